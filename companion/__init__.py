@@ -1,0 +1,1 @@
+"""The hub: rules, tracker, journal, presenter, simulation and command line."""

@@ -1,0 +1,1 @@
+"""Cameras, files, buttons, light, sound and the watchdog. Knows nothing of tiles or games."""

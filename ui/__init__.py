@@ -1,0 +1,1 @@
+"""Kivy screens: they draw an immutable view model and send back commands."""

@@ -1,0 +1,1 @@
+"""Pixels to a reading, and what the components look like. Knows nothing of rules, turns or devices."""

@@ -1,0 +1,117 @@
+"""Where things lie: millimetres on the table to pixels in the picture, heights included."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+
+USUAL_FOCAL = 0.75  # in long sides of the picture: phones and the Pi's cameras are all near this
+
+
+def project(homography: Array, points: Array | Sequence[Point]) -> Array:
+    """Points (n x 2) through a homography."""
+    mapped = np.asarray(points, float).reshape(-1, 2) @ homography[:, :2].T + homography[:, 2]
+    result: Array = mapped[:, :2] / mapped[:, 2:]
+    return result
+
+
+def rigid(x: float = 0.0, y: float = 0.0, angle: float = 0.0, scale: float = 1.0) -> Array:
+    """Scale, turn (degrees, clockwise as seen from above), then shift."""
+    c, s = scale * np.cos(np.radians(angle)), scale * np.sin(np.radians(angle))
+    return np.array([[c, -s, x], [s, c, y], [0.0, 0.0, 1.0]])
+
+
+def rectangle(width: float, height: float) -> Array:
+    """Corners from the top left, clockwise."""
+    return np.array([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]])
+
+
+@dataclass(frozen=True)
+class Lens:
+    focal: float  # pixels
+    centre: Point
+
+    @property
+    def matrix(self) -> Array:
+        return np.array([[self.focal, 0.0, self.centre[0]], [0.0, self.focal, self.centre[1]], [0.0, 0.0, 1.0]])
+
+    @staticmethod
+    def fit(homographies: Sequence[Array], width: int, height: int) -> "Lens":
+        """The focal length that makes these planes' axes square. Seen straight down they tell nothing of it."""
+        centre = (width / 2, height / 2)
+        factors = np.geomspace(0.35, 2.5, 120)
+        focals = factors * max(width, height)
+        cost = (0.012 * np.log(factors / USUAL_FOCAL)) ** 2
+        for homography in homographies:
+            flat = rigid(-centre[0], -centre[1]) @ homography
+            axes = flat[None, :, :2] / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
+            a, b = np.linalg.norm(axes, axis=1).T
+            cost = cost + ((axes[..., 0] * axes[..., 1]).sum(axis=1) / (a * b)) ** 2 + np.log(a / b) ** 2
+        return Lens(float(focals[cost.argmin()]), centre)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A flat thing's own millimetres (x right, y down as it is read, height towards the camera) in the picture."""
+
+    homography: Array  # millimetres to pixels, at height 0
+    up: Array  # what one millimetre of height adds to the homography's last column
+
+    @staticmethod
+    def seen(homography: Array, lens: Lens) -> "Plane":
+        pose = np.linalg.solve(lens.matrix, homography)
+        normal = np.cross(pose[:, 0], pose[:, 1])
+        normal /= np.sqrt(np.linalg.norm(normal))
+        return Plane(homography, lens.matrix @ (-normal if normal @ pose[:, 2] > 0 else normal))
+
+    def raised(self, height: float) -> Array:
+        """The homography of the level `height` millimetres above."""
+        lifted = self.homography.copy()
+        lifted[:, 2] += height * self.up
+        return lifted
+
+    def moved(self, inner: Array) -> "Plane":
+        """The plane of a thing whose millimetres map to ours by `inner`."""
+        return Plane(self.homography @ inner, self.up)
+
+    def pixels(self, points: Array | Sequence[Point], height: float = 0.0) -> Array:
+        return project(self.raised(height), points)
+
+    def millimetres(self, pixels: Array | Sequence[Point], height: float = 0.0) -> Array:
+        return project(np.linalg.inv(self.raised(height)), pixels)
+
+    def lean(self, points: Array | Sequence[Point]) -> Array:
+        """How far a top appears from its base for each millimetre of height (n x 2). Its length is tan(tilt)."""
+        shift: Array = self.millimetres(self.pixels(points, 1.0)) - np.asarray(points, float).reshape(-1, 2)
+        return shift
+
+    def resolution(self, point: Point) -> tuple[float, float]:
+        """Pixels a millimetre here, along the best and the worst direction."""
+        x, y = point
+        spots = self.pixels([(x, y), (x + 1, y), (x, y + 1)])
+        best, worst = np.linalg.svd(spots[1:] - spots[0], compute_uv=False)
+        return float(best), float(worst)
+
+    def flatten(self, picture: Picture, corner: Point, size: Point, scale: float, height: float = 0.0) -> Picture:
+        """A rectangle as if seen from straight above, at `scale` pixels a millimetre.
+
+        Pixel (column, row) shows the point `corner + (column, row) / scale`. Off the picture it is black.
+        """
+        width, rows = round(size[0] * scale), round(size[1] * scale)
+        to_picture = self.raised(height) @ rigid(*corner, scale=1 / scale)
+        middle = (corner[0] + size[0] / 2, corner[1] + size[1] / 2)
+        excess = float(np.sqrt(np.prod(self.resolution(middle)))) / scale
+        if excess >= 1.9:  # sampling alone would alias, so average first
+            spots = project(to_picture, rectangle(width, rows))
+            step = round(excess - 0.2)
+            limit = np.array(picture.shape[1::-1])
+            low = np.clip(spots.min(axis=0) - step, 0, limit).astype(int)
+            cells = (np.clip(spots.max(axis=0) + 2 * step, 0, limit).astype(int) - low) // step
+            if cells.min() >= 1:
+                crop = picture[low[1] : low[1] + cells[1] * step, low[0] : low[0] + cells[0] * step]
+                picture = cv2.resize(crop, (int(cells[0]), int(cells[1])), interpolation=cv2.INTER_AREA)
+                to_picture = np.linalg.solve(rigid(*(low + (step - 1) / 2), scale=step), to_picture)
+        return cv2.warpPerspective(picture, to_picture, (width, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

@@ -1,0 +1,88 @@
+"""What the camera saw: how likely each colour is in each cell.
+
+Indices count from 0. The zones of each game, as (rows, columns):
+
+    classic, classic-grey   lines (5, 5)   wall (5, 5)   floor (1, 7)
+    nine-row                lines (9, 9)   wall (9, 9)   floor (1, n)
+    sintra                  strips (8, 5)  faces (8, 5)  windows (8, 2)  glazier (8, 1)
+
+Line r uses columns 0 to r, left to right; its other columns are empty. Nine-row's floor is a heap, in no order.
+Sintra's strips run left to right and their spaces top to bottom: `strips` holds the pieces, `faces` the printed
+colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.arrays import Array, Point
+
+EMPTY = "empty"
+MARKER = "marker"
+JOKER = "joker"
+PAWN = "pawn"
+
+
+@dataclass(frozen=True, eq=False)
+class Zone:
+    """A grid of cells, or a heap of loose pieces as one row. In a heap, EMPTY means "this is no piece"."""
+
+    classes: tuple[str, ...]  # for pieces: the game's colours, then MARKER, then EMPTY
+    p: Array  # rows x columns x classes; each cell's probabilities add up to 1
+    visible: Array  # rows x columns of bool; a covered cell is no evidence, whatever `p` says
+
+    def best(self, row: int, column: int) -> str:
+        return self.classes[int(self.p[row, column].argmax())]
+
+    def pieces(self, row: int = 0) -> list[str]:
+        """The likeliest pieces of a row, left to right."""
+        names = (self.classes[index] for index in self.p[row].argmax(axis=-1))
+        return [name for name, seen in zip(names, self.visible[row], strict=True) if seen and name != EMPTY]
+
+    @staticmethod
+    def heap(classes: tuple[str, ...], p: Array) -> "Zone":
+        """One row of loose pieces, from pieces x classes probabilities."""
+        return Zone(classes, p.reshape(1, -1, len(classes)), np.ones((1, len(p)), bool))
+
+
+@dataclass(frozen=True, eq=False)
+class PartReading:
+    """One board, factory or centre. An unchanged part keeps the same `zones` object from reading to reading."""
+
+    zones: Mapping[str, Zone]  # a factory and the centre have the one zone "heap"
+    at: Point = (0.0, 0.0)  # its middle, in pixels
+    outline: tuple[Point, ...] = ()  # in pixels
+    clear: bool = True  # False: moving, partly covered or lost since `zones` was read, so it may be out of date
+    time: float = 0.0  # when `zones` was read
+
+    @property
+    def heap(self) -> Zone:
+        return self.zones["heap"]
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Something to change about the view."""
+
+    code: str  # no-board, too-small, too-dark, too-steep, glare, blurred, cut-off, covered, factories-missing
+    at: Point | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The latest view of every part of the table.
+
+    Boards run clockwise as seen from above. Boards and factories keep their order while their number stays the same;
+    parts may still be added before play starts, as they come into view.
+    """
+
+    time: float
+    game: str
+    boards: tuple[PartReading, ...]
+    factories: tuple[PartReading, ...]
+    centre: PartReading
+    still: bool = True  # nothing is moving anywhere on the table
+    settled: bool = False  # a still from a folder: it counts as having stood for as long as anyone could ask
+    extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra: "round" (1, 6), the round indicator, if seen
+    advice: tuple[Advice, ...] = ()

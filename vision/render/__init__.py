@@ -1,0 +1,1 @@
+"""The simulated table: a scene goes in and a picture comes out."""

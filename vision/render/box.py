@@ -1,0 +1,72 @@
+"""What a game's components look like. A new game supplies one Box."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from vision.arrays import Picture, Point
+from vision.render.scene import BoardScene, Cell
+
+
+@dataclass(frozen=True, eq=False)
+class Print:
+    """Flat artwork in BGRA, stretched to `size` millimetres. Return the same object while it looks the same."""
+
+    picture: Picture
+    size: Point
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A solid piece: its top in BGRA, whose alpha is its outline, raised on plain sides."""
+
+    face: Picture
+    side: tuple[float, float, float]  # BGR
+    size: float  # millimetres across
+    height: float
+    opacity: float = 1.0  # below 1, what lies beneath shows through, tinted
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A piece on a board or a side board, in that board's millimetres from its top left corner."""
+
+    look: Look
+    at: Point
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
+class Lying:
+    """A print on a board, by its middle: the board itself, one of its sheets, or a loose strip."""
+
+    print: Print
+    at: Point
+    angle: float = 0.0
+
+
+class Box(Protocol):
+    """One seeded copy of a game: `Box(rng: numpy.random.Generator, players: int)`."""
+
+    @property
+    def board_size(self) -> Point: ...
+
+    @property
+    def factory(self) -> Print: ...
+
+    @property
+    def centre_mat(self) -> Print | None: ...
+
+    def look(self, colour: str) -> Look:
+        """A piece of this colour, or the marker."""
+
+    def cell(self, seat: int, cell: Cell) -> Point:
+        """The middle of a cell on that seat's board."""
+
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
+        """All that makes up a board now, bottom first. A piece that has not moved keeps its exact place."""
+
+    def side_board(
+        self, scores: Sequence[int], extras: Mapping[Cell, str]
+    ) -> tuple[Print, Sequence[Standing]] | None:
+        """The shared score board, if the game has one, and what stands on it."""
