@@ -1,0 +1,1 @@
+"""The components of classic Azul, both sides of the board."""
