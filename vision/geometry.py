@@ -29,6 +29,17 @@ def rectangle(width: float, height: float) -> Array:
     return np.array([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]])
 
 
+def shrink(picture: Picture, side: int) -> tuple[Picture, Array]:
+    """A picture no more than `side` pixels long, and the homography from its pixels back to the original's."""
+    scale = 1.0
+    while max(picture.shape[:2]) >= 2 * side and min(picture.shape[:2]) >= 2:  # halving is OpenCV's fast path
+        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture, scale = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale * 2
+    if (rest := max(picture.shape[:2]) / side) > 1 and min(picture.shape[:2]) >= 2:
+        picture, scale = cv2.resize(picture, None, fx=1 / rest, fy=1 / rest), scale * rest
+    return picture, rigid((scale - 1) / 2, (scale - 1) / 2, scale=scale)
+
+
 @dataclass(frozen=True)
 class Lens:
     focal: float  # pixels
