@@ -1,0 +1,118 @@
+"""Reading the settings file, and changing it without losing the user's comments."""
+
+import codecs
+import os
+import re
+import tomllib
+from importlib import resources
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.settings.folders import settings_path
+from companion.settings.values import Settings, WrongSetting, key_name, understand
+
+MAX_BYTES = 100_000
+# What word processors and web pages make of quotes and spaces.
+TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u200b": None, "\ufeff": None})
+
+
+class SettingsError(InputError):
+    """The settings file cannot be read, understood or saved."""
+
+
+def template() -> str:
+    """The commented file with every default."""
+    return resources.files(__package__).joinpath("settings.toml").read_text(encoding="utf-8")
+
+
+class SettingsFile:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or settings_path()
+
+    def load(self) -> Settings:
+        """The defaults if there is no file. Raises SettingsError, naming the line and the fix."""
+        text = self._read()
+        return Settings() if text is None else self._understand(text)[1]
+
+    def create(self) -> None:
+        """Write the commented defaults, unless there is a file already."""
+        if not os.path.lexists(self.path):
+            self._write(template())
+
+    def change(self, **changes: object) -> Settings:
+        """Save new values and return all the settings. A file that cannot be understood is left as it is."""
+        import tomlkit
+
+        document = tomlkit.parse(self._understand(self._read() or template())[0])
+        written = {key_name(key): key for key in document}
+        for name, value in changes.items():
+            document[written.get(name, name)] = "none" if value is None else value
+        text, settings = self._understand(tomlkit.dumps(document))
+        self._write(text)
+        return settings
+
+    def _read(self) -> str | None:
+        try:
+            with self.path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            raise SettingsError(f"Cannot read {self.path}: {error.strerror}.") from None
+        if len(data) > MAX_BYTES:
+            raise SettingsError(f"{self.path} is too large for a settings file; the limit is {MAX_BYTES // 1000} kB.")
+        try:
+            text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+        if "\0" in text:
+            raise SettingsError(f"{self.path} is not a text file. Delete it to get the defaults back.")
+        return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
+
+    def _understand(self, text: str) -> tuple[str, Settings]:
+        """The text as valid TOML, and what it says."""
+        try:
+            try:
+                written = tomllib.loads(text)
+            except ValueError:
+                text = text.translate(TYPOGRAPHY)
+                written = tomllib.loads(text)
+            return text, understand(written)
+        except WrongSetting as error:
+            found = re.search(rf"^[ \t\[\"']*{re.escape(error.key)}[ \t\"']*[=\].]", text, re.MULTILINE)
+            line = f", line {text.count(chr(10), 0, found.start()) + 1}" if found else ""
+            raise SettingsError(f"{self.path}{line}: {error}") from None
+        except ValueError as error:
+            raise SettingsError(f"{self.path}{_syntax(text, str(error))}") from None
+        except RecursionError:
+            raise SettingsError(f"{self.path} has brackets nested too deeply for a settings file.") from None
+
+    def _write(self, text: str) -> None:
+        """All or nothing, even through a power cut."""
+        target = self.path.resolve()
+        draft = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with draft.open("w", encoding="utf-8") as file:
+                    if target.exists():  # a stream's address may hold a password
+                        draft.chmod(target.stat().st_mode)
+                    file.write(text)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(target)
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise SettingsError(f"Cannot save {self.path}: {error.strerror}.") from None
+
+
+def _syntax(text: str, complaint: str) -> str:
+    """Where the TOML is broken, and the likely fix."""
+    lines = text.rstrip().split("\n")
+    place = re.search(r"at line (\d+)", complaint)
+    number = min(int(place[1]), len(lines)) if place else len(lines)
+    line = lines[number - 1].strip()[:80]
+    if "overwrite" in complaint:
+        return f", line {number}: {line.partition('=')[0].strip()} is set twice. Remove one."
+    return f', line {number}: Cannot understand `{line}`. Write name = value, as in language = "en" or muted = true.'

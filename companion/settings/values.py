@@ -1,0 +1,178 @@
+"""Every setting, its default and the values that it may take. settings.toml beside this file explains each."""
+
+import difflib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from hardware.camera_options import CameraOptions
+from hardware.panel import Pins
+
+VERSION = 1
+USABLE_PINS = range(2, 28)  # BCM numbers on the header, less the two that identify a HAT
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str = "en"
+    muted: bool = False
+    camera: str = "auto"
+    mains_hz: int = 50
+    full_resolution: bool = False
+    fullscreen: bool = False
+    window_size: tuple[int, int] = (800, 480)
+    rotation: int = 0
+    touch: str = "mouse"
+    touch_rotation: int = 0
+    touch_invert_x: bool = False
+    touch_invert_y: bool = False
+    confirm_pin: int | None = Pins.confirm
+    next_pin: int | None = Pins.next
+    undo_pin: int | None = Pins.undo
+    pause_pin: int | None = Pins.pause
+    led_pin: int | None = Pins.led
+    buzzer_pin: int | None = Pins.buzzer
+    record_limit_mb: int = 500
+
+    @property
+    def pins(self) -> Pins:
+        return Pins(self.confirm_pin, self.next_pin, self.undo_pin, self.pause_pin, self.led_pin, self.buzzer_pin)
+
+    @property
+    def camera_options(self) -> CameraOptions:
+        return CameraOptions(self.mains_hz, self.full_resolution)
+
+
+class WrongSetting(ValueError):
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def spelt(value: object) -> str:
+    """A value as the file would spell it, on one short line."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def _plain(value: object) -> str:
+    """Quotes, spaces and letter case make no difference to a value, nor do Persian digits."""
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip().lower()
+    return str(int(text)) if text.isdecimal() and len(text) < 10 else text
+
+
+def _one_of(*choices: object, **other_names: object) -> Callable[[object], object]:
+    names = {_plain(choice): choice for choice in choices} | other_names
+
+    def check(value: object) -> object:
+        if _plain(value) in names:
+            return names[_plain(value)]
+        *first, last = map(spelt, choices)
+        near = difflib.get_close_matches(_plain(value), names, n=1) if isinstance(value, str) else []
+        raise ValueError(
+            f"{', '.join(first)} or {last}" + (f" (did you mean {spelt(names[near[0]])}?)" if near else "")
+        )
+
+    return check
+
+
+def _camera(value: object) -> str:
+    if type(value) not in (str, int) or not str(value).strip():
+        raise ValueError('"auto", "pi", a USB camera\'s number or a stream\'s address')
+    return str(value).strip()
+
+
+def _pin(value: object) -> int | None:
+    text = re.sub(r"^(gpio|bcm) ?", "", _plain(value))
+    if text in ("none", "false"):
+        return None
+    if text not in map(str, USABLE_PINS):
+        raise ValueError('a GPIO (BCM) number from 2 to 27, or "none"')
+    return int(text)
+
+
+def _size(value: object) -> tuple[int, int]:
+    sides = list(map(_plain, value if isinstance(value, list | tuple) else re.split("[x×]", _plain(value))))
+    if len(sides) != 2 or not all(side.isdecimal() and len(side) < 5 and 320 <= int(side) <= 8000 for side in sides):
+        raise ValueError("a width and a height from 320 to 8000, such as [800, 480]")
+    return int(sides[0]), int(sides[1])
+
+
+def _megabytes(value: object) -> int:
+    text = _plain(value)
+    if not text.isdecimal() or len(text) > 7 or not 1 <= int(text) <= 1_000_000:
+        raise ValueError("a whole number from 1 to 1000000")
+    return int(text)
+
+
+_switch = _one_of(True, False, yes=True, no=False, on=True, off=False)
+_angle = _one_of(0, 90, 180, 270)
+KEYS = tuple(field.name for field in fields(Settings))
+PIN_KEYS = tuple(key for key in KEYS if key.endswith("_pin"))
+CHECKS: dict[str, Callable[[object], object]] = {
+    "language": _one_of("en", "fa", english="en", persian="fa", farsi="fa"),
+    "muted": _switch,
+    "camera": _camera,
+    "mains_hz": _one_of(50, 60),
+    "full_resolution": _switch,
+    "fullscreen": _switch,
+    "window_size": _size,
+    "rotation": _angle,
+    "touch": _one_of("mouse", "mtdev"),
+    "touch_rotation": _angle,
+    "touch_invert_x": _switch,
+    "touch_invert_y": _switch,
+    "record_limit_mb": _megabytes,
+    **dict.fromkeys(PIN_KEYS, _pin),
+}
+
+
+def key_name(key: str) -> str:
+    return key.strip().lower().replace("-", "_")
+
+
+def understand(written: Mapping[str, object]) -> Settings:
+    """The settings that these keys and values stand for. Raises WrongSetting."""
+    values: dict[str, Any] = {}
+    for key, value in sorted(written.items(), key=lambda item: key_name(item[0]) != "version"):
+        name = key_name(key)
+        if name == "version":
+            _check_version(key, value)
+        elif isinstance(value, dict):
+            raise WrongSetting(key, f"The settings have no sections. Remove the heading [{key}].")
+        elif name not in CHECKS:
+            raise WrongSetting(key, f"There is no setting called {spelt(key)}.{_suggestion(name)}")
+        elif name in values:
+            raise WrongSetting(key, f"{name} is set twice. Remove one.")
+        else:
+            try:
+                values[name] = CHECKS[name](value)
+            except ValueError as error:
+                raise WrongSetting(key, f"{name} is {spelt(value)}, but must be {error}.") from None
+    settings = Settings(**values)
+    _check_pins_differ(settings, values)
+    return settings
+
+
+def _suggestion(name: str) -> str:
+    near = difflib.get_close_matches(name, KEYS, n=1) or [key for key in KEYS if name and name in key]
+    return f" Did you mean {near[0]}?" if near else f" The settings are {', '.join(KEYS)}."
+
+
+def _check_version(key: str, value: object) -> None:
+    if _plain(value) != str(VERSION):
+        raise WrongSetting(
+            key, f"version is {spelt(value)}, but this release reads version {VERSION}. Upgrade Azul Companion."
+        )
+
+
+def _check_pins_differ(settings: Settings, written: Mapping[str, object]) -> None:
+    users: dict[int, str] = {}
+    for key in sorted(PIN_KEYS, key=lambda key: key in written):
+        pin = getattr(settings, key)
+        if pin in users:
+            raise WrongSetting(key, f"{key} and {users[pin]} are both GPIO {pin}. Give each a pin of its own.")
+        if pin is not None:
+            users[pin] = key

@@ -1,0 +1,65 @@
+"""Frames: a cheap small view of every one, and the full picture only when it is asked for."""
+
+from typing import Any, Protocol, TypeAlias
+
+import cv2
+from numpy.typing import NDArray
+
+Picture: TypeAlias = NDArray[Any]  # uint8; BGR, or one channel for grey
+
+SMALL_SIDE = 320  # the small view's longer side is at most this, and more than half of it
+QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+
+
+class Frame(Protocol):
+    @property
+    def time(self) -> float:
+        """Seconds since the source began."""
+
+    @property
+    def settled(self) -> bool:
+        """A still that stands for a table at rest, not one frame of a film."""
+
+    def small(self) -> Picture:
+        """The whole view in grey, 190 to 400 pixels along its longer side."""
+
+    def picture(self) -> Picture:
+        """The whole view in BGR at full size."""
+
+
+def small_size(width: int, height: int) -> tuple[int, int]:
+    """The size of the small view. An even step puts each sample between four pixels, which averages out noise."""
+    longer = max(width, height)
+    step = 2.0 * -(-longer // (2 * SMALL_SIDE))
+    if longer / step < 190:
+        step = longer / SMALL_SIDE
+    return max(1, round(width / step)), max(1, round(height / step))
+
+
+def shrink(picture: Picture) -> Picture:
+    """The small view of a grey or BGR picture."""
+    small = cv2.resize(picture, small_size(picture.shape[1], picture.shape[0]), interpolation=cv2.INTER_LINEAR)
+    return small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+
+
+def turn(picture: Picture, quarters: int) -> Picture:
+    """The picture turned anticlockwise."""
+    return cv2.rotate(picture, QUARTER_TURNS[quarters % 4]) if quarters % 4 else picture
+
+
+class PictureFrame:
+    """A frame made from a picture that is already in memory."""
+
+    def __init__(self, picture: Picture, time: float = 0.0, settled: bool = False) -> None:
+        self.time = time
+        self.settled = settled
+        self._picture = picture
+        self._small: Picture | None = None
+
+    def small(self) -> Picture:
+        if self._small is None:
+            self._small = shrink(self._picture)
+        return self._small
+
+    def picture(self) -> Picture:
+        return self._picture

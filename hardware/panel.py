@@ -1,0 +1,67 @@
+"""The four buttons, the LED and the buzzer, as the rest of the product sees them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+class Press(StrEnum):
+    CONFIRM = "confirm"
+    NEXT = "next"
+    UNDO = "undo"
+    PAUSE = "pause"
+    SHUTDOWN = "shutdown"  # a long hold of pause
+
+
+class Light(StrEnum):
+    OFF = "off"
+    FOLLOWING = "following"  # steady
+    WAITING = "waiting"  # a slow blink
+    FLAGGED = "flagged"  # a fast blink
+
+
+class Sound(StrEnum):
+    MOVE = "move"
+    FLAG = "flag"
+    QUESTION = "question"
+    ROUND = "round"
+    END = "end"
+
+
+@dataclass(frozen=True)
+class Pins:
+    """BCM numbers; None for a part that is not fitted."""
+
+    confirm: int | None = 22
+    next: int | None = 23
+    undo: int | None = 24
+    pause: int | None = 27
+    led: int | None = 12
+    buzzer: int | None = 13
+
+
+class Panel(Protocol):
+    """No call blocks. `on_press` is called from another thread."""
+
+    muted: bool
+    on_press: Callable[[Press], None]
+
+    @property
+    def notice(self) -> str:
+        """What does not work and why, in one line; empty if all does."""
+
+    def show(self, light: Light) -> None: ...
+
+    def play(self, sound: Sound) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def open_panel(
+    on_press: Callable[[Press], None], pins: Pins = Pins(), muted: bool = False, factory: Any = None
+) -> Panel:
+    """The panel on a gpiozero pin factory (this computer's own by default). Missing GPIO only sets its `notice`."""
+    from hardware.gpio import GpioPanel
+
+    return GpioPanel(on_press, pins, muted, factory)

@@ -1,0 +1,135 @@
+"""Video files."""
+
+import math
+import os
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.video.stream import VideoStream
+
+from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, quarter_turns
+from hardware.errors import BadFile
+from hardware.files import first_bytes, looks_like_video, picture_format
+from hardware.frames import Frame
+
+MAX_PIXELS = 40_000_000  # a frame; phones film at most 8K, which is 33 megapixels
+MISSING_SECONDS = 2.0  # a film that ends this much sooner than its header says is cut off
+# Left to itself, FFmpeg also shows text files as video and follows playlists to other files.
+CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,h264,hevc,gif,ivf,nut,yuv4mpegpipe"
+
+
+class Video:
+    """A video file's frames, upright, thinned to about `rate` a second. Raises BadFile with the cause."""
+
+    def __init__(self, path: Path, rate: float = FRAME_RATE) -> None:
+        self.path = path
+        self.rate = rate
+        head = first_bytes(path)
+        if picture_format(head):
+            raise BadFile(f"{path} is a picture, not a video. Use `companion read`, or give a folder of pictures.")
+        self._known_kind = looks_like_video(head)
+        if head[4:8] == b"ftyp" and not _boxes_are_whole(path):
+            raise self._damaged()
+        with self._open() as container:
+            stream = self._stream(container)
+            self.seconds = _length(container, stream)
+            self._native_rate = float(stream.average_rate or stream.guessed_rate or 25)
+        self.count = math.ceil(self.seconds * min(self._native_rate, rate) - 1e-6) if self.seconds else None
+
+    def __iter__(self) -> Iterator[Frame]:
+        thinner = Thinner(self.rate)
+        start: float | None = None
+        time = end = 0.0
+        with self._open() as container:
+            for frame in self._decode(container):
+                if start is None:
+                    start, quarters = frame.time or 0.0, quarter_turns(frame)
+                else:
+                    time = time + 1 / self._native_rate if frame.pts is None else max(time, frame.time - start)
+                end = time + float((frame.duration or 0) * (frame.time_base or 0))
+                if thinner.wants(time):
+                    yield DecodedFrame(frame, round(time, 6), quarters)
+        if start is None:
+            raise self._damaged()
+        if self.seconds and end < self.seconds - MISSING_SECONDS:
+            raise BadFile(f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds.")
+
+    def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
+        stream = self._stream(container)
+        stream.thread_type = "AUTO"
+        stream.thread_count = min(_cores(), 3)  # each thread holds frames, and vision needs a core too
+        if self._native_rate >= 4 * self.rate:
+            stream.codec_context.skip_frame = "NONREF"  # frames that no other depends on need no decoding
+        try:
+            for packet in container.demux(stream):
+                try:
+                    yield from stream.decode(packet)
+                except av.InvalidDataError:
+                    continue  # one spoilt frame does not spoil the film
+        except av.FFmpegError:
+            raise self._damaged() from None
+
+    def _open(self) -> InputContainer:
+        try:
+            return av.open(
+                f"file:{self.path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore", mode="r"
+            )
+        except av.FFmpegError:
+            if self._known_kind:
+                raise self._damaged() from None
+            raise BadFile(f"{self.path} is not a video. Use MP4, MOV, MKV, WebM or AVI.") from None
+
+    def _stream(self, container: InputContainer) -> VideoStream:
+        films = [
+            stream for stream in container.streams.video if not stream.disposition & av.stream.Disposition.attached_pic
+        ]
+        if not films:
+            raise BadFile(f"{self.path} holds no video.")
+        stream = films[0]
+        if stream.codec_context is None:
+            raise BadFile(f"{self.path} is in a video format that cannot be decoded. Save it as H.264.")
+        if stream.width * stream.height > MAX_PIXELS:
+            raise BadFile(
+                f"{self.path} is {stream.width}x{stream.height} pixels; "
+                f"the limit for video is {MAX_PIXELS // 10**6} megapixels a frame."
+            )
+        return stream
+
+    def _damaged(self) -> BadFile:
+        return BadFile(f"{self.path} is a video that is cut off or damaged. Copy it again.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _length(container: InputContainer, stream: VideoStream) -> float | None:
+    """The seconds of video that the header promises. The sound may run on for longer."""
+    if stream.duration and stream.time_base:
+        return float(stream.duration * stream.time_base)
+    if container.duration and len(container.streams) == 1:
+        return float((container.duration - (container.start_time or 0)) / av.time_base)
+    try:  # Matroska notes each track's length as text
+        hours, minutes, seconds = stream.metadata["DURATION"].split(":")
+        return int(hours) * 3600 + int(minutes) * 60 + float(seconds) - (container.start_time or 0) / av.time_base
+    except (KeyError, ValueError):
+        return None
+
+
+def _boxes_are_whole(path: Path) -> bool:
+    """Whether an MP4 or MOV file holds all of its data and index. Phones add trailers of their own, which may be odd."""
+    size, at = path.stat().st_size, 0
+    with path.open("rb") as file:
+        while at + 16 <= size:
+            file.seek(at)
+            length, name, long_length = struct.unpack(">I4sQ", file.read(16))
+            length = long_length if length == 1 else length
+            if length < 8:
+                return True
+            at += length
+            if at > size:
+                return name not in (b"mdat", b"moov", b"moof")
+    return True
