@@ -1,0 +1,80 @@
+"""The rules of each game, as pure functions on immutable states. Everything counts from 0.
+
+game = GAMES["classic"]
+state = game.deal(game.start(game.setup(players=2)), factories)
+state = game.play(state, Move(player=0, source=2, colour="red", to=1))
+if state.phase is Phase.TILING:
+    state = game.end_round(state)
+"""
+
+from collections.abc import Mapping
+
+from companion.rules.classic import Classic
+from companion.rules.game import PLAYERS, Game
+from companion.rules.grey import Grey
+from companion.rules.nine_row import NineRow
+from companion.rules.sintra import Sintra
+from companion.rules.state import (
+    CENTRE,
+    FLOOR,
+    JOKER,
+    MARKER,
+    NOWHERE,
+    PAWN,
+    Cell,
+    Cells,
+    Choice,
+    Colour,
+    Move,
+    Option,
+    OptionValue,
+    Phase,
+    Position,
+    Setup,
+    Shape,
+    State,
+    Strip,
+    Tiles,
+    Tiling,
+    Unknown,
+)
+from companion.rules.verdicts import Appraisal, Code, IllegalMove, Reason, Reasons, SetupError, Violation, Why, total
+
+GAMES: Mapping[str, Game] = {game.name: game for game in (NineRow(), Classic(), Grey(), Sintra())}
+
+__all__ = [
+    "CENTRE",
+    "FLOOR",
+    "GAMES",
+    "JOKER",
+    "MARKER",
+    "NOWHERE",
+    "PAWN",
+    "PLAYERS",
+    "Appraisal",
+    "Cell",
+    "Cells",
+    "Choice",
+    "Code",
+    "Colour",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "Option",
+    "OptionValue",
+    "Phase",
+    "Position",
+    "Reason",
+    "Reasons",
+    "Setup",
+    "SetupError",
+    "Shape",
+    "State",
+    "Strip",
+    "Tiles",
+    "Tiling",
+    "Unknown",
+    "Violation",
+    "Why",
+    "total",
+]

@@ -1,0 +1,56 @@
+"""One player's palace in Sintra: strips, windows and what they score."""
+
+from collections import Counter
+from itertools import chain
+from typing import NamedTuple
+
+from companion.rules.state import JOKER, Cell, Colour, Strip, Tiles
+from companion.rules.verdicts import Reason, Reasons, Why
+
+STRIPS = 8
+SPACES = 5
+BARE: Tiles = ("",) * SPACES
+ORNAMENTS = (0, 0, 3, 6, 10)  # side A, for 0 to 4 pieces in a pair of windows
+
+
+class Palace(NamedTuple):
+    pieces: tuple[Tiles, ...] = (BARE,) * STRIPS  # space by space; "" where it is free
+    windows: tuple[Tiles, ...] = ((),) * STRIPS  # one piece: the strip is flipped; two: it has gone
+    glazier: int = 0
+    steps: int = 0  # along the broken-glass track
+    lost: int = 0  # points already lost at the track's end
+
+    def remaining(self) -> list[int]:
+        return [strip for strip, window in enumerate(self.windows) if len(window) < 2]
+
+    def face(self, strips: tuple[Strip, ...], strip: int) -> Tiles:
+        """The spaces that lie face up. A face that is not known takes anything."""
+        glazed = len(self.windows[strip])
+        return () if glazed >= 2 else strips[strip][glazed] or (JOKER,) * SPACES
+
+    def free(self, strips: tuple[Strip, ...], strip: int, space: Colour) -> list[int]:
+        pieces = self.pieces[strip]
+        return [i for i, printed in enumerate(self.face(strips, strip)) if printed == space and not pieces[i]]
+
+    def window_cells(self, *windows: int) -> tuple[Cell, ...]:
+        return tuple(("windows", window, frame) for window in windows for frame in range(len(self.windows[window])))
+
+    def leftovers(self) -> Reasons:
+        cells = tuple(("strips", s, i) for s, pieces in enumerate(self.pieces) for i in range(SPACES) if pieces[i])
+        return (Reason(Why.LEFTOVERS, len(cells) // 3, cells, count=len(cells)),) if len(cells) >= 3 else ()
+
+    def ornaments(self) -> Reasons:
+        pairs = ((left, self.window_cells(left, left + 1)) for left in range(0, STRIPS, 2))
+        return tuple(
+            Reason(Why.ORNAMENT, ORNAMENTS[len(cells)], cells, left, count=len(cells))
+            for left, cells in pairs
+            if ORNAMENTS[len(cells)]
+        )
+
+    def full_windows(self) -> Reasons:
+        full = [window for window, pieces in enumerate(self.windows) if len(pieces) == 2]
+        if not full:
+            return ()
+        [(colour, count)] = Counter(chain(*self.windows)).most_common(1)
+        cells = self.window_cells(*full)
+        return (Reason(Why.PALACE, len(full) * count, cells, colour=colour, count=count, across=len(full)),)

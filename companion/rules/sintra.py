@@ -1,0 +1,334 @@
+"""Azul: Stained Glass of Sintra (2018)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import cast
+
+from companion.rules.draft import replaced
+from companion.rules.game import Game
+from companion.rules.palace import BARE, SPACES, STRIPS, Palace
+from companion.rules.state import (
+    FLOOR,
+    JOKER,
+    MARKER,
+    PAWN,
+    Cell,
+    Cells,
+    Colour,
+    Move,
+    Option,
+    OptionValue,
+    Phase,
+    Position,
+    Setup,
+    Shape,
+    State,
+    Strip,
+    Tiles,
+    Unknown,
+)
+from companion.rules.strips import COLOURS, FACES, SETS, laid_out, likely_backs
+from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, Why, stopped_at_zero
+
+ROUNDS = 6
+SUPPLY = dict.fromkeys(COLOURS, 20)
+ZONES = {
+    "strips": Shape(STRIPS, SPACES, False),
+    "faces": Shape(STRIPS, SPACES, True, pieces=False),
+    "windows": Shape(STRIPS, 2, False),
+    "glazier": Shape(STRIPS, 1, True, pieces=False),
+}
+OPTIONS = (
+    Option("side", "A", ("A", "B")),
+    Option("below_zero", False, (False, True)),
+    Option("track", (0, 1, 2, 4, 5, 8, 10, 12, 15, 18), lengths=(2, 20), rising=True),
+    Option("window_values", (4, 3, 3, 2, 2, 1, 1, 2), lengths=(STRIPS, STRIPS)),
+)
+
+
+def lay(face: Tiles, pieces: Tiles, colour: Colour, count: int, jokers: int | None) -> tuple[Tiles, int]:
+    """A strip with as many pieces as fit, and how many of them went on jokers."""
+    matching = [i for i, space in enumerate(face) if space == colour and not pieces[i]]
+    wild = [i for i, space in enumerate(face) if space == JOKER and not pieces[i]]
+    used = (wild[: jokers or 0] + matching + wild[jokers or 0 :])[:count]
+    return tuple([colour if i in used else piece for i, piece in enumerate(pieces)]), len(set(used) & set(wild))
+
+
+@lru_cache(maxsize=4096)
+def ways(face: Tiles, pieces: Tiles, colour: Colour, count: int) -> tuple[tuple[Colour | None, int | None], ...]:
+    """Each choice of kept piece and jokers for a take on this strip; none if no piece fits."""
+    found: dict[Tiles, int | None] = {}
+    for wanted in (None, *range(1, face.count(JOKER) + 1)) if colour in face else (None,):
+        after, used = lay(face, pieces, colour, count, wanted)
+        if after != pieces:
+            found.setdefault(after, None if wanted is None else used)
+    return tuple(
+        (keep, jokers) for after, jokers in found.items() for keep in (dict.fromkeys(after) if all(after) else (None,))
+    )
+
+
+class Sintra(Game):
+    name = "sintra"
+    colours = COLOURS
+    supply = SUPPLY
+    zones = ZONES
+    target_zone = "strips"
+    wall_zone = "windows"
+    codes = frozenset(Code) - {Code.NOT_ON_OFFER, Code.LINE_FULL}
+    options = OPTIONS
+    rounds = ROUNDS
+    factory_size = 4
+
+    # Setting up
+
+    def setup(
+        self,
+        players: int,
+        first_player: int = 0,
+        options: Mapping[str, object] | None = None,
+        round_colours: Sequence[Colour] = (),
+        strips: Sequence[Sequence[Strip]] = (),
+    ) -> Setup:
+        setup = super().setup(players, first_player, options)
+        colours = tuple(round_colours) or ("",) * ROUNDS
+        laid = tuple(tuple(Strip(tuple(front), tuple(back)) for front, back in own) for own in strips)
+        laid = laid or ((Strip(()),) * STRIPS,) * players
+        if len(colours) != ROUNDS or not set(colours) <= {*COLOURS, ""}:
+            raise SetupError(f"round_colours must be {ROUNDS} of {', '.join(COLOURS)}")
+        if len(laid) != players or any(len(own) != STRIPS for own in laid):
+            raise SetupError(f"strips must list {STRIPS} strips for each of the {players} players")
+        for face in (face for own in laid for strip in own for face in strip):
+            if len(face) not in (0, SPACES) or not set(face) <= {*COLOURS, JOKER}:
+                raise SetupError(f"each face of a strip must be {SPACES} of {', '.join(COLOURS)} and {JOKER}")
+        return replace(setup, round_colours=colours, strips=laid)
+
+    def shuffled_setup(self, players: int, rng: Random, options: Mapping[str, object] | None = None) -> Setup:
+        colours = (rng.choice(COLOURS), *rng.sample(COLOURS, 5))
+        return self.setup(players, 0, options, colours, [laid_out(own, rng) for own in rng.sample(SETS, players)])
+
+    def setup_fields(self, setup: Setup) -> dict[str, object]:
+        others = {key: value for key, value in setup.options.items() if key != "side"}
+        return super().setup_fields(replace(setup, options=others)) | {
+            "side": self.option(setup, "side"),
+            "round_colours": [colour or None for colour in setup.round_colours],
+            "strips": [[{"front": list(front), "back": list(back)} for front, back in own] for own in setup.strips],
+        }
+
+    def _full_bag(self, state: State) -> Tiles | None:
+        return super()._full_bag(state) if all(state.setup.round_colours) else None
+
+    def to_deal(self, state: State) -> int:
+        unseen = state.setup.round_colours[state.round :].count("")
+        return min(super().to_deal(state), max(0, self.stock(state).total() - unseen))
+
+    def unknowns(self, state: State) -> list[Unknown]:
+        if state.phase is Phase.OVER:
+            return []
+        found, colours = [], state.setup.round_colours
+        if not colours[state.round]:
+            left = [colour for colour in COLOURS if state.round == 0 or colour not in colours[1:]] or COLOURS
+            found.append(Unknown("round-colour", None, state.round, tuple((colour,) for colour in left)))
+        for player, (board, strips) in enumerate(zip(state.boards, state.setup.strips, strict=True)):
+            for strip in board.remaining():
+                if not strips[strip][flipped := len(board.windows[strip])]:
+                    fronts = tuple(face for face in FACES if JOKER not in face)
+                    found.append(
+                        Unknown("face", player, strip, likely_backs(strips, strip) if flipped else fronts, flipped)
+                    )
+        return found
+
+    def tell(self, setup: Setup, unknown: Unknown, answer: Tiles) -> Setup:
+        if unknown.player is None:
+            return replace(setup, round_colours=replaced(setup.round_colours, unknown.number, answer[0]))
+        own = setup.strips[unknown.player]
+        strip = Strip(*replaced(own[unknown.number], unknown.side, tuple(answer)))
+        return replace(setup, strips=replaced(setup.strips, unknown.player, replaced(own, unknown.number, strip)))
+
+    def learn(self, state: State, boards: Sequence[Cells], extras: Cells | None = None) -> Setup:
+        setup = state.setup
+        for unknown in self.unknowns(state):
+            if unknown.player is not None:
+                face = tuple(boards[unknown.player].get(("faces", unknown.number, i), "") for i in range(SPACES))
+                if set(face) <= {*COLOURS, JOKER}:
+                    setup = self.tell(setup, unknown, face)
+        for (_, _, round_), colour in (extras or {}).items():
+            if colour in COLOURS and not setup.round_colours[round_]:
+                setup = self.tell(setup, Unknown("round-colour", None, round_, ()), (colour,))
+        return setup
+
+    def _numbers(self, state: State, key: str) -> tuple[int, ...]:
+        return cast(tuple[int, ...], self.option(state.setup, key))
+
+    def _stops_at_zero(self, state: State) -> bool:
+        return not self.option(state.setup, "below_zero")
+
+    # Turns
+
+    def _passes(self, state: State) -> list[Move]:
+        board: Palace = state.boards[state.turn]
+        return [Move.return_glazier(state.turn)] if min(board.remaining(), default=STRIPS) < board.glazier else []
+
+    def placements(self, state: State, player: int, source: int, colour: Colour) -> list[Move]:
+        board: Palace = state.boards[player]
+        strips, count = state.setup.strips[player], state.source(source).count(colour)
+        reach = [strip for strip in board.remaining() if strip >= board.glazier]
+        return [
+            Move(player, source, colour, to, keep, jokers)
+            for to in reach
+            for keep, jokers in ways(board.face(strips, to), board.pieces[to], colour, count)
+        ] or [Move(player, source, colour, to) for to in (reach if board.glazier in reach else [FLOOR, *reach])]
+
+    def complete(self, state: State, move: Move) -> Move:
+        board: Palace = state.boards[move.player]
+        if not move.takes:
+            return move
+        if move.to in (FLOOR, board.glazier):  # two spellings of staying put
+            stays = move._replace(to=board.glazier if board.glazier in board.remaining() else FLOOR)
+            if stays in self.placements(state, *move[:3]):
+                return stays
+        if move.to not in board.remaining():
+            return move
+        spaces = board.face(state.setup.strips[move.player], move.to), board.pieces[move.to]
+        take = move.colour, self.taken(state, move)[0]
+        if move.jokers == lay(*spaces, *take, None)[1]:
+            move = move._replace(jokers=None)
+        after = lay(*spaces, *take, move.jokers)[0]
+        return move._replace(keep=after[0]) if move.keep is None and all(after) and len(set(after)) == 1 else move
+
+    def placement_refusal(self, state: State, move: Move) -> Violation | None:
+        board: Palace = state.boards[move.player]
+        player, source, colour, to = move[:4]
+        if not move.takes:
+            can = min(board.remaining(), default=STRIPS) < board.glazier
+            return None if can else Violation(Code.GLAZIER, player, "at-start")
+        if not FLOOR <= to < STRIPS:
+            return Violation(Code.UNEXPLAINED, player, "no-such-line", to)
+        legal, move = self.placements(state, player, source, colour), self.complete(state, move)
+        if move in legal:
+            return None
+        fault = Violation(Code.MUST_PLACE, player, colour=colour, allowed=tuple(dict.fromkeys(m.to for m in legal)))
+        if to == FLOOR:
+            return fault
+        fault = fault._replace(line=to)
+        if to < board.glazier:
+            return fault._replace(code=Code.GLAZIER)
+        if to not in board.remaining():
+            return fault._replace(code=Code.GLAZIER, kind="gone")
+        if to not in fault.allowed:
+            return fault._replace(code=Code.COLOUR_NOT_ALLOWED, kind="no-space")
+        if any(other.to == to and other.jokers == move.jokers for other in legal):
+            return Violation(Code.UNEXPLAINED, player, "keep", to, colour=move.keep)
+        return Violation(Code.UNEXPLAINED, player, "jokers", to, count=move.jokers)
+
+    def _place(self, state: State, move: Move, count: int, marker: bool) -> tuple[Palace, Reasons]:
+        board: Palace = state.boards[move.player]
+        if not move.takes:
+            return board._replace(glazier=min(board.remaining(), default=board.glazier)), ()
+        pieces, windows, glazier, steps, lost = board
+        strip = BARE
+        if move.to != FLOOR:
+            glazier, face = move.to, board.face(state.setup.strips[move.player], move.to)
+            strip = lay(face, pieces[glazier], move.colour, count, move.jokers)[0]
+            count -= pieces[glazier].count("") - strip.count("")
+            pieces = replaced(pieces, glazier, strip)
+        reasons: Reasons = ()
+        if count or marker:
+            track = self._numbers(state, "track")
+            laps, steps = divmod(steps + count + marker, len(track) - 1)
+            lost += laps * track[-1]
+            reasons = (Reason(Why.TRACK_END, -track[-1]),) * laps
+            if laps and self._stops_at_zero(state):
+                reasons = stopped_at_zero(state.scores[move.player], reasons)
+        if not all(strip):
+            return Palace(pieces, windows, glazier, steps, lost), reasons
+        windows = replaced(windows, glazier, (*windows[glazier], move.keep or move.colour))
+        board = Palace(replaced(pieces, glazier, BARE), windows, glazier, steps, lost)
+        return board, reasons + self._glazing(state, board, strip)
+
+    def _glazing(self, state: State, board: Palace, strip: Tiles) -> Reasons:
+        """The points for the window under the glazier, just glazed from these pieces."""
+        window, values = board.glazier, self._numbers(state, "window_values")
+        colour = state.setup.round_colours[min(state.round, ROUNDS - 1)]
+        cells = tuple(("strips", window, i) for i, piece in enumerate(strip) if piece == colour)
+        reasons = (
+            [Reason(Why.ROUND_COLOUR, len(cells), cells, window, colour=colour, count=len(cells))] if cells else []
+        )
+        for other in range(window, STRIPS):
+            if board.windows[other]:
+                why = Why.WINDOW if other == window else Why.WINDOW_TO_RIGHT
+                reasons.append(Reason(why, values[other], board.window_cells(other), other))
+        return tuple(reasons)
+
+    # Boards as cells
+
+    def printed(self, state: State, player: int) -> Mapping[Cell, Colour]:
+        return {("strips", *cell[1:]): space for cell, space in self.cells(state, player).items() if cell[0] == "faces"}
+
+    def cells(self, state: State, player: int) -> Cells:
+        board: Palace = state.boards[player]
+        strips = state.setup.strips[player]
+        faces = [strips[s][len(window)] if len(window) < 2 else () for s, window in enumerate(board.windows)]
+        return {
+            (zone, row, column): tile
+            for zone, rows in (("strips", board.pieces), ("faces", faces), ("windows", board.windows))
+            for row, tiles in enumerate(rows)
+            for column, tile in enumerate(tiles)
+            if tile
+        } | {("glazier", board.glazier, 0): PAWN}
+
+    def extras(self, state: State) -> Cells:
+        colours = enumerate(state.setup.round_colours)
+        return {("round", 0, round_): colour for round_, colour in colours if colour and round_ >= state.round}
+
+    def gauges(self, state: State, player: int) -> Mapping[str, int]:
+        board: Palace = state.boards[player]
+        return {"steps": board.steps, "track": self._numbers(state, "track")[board.steps], "lost": board.lost}
+
+    def _board(self, cells: Cells, before: Palace | None) -> Palace:
+        before, every = before or Palace(), range(STRIPS)
+        tiles = {cell: tile for cell, tile in cells.items() if tile != MARKER}
+        return before._replace(
+            pieces=tuple(tuple(tiles.get(("strips", s, i), "") for i in range(SPACES)) for s in every),
+            windows=tuple(tuple(filter(None, (tiles.get(("windows", s, i)) for i in (0, 1)))) for s in every),
+            glazier=next((s for s in every if ("glazier", s, 0) in cells), before.glazier),
+        )
+
+    def join(
+        self,
+        setup: Setup,
+        position: Position,
+        scores: Sequence[int],
+        round: int | None = None,
+        turn: int = 0,
+        marker: int | None = None,
+        gauges: Sequence[Mapping[str, int]] = (),
+    ) -> State:
+        state = super().join(setup, position, scores, round, turn, marker)
+        boards, last = list(state.boards), len(self._numbers(state, "track")) - 2
+        for player, own in enumerate(gauges):
+            boards[player] = boards[player]._replace(steps=min(own.get("steps", 0), last), lost=own.get("lost", 0))
+        return state._replace(boards=tuple(boards))
+
+    def problems(self, cells: Cells, options: Mapping[str, OptionValue] | None = None) -> tuple[Violation, ...]:
+        return tuple(
+            Violation(Code.COLOUR_NOT_ALLOWED, None, "no-space", cell[1], colour=piece, cells=(cell,))
+            for cell, piece in sorted(cells.items())
+            if cell[0] == "strips" and cells.get(("faces", *cell[1:]), JOKER) not in (piece, JOKER)
+        )
+
+    # Scoring
+
+    def _tile(self, state: State, player: int, columns: Mapping[int, int]) -> tuple[Palace, Reasons]:
+        return state.boards[player], ()
+
+    def _bonuses(self, state: State, player: int) -> Reasons:
+        board: Palace = state.boards[player]
+        owed = self._numbers(state, "track")[board.steps]
+        side = board.ornaments() if self.option(state.setup, "side") == "A" else board.full_windows()
+        return board.leftovers() + ((Reason(Why.TRACK, -owed, count=board.steps),) if owed else ()) + side
+
+    def tie_break(self, state: State, player: int) -> int:
+        gauges = self.gauges(state, player)
+        return -gauges["lost"] - gauges["track"]

@@ -1,0 +1,141 @@
+"""The immutable values that every game shares. Players, rounds, factories, lines and cells count from 0."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeAlias
+
+Colour: TypeAlias = str
+Tiles: TypeAlias = tuple[Colour, ...]
+Cell: TypeAlias = tuple[str, int, int]  # zone, row, column
+Cells: TypeAlias = Mapping[Cell, str]  # only the cells that are not empty
+OptionValue: TypeAlias = str | bool | tuple[int, ...]
+
+MARKER = "marker"
+JOKER = "joker"
+PAWN = "pawn"
+
+CENTRE = -1  # as a move's source
+NOWHERE = -2  # the source of a turn that takes nothing
+FLOOR = -1  # as a move's destination; also broken glass
+
+
+class Phase(StrEnum):
+    DEAL = "deal"  # waiting for `deal`
+    DRAFT = "draft"  # waiting for a move
+    TILING = "tiling"  # the table is empty: waiting for `end_round`
+    OVER = "over"
+
+
+class Move(NamedTuple):
+    player: int
+    source: int  # a factory, CENTRE or NOWHERE
+    colour: Colour
+    to: int  # a line or strip, or FLOOR
+    keep: Colour | None = None  # the piece kept from a strip that this move fills
+    jokers: int | None = None  # how many pieces go on jokers, where matching spaces do not fill first
+
+    @staticmethod
+    def return_glazier(player: int) -> "Move":
+        return Move(player, NOWHERE, "", FLOOR)
+
+    @property
+    def takes(self) -> bool:
+        return self.source != NOWHERE
+
+
+class Tiling(NamedTuple):
+    """The wall column to which a full line's tile goes."""
+
+    player: int
+    line: int
+    column: int
+
+
+class Choice(NamedTuple):
+    """A full line whose player has still to pick one of these columns."""
+
+    player: int
+    line: int
+    colour: Colour
+    columns: tuple[int, ...]
+
+
+class Strip(NamedTuple):
+    """The spaces of each face, top to bottom. A face that nobody has seen yet is ()."""
+
+    front: Tiles
+    back: Tiles = ()
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that is settled before the first deal. `Game.setup` makes a checked one."""
+
+    players: int
+    first_player: int = 0
+    options: Mapping[str, OptionValue] = field(default_factory=dict, hash=False)  # only those that are not defaults
+    round_colours: Tiles = field(default=(), hash=False)  # "" for one that is not known yet
+    strips: tuple[tuple[Strip, ...], ...] = field(default=(), hash=False)  # for each player, left to right
+
+
+class Unknown(NamedTuple):
+    """A part of the set-up that matters now and has not been seen. `Game.tell` supplies it."""
+
+    kind: str  # "round-colour" (number is the round) or "face" (number is the strip)
+    player: int | None
+    number: int
+    answers: tuple[Tiles, ...]  # likeliest first; one colour for a round, five spaces for a face
+    side: int = 0  # of a strip: 0 is its front
+
+
+class State(NamedTuple):
+    setup: Setup
+    boards: tuple[Any, ...]  # hashable, and private to the game: look at one through `Game.cells`
+    scores: tuple[int, ...]  # before the end bonuses, even when the game is over
+    factories: tuple[Tiles, ...]  # each sorted
+    centre: Tiles  # sorted, without the marker
+    marker: int | None  # who holds it; None while it lies in the centre
+    turn: int
+    starter: int  # who began this round
+    round: int  # the one being dealt, played or tiled; once the game is over, how many were played
+    phase: Phase
+    bag: Tiles | None  # sorted; None when unknown, as in a game joined late
+
+    @property
+    def players(self) -> int:
+        return len(self.boards)
+
+    def source(self, source: int) -> Tiles:
+        return self.centre if source == CENTRE else self.factories[source]
+
+
+@dataclass(frozen=True)
+class Position:
+    """A table as it is seen."""
+
+    boards: tuple[Cells, ...]
+    factories: tuple[Tiles, ...]
+    centre: Tiles = ()  # with MARKER, if that lies there
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A zone of a board. Where it is not `ordered`, only what a row holds matters, not where in the row."""
+
+    rows: int
+    columns: int
+    ordered: bool
+    pieces: bool = True  # False for what is not a tile: printed faces, a pawn
+    triangle: bool = False  # row r has only r + 1 cells
+
+
+@dataclass(frozen=True)
+class Option:
+    """A house option: one of `choices`, or, with none, a list of whole numbers."""
+
+    key: str
+    default: OptionValue
+    choices: tuple[OptionValue, ...] = ()
+    lengths: tuple[int, int] = (0, 0)  # of a list: the shortest and the longest
+    rising: bool = False  # a list that starts at 0 and never falls
