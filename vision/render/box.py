@@ -66,7 +66,5 @@ class Box(Protocol):
     def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
         """All that makes up a board now, bottom first. A piece that has not moved keeps its exact place."""
 
-    def side_board(
-        self, scores: Sequence[int], extras: Mapping[Cell, str]
-    ) -> tuple[Print, Sequence[Standing]] | None:
+    def side_board(self, scores: Sequence[int], extras: Mapping[Cell, str]) -> tuple[Print, Sequence[Standing]] | None:
         """The shared score board, if the game has one, and what stands on it."""
