@@ -14,8 +14,8 @@ BLACK: Shade = (0, 0, 0)
 NAVY: Shade = (20, 36, 78)
 GOLD: Shade = (206, 160, 62)
 MIST: Shade = (222, 230, 243)
-LIGHT_PETAL: Shade = (222, 222, 222)
-DARK_PETAL: Shade = (92, 92, 92)
+LIGHT_PETAL: Shade = (210, 210, 210)
+DARK_PETAL: Shade = (102, 102, 102)
 SEATS = "ABCD"
 
 
