@@ -1,0 +1,62 @@
+"""Why points were won or lost, and what a move was."""
+
+from companion.presenter.catalogue import N_
+from companion.presenter.words import Words, capital
+from companion.rules import Move, Reason, Why
+
+REASONS = {
+    Why.DROPPED: N_("{line} has no free cell, and falls to the floor"),
+    Why.FLOOR: N_("{floor}: {count}"),
+    Why.STOPS_AT_ZERO: N_("a score stops at zero"),
+    Why.ROW: N_("row {row} is complete"),
+    Why.COLUMN: N_("column {column} is complete"),
+    Why.COLOUR: N_("{count} {colour} on the {wall}"),
+    Why.ROUND_COLOUR: N_("{count} {colour}, the round's colour"),
+    Why.WINDOW: N_("window {row}"),
+    Why.WINDOW_TO_RIGHT: N_("window {row}, to its right"),
+    Why.TRACK_END: N_("the end of the broken-glass track"),
+    Why.TRACK: N_("the broken-glass track"),
+    Why.LEFTOVERS: N_("{count} pieces left on strips"),
+    Why.ORNAMENT: N_("{count} pieces in windows {row} and {next}"),
+    Why.PALACE: N_("full windows: {across}, times {count} {colour}"),
+}
+HEADINGS = {
+    Why.STOPS_AT_ZERO: N_("Stops at zero"),
+    Why.ROW: N_("Rows"),
+    Why.COLUMN: N_("Columns"),
+    Why.COLOUR: N_("Colours"),
+    Why.TRACK: N_("Broken glass"),
+    Why.LEFTOVERS: N_("Left on strips"),
+    Why.ORNAMENT: N_("Window pairs"),
+    Why.PALACE: N_("Full windows"),
+}
+
+
+def reason_sentence(w: Words, reason: Reason) -> str:
+    row = (reason.line or 0) + 1
+    fields = {"line": w.line(reason.line), "row": row, "next": row + 1, "column": (reason.column or 0) + 1}
+    fields |= {"colour": w.colour(reason.colour), "count": reason.count, "across": reason.across, "down": reason.down}
+    if reason.why is not Why.TILE:
+        message = REASONS[reason.why]
+    elif reason.across and reason.down:
+        message = N_("{line}: {across} across, {down} down")
+    elif reason.across or reason.down:
+        message = N_("{line}: {across} across") if reason.across else N_("{line}: {down} down")
+    else:
+        message = N_("{line}: on its own")
+    return capital(w(message, **fields))
+
+
+def move_phrase(w: Words, move: Move, count: int | None = None) -> str:
+    """A move without its player. `count` is how many tiles it took, if that is known."""
+    if not move.takes:
+        return w("the glazier returns")
+    tiles = w.tiles([move.colour] * count) if count else w.colour(move.colour)
+    phrase = w("{tiles} from {source} to {line}", tiles=tiles, source=w.source(move.source), line=w.line(move.to))
+    if move.jokers:
+        phrase = w("{move}, {count} on jokers", move=phrase, count=move.jokers)
+    return w("{move}, keeping {colour}", move=phrase, colour=w.colour(move.keep)) if move.keep else phrase
+
+
+def move_sentence(w: Words, move: Move, count: int | None = None) -> str:
+    return w("{name}: {text}", name=w.name(move.player), text=move_phrase(w, move, count))

@@ -1,0 +1,112 @@
+"""One language's words for one table: its game's terms, its players' names, its digits."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, translations
+from companion.presenter.terms import TERMS, Terms
+from companion.rules import CENTRE, FLOOR
+
+LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
+
+
+@dataclass(frozen=True)
+class Words:
+    """Call it with an English message and its fields. `{piece}`, `{pieces}`, `{wall}`, `{floor}` and `{cube}` are
+    always there. Whole numbers are written in the language's digits as they are: add 1 to an index first."""
+
+    language: str = "en"
+    game: str | None = None
+    names: Sequence[str] = ()
+    on_screen: bool = False  # adds the invisible marks that keep mixed scripts in order
+
+    def __call__(self, message: str, /, **fields: object) -> str:
+        return self._fill(self._look_up(message), fields)
+
+    def plural(self, one: str, many: str, count: int, /, **fields: object) -> str:
+        forms = translations(self.language).get(one, (one, many))
+        return self._fill(forms[0] if count == 1 else forms[-1], {"count": count, **fields})
+
+    def _look_up(self, message: str) -> str:
+        return translations(self.language).get(message, (message,))[0]
+
+    def _fill(self, template: str, fields: dict[str, object]) -> str:
+        if "{" not in template:
+            return template
+        terms = {
+            term: self._look_up(getattr(self.terms, term)) for term in ("piece", "pieces", "wall", "floor", "cube")
+        }
+        values = {key: self.number(value) if isinstance(value, int) else value for key, value in fields.items()}
+        return template.format_map(terms | values)
+
+    @property
+    def terms(self) -> Terms:
+        return TERMS.get(self.game or "", Terms(self.game or ""))
+
+    @property
+    def right_to_left(self) -> bool:
+        return self.language in RIGHT_TO_LEFT
+
+    def digits(self, text: str) -> str:
+        return text.translate(DIGITS.get(self.language, {}))
+
+    def number(self, value: int, signed: bool = False) -> str:
+        sign = ("−" if self.on_screen else "-") if value < 0 else "+" if signed and value else ""
+        text = sign + self.digits(str(abs(value)))
+        return self._apart(text, False) if sign else text
+
+    def clock(self, seconds: float) -> str:
+        minutes, second = divmod(int(seconds), 60)
+        return self.digits(f"{minutes}:{second:02}")
+
+    def plain(self, text: str) -> str:
+        """Somebody's own text, which must not be shuffled by the sentence around it."""
+        first = next((letter for letter in text if letter.isalpha()), "a")
+        return self._apart(text, "\u0590" <= first <= "\u08ff")
+
+    def _apart(self, text: str, right_to_left: bool) -> str:
+        if not self.on_screen or not (right_to_left or self.right_to_left or any(c >= "\u0590" for c in text[1:])):
+            return text
+        own, around = (RIGHT_TO_LEFT_MARK if way else LEFT_TO_RIGHT_MARK for way in (right_to_left, self.right_to_left))
+        return around + own + text + own + around
+
+    def name(self, player: int) -> str:
+        given = self.names[player] if 0 <= player < len(self.names) else ""
+        return self.plain(given) if given else self("Player {number}", number=player + 1)
+
+    def colour(self, colour: str | None) -> str:
+        return self._look_up(colour or "")
+
+    def line(self, line: int | None) -> str:
+        """A pattern line, a row, a strip or the floor."""
+        return self(self.terms.floor) if line in (None, FLOOR) else self(self.terms.line, number=(line or 0) + 1)
+
+    def source(self, source: int | None) -> str:
+        return self("the centre") if source in (None, CENTRE) else self("factory {number}", number=(source or 0) + 1)
+
+    def tiles(self, tiles: Iterable[str]) -> str:
+        """As in "2 red and 1 blue"."""
+        counted = Counter(tiles).items()
+        parts = [self("{count} {colour}", count=count, colour=self.colour(colour)) for colour, count in counted]
+        return self.all_of(parts) or self("nothing")
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self(", ").join(items)
+
+    def all_of(self, items: Sequence[str]) -> str:
+        return self("{some} and {last}", some=self.listed(items[:-1]), last=items[-1]) if items[1:] else "".join(items)
+
+    def any_of(self, items: Sequence[str]) -> str:
+        return self("{some} or {last}", some=self.listed(items[:-1]), last=items[-1]) if items[1:] else "".join(items)
+
+    def lines(self, lines: Sequence[int]) -> str:
+        """As in "line 1, 2 or 4, or the floor"."""
+        numbers = [self.number(line + 1) for line in lines if line != FLOOR]
+        places = [self(self.terms.line, number=self.any_of(numbers))] if numbers else []
+        return self.any_of(places + [self.line(FLOOR)] * (FLOOR in lines))
+
+
+def capital(text: str) -> str:
+    """For text that starts with one of our words, never with a name."""
+    return text[:1].upper() + text[1:]

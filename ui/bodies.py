@@ -1,0 +1,169 @@
+"""The middle of each screen, one widget for each kind of body in the view model. Their layout is in bodies.kv."""
+
+import math
+from typing import Any
+
+from kivy.properties import BooleanProperty
+from kivy.uix.widget import Widget
+
+from ui import theme
+from ui.model import Group, Picker, Prompt, Results, Row, Rows, Scores
+from ui.text import Text
+from ui.theme import look, u
+from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
+
+GROUP_LABEL = 24  # units
+LARGEST_KEY = 84
+
+
+class PlayerCard(Touchable):
+    wide = BooleanProperty(False)  # the board is beside the score, not under it
+
+
+class PlayerChip(Box):
+    pass
+
+
+class ScoresBody(Column):
+    model: Scores
+
+    def on_kv_post(self, _base: Any) -> None:
+        count = len(self.model.cards)
+        self.cards = [PlayerCard(model=card, wide=count > (2 if look.upright else 3)) for card in self.model.cards]
+        across = 1 if look.upright else 2 if count > 3 else count
+        for start in range(0, count, across):
+            row = Box(spacing=u(theme.GAP))
+            row.add(self.cards[start : start + across])
+            self.ids.cards.add_widget(row)
+        if self.model.last_pieces:
+            self.ids.last.add_widget(sketch_beside(self.model.last_pieces, 32), index=1)
+
+
+class Reason(Box):
+    pass
+
+
+class PromptBody(Box):
+    model: Prompt
+
+    def on_kv_post(self, _base: Any) -> None:
+        prompt = self.model
+        self.ids.lines.add(Reason(model=line) for line in prompt.lines)
+        pictured = any(choice.drawing for choice in prompt.choices)
+        wordy = any(len(choice.label) > 14 for choice in prompt.choices)
+        count, narrow = len(prompt.choices), prompt.drawing is not None or look.upright
+        if wordy:
+            columns = 1 if count <= (6 if look.upright else 4) else 2
+        else:
+            columns = min(count, 3 if narrow else 5) if count != 4 or not narrow else 2
+        keys = [Key(model=choice, stacked=not wordy) for choice in prompt.choices]
+        self.ids.choices.arrange(keys, max(1, columns), 92 if pictured and not wordy else 76)
+        if keys:
+            self.ids.choices.size_hint_y = math.ceil(count / columns)
+        self.keep(sketch=prompt.drawing, headline=prompt.headline, text=prompt.text, figure=prompt.figure)
+        self.keep(lines=prompt.lines, choices=keys)
+
+
+class ListRow(Touchable):
+    model: Row
+
+    def on_kv_post(self, _base: Any) -> None:
+        row = self.model
+        self.keep(stripe=row.seat is not None, detail=row.detail, value=row.value)
+        if row.drawing:
+            self.ids.words.add_widget(sketch_beside(row.drawing, 30, 100 if look.upright else 170))
+        if look.upright and len(row.buttons) > 1:
+            self.orientation = "vertical"
+            self.size_hint_max_y = u(116)
+            self.ids.keys.add(Key(model=button) for button in row.buttons)
+            self.ids.keys.size_hint_min_y = u(theme.TOUCH)
+        else:
+            widths = [min(natural_width(button.label), u(200)) for button in row.buttons]
+            self.ids.keys.add(Key(model=b, size_hint_x=None, width=w) for b, w in zip(row.buttons, widths, strict=True))
+            self.ids.keys.size_hint_x = None
+            self.ids.keys.width = sum(widths) + u(4) * (len(widths) - 1)
+        self.keep(keys=row.buttons)
+
+
+class RowsBody(Column):
+    model: Rows
+
+    def on_kv_post(self, _base: Any) -> None:
+        self.add(ListRow(model=row) for row in self.model.rows)
+        self.add_widget(Widget(size_hint_y=0.0001))
+        self.keep(note=self.model.note)
+
+
+class KeyGroup(Box):
+    model: Group
+
+    def on_kv_post(self, _base: Any) -> None:
+        self.target = self.model.id
+        self.keep(label=self.model.label)
+        self.add(Key(model=key, stacked=True) for key in self.model.keys)
+
+
+class Flow(Widget):  # type: ignore[misc]
+    """Groups of keys in centred lines, with the keys as large as the room allows."""
+
+    backwards = False
+
+    def do_layout(self, *_arguments: Any) -> None:
+        gap = u(4 if look.upright else theme.GAP)
+        for side in map(u, range(LARGEST_KEY, theme.TOUCH - 1, -2)):
+            lines = self._lines(side, gap)
+            height = len(lines) * (side + gap) - gap
+            if height <= self.height and all(width <= self.width for _, width in lines):
+                break
+        top = round(self.center_y + height / 2)
+        for groups, width in lines:
+            x = round(self.center_x - width / 2)
+            for group in reversed(groups) if self.backwards else groups:
+                group.size = (self._width(group, side), side)
+                group.pos = (x, top - side)
+                x += group.width + 2 * gap
+            top -= side + gap
+
+    @staticmethod
+    def _width(group: KeyGroup, side: int) -> int:
+        return len(group.model.keys) * (side + u(2)) + (u(GROUP_LABEL) if group.model.label else -u(2))
+
+    def _lines(self, side: int, gap: int) -> list[tuple[list[KeyGroup], int]]:
+        lines: list[tuple[list[KeyGroup], int]] = []
+        for group in reversed(self.children):
+            width = self._width(group, side)
+            if lines and lines[-1][1] + 2 * gap + width <= self.width:
+                lines[-1] = ([*lines[-1][0], group], lines[-1][1] + 2 * gap + width)
+            else:
+                lines.append(([group], width))
+        return lines
+
+
+class PickerBody(Column):
+    model: Picker
+
+    def on_kv_post(self, _base: Any) -> None:
+        picker, flow = self.model, self.ids.flow
+        flow.backwards = look.right_to_left if picker.right_to_left is None else picker.right_to_left
+        self.ids.cards.add(PlayerChip(model=card) for card in picker.cards)
+        for group in picker.groups:
+            flow.add_widget(KeyGroup(model=group, backwards=flow.backwards))
+        self.keep(cards=picker.cards, text=picker.text, entry=picker.entry is not None, sketch=picker.drawing)
+
+
+class ResultsBody(Box):
+    model: Results
+
+    def on_kv_post(self, _base: Any) -> None:
+        results = self.model
+        colours = [theme.SEATS[card.seat] for card in results.cards]
+        names = ("", *(card.name for card in results.cards))
+        for line in (names, *results.lines):
+            total, box = line is results.lines[-1], Box(spacing=u(4))
+            box.size_hint_y = 1.6 if total else 1
+            box.add_widget(Text(text=line[0], font=theme.SMALL, colour=theme.MUTED, size_hint_x=len(colours) * 0.42))
+            for figure, colour in zip(line[1:], colours, strict=True):
+                strong = total or line is names
+                font, ink = 44 if total else theme.BODY, colour if strong else theme.TEXT
+                box.add_widget(Text(text=figure, font=font, bold=strong, colour=ink, align="centre"))
+            self.ids.table.add_widget(box)

@@ -1,0 +1,45 @@
+"""What the screens send back."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ui.model import Point
+
+
+@dataclass(frozen=True)
+class Tap:
+    """The button, row or card with this id was touched."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Press:
+    """A button of the appliance, or the key that stands for it: confirm, next, previous, undo, pause or shutdown."""
+
+    button: str
+
+
+@dataclass(frozen=True)
+class Type:
+    """Text from a real keyboard."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Drag:
+    """A handle on the live picture was let go here."""
+
+    handle: int
+    to: Point
+
+
+@dataclass(frozen=True)
+class PointAt:
+    """The live picture was touched here."""
+
+    at: Point
+
+
+Command: TypeAlias = Tap | Press | Type | Drag | PointAt

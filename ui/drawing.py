@@ -1,0 +1,109 @@
+"""Draws any board or handful of pieces from its cells."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+from kivy.graphics import Color, Rectangle, SmoothLine, SmoothRoundedRectangle, Triangle
+from kivy.graphics.texture import Texture
+from kivy.properties import NumericProperty, ObjectProperty
+from PIL import Image
+
+from ui import pieces, theme
+from ui.model import Cell, Drawing, Point
+from ui.text import Painted, width_of, write
+from ui.theme import u
+
+BOARD_RIM = 0.3  # cells
+LEGIBLE = 13  # pixels; the labels of smaller cells are left out
+
+
+def texture_of(image: Image.Image) -> Any:
+    texture = Texture.create(size=image.size, colorfmt="rgba")
+    texture.blit_buffer(image.tobytes(), colorfmt="rgba")
+    texture.flip_vertical()
+    return texture
+
+
+@lru_cache(maxsize=256)
+def piece_texture(piece: str | None, printed: str | None, pixels: int) -> Any:
+    return texture_of(pieces.picture(piece, printed, pixels))
+
+
+def extent(drawing: Drawing) -> Point:
+    """A drawing's width and height in cells, with its panel."""
+    rim = 2 * BOARD_RIM * drawing.board
+    return drawing.width + rim, drawing.height + rim
+
+
+class Sketch(Painted):
+    drawing = ObjectProperty(None, allownone=True)
+    largest = NumericProperty(48)  # a cell's side, in units
+    watched = ("drawing",)
+
+    def paint(self) -> None:
+        drawing: Drawing | None = self.drawing
+        if drawing is None or not drawing.cells:
+            return
+        across, down = extent(drawing)
+        side = max(2, int(min(self.width / across, self.height / down, u(self.largest))))
+        left = round(self.center_x - drawing.width * side / 2)
+        top = round(self.center_y + drawing.height * side / 2)
+
+        def middle(x: float, y: float) -> Point:
+            return left + round(x * side) + side / 2, top - round(y * side) - side / 2
+
+        if drawing.board:
+            Color(*theme.BOARD)
+            corner = (round(self.center_x - across * side / 2), round(self.center_y - down * side / 2))
+            SmoothRoundedRectangle(pos=corner, size=(round(across * side), round(down * side)), radius=[side * 0.35])
+        Color(1, 1, 1, 1)
+        for cell in drawing.cells:
+            if cell.piece or cell.space:
+                x, y = middle(cell.x, cell.y)
+                texture = piece_texture(cell.piece, None if cell.piece else cell.printed, side)
+                Rectangle(texture=texture, pos=(x - side / 2, y - side / 2), size=(side, side))
+        for cell in drawing.cells:
+            if cell.text and not cell.piece and side >= LEGIBLE:
+                Color(*(theme.BOARD_TEXT if drawing.board or cell.space else theme.TEXT))
+                pixels = round(side * 0.62)
+                pixels = min(pixels, pixels * side // max(1, width_of(cell.text, pixels, True)))
+                write(cell.text, *middle(cell.x, cell.y), pixels, bold=True)
+            if cell.mark:
+                _mark(cell, *middle(cell.x, cell.y), side)
+        for start, end in drawing.arrows:
+            _arrow(middle(*start), middle(*end), side)
+
+
+def _mark(cell: Cell, x: float, y: float, side: int) -> None:
+    """A ring round a cell. Wrong and right differ in shape too: a badge with a cross, or with a tick."""
+    assert cell.mark
+    thick = max(1.1, side * 0.06)
+    ring = (x - side / 2, y - side / 2, side, side, side * 0.18)
+    Color(1, 1, 1, 1)
+    SmoothLine(rounded_rectangle=ring, width=thick * 1.7)
+    Color(*theme.MARKS[cell.mark])
+    SmoothLine(rounded_rectangle=ring, width=thick)
+    if cell.mark in ("wrong", "right"):
+        radius, x, y = side * 0.24, x + side * 0.36, y + side * 0.36
+        SmoothRoundedRectangle(pos=(x - radius, y - radius), size=(2 * radius, 2 * radius), radius=[radius])
+        cross, tick = [(-1, -1, 1, 1), (-1, 1, 1, -1)], [(-1.1, 0, -0.3, -0.8), (-0.3, -0.8, 1.1, 0.9)]
+        Color(1, 1, 1, 1)
+        for stroke in cross if cell.mark == "wrong" else tick:
+            points = [origin + step * radius * 0.45 for origin, step in zip((x, y, x, y), stroke, strict=True)]
+            SmoothLine(points=points, width=max(1.0, thick * 0.5))
+
+
+def _arrow(start: Point, end: Point, side: int) -> None:
+    length = math.dist(start, end)
+    if length < side * 1.5:
+        return
+    dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+
+    def along(distance: float, aside: float = 0.0) -> Point:
+        return start[0] + dx * distance - dy * aside, start[1] + dy * distance + dx * aside
+
+    neck = length - side * 0.75
+    Color(*theme.INK)
+    SmoothLine(points=[*along(side * 0.5), *along(neck)], width=max(1.2, side * 0.055))
+    Triangle(points=[*along(neck, side * 0.2), *along(neck, -side * 0.2), *along(length - side * 0.35)])

@@ -1,0 +1,219 @@
+"""The view model: everything that a screen shows, as immutable data in the players' language.
+
+Nothing here knows a game. A board is a `Drawing` of cells, and whatever can be pressed is a `Button` with an id.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+Point: TypeAlias = tuple[float, float]
+Tone: TypeAlias = Literal["plain", "good", "warning", "alarm", "primary", "chosen"]
+Mark: TypeAlias = Literal["wrong", "right", "new", "run"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One square of a drawing, one unit wide. `y` counts downwards."""
+
+    x: float
+    y: float
+    piece: str | None = None  # a colour, "marker" or "pawn"
+    printed: str | None = None  # the colour, or "joker", printed on the space beneath
+    text: str = ""
+    mark: Mark | None = None
+    space: bool = True  # False: a label or a loose piece, with no space drawn under it
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A board or some pieces. It shows a real object, so it is never mirrored."""
+
+    width: float
+    height: float
+    cells: tuple[Cell, ...]
+    arrows: tuple[tuple[Point, Point], ...] = ()  # from cell to cell
+    board: bool = False  # drawn on a panel
+
+
+@dataclass(frozen=True)
+class Button:
+    id: str
+    label: str = ""
+    detail: str = ""
+    drawing: Drawing | None = None
+    tone: Tone = "plain"
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Card:
+    """One player."""
+
+    seat: int
+    name: str
+    score: str
+    outlook: str = ""  # what they would have if the round ended now
+    drawing: Drawing | None = None
+    to_move: bool = False
+    id: str = ""  # sent when the card is touched
+
+
+@dataclass(frozen=True)
+class Scores:
+    """The game under way."""
+
+    cards: tuple[Card, ...]
+    last_move: str = ""
+    last_pieces: Drawing | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A reason and its points."""
+
+    label: str
+    value: str = ""
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Something to read beside a drawing, perhaps with choices: a flag, a question, a step of the scoring."""
+
+    headline: str = ""
+    text: str = ""
+    drawing: Drawing | None = None
+    lines: tuple[Line, ...] = ()
+    choices: tuple[Button, ...] = ()
+    figure: str = ""  # one very large number
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    detail: str = ""
+    value: str = ""
+    drawing: Drawing | None = None
+    seat: int | None = None
+    buttons: tuple[Button, ...] = ()
+    id: str = ""  # sent when the row itself is touched
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A page of a list."""
+
+    rows: tuple[Row, ...]
+    note: str = ""
+
+
+ROWS_A_PAGE = 5  # what fits 480 pixels at a finger's height, with a note
+
+
+@dataclass(frozen=True)
+class Group:
+    """Keys that stay together, such as the colours on one factory. The focus visits the group, then its keys."""
+
+    id: str
+    keys: tuple[Button, ...]
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Picker:
+    """Many small keys: the table's offer, a deal, the letters of a name."""
+
+    groups: tuple[Group, ...]
+    text: str = ""
+    entry: str | None = None  # what has been typed
+    drawing: Drawing | None = None
+    cards: tuple[Card, ...] = ()
+    right_to_left: bool | None = None  # the order of the keys, if it is not the language's
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A shape on the live picture, in shares of its width and height from the top left."""
+
+    points: tuple[Point, ...]
+    label: str = ""
+    tone: Tone = "good"
+
+
+@dataclass(frozen=True)
+class Aim:
+    """The live picture."""
+
+    headline: str
+    text: str = ""
+    tone: Tone = "plain"
+    outlines: tuple[Outline, ...] = ()
+    handles: tuple[Point, ...] = ()  # corners that can be dragged
+    pins: tuple[tuple[Point, str], ...] = ()  # pieces that were pointed at, and their colours
+    drawing: Drawing | None = None
+    pointing: bool = False  # a touch on the picture is sent as `PointAt`
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Scores by round, one series a seat."""
+
+    steps: tuple[str, ...]
+    series: tuple[tuple[int, ...], ...]
+    levels: tuple[tuple[int, str], ...]  # the grid lines, lowest first
+
+
+@dataclass(frozen=True)
+class Results:
+    """The end of a game. Each line is a label, then one figure a player; the last is the total."""
+
+    headline: str
+    cards: tuple[Card, ...]
+    lines: tuple[tuple[str, ...], ...]
+    chart: Chart
+
+
+Body: TypeAlias = Scores | Prompt | Rows | Picker | Aim | Results
+
+
+@dataclass(frozen=True)
+class Header:
+    title: str
+    subtitle: str = ""
+    lamp: str = ""  # whether the camera is following
+    lamp_tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Banner:
+    """A notice, over whatever screen is showing."""
+
+    text: str
+    tone: Tone = "warning"
+    id: str = ""  # sent when it is touched
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """A small camera picture: rows of blue, green and red bytes, top row first."""
+
+    width: int
+    height: int
+    pixels: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class View:
+    """One whole screen. What changes often stands apart from the body, so that little is drawn again."""
+
+    kind: str
+    header: Header
+    body: Body
+    actions: tuple[Button, ...] = ()
+    banner: Banner | None = None
+    focus: str | None = None  # the id that the confirm button would press
+    clocks: tuple[str, ...] = ()  # thinking time, by seat
+    photo: Photo | None = None
+    right_to_left: bool = False
+    rotation: int | None = None  # degrees; None leaves the window as it was opened

@@ -1,0 +1,111 @@
+"""Plain text that wraps and shrinks to fit its box, in either script. It knows no markup."""
+
+from functools import lru_cache
+from typing import Any
+
+from kivy.clock import Clock
+from kivy.core.text import Label
+from kivy.graphics import Color, Rectangle
+from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, OptionProperty, StringProperty
+from kivy.uix.widget import Widget
+
+from ui import script, theme
+from ui.theme import look, u
+
+LINE_PITCH = {False: 1.22, True: 1.42}  # of the font's size; Persian letters reach further up and down
+MIDDLE = {False: 0.565, True: 0.535}  # how far up the font's tall line the eye puts the middle of the letters
+SHRINK = 0.92
+
+
+@lru_cache(maxsize=64)
+def _ruler(pixels: int, bold: bool) -> Any:
+    return Label(font_name=theme.BOLD_FONT if bold else theme.FONT, font_size=pixels)
+
+
+@lru_cache(maxsize=4096)
+def _width(line: str, pixels: int, bold: bool) -> int:
+    return int(_ruler(pixels, bold).get_extents(line)[0])
+
+
+@lru_cache(maxsize=256)
+def _label(line: str, pixels: int, bold: bool) -> Any:
+    label = Label(text=line, font_name=theme.BOLD_FONT if bold else theme.FONT, font_size=pixels, padding=(2, 0))
+    label.refresh()
+    return label
+
+
+def width_of(line: str, pixels: int, bold: bool = False) -> int:
+    return _width(script.drawn(line, look.right_to_left), pixels, bold)
+
+
+def write(line: str, x: float, y: float, pixels: int, bold: bool = False, anchor: float = 0.5) -> None:
+    """Draw one line on the open canvas, with its middle at height y. `anchor` is the share of it left of x."""
+    line = script.drawn(line, look.right_to_left)
+    if line.strip():
+        texture = _label(line, pixels, bold).texture
+        left = x - (texture.width - 4) * anchor - 2
+        bottom = y - texture.height * MIDDLE[look.right_to_left]
+        Rectangle(texture=texture, size=texture.size, pos=(round(left), round(bottom)))
+
+
+class Painted(Widget):  # type: ignore[misc]
+    """A widget that draws itself once, just before the frame, however many of its properties changed."""
+
+    watched: tuple[str, ...] = ()
+
+    def __init__(self, **properties: Any) -> None:
+        self._repaint = Clock.create_trigger(self._paint, -1)
+        super().__init__(**properties)
+        for name in ("pos", "size", *self.watched):
+            self.fbind(name, self._repaint)
+        self._repaint()
+
+    def _paint(self, _elapsed: float) -> None:
+        self.canvas.clear()
+        if self.width > 1 and self.height > 1:
+            with self.canvas:
+                self.paint()
+
+    def paint(self) -> None:
+        raise NotImplementedError
+
+
+class Text(Painted):
+    text = StringProperty()
+    font = NumericProperty(theme.BODY)  # the largest size, in units
+    bold = BooleanProperty(False)
+    colour = ColorProperty(theme.TEXT)
+    align = OptionProperty("start", options=["start", "centre", "end"])
+    from_top = BooleanProperty(False)
+    watched = ("text", "font", "bold", "colour", "align")
+    cut = False  # it did not fit even at the smallest size
+
+    def paint(self) -> None:
+        if not self.text:
+            return
+        pixels, lines = self._fitted()
+        pitch = pixels * LINE_PITCH[look.right_to_left]
+        anchor = 0.5 if self.align == "centre" else float((self.align == "end") != look.right_to_left)
+        top = self.top if self.from_top else self.center_y + pitch * len(lines) / 2
+        Color(*self.colour)
+        for index, line in enumerate(lines):
+            write(line, self.x + self.width * anchor, top - pitch * (index + 0.5), pixels, self.bold, anchor)
+
+    def _fitted(self) -> tuple[int, list[str]]:
+        pixels, smallest = u(self.font), u(min(self.font, theme.SMALLEST))
+
+        def fits(line: str) -> bool:
+            return bool(width_of(line, pixels, self.bold) <= self.width)
+
+        while True:
+            lines = script.wrap(self.text, fits)
+            pitch = pixels * LINE_PITCH[look.right_to_left]
+            room = int((self.height - pixels * 1.05) // pitch) + 1
+            self.cut = len(lines) > room or not all(map(fits, lines))
+            if not self.cut:
+                return pixels, lines
+            if pixels <= smallest:
+                room = max(room, 1)
+                lines = [*lines[: room - 1], " ".join(lines[room - 1 :])] if len(lines) > room else lines
+                return pixels, [line if fits(line) else script.shorten(line, fits) for line in lines]
+            pixels = max(smallest, int(pixels * SHRINK))

@@ -1,0 +1,109 @@
+"""The parts that screens are made of. Their looks are in widgets.kv."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from kivy.properties import BooleanProperty, ColorProperty, ObjectProperty, StringProperty
+from kivy.uix.behaviors import ButtonBehavior
+from kivy.uix.boxlayout import BoxLayout
+from kivy.uix.widget import Widget
+
+from ui import theme
+from ui.commands import Command, Tap
+from ui.drawing import Sketch, extent
+from ui.model import Drawing
+from ui.text import Text, width_of
+from ui.theme import look, u
+
+
+class Box(BoxLayout):  # type: ignore[misc]
+    """Lays its children out in reading order, and shows one part of the view model."""
+
+    model = ObjectProperty(None, allownone=True)
+    fill = ColorProperty(theme.NOTHING)
+    backwards = ObjectProperty(None, allownone=True)  # True or False overrides the language's direction
+
+    def do_layout(self, *arguments: Any) -> None:
+        super().do_layout(*arguments)
+        if look.right_to_left if self.backwards is None else self.backwards:
+            for child in self.children:
+                child.x = self.x + self.right - child.right
+
+    def add(self, widgets: Iterable[Any]) -> None:
+        for widget in widgets:
+            self.add_widget(widget)
+
+    def keep(self, **wanted: object) -> None:
+        """Remove each named child that has nothing to show."""
+        for name, content in wanted.items():
+            if not content:
+                self.ids[name].parent.remove_widget(self.ids[name])
+
+
+class Column(Box):
+    pass
+
+
+class Touchable(ButtonBehavior, Box):  # type: ignore[misc]
+    """A box that sends its target's id when touched."""
+
+    target = StringProperty()
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if Box.on_touch_down(self, touch):
+            return True
+        return bool(self.target and super().on_touch_down(touch))
+
+    def on_release(self) -> None:
+        send(self, Tap(self.target))
+
+
+class Key(Touchable):
+    """A button: any of a drawing, a label and a smaller line."""
+
+    stacked = BooleanProperty(False)  # the drawing is above the words, not beside them
+
+    def on_kv_post(self, _base: Any) -> None:
+        button = self.model
+        ink = theme.ON_FILL[button.tone] if button.enabled else theme.FADED
+        words = Column(size_hint_y=0.62 if self.stacked and button.drawing else 1)
+        align = "start" if button.drawing and not self.stacked else "centre"
+        if button.label:
+            words.add_widget(Text(text=button.label, bold=True, colour=ink, align=align))
+        if button.detail:
+            words.add_widget(Text(text=button.detail, font=theme.SMALL, colour=ink, align=align, size_hint_y=0.8))
+        if button.drawing:
+            beside = words.children and not self.stacked
+            self.add_widget(sketch_beside(button.drawing, 30) if beside else Sketch(drawing=button.drawing, largest=40))
+        if words.children:
+            self.add_widget(words)
+
+
+class Grid(Column):
+    """Rows of equally wide widgets."""
+
+    def arrange(self, widgets: list[Any], columns: int, row_height: float) -> None:
+        rows = [widgets[start : start + columns] for start in range(0, len(widgets), columns)]
+        for row in rows:
+            box = Box(spacing=u(theme.GAP), size_hint_min_y=u(theme.TOUCH), size_hint_max_y=u(row_height))
+            box.add([*row, *(Widget() for _ in range(columns - len(row)))])
+            self.add_widget(box)
+        self.size_hint_min_y = len(rows) * u(theme.TOUCH + theme.GAP) - u(theme.GAP)
+        self.size_hint_max_y = len(rows) * u(row_height + theme.GAP) - u(theme.GAP)
+
+
+def sketch_beside(drawing: Drawing, side: float, widest: float = 150) -> Sketch:
+    """A drawing that takes only the width it needs."""
+    return Sketch(drawing=drawing, largest=side, size_hint_x=None, width=u(min(widest, extent(drawing)[0] * side)))
+
+
+def natural_width(label: str) -> int:
+    return max(u(theme.TOUCH + 8), width_of(label, u(theme.BODY), True) + u(28))
+
+
+def send(widget: Any, command: Command) -> None:
+    """Pass a command to the screen that holds this widget, if one still does."""
+    while widget is not None and not hasattr(widget, "on_command"):
+        widget = widget.parent
+    if widget is not None:
+        widget.dispatch("on_command", command)
