@@ -1,0 +1,133 @@
+"""What can happen to a game. Events are only ever appended; everything counts from 0.
+
+A step is a thing done at the table. The other events start the game or edit its list of steps.
+`time` is in seconds on the game's own clock, which stops during a pause and goes on after a restart.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from companion.rules import Cell, Code, Move, Setup, Tiles, Tiling
+
+
+class Placed(NamedTuple):
+    """What lies in one cell of a player's board; "" for nothing."""
+
+    player: int
+    cell: Cell
+    tile: str
+
+
+@dataclass(frozen=True)
+class Dealt:
+    time: float
+    factories: tuple[Tiles, ...]
+
+
+@dataclass(frozen=True)
+class Moved:
+    time: float
+    move: Move
+    by_hand: bool = False  # a person said so, and the camera may not revise it
+
+
+@dataclass(frozen=True)
+class Tiled:
+    """A player's choice of wall column."""
+
+    time: float
+    tiling: Tiling
+    by_hand: bool = False
+
+
+@dataclass(frozen=True)
+class Stood:
+    """A mistake was left standing: `move`, if any, is made unchecked, and then the table is taken as it is."""
+
+    time: float
+    code: Code
+    player: int | None
+    move: Move | None
+    changes: tuple[Placed, ...]  # the cells that differ from what `move` alone would give
+    factories: tuple[Tiles, ...]
+    centre: Tiles  # with the marker, if that lies there
+    turn: int  # who plays next
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The game was ended by hand."""
+
+    time: float
+
+
+Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended
+
+
+@dataclass(frozen=True)
+class Started:
+    """A new game. Whatever came before belongs to another."""
+
+    time: float
+    game: str
+    setup: Setup
+    names: tuple[str, ...] = ()  # "" or missing for a player with no name yet
+    seats: tuple[int, ...] = ()  # each player's board among the camera's; () for a game begun with no camera
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The position at which a game in progress was joined. A later one replaces it, and the steps stay."""
+
+    time: float
+    cells: tuple[Placed, ...]
+    factories: tuple[Tiles, ...]
+    centre: Tiles  # with the marker, if that lies there
+    round: int
+    turn: int
+    scores: tuple[int, ...]
+    scores_known: bool = False
+    marker: int | None = None  # its holder, where no board shows it
+    steps: tuple[int, ...] = ()  # Sintra: each player's place on the broken-glass track
+
+
+@dataclass(frozen=True)
+class Seated:
+    """This player turns out to move first, so becomes player 0; the others follow. Only before the first move."""
+
+    time: float
+    first: int
+
+
+@dataclass(frozen=True)
+class Undone:
+    """Only the first `keep` steps stay: a move was taken back, or is about to be revised."""
+
+    time: float
+    keep: int
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """Step `index` was really this one. Later steps stay, and their scores follow."""
+
+    time: float
+    index: int
+    step: Step
+
+
+@dataclass(frozen=True)
+class Renamed:
+    time: float
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SetUp:
+    """The set-up as now known, from the start of the game: house options, strip faces, round colours."""
+
+    time: float
+    setup: Setup
+
+
+Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp

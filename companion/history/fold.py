@@ -1,0 +1,185 @@
+"""A game as the fold of its events."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from companion.history.events import (
+    Corrected,
+    Ended,
+    Event,
+    Joined,
+    Renamed,
+    Seated,
+    SetUp,
+    Started,
+    Step,
+    Undone,
+)
+from companion.history.rounds import Round, Turn, with_entry
+from companion.history.steps import Entry, overlaid, take_step
+from companion.rules import GAMES, Game, Phase, Position, Reasons, Setup, State, Tiling
+
+T = TypeVar("T")
+
+
+class Result(NamedTuple):
+    bonuses: tuple[Reasons, ...]
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+
+
+def _from(first: int, items: tuple[T, ...]) -> tuple[T, ...]:
+    return items[first:] + items[:first]
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One game. It is immutable, so another thread may keep it, and `is` tells whether anything has happened."""
+
+    started: Started  # with the names, seats and set-up as they are now
+    joined: Joined | None = None
+    entries: tuple[Entry, ...] = ()
+    _rounds: tuple[tuple[Round, ...], ...] = ()  # as they stood after each entry
+    time: float = 0.0  # of the latest event
+
+    @staticmethod
+    def of(events: Iterable[Event]) -> "History | None":
+        """The last game that these events start."""
+        history = None
+        for event in events:
+            history = History.after(history, event)
+        return history
+
+    @staticmethod
+    def after(history: "History | None", event: Event) -> "History | None":
+        if isinstance(event, Started):
+            return History(event, time=event.time)
+        return history and history.then(event)
+
+    def then(self, event: Event) -> "History":
+        return replace(self._edited(event), time=event.time)
+
+    def _edited(self, event: Event) -> "History":
+        match event:
+            case Started():
+                return History(event)
+            case Joined():
+                return History(self.started, event)._with(self.steps)
+            case Seated():
+                return self._seated(event.first)
+            case Undone():
+                return replace(self, entries=self.entries[: event.keep], _rounds=self._rounds[: event.keep])
+            case Corrected():
+                return self._edited(Undone(event.time, event.index))._with((event.step, *self.steps[event.index + 1 :]))
+            case Renamed():
+                return replace(self, started=replace(self.started, names=event.names))
+            case SetUp():
+                return History(replace(self.started, setup=event.setup), self.joined)._with(self.steps)
+        return self._with((event,))
+
+    def _with(self, steps: Iterable[Step]) -> "History":
+        history = self
+        for step in steps:
+            entry = take_step(self.game, history.state, step, history.tiling)
+            rounds = with_entry(self.game, history.rounds, len(history.entries), entry, history.since)
+            history = replace(history, entries=(*history.entries, entry), _rounds=(*history._rounds, rounds))
+        return history
+
+    def _seated(self, first: int) -> "History":
+        setup = replace(self.setup, first_player=0, strips=_from(first, self.setup.strips))
+        started = replace(self.started, setup=setup, names=_from(first, self.given_names))
+        started, joined = replace(started, seats=_from(first, started.seats)), self.joined
+        if joined:
+            joined = replace(
+                joined,
+                cells=tuple(placed._replace(player=(placed.player - first) % self.players) for placed in joined.cells),
+                turn=0,
+                scores=_from(first, joined.scores),
+                marker=None if joined.marker is None else (joined.marker - first) % self.players,
+                steps=_from(first, joined.steps),
+            )
+        return History(started, joined)._with(self.steps)
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.started.game]
+
+    @property
+    def setup(self) -> Setup:
+        return self.started.setup
+
+    @property
+    def players(self) -> int:
+        return self.setup.players
+
+    @property
+    def given_names(self) -> tuple[str, ...]:
+        """With "" for a player who has none."""
+        return (self.started.names + ("",) * self.players)[: self.players]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name or f"P{number}" for number, name in enumerate(self.given_names, 1))
+
+    @cached_property
+    def opening(self) -> State:
+        """The state before the first step."""
+        if (joined := self.joined) is None:
+            return self.game.start(self.setup)
+        position = Position(overlaid([{}] * self.players, joined.cells), joined.factories, joined.centre)
+        gauges = [{"steps": steps} for steps in joined.steps]
+        return self.game.join(self.setup, position, joined.scores, joined.round, joined.turn, joined.marker, gauges)
+
+    @property
+    def state(self) -> State:
+        return self.entries[-1].after if self.entries else self.opening
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(entry.step for entry in self.entries)
+
+    @property
+    def since(self) -> float:
+        """The time of the last step, from which the player to move has been thinking."""
+        return self.entries[-1].step.time if self.entries else self.started.time
+
+    @property
+    def tiling(self) -> tuple[Tiling, ...]:
+        """The columns chosen so far, while the walls are being tiled."""
+        return self.entries[-1].tiling if self.entries and self.state.phase is Phase.TILING else ()
+
+    @property
+    def rounds(self) -> tuple[Round, ...]:
+        """Every round that has been dealt. The last has no `scores` while it is played."""
+        if self._rounds:
+            return self._rounds[-1]
+        state = self.opening
+        return () if state.phase is Phase.DEAL else (Round(state.round, state.factories, None),)
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        return tuple(turn for round_ in self.rounds for turn in round_.turns)
+
+    @cached_property
+    def thinking(self) -> tuple[float, ...]:
+        """Each player's seconds over finished turns."""
+        timed = [(turn.move.player, turn.seconds) for turn in self.turns if turn.move]
+        return tuple(sum(seconds for who, seconds in timed if who == player) for player in range(self.players))
+
+    @property
+    def over(self) -> bool:
+        return self.state.phase is Phase.OVER
+
+    @property
+    def ended_by_hand(self) -> bool:
+        return any(isinstance(entry.step, Ended) for entry in self.entries)
+
+    @cached_property
+    def result(self) -> Result | None:
+        if not self.over:
+            return None
+        game, state = self.game, self.state
+        bonuses = tuple(game.bonuses(state, player) for player in range(self.players))
+        return Result(bonuses, game.final_scores(state), game.winners(state))

@@ -1,0 +1,53 @@
+"""Events to and from JSON, as the journal stores them."""
+
+import json
+from functools import cache
+from typing import Any, get_args
+
+from pydantic import TypeAdapter
+
+from companion.errors import StorageError
+from companion.history.events import Corrected, Event, Step
+
+VERSION = 1
+_KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Event)}
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _fields(event: Event) -> dict[str, Any]:
+    fields: dict[str, Any]
+    if isinstance(event, Corrected):
+        fields = {"time": event.time, "index": event.index, "step": _fields(event.step)}
+    else:
+        fields = _adapter(type(event)).dump_python(event, mode="json")
+    return {"type": type(event).__name__.lower(), **fields}
+
+
+def _event(fields: dict[str, Any]) -> Event:
+    kind = _KINDS[fields["type"]]
+    if kind is Corrected:
+        step = _event(fields["step"])
+        if not isinstance(step, Step):
+            raise TypeError("only a step can be a correction")
+        return Corrected(float(fields["time"]), int(fields["index"]), step)
+    event: Event = _adapter(kind).validate_python(fields)
+    return event
+
+
+def to_json(event: Event) -> str:
+    return json.dumps({"version": VERSION, **_fields(event)}, separators=(",", ":"))
+
+
+def from_json(text: str | bytes) -> Event:
+    """The event that `to_json` wrote, or StorageError."""
+    try:
+        fields = json.loads(text)
+        if fields["version"] > VERSION:
+            raise StorageError("This game was stored by a newer Azul Companion. Upgrade to read it.")
+        return _event(fields)
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise StorageError("A stored event is damaged.") from error
