@@ -24,9 +24,9 @@ def find_camera(source: str, options: CameraOptions = CameraOptions()) -> Camera
         pi = PiCamera(options.mains_hz, options.full_resolution)
         if name.lower() == "pi":
             return pi
-        from hardware.usb import AnyCamera
+        from hardware.usb import AnyCamera, UsbCamera
 
-        return AnyCamera(pi, options.full_resolution)
+        return AnyCamera(pi, lambda number: UsbCamera(number, options.full_resolution))
     if re.fullmatch(r"[0-9]{1,3}", name) or name.startswith(("/dev/video", "/dev/v4l/")):
         from hardware.usb import UsbCamera
 

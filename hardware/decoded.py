@@ -43,7 +43,7 @@ class DecodedFrame:
         return self._picture
 
     def _samples(self, plane: VideoPlane) -> Picture:
-        samples = np.frombuffer(plane, np.uint16 if self._format in TEN_BIT else np.uint8)
+        samples = np.frombuffer(memoryview(plane), np.uint16 if self._format in TEN_BIT else np.uint8)
         return samples.reshape(plane.height, -1)[:, : plane.width]
 
     def _convert(self) -> Picture:

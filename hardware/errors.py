@@ -15,3 +15,7 @@ class BadSource(HardwareError):
 
 class CameraLost(HardwareError):
     """A camera that is missing, busy or silent. It may come back."""
+
+
+class CameraBusy(CameraLost):
+    """A camera that another program holds."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from enum import StrEnum
 from typing import Protocol, Self
 
-from hardware.errors import CameraLost
+from hardware.errors import CameraBusy, CameraLost
 from hardware.frames import Frame
 
 STALL_SECONDS = 3.0  # with no frame for this long, the camera counts as lost
@@ -17,9 +17,10 @@ Clock = Callable[[], float]
 
 
 class Camera(Protocol):
-    def frames(self, clock: Clock) -> Generator[Frame, None, None]:
+    def frames(self, clock: Clock) -> Generator[Frame | None, None, None]:
         """Open the camera and yield its frames as they come, timed by `clock`; close it when the generator ends.
 
+        None warns of a few seconds with no frame, while the camera adjusts itself.
         Raises CameraLost if it is missing or falls silent. Only a recording comes to an end.
         """
 
@@ -108,7 +109,8 @@ class Feed:
                 break
             except CameraLost as error:
                 self._report(CameraState.LOST, str(error))
-                self._closing.wait(self._retry_seconds)
+                # picamera2 leaks a file descriptor at each refusal.
+                self._closing.wait(self._retry_seconds * (10 if isinstance(error, CameraBusy) else 1))
             except Exception as error:  # raised again on the reader's thread
                 self._failure = error
                 break
@@ -120,6 +122,9 @@ class Feed:
             for frame in frames:
                 if self._closing.is_set():
                     return
+                if frame is None:
+                    self._report(CameraState.STARTING)
+                    continue
                 with self._changed:
                     self.dropped += self._frame is not None
                     self._frame = frame

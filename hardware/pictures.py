@@ -83,7 +83,8 @@ def _check_pixels(path: Path, kind: str, width: int, height: int) -> None:
 
 def _decode_jpeg(path: Path) -> Picture:
     # From bytes, because imread fills in the missing half of a file that is cut off.
-    picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    data = np.fromfile(path, np.uint8)
+    picture: Picture | None = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if picture is None:
         raise EOFError
     return picture

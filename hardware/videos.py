@@ -120,7 +120,7 @@ def _length(container: InputContainer, stream: VideoStream) -> float | None:
 
 
 def _boxes_are_whole(path: Path) -> bool:
-    """Whether an MP4 or MOV file holds all of its data and index. Phones add trailers of their own, which may be odd."""
+    """Whether an MP4 or MOV file holds all of its data and index. Phones add odd trailers of their own."""
     size, at = path.stat().st_size, 0
     with path.open("rb") as file:
         while at + 16 <= size:

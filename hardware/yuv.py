@@ -11,7 +11,7 @@ import numpy as np
 
 from hardware.frames import Picture
 
-# The weights of red and blue in luma, by the matrix's number in ITU-T H.273. Like FFmpeg, take unmarked video as BT.601.
+# The weights of red and blue in luma, by the matrix's number in ITU-T H.273. Unmarked is BT.601, as in FFmpeg.
 BT601 = (0.299, 0.114)
 BT709 = (0.2126, 0.0722)
 BT2020 = (0.2627, 0.0593)
