@@ -29,6 +29,12 @@ def rectangle(width: float, height: float) -> Array:
     return np.array([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]])
 
 
+def inside(outline: Array, points: Array, margin: float = 0.0) -> Array:
+    """Which points lie within `margin` of the polygon, or in it."""
+    polygon = outline.astype(np.float32)
+    return np.array([cv2.pointPolygonTest(polygon, (x, y), True) >= -margin for x, y in points.tolist()], bool)
+
+
 def shrink(picture: Picture, side: int) -> tuple[Picture, Array]:
     """A picture no more than `side` pixels long, and the homography from its pixels back to the original's."""
     scale = 1.0
@@ -55,12 +61,17 @@ class Lens:
         centre = (width / 2, height / 2)
         factors = np.geomspace(0.35, 2.5, 120)
         focals = factors * max(width, height)
-        cost = (0.012 * np.log(factors / USUAL_FOCAL)) ** 2
+        cost = max(len(homographies), 1) * (0.045 * np.log(factors / USUAL_FOCAL)) ** 2
+        stretches = []
         for homography in homographies:
             flat = rigid(-centre[0], -centre[1]) @ homography
             axes = flat[None, :, :2] / np.stack([focals, focals, np.ones_like(focals)], axis=1)[:, :, None]
             a, b = np.linalg.norm(axes, axis=1).T
-            cost = cost + ((axes[..., 0] * axes[..., 1]).sum(axis=1) / (a * b)) ** 2 + np.log(a / b) ** 2
+            cost = cost + ((axes[..., 0] * axes[..., 1]).sum(axis=1) / (a * b)) ** 2
+            stretches.append(np.log(a / b))
+        if stretches:  # a stretch that all share may be the print's, not the camera's, so it counts for less
+            shared = np.sum(stretches, axis=0) / (len(stretches) + 0.5)
+            cost = cost + ((np.array(stretches) - shared) ** 2).sum(axis=0) + 0.5 * shared**2
         return Lens(float(focals[cost.argmin()]), centre)
 
 
@@ -77,6 +88,26 @@ class Plane:
         normal = np.cross(pose[:, 0], pose[:, 1])
         normal /= np.sqrt(np.linalg.norm(normal))
         return Plane(homography, lens.matrix @ (-normal if normal @ pose[:, 2] > 0 else normal))
+
+    @staticmethod
+    def under(things: Sequence[tuple[Array, Point]], lens: Lens) -> "Plane":
+        """The table that these (homography, size) things lie on: from their middle, its x along the picture's."""
+        middles, normals = [], []
+        for homography, (width, height) in things:
+            pose = np.linalg.solve(lens.matrix, homography)
+            normal = np.cross(pose[:, 0], pose[:, 1])
+            middle = pose @ (width / 2, height / 2, 1) / np.sqrt(np.linalg.norm(normal))
+            middles.append(middle * np.sign(middle[2]))
+            normals.append(normal / np.linalg.norm(normal) * np.sign(normal @ middles[-1]))
+        origin = np.mean(middles, axis=0)
+        # The line between two things lies in the table too, and over a longer base than their own edges.
+        spread = (np.array(middles) - origin) / 250
+        scatter = spread.T @ spread + sum(np.eye(3) - np.outer(normal, normal) for normal in normals) / 4
+        away = np.linalg.eigh(scatter)[1][:, 0]
+        away *= np.sign(away @ origin)
+        x = np.array([1.0, 0.0, 0.0]) - away[0] * away
+        x /= np.linalg.norm(x)
+        return Plane(lens.matrix @ np.column_stack([x, np.cross(away, x), origin]), lens.matrix @ -away)
 
     def raised(self, height: float) -> Array:
         """The homography of the level `height` millimetres above."""

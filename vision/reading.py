@@ -11,7 +11,7 @@ Sintra's strips run left to right and their spaces top to bottom: `strips` holds
 colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,6 +22,8 @@ EMPTY = "empty"
 MARKER = "marker"
 JOKER = "joker"
 PAWN = "pawn"
+
+SURE = 0.9  # a cell whose likeliest class is less likely than this is shown as unsure
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,7 @@ class PartReading:
     outline: tuple[Point, ...] = ()  # in pixels
     clear: bool = True  # False: moving, partly covered or lost since `zones` was read, so it may be out of date
     time: float = 0.0  # when `zones` was read
+    spots: Callable[[], Mapping[tuple[str, int, int], Point]] = dict  # works out where each cell is, in pixels
 
     @property
     def heap(self) -> Zone:

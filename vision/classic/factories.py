@@ -5,32 +5,36 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.classic import measures
-from vision.classic.track import warmth
+from vision.classic.track import logarithm, warmth
 from vision.geometry import Plane
 from vision.layout import Disc
 
 RADIUS = measures.FACTORY / 2
 RIM = 0.95 * RADIUS  # the middle of the rim
-BAND = (0.68 * RADIUS, 0.85 * RADIUS)
 COARSE = 0.5  # pixels a millimetre for the search
 FINE = 1.5  # and for checking a find
-MOST_CANDIDATES = 24
+MOST_CANDIDATES = 16
+# A full factory scores 0.4 to 0.8 on each of two tests, its outline and its rim's colours; a busy cloth about 0.2.
+LEAST_VOTE, LEAST_RIM, LEAST_TOGETHER = 0.25, 0.2, 0.7
 _ANGLES = np.linspace(0, 2 * np.pi, 60, endpoint=False)
 _OUT = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
+_ACROSS = np.array([-10, -9, -8, -7, -6, -5, -4, -0.5, 0.3])  # from the rim: the band, then the rim itself
 _RADII = np.arange(20.0, 46.0, 1 / FINE)
 
 
 def _votes(view: Picture) -> Array:
-    """For each pixel, how much of a circle around it turns warmer outwards, as a band does into its rim."""
-    warm = cv2.GaussianBlur(warmth(view).astype(np.float32), (0, 0), 0.7)
-    slopes = [cv2.Sobel(warm, cv2.CV_32F, *order) / 8 for order in ((1, 0), (0, 1))]
-    strength = cv2.magnitude(*slopes) + 2.5
+    """For each pixel, how much of a factory-sized circle around it runs along edges of colour and of brightness."""
+    turns = np.zeros((2, *view.shape[:2]), np.float32)  # twice each edge's angle, so that its sign does not count
+    for channel in (warmth(view), logarithm(cv2.extractChannel(view, 1))):
+        dx, dy = (cv2.Sobel(channel, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+        strength = 2 * (dx * dx + dy * dy + 6)
+        turns += np.stack([dx * dx - dy * dy, 2 * dx * dy]) / strength
     reach = round(RADIUS * COARSE) + 2
     y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1].astype(np.float32)
-    radius = np.hypot(x, y) + 1e-6
-    ring = np.exp(-(((radius / COARSE - 0.88 * RADIUS) / 1.8) ** 2))
-    ring /= ring.sum() * radius
-    votes: Array = cv2.filter2D(slopes[0] / strength, -1, ring * x) + cv2.filter2D(slopes[1] / strength, -1, ring * y)
+    ring = np.exp(-(((np.hypot(x, y) / COARSE - RIM) / 3.2) ** 4))
+    ring /= ring.sum()
+    angle = 2 * np.arctan2(y, x)
+    votes: Array = cv2.filter2D(turns[0], -1, ring * np.cos(angle)) + cv2.filter2D(turns[1], -1, ring * np.sin(angle))
     return votes
 
 
@@ -39,7 +43,7 @@ def _check(picture: Picture, table: Plane, centre: Array) -> tuple[float, Array]
     reach = _RADII[-1] + 5
     corner = centre - reach
     view = table.flatten(picture, (corner[0], corner[1]), (2 * reach, 2 * reach), FINE)
-    warm, blue = warmth(view), cv2.extractChannel(view, 0)
+    warm = warmth(view)
     rim = RIM
     for _ in range(2):
         grid = ((centre - corner + _OUT[:, None] * _RADII[None, :, None]) * FINE).astype(np.float32)
@@ -56,13 +60,20 @@ def _check(picture: Picture, table: Plane, centre: Array) -> tuple[float, Array]
             circle = np.linalg.solve(model.T * weight @ model + 1e-3 * np.eye(3), model.T * weight @ found)
         on_rim = (height > 7) & (np.abs(found - model @ circle) < 1.5)
         centre, rim = centre + circle[:2], float(circle[2])
-        if on_rim.mean() < 0.3 or abs(rim - RIM) > 4:
+        if on_rim.mean() < 0.25 or abs(rim - RIM) > 4:
             return 0.0, centre
-    in_band = (_RADII > BAND[0]) & (_RADII < BAND[1])
-    band = cv2.remap(blue, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR)[on_rim][:, in_band]
-    dark, pale = np.percentile(band, (12, 80))
+    grid = ((centre - corner + _OUT[:, None] * (rim + _ACROSS)[None, :, None]) * FINE).astype(np.float32)
+    colours = np.log(cv2.remap(view, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR) + 10.0)
+    ring, band = colours[:, -2:].mean(axis=1), colours[:, :-2]
+    usual = np.median(ring[on_rim], axis=0)
+    even = np.abs(ring - usual).max(axis=1) < 0.2  # the rim is one colour all the way round
+    paler = band[..., 0].max(axis=1) > usual[0] + 0.2  # and the band is paler, in blue
+    hits = on_rim & even & paler
+    if hits.sum() < 10:
+        return 0.0, centre
+    dark, pale = np.percentile(band[hits][..., 1], (10, 85))
     # A plate or a mug may have such a rim, but not the scrolls.
-    return float(on_rim.mean()) * bool(dark < 0.85 * pale - 2), centre
+    return float(hits.mean()) * bool(pale - dark > 0.12), centre
 
 
 def find_factories(picture: Picture, table: Plane, corner: Point, size: Point) -> list[Disc]:
@@ -70,14 +81,15 @@ def find_factories(picture: Picture, table: Plane, corner: Point, size: Point) -
     low = np.array(corner) - margin
     votes = _votes(table.flatten(picture, (low[0], low[1]), (size[0] + 2 * margin, size[1] + 2 * margin), COARSE))
     edge = round(margin * COARSE)
-    peaks = (votes == cv2.dilate(votes, np.ones((21, 21), np.uint8))) & (votes > 0.14)
+    peaks = (votes == cv2.dilate(votes, np.ones((21, 21), np.uint8))) & (votes > LEAST_VOTE)
     rows, columns = np.nonzero(peaks[edge:-edge, edge:-edge])
-    order = np.argsort(-votes[rows + edge, columns + edge])[:MOST_CANDIDATES]
+    heights = votes[rows + edge, columns + edge]
+    order = np.argsort(-heights)[:MOST_CANDIDATES]
     discs: list[Disc] = []
-    for spot in np.c_[columns + edge, rows + edge][order] / COARSE + low:
+    for spot, vote in zip(np.c_[columns + edge, rows + edge][order] / COARSE + low, heights[order], strict=True):
         if any(np.linalg.norm(spot - disc.centre) < 1.6 * RADIUS for disc in discs):
             continue
         share, centre = _check(picture, table, spot)
-        if share >= 0.5:
+        if share >= LEAST_RIM and vote + share >= LEAST_TOGETHER:
             discs.append(Disc((float(centre[0]), float(centre[1])), RADIUS))
     return discs

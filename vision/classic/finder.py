@@ -10,7 +10,7 @@ from vision.classic.fit import Fit, fit
 from vision.geometry import project, rectangle, rigid, shrink
 
 SEARCH_SIDES = (1600, 640)  # the second is for one board that fills the picture
-LEAST_LIKENESS = 0.3
+LEAST_LIKENESS = 0.36
 MOST_FITS = 24
 
 # A sketch of a board as spots that are warm (+), neutral or cool (-), and bright (+) or dark (-) in red.
@@ -55,6 +55,19 @@ def _fit_closely(red: Picture, guess: Array) -> Fit:
     return Fit(back @ found.homography, found.track, found.rest)
 
 
+def _second_look(picture: Picture, rough: Array) -> Array:
+    """A better guess, from the track alone as if seen from above, with no tablecloth to distract."""
+    to_picture = rough @ rigid(-25, -20, scale=1 / 1.4)
+    view = cv2.warpPerspective(picture, to_picture, (420, 380), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    spots, columns = track.orange_marks(view[:170])
+    guesses = track.guesses(columns)
+    if not len(guesses):
+        return rough
+    best = guesses[_likeness(guesses, track.warmth(view), cv2.extractChannel(view, 2)).argmax()]
+    better: Array = to_picture @ track.snap(best, spots)
+    return better
+
+
 def find_boards(picture: Picture) -> list[Array]:
     """The homography, millimetres to pixels, of each board whose score track is in view."""
     for side in SEARCH_SIDES:
@@ -66,23 +79,30 @@ def find_boards(picture: Picture) -> list[Array]:
 
 def _search(picture: Picture, small: Picture, back: Array) -> list[Array]:
     warm, small_red = track.warmth(small), cv2.extractChannel(small, 2)
-    spots, columns = track.orange_marks(warm)
+    spots, columns = track.orange_marks(small)
     guesses = track.guesses(columns)[:30000]
     if not len(guesses):
         return []
     likeness = _likeness(guesses, cv2.blur(warm, (3, 3)), cv2.blur(small_red, (3, 3)))
     middles = back[0, 0] * (guesses @ (m.BOARD / 2, 48, 1))[:, :2]
     red = cv2.extractChannel(picture, 2)
-    boards: list[Array] = []
+    fits: list[Fit] = []
     for _ in range(MOST_FITS):
         best = int(likeness.argmax())
         if likeness[best] < LEAST_LIKENESS:
             break
         likeness[best] = -1
         found = _fit_closely(red, back @ track.snap(guesses[best], spots))
+        if found.track > 0.4 and not found.exact:  # a poor start can leave it a square out, or askew
+            again = _fit_closely(red, _second_look(picture, found.homography))
+            found = max(found, again, key=lambda each: each.track + each.rest)
         if found.good and _likeness(np.linalg.solve(back, found.homography)[None], warm, small_red)[0] > 0.4:
+            fits.append(found)
+            likeness[_on_board(found.homography, middles)] -= 2 if found.exact else 0.08
+    boards: list[Array] = []
+    for found in sorted(fits, key=lambda each: -each.track - each.rest):
+        if not any(_on_board(board, project(found.homography, [(m.BOARD / 2, 80)]))[0] for board in boards):
             boards.append(found.homography)
-            likeness[_on_board(found.homography, middles)] = -1
     return boards
 
 

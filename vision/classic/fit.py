@@ -66,7 +66,11 @@ class Fit:
 
     @property
     def good(self) -> bool:
-        return self.track > 0.4 and self.rest > 0.35 and self.track + self.rest > 0.95
+        return self.track > 0.4 and self.rest > 0.45 and self.track + self.rest > 1.1
+
+    @property
+    def exact(self) -> bool:
+        return self.track > 0.8 and self.rest > 0.62
 
 
 def _misses(red: Picture, homography: Array, reach: float) -> tuple[Array, Array]:
@@ -96,11 +100,10 @@ def fit(red: Picture, guess: Array) -> Fit:
     """The board nearest to a guess that is within a few millimetres on the track."""
     homography = guess
     for reach, whole in ((4.0, False), (3.0, False), (9.0, True), (5.0, True), (2.5, True)):
-        miss, match = _misses(red, homography, reach)
-        if reach > 5:  # so long a reach would jump a square of the track
-            miss = np.where(_IS_TRACK, 0, miss)
+        raw, match = _misses(red, homography, reach)
+        miss = np.where(_IS_TRACK & (reach > 5), 0, raw)  # so long a reach would jump a square of the track
         trust = np.clip(match - 0.4, 0, 1) * (_IS_TRACK | whole)
-        if trust.sum() < 6:
+        if trust.sum() < 6 or (whole and ((np.abs(raw) < 1.5) & (match > 0.5))[_IS_TRACK].mean() < 0.3):
             return Fit(homography, 0, 0)
         change = np.zeros(8)
         for spread in (reach, reach / 2, reach / 4, 0.7, 0.6):

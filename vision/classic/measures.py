@@ -38,9 +38,9 @@ CELLS = (
 
 
 def cell(zone: str, row: int, column: int) -> Point:
-    """The middle of a cell."""
+    """The middle of a cell. A line's column `row + 1` is the place beyond its open end, for a tile too many."""
     if zone == "lines":
-        return LINE_X[4 - row + column], ROW_Y[row]
+        return LINE_X[4 - row + column if column <= row else 3 - row], ROW_Y[row]
     if zone == "wall":
         return WALL_X[column], ROW_Y[row]
     return FLOOR_X[column], FLOOR_Y

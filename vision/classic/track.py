@@ -14,28 +14,45 @@ MOST_COLUMNS = 90
 _LOG = np.round(60 * np.log((np.arange(256) + 10) / 10)).astype(np.uint8)
 
 
+def logarithm(channel: Picture) -> Picture:
+    return cv2.LUT(channel, _LOG)
+
+
 def warmth(picture: Picture) -> Picture:
     """60 log(red / blue) + 100. A lamp's colour only adds a constant to it, and its brightness nothing."""
-    red, blue = (cv2.LUT(cv2.extractChannel(picture, channel), _LOG) for channel in (2, 0))
+    red, blue = (logarithm(cv2.extractChannel(picture, channel)) for channel in (2, 0))
     return cv2.addWeighted(red, 1, blue, -1, 100)
 
 
-def orange_marks(warm: Picture) -> tuple[Array, Array]:
-    """Spots warmer than their surroundings (x, y, area), and the ends of columns (n x 2 x 2) among them."""
-    proud = cv2.morphologyEx(warm, cv2.MORPH_TOPHAT, np.ones((33, 33), np.uint8))
+def _orangeness(picture: Picture) -> Picture:
+    """Red less blue, each against what is brightest in blue nearby. On a track, that is its white squares."""
+    red, blue = (cv2.extractChannel(picture, channel) for channel in (2, 0))
+    weight = (blue[::3, ::3].astype(np.float64) + 1) ** 4
+    total = cv2.blur(weight, (15, 15)) + 1
+    shares = []
+    for channel in (red, blue):
+        white = cv2.convertScaleAbs(cv2.blur(weight * channel[::3, ::3], (15, 15)) / total, beta=4)
+        shares.append(cv2.divide(channel, cv2.resize(white, red.shape[::-1]), scale=140))
+    return cv2.subtract(*shares)
+
+
+def orange_marks(picture: Picture) -> tuple[Array, Array]:
+    """Orange spots (x, y, area), and the ends of columns (n x 2 x 2) among them."""
+    proud = _orangeness(picture)
     # Cut each spot at about half its own height, so that glare and dim corners need no threshold of their own.
-    half = cv2.convertScaleAbs(cv2.dilate(proud, np.ones((9, 9), np.uint8)), alpha=0.62)
-    mask = cv2.compare(proud, np.maximum(half, 14), cv2.CMP_GT)
+    half = cv2.convertScaleAbs(cv2.dilate(proud, np.ones((9, 9), np.uint8)), alpha=0.58)
+    mask = cv2.compare(proud, np.maximum(half, 18), cv2.CMP_GT)
     spots, bars = [], []
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        if len(contour) < 4 or (area := cv2.contourArea(contour, True)) > -6:  # holes run the other way round
+        area = cv2.contourArea(contour, True)  # a hole's is positive
+        if not -12000 < area < -6:
             continue
         (x, y), (width, height), angle = cv2.minAreaRect(contour)
         long, short = max(width, height) + 1, min(width, height) + 1
         fill = -area / max(width * height, 1)
         if fill > 0.5 and long < 3.6 * short:
             spots.append((x, y, long * short, fill * proud[int(y), int(x)] + 20 * fill))
-        if fill > 0.4 and long > max(2.6 * short, 18):  # far away, a column's squares run together
+        if fill > 0.4 and long > max(2.0 * short, 16):  # far away, a column's squares run together
             turn = np.radians(angle + (90 if height > width else 0))
             reach = 0.425 * long * np.array([np.cos(turn), np.sin(turn)])
             bars.append((fill, (x, y) - reach, (x, y) + reach))
@@ -62,6 +79,7 @@ def _chains(spots: Array) -> Array:
     hit = miss.min(axis=2) < (0.25, 0.36, 0.48)
     wanted[:, 2:] = np.where(hit, at[miss.argmin(axis=2)], wanted[:, 2:])
     count = hit.sum(axis=1)
+    count += hit.all(axis=1) & (miss.min(axis=2)[:, 2] < 0.3)
     ends: list[tuple[complex, complex]] = []
     for index in np.argsort(-count, kind="stable")[: int((count >= 2).sum())]:
         a, b = complex(wanted[index, 0]), complex(wanted[index, 4])

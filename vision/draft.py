@@ -1,0 +1,160 @@
+"""The middle of the table: the factories, and the centre inside their ring."""
+
+from collections.abc import Collection, Sequence
+
+import cv2
+import numpy as np
+
+from vision import rim
+from vision.arms import Arms
+from vision.arrays import Array, Picture, Point
+from vision.geometry import Plane, inside
+from vision.heaps import Patch
+from vision.layout import Disc, Layout
+from vision.parts import Part
+from vision.reading import Zone
+
+OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
+CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
+SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories' middles
+BESIDE_MM = 130.0  # factories in a row have no inside, so their centre is anywhere this near
+PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
+
+
+class Heap(Part):
+    """A part whose pieces lie loose."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self._layout = layout
+        self._tops: Array = np.zeros((0, 2))
+        self.saw({"heap": Zone.heap(layout.classes, np.zeros((0, len(layout.classes))))}, 0.0, clear=False)
+
+    def _spots(self) -> dict[tuple[str, int, int], Point]:
+        return {("heap", 0, index): (x, y) for index, (x, y) in enumerate(self._tops.tolist())}
+
+    def _watch(self, table: Plane, shape: Array) -> None:
+        self._table = table
+        low, high = shape.min(axis=0) - CONTEXT_MM, shape.max(axis=0) + CONTEXT_MM
+        self.patch = Patch(self._layout, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self._held: Array | None = None
+
+    def _holds(self, own: Array, time: float) -> None:
+        p = self.patch.p[own]
+        same = self._held is not None and np.array_equal(p, self._held)
+        self._held, self._tops = p, self._table.pixels(self.patch.spots[own], self._layout.piece_height)
+        self.saw(self.reading.zones if same else {"heap": Zone.heap(self._layout.classes, p)}, time)
+
+
+class Factory(Heap):
+    def put(self, picture: Picture, table: Plane, disc: Disc, seen: bool = True) -> None:
+        self.centre, self.radius = np.array(disc.centre), disc.radius
+        self.place(table.pixels(self.centre + self.radius * rim.OUTWARD[::3]), table.pixels(self.centre)[0])
+        self._watch(table, self.centre + np.array([[-1], [1]]) * (self.radius + OVERHANG_MM))
+        if seen:
+            self._rim = rim.Rim(self._profiles(picture))
+            self.lost_since = None
+
+    def _profiles(self, picture: Picture) -> Array:
+        return rim.profiles(picture, self._table.homography, self.centre, self.radius)
+
+    def rim_share(self, picture: Picture) -> float:
+        """How much of the rim shows where no piece is in its way."""
+        if not self._rim.telling:
+            return 1.0
+        shows = self._rim.matches(self._profiles(picture))
+        edge = self.centre + (self.radius - 4) * rim.OUTWARD
+        spots = self.patch.spots[self.patch.p[:, -1] < 0.5]
+        tops = self._table.millimetres(self._table.pixels(spots, self._layout.piece_height))
+        behind = (np.linalg.norm(edge[:, None] - np.vstack([spots, tops]), axis=2) < PIECE_REACH_MM).any(axis=1)
+        return float(shows.sum() / max((shows | ~behind).sum(), 8))
+
+    def accept(self, time: float, others: Sequence["Factory"]) -> None:
+        middles = np.array([other.centre for other in others])
+        apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
+        own = others.index(self)
+        self._holds((apart.argmin(axis=1) == own) & (apart[:, own] <= self.radius + OVERHANG_MM), time)
+
+
+class Centre(Heap):
+    def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc], boards: Sequence[Array]) -> None:
+        self._factories, self._boards = factories, boards
+        middles = np.array([factory.centre for factory in factories])
+        in_a_row = len(middles) > 3 and min(cv2.minAreaRect(middles.astype(np.float32))[1]) < factories[0].radius
+        reach = BESIDE_MM if in_a_row and not mats else SPILL_MM
+        rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
+        rings += [mat.centre + (mat.radius + OVERHANG_MM) * rim.OUTWARD[::3] for mat in mats]
+        self.shape = cv2.convexHull(np.vstack(rings).astype(np.float32)).reshape(-1, 2)
+        middle = self.shape.mean(axis=0)
+        self.place(table.pixels(self.shape), table.pixels(middle)[0])
+        self._watch(table, self.shape)
+        low, high = self.shape.min(axis=0), self.shape.max(axis=0)
+        grid = np.mgrid[low[0] : high[0] : 14, low[1] : high[1] : 14].reshape(2, -1).T
+        self.samples = grid[self._own(grid)]
+
+    def _own(self, spots: Array) -> Array:
+        own = inside(self.shape, spots)
+        for factory in self._factories:
+            own &= np.linalg.norm(spots - factory.centre, axis=1) > factory.radius + OVERHANG_MM
+        for board in self._boards:
+            own &= ~inside(board, spots)
+        return own
+
+    def accept(self, time: float) -> None:
+        self._holds(self._own(self.patch.spots), time)
+
+
+class Draft:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self.factories: list[Factory] = []
+        self.centre = Centre(layout)
+        self.mats: list[Disc] = []
+        self._arms: Arms | None = None
+
+    @property
+    def due(self) -> float | None:
+        return self._arms.due if self._arms else None
+
+    def lay(self, table: Plane, mats: Sequence[Disc], boards: Sequence[Array]) -> None:
+        """Mark out the centre, once the factories have their places."""
+        self.mats = list(mats)
+        if not self.factories:
+            self._arms = None
+            return
+        self.centre.put(table, self.factories, mats, boards)
+        reach = self.factories[0].radius + 25
+        low, high = self.centre.shape.min(axis=0) - reach, self.centre.shape.max(axis=0) + reach
+        self._arms = Arms(table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+
+    def read(
+        self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool
+    ) -> list[Factory]:
+        """Read these parts, and return the factories that are uncovered and yet not where they were."""
+        if self._arms is None:
+            self.centre.saw(self.centre.reading.zones, time)
+            return []
+        self._arms.look(picture, time, settled)
+        astray = []
+        for factory in self.factories:
+            if factory not in parts:
+                continue
+            under_arm = self._arms.over(factory.centre + factory.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD]))
+            if under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3:
+                factory.lose(time)
+                continue
+            factory.patch.read(picture, white)
+            share = factory.rim_share(picture)
+            if under_arm.mean() > 0.05 and share < 0.85:
+                factory.lose(time)
+            elif share < 0.6:
+                astray.append(factory)
+            else:
+                factory.accept(time, self.factories)
+        if self.centre in parts:
+            if self._arms.over(self.centre.samples).sum() >= 3:
+                self.centre.hide()
+            else:
+                self.centre.patch.read(picture, white)
+                self.centre.accept(time)
+        return astray
