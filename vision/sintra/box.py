@@ -30,8 +30,8 @@ class SintraBox:
         self._pawn = (rng.uniform(11, 15), rng.uniform(16, 27))  # width and height
         self._pawn_gap = rng.uniform(2, 7)
         self._height = rng.uniform(4.5, 7.5)
-        self._opacity = rng.uniform(0.58, 0.85)
-        self._clear_opacity = rng.uniform(0.25, 0.45)
+        self._opacity = rng.uniform(0.48, 0.85)
+        self._clear_opacity = rng.uniform(0.12, 0.42)
         self._diameter = rng.uniform(76, 96)
         self._round_pitch = style.piece + rng.uniform(4, 10)
         self._rounds_upwards = bool(rng.integers(2))
