@@ -1,0 +1,83 @@
+"""A flag's sentence: who, what, and how to put it right."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from companion.presenter.violations import addressed, allowed, fault
+from companion.presenter.words import Words
+from companion.rules import CENTRE, FLOOR, JOKER, PAWN, Cell, Code
+
+if TYPE_CHECKING:
+    from companion.tracker import Flag
+
+
+def places(w: Words, cells: Sequence[Cell]) -> list[str]:
+    """Where these cells are, each place once."""
+    named = []
+    for zone, row, column in cells:
+        if zone == "wall":
+            named.append(w("{wall} row {row}, column {column}", row=row + 1, column=column + 1))
+        elif zone == "windows":
+            named.append(w("window {row}", row=row + 1))
+        else:
+            named.append(w.line(FLOOR if zone == "floor" else row))
+    return list(dict.fromkeys(named))
+
+
+def _targets(w: Words, cells: Sequence[Cell]) -> str:
+    if all(zone not in ("wall", "windows") for zone, _, _ in cells):
+        return w.lines(sorted({FLOOR if zone == "floor" else row for zone, row, _ in cells}))
+    if len({cell[:2] for cell in cells}) == 1 and cells[0][0] == "wall":
+        columns = w.any_of([w.number(column + 1) for _, _, column in cells])
+        return w("{wall} row {row}, column {column}", row=cells[0][1] + 1, column=columns)
+    return w.any_of(places(w, cells))
+
+
+def flag_fault(w: Words, flag: "Flag") -> str:
+    v = flag.violation
+    if v.kind == "two-colours" and v.colour and v.other:
+        return w("a take is one colour, not {colour} and {other}.", colour=w.colour(v.colour), other=w.colour(v.other))
+    if v.code is Code.SPLIT_TAKE and v.kind == "floor" and v.line is not None:
+        return w("{line} still has room, so nothing goes to {floor} yet.", line=w.line(v.line))
+    if v.code is Code.TILES_LEFT_BEHIND and v.colour and v.source is not None:
+        return w("not all the {colour} {pieces} were taken.", colour=w.colour(v.colour))
+    source = v.source if flag.source is None else flag.source
+    if v.code is Code.UNEXPLAINED and v.player is None and source is not None:
+        return w("{source} has changed in a way that no move explains.", source=w.source(source))
+    return fault(w, v)
+
+
+def flag_fix(w: Words, flag: "Flag") -> str:
+    v, seen = flag.violation, dict(flag.seen)
+    source = v.source if flag.source is None else flag.source
+    if v.code is Code.MARKER_NOT_TAKEN:
+        return w("Move it from the centre to {floor}.")
+    if v.code is Code.MISDEAL and v.count is not None and v.expected is not None and v.kind != "factories":
+        if v.count > v.expected:
+            return w("Put {count} back in the bag.", count=v.count - v.expected)
+        return w("Add {count} from the bag.", count=v.expected - v.count)
+    if v.code is Code.TILES_LEFT_BEHIND and v.colour:
+        tiles = w.tiles([v.colour] * v.count) if v.count else w.colour(v.colour)
+        lying = w.source(CENTRE if v.source is None else v.source)
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=w.line(v.line))
+    lying_tiles = [seen[cell] for cell in flag.wrong if seen.get(cell, PAWN) not in (PAWN, JOKER)]
+    tiles = w.tiles(lying_tiles) if lying_tiles else w.colour(v.colour) or w(w.terms.pieces)
+    here = w.all_of(places(w, flag.wrong))
+    if flag.wrong and flag.right and (v.code is not Code.UNEXPLAINED or len(flag.wrong) == len(flag.right)):
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=_targets(w, flag.right))
+    fixes = []
+    if flag.wrong and v.kind == "not-full" and v.line is not None:
+        fixes.append(w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=w.line(v.line)))
+    elif flag.wrong and source is not None:
+        fixes.append(
+            w("Put the {tiles} from {here} back on {source}.", tiles=tiles, here=here, source=w.source(source))
+        )
+    elif flag.wrong:
+        fixes.append(w("Take the {tiles} off {here}.", tiles=tiles, here=here))
+    if flag.right:
+        fixes.append(w("Put back what was on {there}.", there=w.all_of(places(w, flag.right))))
+    return " ".join(fixes) or allowed(w, v) or w("Put the {pieces} back as they were.")
+
+
+def flag_sentence(w: Words, flag: "Flag") -> str:
+    return addressed(w, flag.player, f"{flag_fault(w, flag)} {flag_fix(w, flag)}")

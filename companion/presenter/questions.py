@@ -1,0 +1,51 @@
+"""The words of a question and of its answers."""
+
+from typing import TYPE_CHECKING
+
+from companion.presenter.catalogue import N_
+from companion.presenter.reasons import move_phrase, move_sentence
+from companion.presenter.words import Words, capital
+
+if TYPE_CHECKING:
+    from companion.tracker import Answer, Question
+
+QUESTIONS = {
+    "move": N_("Which of these happened?"),
+    "keep": N_("Which piece did {name} keep from {line}?"),
+    "column": N_("In which column did {name} put the {colour} {piece} of {line}?"),
+    "turn": N_("Whose turn is it?"),
+    "scores": N_("This game is under way. What are the scores so far?"),
+    "round-colour": N_("What is the colour of round {number}?"),
+    "face": N_("What does {line} of {name} show?"),
+    "table": N_("Some moves were missed, so the game goes on from the table as it is. Are the scores right?"),
+}
+
+
+def ask(w: Words, kind: str, player: int | None = None, number: int | None = None, colour: str | None = None) -> str:
+    fields = {"name": w.name(player or 0), "line": w.line(number or 0), "number": (number or 0) + 1}
+    return w(QUESTIONS[kind], colour=w.colour(colour), **fields)
+
+
+def _mover(question: "Question") -> int | None:
+    """The player, if every answer is one move of theirs."""
+    movers = {tuple(move.player for move in answer.moves) for answer in question.answers} - {()}
+    only = movers.pop() if len(movers) == 1 else ()
+    return only[0] if len(only) == 1 else None
+
+
+def question_sentence(w: Words, question: "Question") -> str:
+    if question.kind == "move" and (player := _mover(question)) is not None:
+        return w("What did {name} play?", name=w.name(player))
+    return ask(w, question.kind, question.player, question.number, question.colour)
+
+
+def answer_sentence(w: Words, question: "Question", answer: "Answer") -> str:
+    if question.kind == "move":
+        if answer.moves and _mover(question) is not None:
+            return capital(move_phrase(w, answer.moves[0]))
+        return "\n".join(move_sentence(w, move) for move in answer.moves) or w("Nobody has moved")
+    if answer.tiles:
+        return capital(w.listed(map(w.colour, answer.tiles)))
+    if answer.number is not None:
+        return w.name(answer.number) if question.kind == "turn" else w.number(answer.number + 1)
+    return w("Go on")

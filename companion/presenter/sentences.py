@@ -1,0 +1,50 @@
+"""One way in to every sentence, for the command line. It is quick to import."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from companion.presenter.advice import advice_words
+from companion.presenter.flags import flag_sentence
+from companion.presenter.questions import question_sentence
+from companion.presenter.reasons import move_sentence, reason_sentence
+from companion.presenter.violations import violation_sentence
+from companion.presenter.words import Words
+from companion.rules import Move, Reason, Violation
+
+if TYPE_CHECKING:
+    from companion.history import Turn
+    from companion.tracker import Flag, Question
+
+
+class Coded(Protocol):
+    """Advice about the view."""
+
+    @property
+    def code(self) -> str: ...
+
+
+def sentence(
+    thing: "Violation | Flag | Question | Move | Turn | Reason | Coded",
+    names: Sequence[str] = (),
+    language: str = "en",
+    game: str | None = None,
+) -> str:
+    """One line of plain text. `game` chooses between such words as line, row and strip."""
+    w = Words(language, game, tuple(names))
+    if isinstance(thing, Violation):
+        return violation_sentence(w, thing)
+    if isinstance(thing, Move):
+        return move_sentence(w, thing)
+    if isinstance(thing, Reason):
+        return reason_sentence(w, thing)
+
+    from companion.history import Turn
+    from companion.tracker import Flag, Question
+
+    if isinstance(thing, Flag):
+        return flag_sentence(w, thing)
+    if isinstance(thing, Question):
+        return question_sentence(w, thing)
+    if isinstance(thing, Turn):
+        return move_sentence(w, thing.move, thing.count) if thing.move else w("A mistake was left standing")
+    return "{}. {}".format(*advice_words(w, thing.code))
