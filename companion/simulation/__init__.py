@@ -1,0 +1,11 @@
+"""Seeded games at a simulated table: as frames, as settled stills or as readings, each with its truth.
+
+simulation = Simulation(Story("classic", players=3, seed=1, messy=True))
+for frame in simulation.frames(): ...
+simulation.truth()
+"""
+
+from companion.simulation.simulation import Simulation
+from companion.simulation.story import Cue, Incident, Story, demo_story
+
+__all__ = ["Cue", "Incident", "Simulation", "Story", "demo_story"]
