@@ -17,7 +17,7 @@ LEAST_SHARE = 0.2  # of the landmarks: hands and new tiles may hide the rest
 def _relief(view: Picture) -> Picture:
     """Light and dark against the local mean, which a change of lamp leaves alone."""
     grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
-    return cv2.divide(cv2.blur(grey, (2, 2)), cv2.max(cv2.blur(grey, (15, 15)), 8), scale=120)  # type: ignore[call-overload,no-any-return]
+    return cv2.divide(cv2.blur(grey, (2, 2)), cv2.max(cv2.blur(grey, (15, 15)), 8), scale=120)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class Anchor:
     def _track(self, view: Picture, levels: int) -> tuple[Array, Array]:
         """The landmarks that can be seen in this view, and where they are."""
         stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
-        seen, found, error = cv2.calcOpticalFlowPyrLK(  # type: ignore[call-overload]
+        seen, found, error = cv2.calcOpticalFlowPyrLK(
             self._view, view, self._landmarks, None, winSize=(13, 13), maxLevel=levels, criteria=stop
         )
         good = (found.ravel() == 1) & (error.ravel() < 15)
@@ -109,8 +109,10 @@ class Anchor:
         pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
         if len(pairs) < 12:
             return None
-        before = project(rigid(scale=1 / self._scale), [old[pair.queryIdx].pt for pair in pairs])
-        after = project(rigid(-FAR_MM, -FAR_MM, scale=1 / self._scale), [new[pair.trainIdx].pt for pair in pairs])
+        before = project(rigid(scale=1 / self._scale), np.array([old[pair.queryIdx].pt for pair in pairs]))
+        after = project(
+            rigid(-FAR_MM, -FAR_MM, scale=1 / self._scale), np.array([new[pair.trainIdx].pt for pair in pairs])
+        )
         change, agree = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=3.0, maxIters=3000)
         if change is None or agree.sum() < 10 or abs(np.hypot(*change[0, :2]) - 1) > 0.15:
             return None

@@ -155,5 +155,7 @@ class Plane:
             if cells.min() >= 1:
                 crop = picture[low[1] : low[1] + cells[1] * step, low[0] : low[0] + cells[0] * step]
                 picture = cv2.resize(crop, (int(cells[0]), int(cells[1])), interpolation=cv2.INTER_AREA)
-                to_picture = np.linalg.solve(rigid(*(low + (step - 1) / 2), scale=step), to_picture)
+                to_picture = np.linalg.solve(
+                    rigid(low[0] + (step - 1) / 2, low[1] + (step - 1) / 2, scale=step), to_picture
+                )
         return cv2.warpPerspective(picture, to_picture, (width, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

@@ -47,8 +47,7 @@ def _check(picture: Picture, table: Plane, centre: Array) -> tuple[float, Array]
     rim = RIM
     for _ in range(2):
         grid = ((centre - corner + _OUT[:, None] * _RADII[None, :, None]) * FINE).astype(np.float32)
-        polar = cv2.remap(warm, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR).astype(np.float32)
-        polar = cv2.blur(polar, (3, 1))
+        polar = cv2.blur(cv2.remap(warm, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR).astype(np.float32), (3, 1))
         rise = np.zeros_like(polar)
         rise[:, 6:] = polar[:, 6:] - polar[:, :-6]
         rise *= np.exp(-(((_RADII - rim) / 5) ** 2))

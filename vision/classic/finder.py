@@ -40,8 +40,7 @@ def _likeness(guesses: Array, warm: Picture, red: Picture) -> Array:
 
 def _on_board(homography: Array, pixels: Array) -> Array:
     flat = project(np.linalg.inv(homography), pixels)
-    inside: Array = (np.abs(flat - m.BOARD / 2) < m.BOARD / 2).all(axis=1)
-    return inside
+    return np.asarray((np.abs(flat - m.BOARD / 2) < m.BOARD / 2).all(axis=1))
 
 
 def _fit_closely(red: Picture, guess: Array) -> Fit:

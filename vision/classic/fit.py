@@ -33,7 +33,7 @@ def _probes() -> tuple[Array, int]:
     track = [(x, y, 1, 0, LINE) for y in m.TRACK_Y[::2] for x in between]
     track += [(x, y, 0, 1, BAR) for y in (np.array(m.TRACK_Y[:-1]) + m.TRACK_Y[1:]) / 2 for x in m.TRACK_X[::2]]
     left, top, right, _ = m.PLAY_PANEL
-    rest = [(x, top, 0, 1, EDGE) for x in range(15, 95, 10)]
+    rest: list[tuple[float, ...]] = [(x, top, 0, 1, EDGE) for x in range(15, 95, 10)]
     rest += [(left, y, 1, 0, EDGE) for y in range(92, 200, 9)]
     rest += [(right, y, -1, 0, EDGE) for y in range(92, 200, 9)]
     rest += [(x, 200.8, 0, -1, EDGE) for x in range(186, 238, 7)]
@@ -52,7 +52,8 @@ def _slopes() -> Array:
     """How each of a homography's eight numbers moves each probe across its edge, in millimetres."""
     (x, y), (u, v) = project(_UNIT, _AT).T, _ACROSS.T
     out = x * u + y * v
-    return np.stack([u * x, u * y, u, v * x, v * y, v, -out * x, -out * y], axis=1) * m.BOARD / 2
+    slopes: Array = np.stack([u * x, u * y, u, v * x, v * y, v, -out * x, -out * y], axis=1) * m.BOARD / 2
+    return slopes
 
 
 _SLOPES = _slopes()
@@ -83,7 +84,7 @@ def _misses(red: Picture, homography: Array, reach: float) -> tuple[Array, Array
         + _ACROSS[:, None, None, ::-1] * _ALONG[None, :, None, None]
     )
     grid = cv2.perspectiveTransform(spots.reshape(-1, len(across), 2).astype(np.float32), homography)
-    profile = cv2.remap(red, grid, None, cv2.INTER_LINEAR).reshape(len(_AT), len(_ALONG), -1).mean(axis=1)  # type: ignore[call-overload]
+    profile = cv2.remap(red, grid, None, cv2.INTER_LINEAR).reshape(len(_AT), len(_ALONG), -1).mean(axis=1)
     windows = np.lib.stride_tricks.sliding_window_view(profile, len(_OFFSETS), axis=1)
     response = np.einsum("pwk,pk->pw", windows, _SHAPE)
     best = (response * (1 - 0.3 * np.linspace(-1, 1, 2 * steps + 1) ** 2)).argmax(axis=1)
@@ -105,7 +106,7 @@ def fit(red: Picture, guess: Array) -> Fit:
         trust = np.clip(match - 0.4, 0, 1) * (_IS_TRACK | whole)
         if trust.sum() < 6 or (whole and ((np.abs(raw) < 1.5) & (match > 0.5))[_IS_TRACK].mean() < 0.3):
             return Fit(homography, 0, 0)
-        change = np.zeros(8)
+        change: Array = np.zeros(8)
         for spread in (reach, reach / 2, reach / 4, 0.7, 0.6):
             weight = trust / (1 + ((miss - _SLOPES @ change) / spread) ** 2) ** 2
             weighted = _SLOPES.T * weight

@@ -28,12 +28,12 @@ def _orangeness(picture: Picture) -> Picture:
     """Red less blue, each against what is brightest in blue nearby. On a track, that is its white squares."""
     red, blue = (cv2.extractChannel(picture, channel) for channel in (2, 0))
     weight = (blue[::3, ::3].astype(np.float64) + 1) ** 4
-    total = cv2.blur(weight, (15, 15)) + 1
+    total: Array = cv2.blur(weight, (15, 15)) + 1
     shares = []
     for channel in (red, blue):
         white = cv2.convertScaleAbs(cv2.blur(weight * channel[::3, ::3], (15, 15)) / total, beta=4)
         shares.append(cv2.divide(channel, cv2.resize(white, red.shape[::-1]), scale=140))
-    return cv2.subtract(*shares)
+    return cv2.subtract(shares[0], shares[1])
 
 
 def orange_marks(picture: Picture) -> tuple[Array, Array]:
@@ -55,7 +55,7 @@ def orange_marks(picture: Picture) -> tuple[Array, Array]:
         if fill > 0.4 and long > max(2.0 * short, 16):  # far away, a column's squares run together
             turn = np.radians(angle + (90 if height > width else 0))
             reach = 0.425 * long * np.array([np.cos(turn), np.sin(turn)])
-            bars.append((fill, (x, y) - reach, (x, y) + reach))
+            bars.append((fill, np.subtract((x, y), reach), np.add((x, y), reach)))
     found = np.array(spots, np.float32).reshape(-1, 4)
     found = found[np.argsort(-found[:, 3])[:MOST_BLOBS], :3]
     bars.sort(key=lambda bar: -bar[0])
