@@ -1,0 +1,265 @@
+"""The hub: readings and commands go in, the journal is written, and only then a new Status comes out."""
+
+import re
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from companion.errors import CompanionError
+from companion.history import Event, History
+from companion.journal.calibration import Calibration, save_calibration
+from companion.journal.shelf import standings
+from companion.loop.commands import (
+    ChangeSettings,
+    Command,
+    Dismiss,
+    GameCommand,
+    NewGame,
+    Pause,
+    SetCorners,
+    ShutDown,
+    TeachColours,
+)
+from companion.loop.status import About, Camera, Notice, Status
+from companion.settings import Settings, SettingsFile, settings_path
+from companion.tracker import Refused, Tracker
+from vision.arrays import Picture
+from vision.palette import Palette, PaletteError
+from vision.reading import Advice, Reading
+
+if TYPE_CHECKING:
+    from companion.journal.journal import Journal
+
+Listener: TypeAlias = Callable[[Status, Status, Sequence[Event]], None]  # before, after, and what happened between
+
+RETRY_SECONDS = 5.0  # between attempts to write to a full disk
+PREVIEW_SECONDS = 2.0  # previews stop this long after the last was asked for
+MOST_NAMES = 24
+UNNAMED = re.compile(r"P\d")
+NOT_SAVING = (About.DISK_FULL, About.NOT_SAVED)
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What vision has been told. A new one means that it should start again."""
+
+    game: str | None
+    calibration: Calibration
+
+
+class Referee:
+    """Any thread may call any method. With no journal, nothing is stored."""
+
+    def __init__(
+        self,
+        journal: "Journal | None" = None,
+        game: str | None = None,
+        settings: Settings = Settings(),
+        calibration: Calibration = Calibration(),
+        camera: Camera = Camera.NONE,
+    ) -> None:
+        self.listeners: list[Listener] = []
+        self.sight = Sight(game, calibration)
+        self._game = game
+        self._journal = journal
+        self._tracker = Tracker(journal.unfinished if journal else (), game)
+        self._commands: SimpleQueue[Command] = SimpleQueue()
+        self._lock = threading.RLock()
+        self._time = 0.0  # the camera's
+        self._shown: tuple[object, ...] = ()
+        self._preview: Picture | None = None
+        self._preview_until = self._retry_at = 0.0
+        self._set_aside: object = None
+        self.status = Status(settings=settings, calibration=calibration, camera=camera)
+        self._publish(**self._shelf(self._tracker.history))
+        if self.status.history:
+            self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
+        self._report_storage()
+
+    # For the screen and the buttons
+
+    def submit(self, command: Command) -> None:
+        self._commands.put(command)
+
+    def preview(self) -> Picture | None:
+        self._preview_until = time.monotonic() + PREVIEW_SECONDS
+        return self._preview
+
+    # For the camera's loop
+
+    def observe(self, reading: Reading) -> None:
+        with self._lock:
+            self._time = reading.time
+            self._commit(self._tracker.observe(reading), reading=reading, advice=reading.advice)
+
+    def tick(self, time: float) -> None:
+        """Time has passed, and the last reading still holds."""
+        with self._lock:
+            self._time = time
+            if (events := self._tracker.tick(time)) or self._glance() != self._shown:
+                self._commit(events)
+
+    def report_view(self, advice: tuple[Advice, ...], picture_size: tuple[int, int] | None) -> None:
+        if (advice, picture_size) != (self.status.advice, self.status.picture_size):
+            self._publish(advice=advice, picture_size=picture_size)
+
+    def report_camera(self, camera: Camera, problem: str = "") -> None:
+        if (camera, problem) != (self.status.camera, self.status.camera_problem):
+            self._publish(camera=camera, camera_problem=problem)
+
+    @property
+    def wants_preview(self) -> bool:
+        return time.monotonic() < self._preview_until
+
+    def show_preview(self, picture: Picture | None) -> None:
+        self._preview = picture
+
+    def taught(self, result: Palette | PaletteError) -> None:
+        with self._lock:
+            self._publish(teaching=False)
+            if isinstance(result, PaletteError):
+                notice = Notice(About.NOT_TAUGHT, str(result), detail=result.code, colours=result.colours)
+                self.notify(notice, instead_of=(About.TAUGHT,))
+            else:
+                self.notify(Notice(About.TAUGHT, "The colours are taught."), instead_of=(About.NOT_TAUGHT,))
+                self._calibrate(replace(self.status.calibration, palette=result))
+
+    def notify(self, notice: Notice, instead_of: Sequence[About] = ()) -> None:
+        with self._lock:
+            others = (old for old in self.status.notices if old.code not in (notice.code, *instead_of))
+            self._publish(notices=(*others, notice))
+
+    # Commands
+
+    def obey(self, wait: float = 0.0) -> None:
+        """Carry out the commands that have come, waiting up to `wait` seconds for the first."""
+        while True:
+            try:
+                command = self._commands.get(timeout=wait)
+            except Empty:
+                break
+            with self._lock:
+                self._try(command)
+            wait = 0.0
+        if self._journal and self._journal.problem and time.monotonic() >= self._retry_at:
+            with self._lock:
+                self._retry_at = time.monotonic() + RETRY_SECONDS
+                self._journal.flush()
+                self._report_storage()
+
+    def _try(self, command: Command) -> None:
+        try:
+            self._carry_out(command)
+        except Refused as error:
+            self.notify(Notice(About.REFUSED, str(error), error.violation))
+        except CompanionError as error:
+            self.notify(Notice(About.SETTINGS, str(error)))
+
+    def _carry_out(self, command: Command) -> None:
+        status = self.status
+        match command:
+            case GameCommand():
+                notices = tuple(notice for notice in status.notices if notice.code is not About.REFUSED)
+                self._commit(command.carry_out(self._tracker), notices=notices)
+                if isinstance(command, NewGame):
+                    self._expect(command.game or self._game)
+                if isinstance(command, NewGame | Pause) and self.status.reading:
+                    self.observe(replace(self.status.reading, time=self._time))  # a still table sends nothing new
+            case SetCorners():
+                self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
+            case TeachColours(forget=True):
+                self._calibrate(replace(status.calibration, palette=None))
+            case TeachColours() if status.camera is Camera.RUNNING:
+                self._publish(teaching=True)
+            case TeachColours():
+                self.taught(PaletteError("There is no picture to learn the colours from.", "no-board"))
+            case ChangeSettings():
+                self._change_settings(dict(command.changes))
+            case Dismiss():
+                self._publish(notices=tuple(notice for notice in status.notices if notice.code != command.code))
+            case ShutDown():
+                self._publish(closing=True)
+
+    def _expect(self, game: str | None) -> None:
+        """Vision keeps what it has learnt of the table, unless it was looking for the wrong game."""
+        seen = self.status.reading.game if self.status.reading else None
+        if game != self.sight.game and (game is None or game != seen):
+            self.sight = Sight(game, self.sight.calibration)
+            self._publish(reading=None)
+
+    def _calibrate(self, calibration: Calibration) -> None:
+        self.sight = Sight(self.sight.game, calibration)
+        self._publish(calibration=calibration)
+        if self._journal:
+            try:
+                save_calibration(self._journal.folder, calibration)
+            except CompanionError as error:
+                self.notify(Notice(About.SETTINGS, str(error)))
+
+    def _change_settings(self, changes: dict[str, Any]) -> None:
+        self._publish(settings=replace(self.status.settings, **changes))  # they hold for now, even if not saved
+        if self._journal:
+            SettingsFile(settings_path(self._journal.folder)).change(**changes)
+
+    # Writing, then showing
+
+    def _commit(self, events: Sequence[Event], **changes: Any) -> None:
+        history, before = self._tracker.history, self.status.history
+        if self._journal and (events or history is not before):
+            self._journal.append(events, history)
+            changes |= self._shelf(history)
+        self._publish(events, **changes)
+        self._report_storage()
+
+    def _shelf(self, history: History | None) -> dict[str, Any]:
+        games = self._journal.games[::-1] if self._journal else ()
+        names = dict.fromkeys(name for past in games for name in past.summary.players if not UNNAMED.fullmatch(name))
+        past = games[1:] if history and games and not games[0].summary.finished else games
+        if past == self.status.past:
+            return {"names": tuple(names)[:MOST_NAMES]}
+        return {"names": tuple(names)[:MOST_NAMES], "past": past, "standings": standings(past[::-1])}
+
+    def _report_storage(self) -> None:
+        if (journal := self._journal) is None:
+            return
+        if journal.set_aside and journal.set_aside != self._set_aside:
+            self._set_aside, saved = journal.set_aside, len(journal.games)
+            text = f"The file of stored games was damaged. It is set aside as {journal.set_aside}."
+            text += f" Games rescued from it: {saved}." if saved else ""
+            self.notify(Notice(About.JOURNAL_DAMAGED, text, detail=journal.set_aside.name))
+        if bool(journal.problem) != self.status.unsaved:
+            self._publish(unsaved=bool(journal.problem))
+            if journal.problem:
+                text = f"{journal.problem} Play goes on, and is saved as soon as it can be."
+                self.notify(Notice(About.DISK_FULL if journal.disk_full else About.NOT_SAVED, text), (About.SAVED,))
+            else:
+                self.notify(Notice(About.SAVED, "All is saved again."), NOT_SAVING)
+
+    def _glance(self) -> tuple[object, ...]:
+        tracker = self._tracker
+        return tracker.history, tracker.flag_log, tracker.question_log, tracker.following
+
+    def _publish(self, events: Sequence[Event] = (), **changes: Any) -> None:
+        with self._lock:
+            before, tracker = self.status, self._tracker
+            seeing = changes.get("camera", before.camera) in (Camera.RUNNING, Camera.NONE)
+            self._shown = self._glance()
+            self.status = after = replace(
+                before,
+                history=tracker.history,
+                stage=tracker.stage,
+                flags=tracker.flags,
+                question=tracker.question,
+                flag_log=tracker.flag_log,
+                question_log=tracker.question_log,
+                following=tracker.following and seeing,
+                paused=tracker.paused,
+                time=tracker.time,
+                made=time.monotonic(),
+                **changes,
+            )
+            for listener in self.listeners:
+                listener(before, after, events)

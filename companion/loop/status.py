@@ -1,0 +1,110 @@
+"""All that the screen, the light and the buzzer need to know, as one immutable value."""
+
+import time
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from companion.history import History
+from companion.journal.calibration import Calibration
+from companion.journal.shelf import PastGame, Standing
+from companion.loop.commands import Command
+from companion.rules import Violation
+from companion.settings.values import Settings
+from companion.tracker import Flag, Question, Stage
+from vision.arrays import Picture
+from vision.reading import Advice, Reading
+
+
+class Camera(StrEnum):
+    NONE = "none"  # the game is entered by hand
+    STARTING = "starting"
+    RUNNING = "running"
+    LOST = "lost"  # it is being looked for
+    ENDED = "ended"  # a recording has been played to its end
+
+
+class About(StrEnum):
+    """What a notice is about."""
+
+    REFUSED = "refused"  # a command; `violation` says why, where the rules are the reason
+    RESUMED = "resumed"  # an unfinished game goes on
+    DISK_FULL = "disk-full"  # play goes on; it goes away by itself once all is saved
+    NOT_SAVED = "not-saved"  # likewise, for any other cause
+    SAVED = "saved"  # the journal has caught up
+    JOURNAL_DAMAGED = "journal-damaged"  # it was set aside; `detail` is its new name
+    NO_GPIO = "no-gpio"
+    SETTINGS = "settings"  # the settings or the calibration cannot be read or saved
+    RECORDING_FULL = "recording-full"
+    RECORDING_FAILED = "recording-failed"
+    TAUGHT = "taught"
+    NOT_TAUGHT = "not-taught"  # `detail` and `colours` are PaletteError's code and colours
+    FAULT = "fault"  # the camera's pictures could not be followed for a moment; the game is safe
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """Something to tell the players. Each is a new object, and replaces an earlier one with the same code."""
+
+    code: About
+    text: str  # in English, with the cause
+    violation: Violation | None = None
+    detail: str = ""
+    colours: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Status:
+    history: History | None = None
+    stage: Stage = Stage.LOOKING
+    flags: tuple[Flag, ...] = ()  # those that stand now, oldest first
+    question: Question | None = None
+    flag_log: tuple[Flag, ...] = ()  # every one of this game
+    question_log: tuple[Question, ...] = ()
+    following: bool = False  # the camera runs, and the table agrees with the game
+    paused: bool = False
+    time: float = 0.0  # the game's clock when this was made
+    made: float = field(default_factory=lambda: time.monotonic())
+
+    camera: Camera = Camera.NONE
+    camera_problem: str = ""  # in English
+    reading: Reading | None = None
+    advice: tuple[Advice, ...] = ()
+    picture_size: tuple[int, int] | None = None  # the pixels in which `reading` and corners are given
+    calibration: Calibration = Calibration()
+    teaching: bool = False  # colours are about to be taught
+
+    notices: tuple[Notice, ...] = ()  # oldest first
+    unsaved: bool = False  # the journal cannot be written just now
+    past: tuple[PastGame, ...] = ()  # newest first; the present game too, once it is over
+    standings: tuple[Standing, ...] = ()
+    names: tuple[str, ...] = ()  # of earlier games' players, most recent first
+    settings: Settings = Settings()
+    closing: bool = False
+
+    @property
+    def flag(self) -> Flag | None:
+        return self.flags[0] if self.flags else None
+
+    def thinking(self, now: float | None = None) -> tuple[float, ...]:
+        """Each player's seconds, with the turn in progress up to `now` on the monotonic clock."""
+        if self.history is None:
+            return ()
+        seconds = list(self.history.thinking)
+        if self.stage is Stage.PLAYING:
+            passed = 0.0 if self.paused else (time.monotonic() if now is None else now) - self.made
+            seconds[self.history.state.turn] += max(0.0, self.time + passed - self.history.since)
+        return tuple(seconds)
+
+
+class Desk(Protocol):
+    """The referee as other threads see it. Nothing here waits."""
+
+    @property
+    def status(self) -> Status:
+        """The same object for as long as nothing changes."""
+
+    def submit(self, command: Command) -> None: ...
+
+    def preview(self) -> Picture | None:
+        """The camera's latest picture in BGR, at most 800 pixels along its longer side. Asking keeps them coming."""
