@@ -38,6 +38,7 @@ CELL = 20.6
 MOTIF = 12.0  # the flower in an empty cell: two light petals and two dark, which no piece's symbol resembles
 PIECE = 19.0  # a cut-out
 TALLEST_PIECE = 9.0
+USUAL_HEIGHT = 4.0  # within half a tile of every piece, from paper up
 
 SHEET_SIZE = (240.0, 210.0)
 BOARD_SIZE = (2 * SHEET_SIZE[0], SHEET_SIZE[1])

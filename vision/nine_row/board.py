@@ -1,0 +1,153 @@
+"""One player's board, read sheet by sheet."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.geometry import Plane, project, rectangle
+from vision.nine_row import lattice
+from vision.nine_row import measures as m
+from vision.nine_row.cells import Cells, read_cells
+from vision.nine_row.colours import WHITE, Colours, sample
+from vision.nine_row.cover import find_cover
+from vision.nine_row.finder import Place, find_again
+from vision.nine_row.glass import Glass, hidden_glass
+from vision.nine_row.tags import MODULES, modules
+from vision.nine_row.view import MIDDLES, BoardView
+from vision.reading import Zone
+
+IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for
+_MODULES = (np.indices((MODULES, MODULES))[::-1].reshape(2, -1).T + 0.5) * m.TAG / MODULES
+
+
+@dataclass(frozen=True, eq=False)
+class _Sheet:
+    """A sheet in one picture."""
+
+    homography: Array
+    flat: Picture
+    flowers: Array  # for each cell, whether a flower shows in its middle
+    tags: frozenset[int]  # the markers that show where they should
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    view: BoardView
+    cells: Cells
+    visible: Array  # for each of `view.MIDDLES`
+    glass: Plane | None  # where the broken glass lies, if it is in plain view
+
+
+def _look(picture: Picture, sheet: m.Sheet, homography: Array) -> _Sheet:
+    for last in (False, False, True):
+        flat = lattice.flatten(picture, sheet, homography)
+        seen, shows = lattice.seek(lattice.bloom(flat), sheet)
+        misses = np.linalg.norm(seen - sheet.middles, axis=1)
+        if last or shows.sum() < lattice.ENOUGH or (misses[shows] < IN_PLACE).mean() > 0.75:
+            break
+        change, agree = lattice.correction(sheet.middles[shows], seen[shows], freedom=1.0)
+        if agree.mean() < 0.6 or np.abs(project(change, sheet.middles) - sheet.middles).max() < IN_PLACE / 2:
+            break
+        homography = homography @ change
+    tags = frozenset(number for number in sheet.tags if _tag_shows(flat, sheet, number))
+    return _Sheet(homography, flat, shows & (misses < 2.0), tags)
+
+
+def _tag_shows(flat: Picture, sheet: m.Sheet, number: int) -> bool:
+    levels = sample(flat, (_MODULES + sheet.tags[number] - lattice.corner_of(sheet)) * lattice.SCALE)[:, 1]
+    white = modules(number).ravel()
+    return bool(levels[white].mean() - levels[~white].mean() > 1.7 * levels.std() + 1)
+
+
+class NineRowBoard:
+    game = m.GAME
+    size = m.BOARD_SIZE
+
+    def __init__(self, place: Place, colours: Colours) -> None:
+        self.homography = place.homography
+        self._colours, self._glass = colours, Glass(colours)
+        self._white = np.full(3, WHITE)
+        self._join(place)
+
+    def _join(self, place: Place) -> None:
+        self._joins = [np.linalg.solve(place.homography, sheet) for sheet in place.sheets]
+        self._last = place.homography, place.sheets
+
+    def white(self) -> Array:
+        return self._white
+
+    def cell(self, zone: str, row: int, column: int) -> Point:
+        loose = zone == "floor" and column < len(self._glass.spots)
+        middle = self._glass.spots[column] if loose else np.array(m.cell_middle(zone, row, column))
+        x, y = project(self._joins[zone == "wall"], middle)[0]
+        return float(x), float(y)
+
+    def _sheets(self, picture: Picture, plane: Plane) -> list[_Sheet]:
+        unmoved = np.array_equal(plane.homography, self._last[0])
+        starts = self._last[1] if unmoved else [plane.homography @ join for join in self._joins]
+        sheets = [_look(picture, sheet, start) for sheet, start in zip(m.SHEETS, starts, strict=True)]
+        # The cells repeat, so only a marker proves that a sheet has not slipped by a whole one.
+        if not all(sheet.tags for sheet in sheets) and (place := find_again(picture, plane.homography)):
+            again = [_look(picture, sheet, start) for sheet, start in zip(m.SHEETS, place.sheets, strict=True)]
+            sheets = [new if _proof(new) > _proof(old) else old for old, new in zip(sheets, again, strict=True)]
+        return sheets
+
+    def survey(self, picture: Picture, plane: Plane, trust_colours: bool = True) -> Survey | None:
+        """The rows and the window, if enough of the window shows to place the board by."""
+        lines, window = self._sheets(picture, plane)
+        if window.flowers.sum() < lattice.ENOUGH:
+            return None
+        whole = any(_proof(lines))
+        if whole:
+            self._last = plane.homography, (lines.homography, window.homography)
+            self._joins[0] = self._joins[1] @ np.linalg.solve(window.homography, lines.homography)
+        view = BoardView([lines.flat, window.flat], np.concatenate([lines.flowers & whole, window.flowers]))
+        leans = m.TALLEST_PIECE * plane.lean(MIDDLES)
+        cells = read_cells(view, leans, self._colours)
+        covered_tags = [
+            number
+            for sheet, seen in zip(m.SHEETS, (lines, window), strict=True)
+            for number in sheet.tags.keys() - seen.tags
+            if _in_picture(picture, seen.homography, sheet.tag_corners(number)).all()
+        ]
+        cover = find_cover(view, cells, leans, covered_tags, trust_colours)
+        in_view = [
+            _in_picture(picture, lines.homography, m.LINES.middles, m.MOTIF / 2) & whole,
+            _in_picture(picture, window.homography, m.WINDOW.middles, m.MOTIF / 2),
+        ]
+        glass_shows = whole and not cover.glass and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
+        left = Plane(lines.homography / np.linalg.solve(plane.homography, lines.homography)[2, 2], plane.up)
+        return Survey(view, cells, np.concatenate(in_view) & ~cover.cells, left if glass_shows else None)
+
+    def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
+        seen = self.survey(picture, plane)
+        if seen is None:
+            unknown = np.full((len(MIDDLES), len(m.CLASSES)), 1 / len(m.CLASSES))
+            return {**_zones(unknown, np.zeros(len(MIDDLES), bool)), "floor": hidden_glass()}
+        self._white = seen.view.white
+        floor = self._glass.read(picture, seen.glass, seen.view) if seen.glass else hidden_glass()
+        return {**_zones(seen.cells.p, seen.visible), "floor": floor}
+
+
+def _in_picture(picture: Picture, homography: Array, points: Array, reach: float = 0.0) -> Array:
+    """Which points are in the picture, with `reach` millimetres round them."""
+    corners = project(homography, points[:, None] + rectangle(2 * reach, 2 * reach) - reach).reshape(len(points), 4, 2)
+    within: Array = ((corners >= 0) & (corners < picture.shape[1::-1])).all(axis=(1, 2))
+    return within
+
+
+def _proof(sheet: _Sheet) -> tuple[bool, bool]:
+    return bool(sheet.tags), bool(sheet.flowers.sum() >= lattice.ENOUGH)
+
+
+def _zones(p: Array, visible: Array) -> dict[str, Zone]:
+    zones = {}
+    for sheet, own in zip(m.SHEETS, np.split(np.arange(len(p)), [len(m.LINES.cells)]), strict=True):
+        grid, seen = np.zeros((m.ROWS, m.ROWS, len(m.CLASSES))), np.ones((m.ROWS, m.ROWS), bool)
+        grid[..., -1] = 1
+        rows, columns = sheet.cells.T
+        grid[rows, columns], seen[rows, columns] = p[own], visible[own]
+        zones[sheet.zone] = Zone(m.CLASSES, grid, seen)
+    return zones
