@@ -1,7 +1,7 @@
 """From what the user calls a camera to the camera itself."""
 
+import os
 import re
-from pathlib import Path
 
 from hardware.camera_options import CameraOptions
 from hardware.errors import BadSource
@@ -35,7 +35,7 @@ def find_camera(source: str, options: CameraOptions = CameraOptions()) -> Camera
         from hardware.streams import StreamCamera
 
         return StreamCamera(name)
-    if not Path(source).exists():
+    if not os.path.lexists(source):
         hint = f"write http://{name}" if re.match(r"[\w.-]+:\d+(/|$)", name) else "use pi or a USB camera's number"
         raise BadSource(f"{source} does not exist. If you meant a camera, {hint}.")
     return Playback(open_recording(source), options.speed)

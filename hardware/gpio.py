@@ -113,7 +113,7 @@ class GpioPanel:
         try:
             device = make(pin, pin_factory=self._factory)
         except Exception as error:  # gpiozero passes on the pin library's own errors, such as "GPIO busy"
-            self._problems.append(f"The {name} on GPIO {pin} does not work ({error or type(error).__name__}).")
+            self._problems.append(f"The {name} on GPIO {pin} does not work ({str(error) or type(error).__name__}).")
             return None
         self._devices.append(device)
         return device

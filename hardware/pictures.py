@@ -3,6 +3,7 @@
 import struct
 import warnings
 from pathlib import Path
+from typing import cast
 
 import cv2
 import numpy as np
@@ -84,10 +85,10 @@ def _check_pixels(path: Path, kind: str, width: int, height: int) -> None:
 def _decode_jpeg(path: Path) -> Picture:
     # From bytes, because imread fills in the missing half of a file that is cut off.
     data = np.fromfile(path, np.uint8)
-    picture: Picture | None = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
+    picture = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if picture is None:
         raise EOFError
-    return picture
+    return cast(Picture, picture)
 
 
 def _decode(image: Image.Image) -> Picture:

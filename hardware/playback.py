@@ -1,7 +1,7 @@
 """A recording played as if it were live."""
 
-import time
 from collections.abc import Generator
+from time import sleep
 
 from hardware.feed import Clock
 from hardware.frames import Frame
@@ -24,5 +24,5 @@ class Playback:
             if began is None:
                 began = clock() - due
             began = min(began, clock() + LONGEST_WAIT - due)
-            time.sleep(max(0.0, began + due - clock()))
+            sleep(max(0.0, began + due - clock()))
             yield frame

@@ -31,7 +31,7 @@ class Video:
         if picture_format(head):
             raise BadFile(f"{path} is a picture, not a video. Use `companion read`, or give a folder of pictures.")
         self._known_kind = looks_like_video(head)
-        if head[4:8] == b"ftyp" and not _boxes_are_whole(path):
+        if _is_cut_off(path, head):
             raise self._damaged()
         with self._open() as container:
             stream = self._stream(container)
@@ -54,7 +54,7 @@ class Video:
                     yield DecodedFrame(frame, round(time, 6), quarters)
         if start is None:
             raise self._damaged()
-        if self.seconds and end < self.seconds - MISSING_SECONDS:
+        if self._known_kind and self.seconds and end < self.seconds - MISSING_SECONDS:
             raise BadFile(f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds.")
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
@@ -117,6 +117,13 @@ def _length(container: InputContainer, stream: VideoStream) -> float | None:
         return int(hours) * 3600 + int(minutes) * 60 + float(seconds) - (container.start_time or 0) / av.time_base
     except (KeyError, ValueError):
         return None
+
+
+def _is_cut_off(path: Path, head: bytes) -> bool:
+    """Whether the file is shorter than it says. Other kinds of file show that only when they end."""
+    if head[8:12] == b"AVI ":
+        return path.stat().st_size < int.from_bytes(head[4:8], "little") < 0xFFFFFFFF  # the largest means unknown
+    return head[4:8] == b"ftyp" and not _boxes_are_whole(path)
 
 
 def _boxes_are_whole(path: Path) -> bool:
