@@ -1,0 +1,1 @@
+"""The checks behind `companion doctor`. None of them changes anything."""

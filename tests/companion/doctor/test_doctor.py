@@ -1,0 +1,103 @@
+import json
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+from companion.cli import run
+from companion.doctor import computer, devices
+from hardware.fakes import FakeCamera
+from hardware.feed import Feed
+from hardware.panel import open_panel
+from tests.hardware.media import card, write_film
+
+
+@pytest.fixture
+def doctor(tmp_path, monkeypatch, capsys):
+    """On a computer with no display and no service, whose camera is a short film."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr(computer, "service_state", lambda: None)
+    monkeypatch.setattr("companion.cli.doctor.open_panel", lambda *_: SimpleNamespace(notice="", close=lambda: None))
+    film = write_film(tmp_path / "a.mp4", [card()])
+
+    def examine(camera=("--camera", str(film))):
+        status = run(["doctor", "--json", "--data-dir", str(tmp_path / "data"), *camera])
+        return status, {finding["part"]: finding for finding in json.loads(capsys.readouterr().out)}
+
+    return examine
+
+
+def test_every_part_is_checked_each_fault_has_a_fix_and_nothing_is_written(doctor, tmp_path):
+    status, found = doctor()
+    assert status == 1
+    health = {"libraries": "ok", "settings": "ok", "storage": "ok", "camera": "note", "display": "fault", "gpio": "ok"}
+    assert {part: found[part]["health"] for part in health} == health
+    assert "--headless" in found["display"]["fix"]
+    assert not (tmp_path / "data").exists()
+
+
+def test_wrong_settings_and_a_damaged_journal_do_not_stop_the_other_checks(doctor, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "settings.toml").write_text("mute = true")
+    (tmp_path / "data" / "games.sqlite3").write_text("not a database" * 99)
+    _, found = doctor()
+    assert found["settings"]["fix"] == "Did you mean muted?"
+    assert "damaged" in found["storage"]["message"]
+    assert "320x240" in found["camera"]["message"]
+
+
+def test_devices_that_the_service_holds_are_left_alone(doctor, monkeypatch):
+    monkeypatch.setattr(computer, "service_state", lambda: "active")
+    status, found = doctor(camera=())
+    assert status == 0
+    assert not {"camera", "display", "gpio"} & set(found)
+    assert "systemctl stop azul" in found["service"]["fix"]
+
+
+def test_a_window_really_opens(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    assert "A window opens through offscreen" in devices.check_display().message
+
+
+@pytest.mark.parametrize(
+    ("picture", "plugged_in", "health", "words"),
+    [
+        (card(1920, 1080), True, "ok", "1920x1080"),
+        (card() * 0, True, "fault", "black"),
+        (None, False, "fault", "unplugged"),
+    ],
+)
+def test_cameras(picture, plugged_in, health, words):
+    camera = FakeCamera(picture, rate=500)
+    camera.plugged_in = plugged_in
+    finding = devices.check_camera(lambda: Feed(camera))
+    assert finding.health == health
+    assert words in finding.message
+
+
+def test_a_full_disk_and_a_folder_that_cannot_be_made(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    assert "Cannot write" in computer.check_storage(tmp_path / "file" / "data").message
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=3_000_000))
+    assert "Only 3 MB" in computer.check_storage(tmp_path).message
+
+
+@pytest.mark.parametrize(("alarm", "heat", "health"), [(0, 52000, "ok"), (0, 83000, "note"), (1, 52000, "fault")])
+def test_a_weak_supply_and_a_hot_pi(tmp_path, alarm, heat, health):
+    assert computer.check_power(tmp_path) is None
+    files = {"hwmon/1/name": "rpi_volt", "hwmon/1/in0_lcrit_alarm": alarm, "thermal/thermal_zone0/temp": heat}
+    for name, value in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{value}\n")
+    assert computer.check_power(tmp_path).health == health
+
+
+def test_a_button_with_a_loose_wire_is_named():
+    def press_all_but_undo(line):
+        for number in (22, 23, 27) if "Press each" in line else ():
+            factory.pin(number).drive_low()
+            factory.pin(number).drive_high()
+
+    with MockFactory(pin_class=MockPWMPin) as factory, closing(open_panel(print, factory=factory)) as panel:
+        assert devices.try_panel(panel, press_all_but_undo, seconds=0).message == "No press came from: undo."
