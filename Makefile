@@ -1,0 +1,55 @@
+# Each target first sets up what it needs, in $(VENV). ARGS is passed on: make demo ARGS="--game sintra"
+VENV ?= .venv
+BIN = $(VENV)/bin
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts --prefer-binary
+
+.PHONY: help demo test lint bench accuracy setup clean
+
+help:
+	@echo "make demo      watch the referee follow a simulated table"
+	@echo "make test      run the tests"
+	@echo "make lint      run ruff, mypy and import-linter"
+	@echo "make bench     measure this machine's speed"
+	@echo "make accuracy  referee simulated messy games and count the errors"
+	@echo "make setup     only install $(BIN)/companion"
+	@echo "make clean     remove $(VENV) and the caches; stored games stay"
+
+demo: setup
+	$(BIN)/companion demo $(ARGS)
+
+test: setup $(VENV)/.test
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.product
+	$(BIN)/companion bench $(ARGS)
+
+accuracy: $(VENV)/.product
+	$(BIN)/python benchmarks/accuracy.py $(ARGS)
+
+setup: $(VENV)/.product
+	@scripts/system-packages.sh libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 \
+		|| echo "Going on without them: everything works but the screen and its tests."
+
+$(VENV)/.product: pyproject.toml
+	@scripts/make-venv.sh $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+# The camera's tests need picamera2's signatures, but none of the Pi libraries that it depends on.
+$(VENV)/.test: $(VENV)/.product
+	$(INSTALL) --editable ".[test]"
+	$(INSTALL) --no-deps picamera2
+	@touch $@
+
+$(VENV)/.lint: $(VENV)/.test
+	$(INSTALL) --editable ".[lint]"
+	@touch $@
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info .mypy_cache .ruff_cache .pytest_cache .hypothesis .import_linter_cache
