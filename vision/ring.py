@@ -1,6 +1,7 @@
 """Which discs are this game's factories, and which is which after something has moved."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from vision.geometry import inside
 from vision.layout import Disc
 
 NEIGHBOURS = 5.5  # radii: factories further apart than this are not in one ring
+OFF_RING_MM = 50.0  # when there are too many, one this far out of the ring is a spare
 PUSHED_MM = 70.0
 
 
@@ -18,7 +20,17 @@ def clockwise(points: Array) -> list[int]:
     return [int(index) for index in np.argsort((np.arctan2(y, x) - np.pi / 3) % (2 * np.pi))]
 
 
-def the_ring(discs: Sequence[Disc], boards: Sequence[Array]) -> list[Disc]:
+def _off_the_circle(points: Array) -> Array:
+    """How far each point is from the circle, through three of them, that most are near."""
+    a, b, c = (points @ (1, 1j))[np.array(list(combinations(range(len(points)), 3))).T]
+    ratio = (c - a) / (b - a + 1e-9)
+    middles = a + (b - a) * (ratio - np.abs(ratio) ** 2) / (2j * ratio.imag + 1e-9)
+    misses = np.abs(np.abs(points @ (1, 1j) - middles[:, None]) - np.abs(a - middles)[:, None])
+    best: Array = misses[misses.clip(0, OFF_RING_MM).sum(axis=1).argmin()]
+    return best
+
+
+def the_ring(discs: Sequence[Disc], boards: Sequence[Array], expected: int) -> list[Disc]:
     """The largest group of neighbouring discs off the boards, clockwise. Spare factories and coasters lie apart."""
     free = [disc for disc in discs if not any(inside(board, np.array([disc.centre]))[0] for board in boards)]
     if not free:
@@ -28,6 +40,11 @@ def the_ring(discs: Sequence[Disc], boards: Sequence[Array]) -> list[Disc]:
     for _ in range(4):
         linked = linked @ linked
     members = np.flatnonzero(linked[linked.sum(axis=1).argmax()])
+    factories = members[[not free[index].is_centre for index in members]]
+    if len(factories) > expected:
+        off = _off_the_circle(middles[factories])
+        worst = np.argsort(-off)[: len(factories) - expected]
+        members = np.setdiff1d(members, factories[worst[off[worst] > OFF_RING_MM]])
     return [free[members[index]] for index in clockwise(middles[members])]
 
 

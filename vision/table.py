@@ -59,8 +59,12 @@ class Table:
         return [*self.seats, *self.draft.factories, self.draft.centre]
 
     @property
+    def _expected(self) -> int:
+        return self.components.factories(max(len(self.seats), 2))
+
+    @property
     def short_of_factories(self) -> bool:
-        return len(self.draft.factories) < self.components.factories(max(len(self.seats), 2))
+        return len(self.draft.factories) < self._expected
 
     @property
     def between_games(self) -> bool:
@@ -120,7 +124,7 @@ class Table:
         else:
             low, high = old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM
         found = self._layout.find_factories(picture, self.plane, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
-        discs = ring.the_ring(found, boards)
+        discs = ring.the_ring(found, boards, self._expected)
         mats = [disc for disc in discs if disc.is_centre]
         discs = [disc for disc in discs if not disc.is_centre]
         new = np.array([disc.centre for disc in discs]).reshape(-1, 2)

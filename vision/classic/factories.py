@@ -70,9 +70,10 @@ def _check(picture: Picture, table: Plane, centre: Array) -> tuple[float, Array]
     hits = on_rim & even & paler
     if hits.sum() < 10:
         return 0.0, centre
-    dark, pale = np.percentile(band[hits][..., 1], (10, 85))
-    # A plate or a mug may have such a rim, but not the scrolls.
-    return float(hits.mean()) * bool(pale - dark > 0.12), centre
+    # A plate or a mug may have such a rim, but it is plain inside.
+    spots = ((centre - corner + _OUT[:, None] * np.arange(8, 29, 2)[None, :, None]) * FINE).astype(np.float32)
+    dark, pale = np.percentile(cv2.remap(view, spots[..., 0], spots[..., 1], cv2.INTER_LINEAR)[..., 1], (10, 90))
+    return float(hits.mean()) * bool(pale + 10 > 1.25 * (dark + 10)), centre
 
 
 def find_factories(picture: Picture, table: Plane, corner: Point, size: Point) -> list[Disc]:
