@@ -1,0 +1,1 @@
+"""Seeded scripts that render examples and train the networks in `vision/nets/`."""

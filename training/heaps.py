@@ -1,0 +1,162 @@
+"""Labelled views of factories and centres of every game, flattened as the reader flattens them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from training.photography import Shot, tile_set
+from vision.arrays import Array, Point
+from vision.classic import art_board, art_tiles
+from vision.classic import measures as m
+from vision.geometry import project, rigid
+from vision.nets.loose import SCALE, STEEPEST
+from vision.nets.network import Turn, balanced, turned_leans
+from vision.reading import MARKER
+from vision.render import clutter
+from vision.render.box import Look, Print, Standing
+from vision.render.hands import arm
+from vision.render.heaps import gaps
+from vision.render.pen import Pen, any_ink, arc, around, rounded
+from vision.render.sprites import lay
+from vision.render.surfaces import table_top
+from vision.render.table import open_box
+
+VIEW = 160  # millimetres, and pixels, across
+MOST = 40  # pieces in a view
+COLOURS = {
+    "nine-row": ("red", "blue", "yellow", "green", "white", "black", MARKER),
+    "sintra": ("pink", "orange", "yellow", "blue", "clear", "clear", MARKER),
+}
+
+
+@dataclass(frozen=True)
+class Components:
+    looks: list[Look]
+    factory: Print
+    mat: Print | None
+    height: float  # at which the reader flattens
+    classic: bool = False
+
+
+def counter(rng: Generator, size: float, height: float, corner: float) -> Look:
+    """Somebody's own piece: a button, a poker chip, a sweet."""
+    colour = any_ink(rng)
+    pen = Pen((20, 20), 4, colour, (10, 10))
+    if rng.random() < 0.25:
+        pen.stroke(colour * rng.uniform(0.6, 0.9), 0.8, arc(rng.uniform(4, 8)))
+    elif rng.random() < 0.2 or height < 1.5:
+        pen.fill(any_ink(rng), *around([(0, -2), (rng.uniform(4, 7), 0), (0, 2)], int(rng.integers(3, 7))))
+    opacity = rng.uniform(0.5, 0.9) if height > 3 and rng.random() < 0.2 else 1.0
+    return Look(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, opacity)
+
+
+def components(rng: Generator) -> Components:
+    game = str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.52, 0.17, 0.21, 0.1)))
+    if game == "classic":
+        looks = tile_set(rng, art_tiles.glazes(rng), int(rng.integers(1 << 31)))
+        plate = art_board.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
+        return Components(looks, plate, None, m.TILE_HEIGHT, classic=True)
+    box = open_box("nine-row" if game == "counters" else game, rng, 2)
+    if game == "counters":
+        shape = rng.uniform(14, 22), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
+        looks = [counter(rng, *shape) for _ in range(6)]
+    else:
+        looks = [box.look(colour) for colour in COLOURS[game]]
+    plate = art_board.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
+    return Components(looks, plate, box.centre_mat, rng.uniform(2, 7))
+
+
+def pile(rng: Generator, placed: Array, middle: Array, reach: float, count: int, size: float) -> Array:
+    """`placed` (x, y, degrees) with more pieces: scattered, pushed together, or side by side in rows."""
+    first, snug, rows = len(placed), rng.random() < 0.5, rng.random() < 0.3
+    for _ in range(min(count, MOST - len(placed))):
+        turn, far = rng.uniform(0, 2 * np.pi, 40), reach * np.sqrt(rng.random(40))
+        places = np.column_stack([middle[0] + far * np.cos(turn), middle[1] + far * np.sin(turn), turn * 400])
+        if rows and len(placed) > first and rng.random() < 0.8:
+            x, y, angle = placed[rng.integers(first, len(placed))]
+            beside = project(rigid(x, y, angle + 90 * rng.integers(4)), [(size + 0.3, rng.normal(0, 2.5))])[0]
+            if np.linalg.norm(beside - middle) < reach + 4:
+                places[0] = *beside, angle + 90 * rng.integers(4)
+        room = gaps(places, placed, size - (3 if rng.random() < 0.06 else 0.2)) if len(placed) else np.ones(1)
+        if room.max() >= 0:
+            choice = np.where(room < 0, np.inf, room).argmin() if snug and not rows else (room >= 0).argmax()
+            placed = np.vstack([placed, places[choice]])
+    return placed
+
+
+def lay_out(shot: Shot, kit: Components) -> Array:
+    """Paint some factories and perhaps a mat, and return where pieces stand."""
+    rng, size, radius = shot.rng, kit.looks[0].size, kit.factory.size[0] / 2
+    placed, discs = np.empty((0, 3)), list[tuple[Array, float]]()
+    if rng.random() < 0.42:
+        middle, count = rng.uniform(50, VIEW - 50, 2), int(rng.integers(0, 26) * rng.uniform(0.3, 1))
+        reach = min(18 + 12 * count**0.5 * rng.uniform(0.9, 1.8), 72)
+        if kit.mat and rng.random() < 0.7:
+            lay(kit.mat, shot.plane, tuple(middle), rng.uniform(0, 360)).paint(shot.picture)
+            discs.append((middle, kit.mat.size[0] / 2))
+        discs.append((middle, reach + 10))
+        placed = pile(rng, placed, middle, reach, count, size)
+    for middle in rng.uniform(15, VIEW - 15, (7, 2)):
+        if all(np.linalg.norm(middle - other) > radius + beyond for other, beyond in discs):
+            discs.append((middle, radius))
+            lay(kit.factory, shot.plane, tuple(middle), rng.uniform(0, 360)).paint(shot.picture)
+            count = int(rng.choice([0, 1, 2, 3, 4, 5], p=(0.22, 0.04, 0.04, 0.05, 0.45, 0.2)))
+            placed = pile(rng, placed, middle, radius - size * rng.uniform(0.2, 0.8), count, size)
+    return placed
+
+
+def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> list[Array]:
+    shot, middle = Shot.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
+
+    def outskirts(distance: float) -> Point:
+        x, y = project(rigid(*middle, rng.uniform(0, 360)), [(distance, 0)])[0]
+        return float(x), float(y)
+
+    shot.cover(table_top(rng, (170, 170), 1.6, rng.random() < 0.35), 1.6)
+    if rng.random() < 0.2:
+        x, y = outskirts(stray.size[0] / 2 + rng.uniform(10, 70))
+        lay(stray, shot.plane, (x, y), np.degrees(np.arctan2(y - middle[1], x - middle[0])) - 90).paint(shot.picture)
+    if kit.classic and stray.size == (m.BOARD, m.BOARD) and rng.random() < 0.4:  # tiles astray on a board
+        lay(stray, shot.plane, (rng.uniform(140, 190), rng.uniform(25, 75)), 0).paint(shot.picture)
+        placed = pile(rng, np.empty((0, 3)), rng.uniform(70, 110, 2), 55, int(rng.integers(12)), kit.looks[0].size)
+    else:
+        placed = lay_out(shot, kit)
+    shares = rng.dirichlet(np.full(len(kit.looks), 0.9))
+    kinds = rng.choice(len(kit.looks), len(placed), p=shares)
+    pieces = [Standing(kit.looks[kind], (x, y), angle) for kind, (x, y, angle) in zip(kinds, placed, strict=True)]
+    others = []
+    if rng.random() < 0.12:
+        at, look = outskirts(rng.uniform(30, 100)), (clutter.drink, clutter.phone)[rng.integers(2)](rng)
+        if not pieces or np.linalg.norm(placed[:, :2] - at, axis=1).min() > 75:
+            others.append(Standing(look, at, rng.uniform(0, 360)))
+    shot.set_out(pieces + others)
+    if rng.random() < 0.2:
+        shot.reach(hand, outskirts(rng.uniform(0, 130)))
+    white = shot.develop()
+
+    plane = shot.as_measured(middle, 1.0).moved(rigid(*middle, 0, rng.normal(1, 0.025)) @ rigid(-VIEW / 2, -VIEW / 2))
+    view = balanced(plane.flatten(shot.picture, (0, 0), (VIEW, VIEW), SCALE, kit.height), white)
+    hidden = plane.flatten(shot.hidden, (0, 0), (VIEW, VIEW), SCALE, kit.height)
+    lean = plane.lean([middle])
+    turn, covered = Turn.of(lean[0]), cv2.blur(hidden, (17, 17))
+    labels = np.full((MOST, 4), -999, np.float32)  # x, y, which tile (or -1), the share that is hidden
+    for label, piece, kind in zip(labels, pieces, kinds, strict=False):
+        spot = plane.millimetres(shot.plane.pixels([piece.at], piece.look.height), kit.height)[0] * SCALE
+        column, row = np.round(spot).clip(0, VIEW - 1).astype(int)
+        spot = np.where((turn.mirror, turn.flip), VIEW - 1 - spot, spot)[:: -1 if turn.swap else 1]
+        label[:] = *spot, kind if kit.classic else -1, covered[row, column] / 255
+    facts = turned_leans(lean).clip(0, STEEPEST).astype(np.float32)
+    return [np.dstack([turn.apply(view), turn.apply(hidden)])[None], facts, labels[None]]
+
+
+def examples(rng: Generator) -> Iterator[list[Array]]:
+    """Endless views (BGR, and where hands are), leans and pieces."""
+    while True:
+        stray = art_board.BoardArt(rng).finish(rng, None) if rng.random() < 0.3 else clutter.place_mat(rng)
+        for _ in range(6):
+            kit, hand = components(rng), arm(rng)
+            for _ in range(4):
+                yield photograph(rng, kit, hand, stray)

@@ -1,0 +1,148 @@
+"""Photographing a small set of things with any camera, in any light. Far more varied than the simulated table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.arrays import Array, Picture, Point
+from vision.classic import art_tiles
+from vision.classic import measures as m
+from vision.geometry import Lens, Plane, rectangle, rigid
+from vision.reading import MARKER
+from vision.render.box import Look, Print, Standing
+from vision.render.hands import Reach
+from vision.render.pen import clouds, shaded
+from vision.render.seating import look_at
+from vision.render.sprites import Lamp, bounds, shadow, stand
+
+TILES = (*m.COLOURS, MARKER)
+
+
+def tile_set(rng: Generator, glazes: dict[str, art_tiles.Glaze], design: int) -> list[Look]:
+    """The five tiles and the marker, which older boxes make of card."""
+    size, height, corner = rng.uniform(18.4, 21.2), rng.uniform(6, 10.2), rng.uniform(1.2, 3.6)
+    looks = []
+    for name in TILES:
+        glaze = glazes[name]
+        if name in ("yellow", "black") and rng.random() < 0.05:
+            glaze = replace(glaze, pattern=glaze.body)
+        looks.append(Look(art_tiles.face(name, glaze, design, corner), tuple(glaze.body), size, height))
+    if rng.random() < 0.2:
+        looks[-1] = replace(looks[-1], height=rng.uniform(1.5, 3), size=rng.uniform(19, 24))
+    return looks
+
+
+@dataclass
+class Shot:
+    """A picture being painted."""
+
+    rng: Generator
+    plane: Plane
+    picture: Picture
+    hidden: Picture  # 255 where a hand is
+    scale: float  # pixels a millimetre, along the best direction
+
+    @staticmethod
+    def of(rng: Generator, corner: Point, size: Point) -> "Shot":
+        """A camera somewhere above this rectangle."""
+        tilt = rng.uniform(*((0, 22), (0, 40), (25, 55), (45, 68))[rng.choice(4, p=(0.3, 0.25, 0.3, 0.15))])
+        scale = max(np.exp(rng.uniform(np.log(0.85), np.log(3.0))), 0.55 / np.cos(np.radians(tilt)))
+        distance, middle = rng.uniform(600, 1400), (corner[0] + size[0] / 2, corner[1] + size[1] / 2)
+        plane = look_at(Lens(scale * distance, (0, 0)), middle, distance, tilt, rng.uniform(0, 360), 0)
+        outline = rectangle(*size) + corner
+        across = plane.pixels([middle, (middle[0] + 1, middle[1])])
+        level = rigid(angle=rng.normal(0, 9) - np.degrees(np.arctan2(*(across[1] - across[0])[::-1])))
+        plane = Plane(level @ plane.homography, level @ plane.up)
+        left, top, width, height = bounds(np.vstack([plane.pixels(outline), plane.pixels(outline, 9)]), 2)
+        plane = Plane(rigid(-left, -top) @ plane.homography, rigid(-left, -top) @ plane.up)
+        return Shot(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
+
+    def cover(self, cloth: Picture, scale: float) -> None:
+        pose = self.plane.homography @ rigid(*self.rng.uniform(-200, 0, 2), self.rng.uniform(0, 360), 1 / scale)
+        self.picture = cv2.warpPerspective(cloth, pose, self.hidden.shape[::-1], borderMode=cv2.BORDER_REFLECT)
+
+    def set_out(self, pieces: Sequence[Standing]) -> None:
+        """Stand pieces under a lamp. Each catches the light a little differently."""
+        rng, lamp = self.rng, Lamp.any(self.rng)
+        if rng.random() < 0.25:
+            lamp = replace(lamp, depth=lamp.depth * 0.4, contact=lamp.contact * 0.4, sides=rng.uniform(0.7, 1))
+        if not pieces:
+            return
+        order = np.argsort(-np.linalg.norm(self.plane.lean([piece.at for piece in pieces]), axis=1))
+        for piece in pieces:
+            shadow(piece.look, self.plane, piece.at, piece.angle, lamp).paint(self.picture)
+        sheen = rng.uniform(0, 0.25) * (rng.random() < 0.3)
+        for piece in (pieces[index] for index in order):
+            own = replace(lamp, gloss=lamp.gloss * rng.uniform(0.3, 1.3))
+            sprite = stand(piece.look, self.plane, piece.at, piece.angle, own)
+            if sprite.add is not None and piece.look.opacity == 1:
+                veil = sheen * rng.random() ** 2
+                add = cv2.addWeighted(sprite.add, rng.normal(1, 0.035) - veil, cv2.bitwise_not(sprite.keep), veil, 0)
+                sprite = replace(sprite, add=add)
+            sprite.paint(self.picture)
+
+    def reach(self, arm: Print, over: Point) -> None:
+        """Hold a hand, or its sleeve, over this point."""
+        turn, beyond = self.rng.uniform(0, 2 * np.pi), max(self.rng.uniform(-200, 400), 0)
+        palm = (over[0] - beyond * np.cos(turn), over[1] - beyond * np.sin(turn))
+        shoulder = (palm[0] + np.cos(turn), palm[1] + np.sin(turn))
+        reach = Reach.of(arm, self.plane, palm, shoulder, self.rng.uniform(0.75, 1.45))
+        for sprite in reach.sprites(*self.hidden.shape[::-1], band=len(self.hidden)):
+            sprite.paint(self.picture)
+            left, top, right, bottom = sprite.rect
+            part = self.hidden[top:bottom, max(left, 0) : right]
+            part[sprite.keep[:, max(-left, 0) :, 0][:, : part.shape[1]] < 110] = 255
+
+    def glare(self, strongest: float) -> None:
+        height, width = self.hidden.shape
+        rows, columns = np.mgrid[0:1:24j, 0:1:24j]
+        x, y, radius = *self.rng.random(2), self.rng.uniform(0.08, 0.6)
+        veil = self.rng.uniform(0, strongest) * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / (2 * radius**2))
+        levels = cv2.cvtColor(cv2.resize((veil * 255).astype(np.uint8), (width, height)), cv2.COLOR_GRAY2BGR)
+        self.picture = cv2.add(cv2.multiply(self.picture, cv2.bitwise_not(levels), scale=1 / 255), levels)
+
+    def develop(self) -> Array:
+        """Light it, blur it and compress it. Returns what white print has become."""
+        rng, u = self.rng, self.rng.uniform
+        height, width = self.hidden.shape
+        if u() < 0.25:
+            self.glare(0.6)
+        gain = 1 + u(0, 0.08) * clouds(rng, 64, 64, 3, 3)
+        if u() < 0.3:  # the shadow of a player or a glass
+            gain *= 1 - u(0.15, 0.5) * np.clip((clouds(rng, 64, 64, 4, 4) - 0.4) * u(1.5, 10), 0, 1)
+        picture = shaded(self.picture, cv2.resize(gain, (width, height)))
+        warmth, level = rng.normal(0.1, 0.5), u(0.6, 1.12) if u() < 0.75 else u(0.22, 0.6)
+        tint = level * np.array([1 - 0.2 * warmth, rng.normal(1, 0.03), 1 + 0.12 * warmth]).clip(0.5, 1.2)
+        curve = (255 * (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.13)) * tint).clip(0, 255)
+        picture = cv2.LUT(picture, curve.astype(np.uint8)[None])
+        picture = cv2.GaussianBlur(picture, (0, 0), u(0.3, 0.9) if u() < 0.65 else u(0.5, 1.15) * self.scale**0.8)
+        if u() < 0.12:
+            streak = np.zeros((9, 9), np.float32)
+            x, y = np.round(rng.uniform(-1, 1, 2) * min(1.6 * self.scale, 4)).astype(int).tolist()
+            cv2.line(streak, (4 - x, 4 - y), (4 + x, 4 + y), (1,))
+            picture = cv2.filter2D(picture, -1, streak / streak.sum())
+        cv2.setRNGSeed(int(rng.integers(1 << 31)))
+        noise = np.empty(picture.shape, np.uint8)
+        cv2.randu(noise.reshape(height, -1), np.zeros(1), np.full(1, 256.0))
+        amount = u(0, 1) ** 2 * 0.09
+        picture = cv2.addWeighted(picture, 1, noise, amount, -127.5 * amount)
+        if u() < 0.45:
+            sharpen = u(0.3, 1.4)
+            picture = cv2.addWeighted(picture, 1 + sharpen, cv2.GaussianBlur(picture, (0, 0), u(0.8, 2)), -sharpen, 0)
+        if u() < 0.75:
+            jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(u(30, 95))])[1]
+            picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
+        self.picture = picture
+        white: Array = curve[230]
+        return white
+
+    def as_measured(self, middle: Point, error: float) -> Plane:
+        """The plane as a reader would have it: about `error` millimetres out, and unsure of the lens."""
+        rng = self.rng
+        slip = rigid(*rng.normal(0, error, 2), rng.normal(0, 0.25 * error), rng.normal(1, 0.004 * error))
+        plane = self.plane.moved(rigid(*middle) @ slip @ rigid(-middle[0], -middle[1]))
+        sideways = plane.homography[:, :2] @ rng.normal(0, 0.05, 2)
+        return Plane(plane.homography, plane.up * rng.normal(1, 0.07) + sideways)

@@ -1,0 +1,69 @@
+"""Finding loose pieces of any game, on factories and in the centre."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.layout import Pieces
+from vision.nets.network import Network, Turn, softmax, turned_leans
+
+SCALE = 1.0  # pixels a millimetre
+STRIDE = 8  # the network answers once for each square of this many pixels, about the pixel at its top left corner
+NEAR = 5.8  # pixels; every piece's middle is this near to an answer, and those answers are trained to say so
+APART = 9.5  # pixels; votes closer than this are for the same piece
+FAINTEST = 0.1  # pieces less likely than this are left out
+STEEPEST = 2.6
+# An answer's channels: is a piece's middle near, where it is (in strides), which classic tile, is this a hand.
+PIECE, OFFSET, TILE, HAND = 0, slice(1, 3), slice(3, 9), 9
+
+_NETWORK = Network("loose.onnx")
+
+
+def _chance(scores: Array) -> Array:
+    chance: Array = 1 / (1 + np.exp(-scores.clip(-30, 30)))
+    return chance
+
+
+def count_votes(answers: Array) -> tuple[Array, Array, Array]:
+    """Spots, sureness and tile probabilities from rows x columns x channels answers."""
+    chances = _chance(answers[..., PIECE])
+    rows, columns = np.nonzero(chances > FAINTEST)
+    order = np.argsort(-chances[rows, columns], kind="stable")[:1500]
+    rows, columns = rows[order], columns[order]
+    votes, weights = answers[rows, columns].astype(float), chances[rows, columns].astype(float)
+    spots = (np.column_stack([columns, rows]) + votes[:, OFFSET]) * STRIDE
+    apart = np.hypot(*(spots[:, None] - spots[None]).transpose(2, 0, 1))
+    free, leaders = np.ones(len(spots), bool), []
+    for index in range(len(spots)):
+        if free[index]:
+            leaders.append(index)
+            free &= apart[index] > APART
+    shares = (apart[leaders] < APART / 2) * weights
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares @ spots, weights[leaders], softmax(shares @ votes[:, TILE])
+
+
+def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
+    """The pieces, and for each pixel of the view the probability that a hand or a sleeve hides it.
+
+    The view is flattened at the height of a piece's top, at SCALE, with white print at about 230. Hands are known by
+    their outline and shading, so the middle of a plain sleeve may pass for a tablecloth.
+    """
+    height, width = view.shape[:2]
+    leans = np.asarray(lean, float).reshape(1, 2)
+    turn = Turn.of(leans[0])
+    turned = turn.apply(view)
+    rows, columns = turned.shape[:2]
+    padded = cv2.copyMakeBorder(turned, 0, -rows % STRIDE, 0, -columns % STRIDE, cv2.BORDER_REPLICATE)
+    answers = _NETWORK.run(padded[None], turned_leans(leans).clip(0, STEEPEST))[0].transpose(1, 2, 0)
+    spots, sure, tiles = count_votes(answers)
+    spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
+    hands = cv2.warpAffine(_chance(answers[..., HAND]), spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
+    spots = turn.points_back(spots, width, height)
+    inside = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1)
+    return Pieces(view, SCALE, spots[inside], sure[inside], tiles[inside]), turn.undo(hands)
+
+
+def find_pieces(view: Picture, lean: Array | Point) -> Pieces:
+    """The pieces in a view as `search` takes it, likeliest first."""
+    return search(view, lean)[0]

@@ -1,0 +1,81 @@
+"""Running a shipped network, and turning its pictures so that every piece leans the same way."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+from threading import Lock
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+
+WHITE = 230.0  # what white print is brought to before a network sees it
+
+
+class Network:
+    """An ONNX file of this package, with the inputs `pictures` and `facts`. It is loaded when first run."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._lock = name, Lock()
+
+    @cached_property
+    def _net(self) -> cv2.dnn.Net:
+        return cv2.dnn.readNetFromONNX(np.frombuffer((files("vision.nets") / self._name).read_bytes(), np.uint8))
+
+    def run(self, pictures: Picture, facts: Array) -> Array:
+        """`pictures` is n x rows x columns x 3."""
+        blob = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
+        blob *= 1 / 128
+        blob -= 1
+        with self._lock:
+            self._net.setInput(blob, "pictures")
+            self._net.setInput(np.ascontiguousarray(facts[:, :, None, None], np.float32), "facts")
+            return np.array(self._net.forward())
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The flips that make a lean point right and down, and at least as far right as down.
+
+    A network that sees only this eighth of all leans has that much less to learn.
+    """
+
+    mirror: bool
+    flip: bool
+    swap: bool
+
+    @staticmethod
+    def of(lean: Array) -> "Turn":
+        x, y = lean.tolist()
+        return Turn(x < 0, y < 0, abs(y) > abs(x))
+
+    def apply(self, picture: Picture) -> Picture:
+        if self.mirror or self.flip:
+            picture = cv2.flip(picture, -1 if self.mirror and self.flip else int(self.mirror))
+        return cv2.transpose(picture) if self.swap else picture
+
+    def undo(self, grid: Array) -> Array:
+        grid = grid.swapaxes(0, 1) if self.swap else grid
+        return grid[:: -1 if self.flip else 1, :: -1 if self.mirror else 1]
+
+    def points_back(self, points: Array, width: int, height: int) -> Array:
+        """Pixels of the turned picture, in the original of this size."""
+        points = points[:, ::-1] if self.swap else points
+        return np.where((self.mirror, self.flip), (width - 1, height - 1) - points, points)
+
+
+def turned_leans(leans: Array) -> Array:
+    """Leans (n x 2) as they are after their turns."""
+    return np.sort(np.abs(leans), axis=1)[:, ::-1]
+
+
+def balanced(picture: Picture, white: Array) -> Picture:
+    """The picture with this BGR value brought to WHITE."""
+    return cv2.transform(picture, np.diag(WHITE / np.maximum(white, 8)))
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Array = odds / odds.sum(axis=-1, keepdims=True)
+    return shares
