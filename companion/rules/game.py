@@ -210,8 +210,7 @@ class Game(Draft):
 
     def _columns(self, state: State, player: int, tiling: Sequence[Tiling]) -> Mapping[int, int]:
         """The column for each line: as given, or else the best."""
-        ways = [{step.line: step.column for step in way} for way in self.tilings(state, player, tiling)]
-        return ways[0] if len(ways) == 1 else max(ways, key=lambda way: total(self._tile(state, player, way)[1]))
+        return {}
 
     def round_reasons(self, state: State, player: int, tiling: Sequence[Tiling] = ()) -> Reasons:
         """What the end of the round brings this player, step by step. Choices not given are made for the best."""

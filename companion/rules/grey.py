@@ -1,9 +1,10 @@
 """Azul (2017), on the grey wall: the player picks each tile's column."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
-from companion.rules.classic import Classic
-from companion.rules.lines import Wall, colour_of, with_tile
+from companion.rules.classic import FLOOR_COSTS, Classic
+from companion.rules.lines import Board, Wall, colour_of, runs, with_tile
 from companion.rules.state import Cell, Choice, Colour, OptionValue, State, Tiling
 from companion.rules.verdicts import Code, Violation
 
@@ -12,6 +13,41 @@ def open_columns(wall: Wall, line: int, colour: Colour) -> tuple[int, ...]:
     if colour in wall[line]:
         return ()
     return tuple(c for c, tile in enumerate(wall[line]) if not tile and all(row[c] != colour for row in wall))
+
+
+def points(wall: Wall, line: int, column: int) -> int:
+    return sum(len(run) + 1 for run in runs(wall, line, column, bool) if run) or 1
+
+
+@lru_cache(maxsize=256)
+def best_columns(board: Board, given: tuple[tuple[int, int], ...]) -> Mapping[int, int]:
+    """The columns that score most, keeping those given. Trying every way could mean 3125 of them, so most are cut."""
+    full = [(line, colour_of(tiles)) for line, tiles in enumerate(board.lines) if len(tiles) > line]
+    ceilings = []  # for each line, its points if every earlier tile had gone into the same column
+    for number, (line, _) in enumerate(full):
+        walls = [board.wall] * 5
+        for earlier, colour in full[:number]:
+            walls = [with_tile(wall, earlier, column, colour) for column, wall in enumerate(walls)]
+        ceilings.append(max(points(wall, line, column) for column, wall in enumerate(walls)))
+    best: tuple[float, dict[int, int]] = (float("-inf"), {})
+
+    def search(wall: Wall, number: int, gained: int, fallen: int, columns: dict[int, int]) -> None:
+        nonlocal best
+        ceiling = gained + sum(ceilings[number:]) - sum(FLOOR_COSTS[:fallen])
+        if ceiling <= best[0]:
+            return
+        if number == len(full):
+            best = ceiling, columns
+            return
+        line, colour = full[number]
+        allowed = [column for own, column in given if own == line] or open_columns(wall, line, colour)
+        for gain, column in sorted(((points(wall, line, c), c) for c in allowed), key=lambda way: -way[0]):
+            search(with_tile(wall, line, column, colour), number + 1, gained + gain, fallen, columns | {line: column})
+        if not allowed:
+            search(wall, number + 1, gained, fallen + line + 1, columns)
+
+    search(board.wall, 0, 0, len(board.floor), {})
+    return best[1]
 
 
 class Grey(Classic):
@@ -23,6 +59,10 @@ class Grey(Classic):
 
     def _column(self, state: State, wall: Wall, line: int, colour: Colour, chosen: int | None) -> int | None:
         return chosen
+
+    def _columns(self, state: State, player: int, tiling: Sequence[Tiling]) -> Mapping[int, int]:
+        given = {step.line: step.column for step in tiling if step.player == player}
+        return best_columns(state.boards[player], tuple(sorted(given.items())))
 
     def _choices(self, state: State, player: int, tiling: Sequence[Tiling]) -> Iterator[tuple[Choice, int | None]]:
         """Each full line with the column given for it. A line with none is taken to use its first open column."""

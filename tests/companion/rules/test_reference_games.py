@@ -2,17 +2,8 @@ import json
 
 import pytest
 
-from companion.rules import CENTRE, FLOOR, GAMES, Move, Phase, Strip
-
-
-def move_of(entry):
-    player = entry["player"] - 1
-    if entry.get("return_glazier"):
-        return Move.return_glazier(player)
-    source = CENTRE if entry["from"] == "centre" else entry["from"] - 1
-    return Move(
-        player, source, entry["colour"], FLOOR if entry["to"] == "floor" else entry["to"] - 1, entry.get("keep")
-    )
+from companion.rules import GAMES, Phase, Strip
+from tests.companion.rules.tables import move_of
 
 
 @pytest.mark.parametrize(("name", "count"), [("classic", 180), ("nine-row", 96), ("sintra", 80)])
