@@ -13,6 +13,7 @@ from vision.render.table import SimulatedTable
 
 ARM = 45.0  # millimetres hidden on each side of the line from shoulder to palm
 SURE = 0.995
+HEAP_POINTS = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 HEAP_SIZE = 30  # a row with more cells than this is a heap on the table
 
 
@@ -34,7 +35,7 @@ class Eyes:
 
     @staticmethod
     def _around(at: Point, radius: float) -> Array:
-        return np.array(at) + radius * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
+        return np.array([(at[0] + radius * x, at[1] + radius * y) for x, y in HEAP_POINTS])
 
     def _board_points(self, seat: int) -> Array:
         cells = [
@@ -102,7 +103,7 @@ class Eyes:
         x, y = self._table.plane.pixels(self._points[self._starts[index] : self._starts[index + 1]].mean(axis=0))[0]
         if isinstance(content, tuple):
             return PartReading({"heap": self._heap([piece.colour for piece in content])}, (x, y), time=time)
-        return PartReading(self._board(content, hidden), (x, y), time=time)
+        return PartReading(self._board(content, hidden), (x, y), clear=not hidden.any(), time=time)
 
     def watch(
         self, scenes: Iterable[tuple[float, Scene]], settled: bool = False

@@ -30,7 +30,8 @@ def steps(stage: Stage, player: int, reasons: Sequence[Reason]) -> Iterator[Cell
 
 def wrong_walls(stage: Stage, player: int, right: Cells) -> list[Cells]:
     """The tiled board with a new tile on a wrong cell, or with one more from a line that was not full."""
-    game, before, found = stage.game, stage.game.cells(stage.state, player), []
+    game, before = stage.game, stage.game.cells(stage.state, player)
+    found: list[Cells] = []
     for cell, colour in right.items():
         zone, row, column = cell
         rest = {other: tile for other, tile in right.items() if other != cell}

@@ -1,0 +1,37 @@
+"""Writing a simulation's frames as a video or as a folder of stills."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+
+from companion.simulation.simulation import SimulatedFrame
+
+ENCODING = {"preset": "veryfast", "crf": "26"}
+KEY_FRAME_SECONDS = 30
+
+
+def write_video(path: Path, frames: Iterable[SimulatedFrame], size: tuple[int, int], fps: float) -> None:
+    """H.264 in MP4. The width and the height must be even."""
+    rate = Fraction(fps).limit_denominator(1001)
+    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", rate, options=ENCODING | {"g": str(round(KEY_FRAME_SECONDS * fps))})
+        stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
+        last = None
+        for number, frame in enumerate(frames):
+            if frame.picture() is not last:
+                last = frame.picture()
+                planes = cv2.cvtColor(last, cv2.COLOR_BGR2YUV_I420)
+            encoded = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+            encoded.pts, encoded.time_base = number, 1 / rate
+            container.mux(stream.encode(encoded))
+        container.mux(stream.encode(None))
+
+
+def write_stills(folder: Path, frames: Iterable[SimulatedFrame], quality: int = 90) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, frame in enumerate(frames, 1):
+        _, jpeg = cv2.imencode(".jpg", frame.picture(), (cv2.IMWRITE_JPEG_QUALITY, quality))
+        (folder / f"{number:04}.jpg").write_bytes(jpeg.tobytes())
