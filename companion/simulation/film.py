@@ -6,6 +6,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 
 from companion.simulation.simulation import SimulatedFrame
 
@@ -23,7 +24,7 @@ def write_video(path: Path, frames: Iterable[SimulatedFrame], size: tuple[int, i
         for number, frame in enumerate(frames):
             if frame.picture() is not last:
                 last = frame.picture()
-                planes = cv2.cvtColor(last, cv2.COLOR_BGR2YUV_I420)
+                planes = np.asarray(cv2.cvtColor(last, cv2.COLOR_BGR2YUV_I420), np.uint8)
             encoded = av.VideoFrame.from_ndarray(planes, format="yuv420p")
             encoded.pts, encoded.time_base = number, 1 / rate
             container.mux(stream.encode(encoded))

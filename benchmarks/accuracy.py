@@ -1,0 +1,202 @@
+"""How well the referee follows simulated games. Every figure from here is synthetic.
+
+    python benchmarks/accuracy.py --seeds 0:30 --results calm.jsonl                 # 30 seeds of each game
+    python benchmarks/accuracy.py --seeds 0:100 --messy --view film --share --results messy.jsonl \\
+        --game nine-row --game classic --game classic-grey                          # 100 games in all
+
+Each game adds a line to the results file. Games that it holds already are not played again, so a run can be stopped and
+resumed, or split by seeds between processes that share the file. `--report` only prints the figures.
+"""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+import click
+import cv2
+
+from companion.records.writing import record_of
+from companion.rules import GAMES
+from companion.simulation import Simulation, Story
+from companion.simulation.grading import grade
+from companion.tracker import Tracker
+from vision.reading import Reading
+from vision.watcher import Watcher
+
+VERSION = 1
+FLAG_SECONDS = 3.0  # within which a mistake in plain view should be flagged
+
+Result = dict[str, Any]
+
+
+class Trial(NamedTuple):
+    game: str
+    seed: int
+    messy: bool
+    hard: bool
+    view: str  # "stills" or "film"
+    misreads: float | None  # with no pixels, the share of pieces misread; None for the real vision
+
+    @property
+    def players(self) -> int:
+        return 2 + self.seed % 3
+
+
+def watched(simulation: Simulation, trial: Trial) -> Iterator[tuple[float, Reading | None]]:
+    stills = trial.view == "stills"
+    if trial.misreads is not None:
+        return simulation.readings(stills=stills, misreads=trial.misreads)
+    watcher = Watcher()
+    return ((frame.time, watcher.see(frame)) for frame in simulation.frames(stills=stills))
+
+
+def replayed(readings: Iterable[tuple[float, Reading | None]]) -> dict[str, Any]:
+    """The parts of `replay --json` that are graded. The tracker is told nothing, not even the game."""
+    tracker = Tracker()
+    for now, reading in readings:
+        tracker.observe(reading) if reading else tracker.tick(now)
+    flags = [
+        {
+            "time": round(flag.time, 2),
+            "cleared": flag.cleared and round(flag.cleared, 2),
+            "player": None if flag.player is None else flag.player + 1,
+            "code": flag.code.value,
+        }
+        for flag in tracker.flag_log
+    ]
+    questions = [{"time": round(question.time, 2), "kind": question.kind.value} for question in tracker.question_log]
+    return (record_of(tracker.history) if tracker.history else {}) | {"flags": flags, "questions": questions}
+
+
+def play(trial: Trial) -> Result:
+    start = time.process_time()
+    simulation = Simulation(Story(trial.game, trial.players, trial.seed, trial.messy, hard=trial.hard))
+    truth = simulation.truth(stills=trial.view == "stills")
+    try:
+        replay, crash = replayed(watched(simulation, trial)), None
+    except Exception as error:  # it counts as a lost game, and the run goes on
+        replay, crash = {}, repr(error)
+    marks = grade(truth, replay)
+    return (
+        {"version": VERSION, **trial._asdict(), "players": trial.players, "followed": marks.followed, "crash": crash}
+        | asdict(marks)
+        | {"asked": replay.get("questions", []), "cpu_seconds": round(time.process_time() - start, 1)}
+    )
+
+
+def stored(path: Path | None) -> dict[Trial, Result]:
+    results = {}
+    for line in path.read_text(encoding="utf-8").splitlines() if path and path.exists() else ():
+        try:
+            result = json.loads(line)
+            results[Trial(*(result[field] for field in Trial._fields))] = result
+        except (ValueError, KeyError, TypeError):
+            if line.strip():
+                click.echo(f"{path}: skipped a line that is not a result", err=True)
+    return results
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole}" + (f" ({100 * part / whole:.2f}%)" if whole else "")
+
+
+def figures(results: Sequence[Result]) -> dict[str, str]:
+    sums: Counter[str] = Counter()
+    for result in results:
+        sums.update({key: int(value) for key, value in result.items() if isinstance(value, int)})
+    games = len(results)
+    silent = [r for r in results if not r["exact"] and not r["questions"] and not r["flags"]]
+    unwarned = [r for r in results if not r["exact"] and not r["questions"] and r["flags"] <= r["caught"]]
+    shown = {
+        "games with every move, score and flag right": share(sums["followed"], games),
+        "moves right unaided": share(sums["right"], sums["moves"]),
+        "moves announced and never made": str(sums["wrong"]),
+        "games with exact scores": share(sums["exact"], games),
+        "mistakes flagged with the right code": share(sums["caught"], sums["faults"]),
+        "false flags": f"{sums['false_flags']} ({20 * sums['false_flags'] / games:.2f} in 20 games)",
+        "questions a game": f"{sums['questions'] / games:.2f} (most {max(r['questions'] for r in results)})",
+        "wrong scores with no question or flag": str(len(silent)),
+        "  or with flags only for staged mistakes": str(len(unwarned)),
+        "crashes": str(sum(bool(result["crash"]) for result in results)),
+    }
+    films = [result for result in results if result["view"] == "film"]
+    if delays := [delay for result in films for delay in result["delays"]]:
+        shown["median seconds from hand gone to move shown"] = f"{median(delays):.2f}"
+    if delays := [delay for result in films for delay in result["flag_delays"]]:
+        shown[f"flags within {FLAG_SECONDS:g} s"] = share(sum(delay <= FLAG_SECONDS for delay in delays), len(delays))
+    return shown
+
+
+def report(results: Sequence[Result]) -> None:
+    groups = {game: own for game in GAMES if (own := [result for result in results if result["game"] == game])}
+    if len(groups) > 1:
+        groups["all games"] = list(results)
+    for name, own in groups.items():
+        click.echo(f"\n{name} (synthetic)")
+        for label, value in figures(own).items():
+            click.echo(f"  {label:46}{value}")
+
+
+def seed_range(ctx: click.Context, parameter: click.Parameter, value: str) -> range:
+    first, _, end = value.partition(":")
+    if not first.isdecimal() or not (end or first).isdecimal():
+        raise click.BadParameter("give one seed, or FIRST:END")
+    return range(int(first), int(end or int(first) + 1))
+
+
+@click.command(help=__doc__.replace("\n\n    ", "\n\n\b\n    "))
+@click.option("--game", "games", type=click.Choice(list(GAMES)), multiple=True, help="May be repeated. Default: all.")
+@click.option("--seeds", default="0:3", callback=seed_range, help="FIRST:END. A seed also sets the number of players.")
+@click.option("--share", "shared", is_flag=True, help="Share the seeds out among the games, three at a time.")
+@click.option("--messy", is_flag=True, help="Stage every mistake and every kind of untidiness.")
+@click.option("--hard", is_flag=True, help="A steep camera and poor light.")
+@click.option("--view", type=click.Choice(["stills", "film"]), default="stills", show_default=True)
+@click.option("--misreads", type=click.FloatRange(0, 1), help="Use no pixels, and misread this share of the pieces.")
+@click.option("--results", "path", type=click.Path(dir_okay=False, path_type=Path), help="The file of results.")
+@click.option("--report", "only_report", is_flag=True, help="Play nothing; report on everything in the file.")
+@click.option("--verbose", "-v", is_flag=True, help="Print what went wrong in each game.")
+def main(
+    games: Sequence[str],
+    seeds: range,
+    shared: bool,
+    messy: bool,
+    hard: bool,
+    view: str,
+    misreads: float | None,
+    path: Path | None,
+    only_report: bool,
+    verbose: bool,
+) -> None:
+    cv2.setNumThreads(1)
+    games, results = games or list(GAMES), stored(path)
+    if only_report:
+        report([result for result in results.values() if result["game"] in games])
+        return
+    trials = [
+        Trial(game, seed, messy, hard, view, misreads)
+        for seed in seeds
+        for game in ([games[seed // 3 % len(games)]] if shared else games)
+    ]
+    for trial in trials:
+        if trial in results:
+            continue
+        results[trial] = result = play(trial)
+        if path:
+            with path.open("a", encoding="utf-8") as file:
+                file.write(json.dumps(result) + "\n")
+        click.echo(
+            "{game} seed {seed}, {players} players: {right}/{moves} moves, exact {exact}, {caught}/{faults} mistakes, "
+            "{false_flags} false flags, {questions} questions, {cpu_seconds} s".format(**result)
+        )
+        for detail in filter(None, [result["crash"], *result["differences"][:6], result["asked"]]) if verbose else ():
+            click.echo(f"    {detail}")
+    report([results[trial] for trial in trials])
+
+
+if __name__ == "__main__":
+    main()
