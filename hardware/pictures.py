@@ -3,7 +3,6 @@
 import struct
 import warnings
 from pathlib import Path
-from typing import cast
 
 import cv2
 import numpy as np
@@ -88,12 +87,12 @@ def _decode_jpeg(path: Path) -> Picture:
     picture = cv2.imdecode(data, cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION)
     if picture is None:
         raise EOFError
-    return cast(Picture, picture)
+    return picture
 
 
 def _decode(image: Image.Image) -> Picture:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
-        return cv2.cvtColor((np.asarray(image) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR)
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
         solid = Image.new("RGBA", image.size, BACKDROP)
         solid.alpha_composite(image.convert("RGBA"))
