@@ -24,6 +24,9 @@ class Calibration:
     picture_size: tuple[int, int] | None = None  # of the picture on which the corners were dragged
 
 
+UNCALIBRATED = Calibration()
+
+
 def load_calibration(folder: Path) -> Calibration:
     """What is stored in this folder, if anything is."""
     path = folder / FILE_NAME
@@ -39,7 +42,7 @@ def load_calibration(folder: Path) -> Calibration:
         width, height = stored.get("picture_size") or (0, 0)
         return Calibration(corners, palette, (int(width), int(height)) if width else None)
     except (FileNotFoundError, NotADirectoryError):
-        return Calibration()
+        return UNCALIBRATED
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:

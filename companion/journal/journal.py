@@ -94,6 +94,11 @@ class Journal:
             self._leave()
         self.flush()
 
+    def leave(self) -> None:
+        """The unfinished game stays as it is, and will not be resumed."""
+        self.unfinished = []
+        self.append((), None)
+
     def flush(self) -> None:
         """Write whatever is waiting."""
         if not self._waiting and not self.problem:

@@ -117,6 +117,11 @@ def stored_games(folder: Path) -> list[PastGame]:
         return list_games(connection) if connection else []
 
 
-def stored_entries(folder: Path, game: int) -> list[str]:
+def stored_history(folder: Path, game: int) -> History:
+    from companion.history.stored import from_json  # it loads pydantic, which a replay has no use for
+
     with opened(folder) as connection:
-        return list_entries(connection, game) if connection else []
+        history = History.of(map(from_json, list_entries(connection, game) if connection else ()))
+    if history is None:
+        raise StorageError(f"Game {game} in {folder} has no events.")
+    return history

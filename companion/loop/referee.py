@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from companion.errors import CompanionError
 from companion.history import Event, History
-from companion.journal.calibration import Calibration, save_calibration
+from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
 from companion.journal.shelf import standings
 from companion.loop.commands import (
     ChangeSettings,
@@ -57,8 +57,8 @@ class Referee:
         self,
         journal: "Journal | None" = None,
         game: str | None = None,
-        settings: Settings = Settings(),
-        calibration: Calibration = Calibration(),
+        settings: Settings | None = None,
+        calibration: Calibration = UNCALIBRATED,
         camera: Camera = Camera.NONE,
     ) -> None:
         self.listeners: list[Listener] = []
@@ -73,7 +73,7 @@ class Referee:
         self._preview: Picture | None = None
         self._preview_until = self._retry_at = 0.0
         self._set_aside: object = None
-        self.status = Status(settings=settings, calibration=calibration, camera=camera)
+        self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
         self._publish(**self._shelf(self._tracker.history))
         if self.status.history:
             self.notify(Notice(About.RESUMED, "The unfinished game goes on."))

@@ -1,0 +1,81 @@
+"""`companion demo`."""
+
+import re
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from companion.cli.options import game_choice
+from companion.cli.output import say, say_error
+from companion.errors import InputError
+
+SPEED = 1.5  # of the simulated players, in a window
+LINGER_SECONDS = 20.0  # the last screen stays this long
+
+
+def _size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{3,4})\s*[xX×]\s*(\d{3,4})\s*", text)
+    if not found or not all(320 <= int(side) <= 4000 for side in found.groups()):
+        raise click.BadParameter("give a width and a height from 320 to 4000, such as 800x480")
+    return int(found[1]), int(found[2])
+
+
+@click.command("demo")
+@click.option("--game", type=game_choice, default="nine-row", show_default=True)
+@click.option("--headless", is_flag=True, help="Open no window, and print the game as fast as it can be followed.")
+@click.option(
+    "--screenshots",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save each kind of screen as a PNG, and exit. This needs no display.",
+)
+@click.option("--language", type=click.Choice(["en", "fa"], case_sensitive=False), default="en", show_default=True)
+@click.option("--size", metavar="WxH", default="800x480", show_default=True, callback=_size, help="The screen's size.")
+@click.option("--rounds", type=click.IntRange(1), help="Stop after this many rounds.")
+def command(
+    game: str, headless: bool, screenshots: Path | None, language: str, size: tuple[int, int], rounds: int | None
+) -> None:
+    """Watch the referee follow a simulated table, with one illegal move. Nothing is stored."""
+    if screenshots is None:
+        play(game, headless, language, size, rounds)
+        return
+    from companion.presenter.screenshots import save_screenshots
+
+    try:
+        screenshots.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {screenshots}: {error.strerror}.") from error
+    for path in save_screenshots(screenshots, game, language, size):
+        say(str(path))
+
+
+def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds: int | None) -> None:
+    from dataclasses import replace
+
+    from companion.cli.table import announcer, has_display, run_table
+    from companion.history import Event
+    from companion.loop.live import Live
+    from companion.loop.paced import Paced
+    from companion.loop.referee import Referee
+    from companion.loop.status import Camera, Status
+    from companion.presenter.presenter import Presenter
+    from companion.settings import Settings
+    from companion.simulation import Simulation, demo_story
+
+    windowed = not headless and has_display()
+    say_error(f"A simulated game of {game}, followed from its pictures alone{'' if windowed else ', headless'}.")
+    simulation = Simulation(replace(demo_story(game), rounds=rounds))
+    referee = Referee(settings=Settings(language=language, window_size=size), camera=Camera.STARTING)
+    feed = Paced(simulation.frames(), SPEED if windowed else None)
+    live = Live(referee, feed)
+
+    def linger(before: Status, after: Status, events: Sequence[Event]) -> None:
+        if after.camera is Camera.ENDED and before.camera is not Camera.ENDED:
+            timer = threading.Timer(LINGER_SECONDS, live.stop.set)
+            timer.daemon = True
+            timer.start()
+
+    referee.listeners += [announcer(as_json=False), linger]
+    run_table(live, Presenter(referee), windowed, on_headless=feed.hurry)

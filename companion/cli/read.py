@@ -1,0 +1,82 @@
+"""`companion read`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.cli.checking import finish_check, taught_colours
+from companion.cli.options import data_dir_option, expect_option, game_option, json_option
+from companion.cli.output import say_json
+from companion.errors import InputError
+
+if TYPE_CHECKING:
+    from vision.arrays import Picture
+
+DARK = 35  # mean grey level
+SMALL = 640  # pixels along the longer side
+
+
+@click.command("read")
+@click.argument("image", type=click.Path(path_type=Path))
+@json_option
+@click.option(
+    "--overlay",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="PNG",
+    help="Save the picture with what was seen drawn over it.",
+)
+@game_option
+@click.option(
+    "--option",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="A house option, such as side=B or window_fill=left.",
+)
+@expect_option
+@data_dir_option
+def command(
+    image: Path,
+    as_json: bool,
+    overlay: Path | None,
+    game: str | None,
+    options: tuple[str, ...],
+    expect: Path | None,
+    data_dir: Path,
+) -> None:
+    """Read the position in one picture, and say what each board would score if the round ended now."""
+    from companion.cli.position import say_position
+    from companion.records.expectations import load_expected, position_differences
+    from companion.records.positions import position_of
+    from companion.rules import GAMES
+    from hardware.pictures import load_picture, save_picture
+    from vision.overlay import draw
+    from vision.table import read_picture
+
+    expected = load_expected(expect, position_differences, "read") if expect else None
+    picture = load_picture(image)
+    if overlay and overlay.exists() and overlay.samefile(image):
+        raise InputError(f"The overlay would overwrite {image}. Give it another name.")
+    reading = read_picture(picture, game, taught_colours(data_dir).palette)
+    if reading is None:
+        raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
+    given = {name.strip(): value.strip() for name, _, value in (option.partition("=") for option in options)}
+    checked = GAMES[reading.game].setup(2, options=given).options
+    position = position_of(reading, checked)
+    if overlay:
+        save_picture(overlay, draw(picture, reading))
+    if as_json:
+        say_json(position)
+    elif expected is None:
+        say_position(reading, position, checked)
+    if expected is not None:
+        finish_check(expected, [position], position_differences, as_json)
+
+
+def why_no_board(picture: "Picture") -> str:
+    if max(picture.shape) < SMALL:
+        return f"At {picture.shape[1]}x{picture.shape[0]} pixels the picture is too small; use the full-size one."
+    if picture[::8, ::8].mean() < DARK:
+        return "The picture is too dark; take it again with more light."
+    return "At least one whole player board must be in view, from above and not too far away."

@@ -1,0 +1,95 @@
+"""`companion replay`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from companion.cli.checking import finish_check, taught_colours
+from companion.cli.options import data_dir_option, expect_option, game_option, json_option
+from companion.cli.output import say, say_error, say_json
+from companion.errors import InputError
+
+if TYPE_CHECKING:
+    from companion.history import History
+    from companion.loop.status import Status
+    from companion.records.writing import Fields
+    from hardware.frames import Frame
+    from hardware.recordings import Recording
+
+PROGRESS_SECONDS = 5.0  # between lines of progress where there is no terminal to draw a bar on
+
+
+@click.command("replay")
+@click.argument("source", metavar="VIDEO_OR_FOLDER", type=click.Path(path_type=Path))
+@json_option
+@game_option
+@expect_option
+@data_dir_option
+def command(source: Path, as_json: bool, game: str | None, expect: Path | None, data_dir: Path) -> None:
+    """Follow a recorded game from a video or a folder of stills. Nothing is stored."""
+    from companion.journal.calibration import FILE_NAME, load_calibration
+    from companion.loop.replay import follow, report
+    from companion.records.expectations import game_differences, load_expected
+    from hardware.recordings import open_recording
+
+    expected = load_expected(expect, game_differences, "replay") if expect else None
+    recording = open_recording(source)
+    calibration = load_calibration(source) if (source / FILE_NAME).is_file() else taught_colours(data_dir)
+    statuses = follow(with_progress(recording), game, calibration)
+    games = [(status.history, report(status.history, status)) for status in statuses if status.history]
+    if not games:
+        raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")
+    for history, record in games:
+        if as_json:
+            say_json(record)
+        elif expected is None:
+            say_game(history, record)
+    if expected is not None:
+        finish_check(expected, [record for _, record in games], game_differences, as_json)
+
+
+def with_progress(recording: "Recording") -> Iterator["Frame"]:
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        yield from tqdm(recording, total=recording.count, unit=" frames", delay=1.0, leave=False)
+        return
+    due = time.monotonic() + PROGRESS_SECONDS
+    for number, frame in enumerate(recording):
+        if time.monotonic() >= due:
+            due = time.monotonic() + PROGRESS_SECONDS
+            share = f" of {recording.count} ({min(number / recording.count, 0.99):.0%})" if recording.count else ""
+            say_error(f"Frame {number}{share}")
+        yield frame
+
+
+def why_no_game(status: "Status") -> str:
+    from companion.presenter.sentences import sentence
+
+    if status.reading is None:
+        return sentence(status.advice[0]) if status.advice else "Every player's board must be in view."
+    seen = f"Boards in view: {len(status.reading.boards)}; factories: {len(status.reading.factories)}."
+    return f"{seen} A game starts when two to four boards and all their factories are in view, and tiles are dealt."
+
+
+def say_game(history: "History", record: "Fields") -> None:
+    from companion.cli.results import say_scores
+    from companion.presenter.sentences import sentence
+
+    lines = [(turn.time, sentence(turn, history.names, game=history.game.name)) for turn in history.turns]
+    for round_ in history.rounds:
+        dealt = 0.0 if round_.deal_index is None else history.entries[round_.deal_index].step.time
+        lines.append((dealt - 0.001, f"Round {round_.number + 1}"))
+    for flag in record["flags"]:
+        end = "It was not put right." if flag["cleared"] is None else f"Cleared at {flag['cleared']:.1f}."
+        lines.append((flag["time"], f"Flag: {flag['message']} {end}"))
+    lines += [(question["time"], f"Question: {question['message']}") for question in record["questions"]]
+    say(f"{history.game.name}, {history.players} players")
+    for when, text in sorted(lines, key=lambda line: line[0]):
+        say(f"{max(when, 0):7.1f}  {text}")
+    say()
+    say_scores(history)

@@ -1,0 +1,66 @@
+"""What `play` and `demo` share: running a live table, with a window or without, and telling of it."""
+
+from collections.abc import Callable, Sequence
+
+from companion.cli.output import say, say_error, say_json
+from companion.history import Event
+from companion.loop.announcements import announcements
+from companion.loop.live import Live
+from companion.loop.outputs import display_of, run_headless, stopped_by_signals
+from companion.loop.referee import Listener
+from companion.loop.status import Status
+from companion.presenter.presenter import Presenter
+from companion.presenter.sentences import sentence
+from ui.display import NoDisplay, available
+
+PREFIXES = {"flag": "Flag: ", "question": "Question: "}
+
+
+def announcer(as_json: bool, advise: bool = False) -> Listener:
+    """With `advise`, text output also says what to change about the view, once for each kind of advice."""
+    advised: set[str] = set()
+
+    def announce(before: Status, after: Status, events: Sequence[Event]) -> None:
+        for fields in announcements(before, after, events):
+            if as_json:
+                say_json(fields)
+            else:
+                say(f"{clock(fields['time'])}  {PREFIXES.get(fields['type'], '')}{fields['message']}")
+        for advice in after.advice if advise and after.picture_size else ():
+            if advice.code not in advised:
+                advised.add(advice.code)
+                say_error(sentence(advice))
+
+    return announce
+
+
+def clock(seconds: float) -> str:
+    return "{:3}:{:02}".format(*divmod(int(seconds), 60))
+
+
+def has_display() -> bool:
+    if not available():
+        say_error("No display was found, so this runs headless.")
+        return False
+    return True
+
+
+def run_table(
+    live: Live,
+    presenter: Presenter,
+    windowed: bool,
+    heartbeat: Callable[[], None] = lambda: None,
+    on_headless: Callable[[], None] = lambda: None,
+) -> None:
+    """`on_headless` is called if there is to be no window, or if none opens."""
+    with stopped_by_signals(live.stop), live:
+        if windowed:
+            from companion.presenter.window import run_window
+
+            try:
+                run_window(presenter, display_of(live.referee.status.settings), heartbeat=heartbeat, stop=live.stop)
+                return
+            except NoDisplay as error:
+                say_error(f"{str(error).rstrip('.')}. Meanwhile this runs headless.")
+        on_headless()
+        run_headless(live, presenter, heartbeat)

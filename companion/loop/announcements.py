@@ -1,0 +1,124 @@
+"""What a change of status means, as the lines that `play` and `demo` print. Numbers count from 1."""
+
+from collections.abc import Iterator, Sequence
+
+from companion.history import (
+    Corrected,
+    Dealt,
+    Event,
+    History,
+    Joined,
+    Moved,
+    Renamed,
+    Seated,
+    SetUp,
+    Started,
+    Stood,
+    Tiled,
+    Undone,
+)
+from companion.loop.replay import flag_fields, question_fields
+from companion.loop.status import Camera, Status
+from companion.presenter.sentences import sentence
+from companion.records.results import standing_line, winners_line
+from companion.records.writing import (
+    Fields,
+    listed,
+    record_of,
+    result_fields,
+    seconds,
+    stood_fields,
+    tiling_fields,
+    turn_fields,
+)
+
+CAMERA = {
+    Camera.RUNNING: "The camera is running.",
+    Camera.LOST: "The camera is lost, and the game waits for it.",
+    Camera.ENDED: "The recording has ended.",
+}
+
+
+def announcements(before: Status, after: Status, events: Sequence[Event]) -> Iterator[Fields]:
+    """Each has a `type`, a `time` and a `message` for people."""
+    for kind, message, fields in _changes(before, after, events):
+        yield {"type": kind, "time": seconds(after.time), **fields, "message": message}
+
+
+def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator[tuple[str, str, Fields]]:
+    if (before.camera, before.camera_problem) != (after.camera, after.camera_problem) and after.camera in CAMERA:
+        yield "camera", f"{CAMERA[after.camera]} {after.camera_problem}".strip(), {"state": after.camera.value}
+    for notice in after.notices:
+        if notice not in before.notices:
+            yield "notice", notice.text, {"code": notice.code.value}
+    if before.paused != after.paused:
+        yield "pause", "Paused." if after.paused else "Play goes on.", {"paused": after.paused}
+    history = before.history
+    for event in events:
+        old, history = history, History.after(history, event)
+        if history:
+            yield from _event(event, history)
+            yield from _scores(old, history)
+    if after.history:
+        fresh = any(isinstance(event, Started) for event in events)
+        yield from _flags_and_questions(Status() if fresh else before, after, after.history)
+
+
+def _event(event: Event, history: History) -> Iterator[tuple[str, str, Fields]]:
+    game, names, scores = history.game.name, history.names, list(history.state.scores)
+    round_ = history.rounds[-1].number + 1 if history.rounds else history.state.round + 1
+    match event:
+        case Started():
+            yield "game", f"A game of {game} for {len(names)} starts.", {"game": game, "players": list(names)}
+        case Joined():
+            message = f"The game is joined in round {event.round + 1}: {standing_line(names, event.scores)}."
+            yield "joined", message, {"round": event.round + 1, "scores": list(event.scores)}
+        case Seated() | Renamed():
+            yield "players", f"The order of play is {', '.join(names)}.", {"players": list(names)}
+        case SetUp():
+            yield "set-up", "The set-up is brought up to date.", history.game.setup_fields(history.setup)
+        case Dealt():
+            yield "deal", f"Round {round_} is dealt.", {"round": round_, "factories": listed(event.factories)}
+        case Stood(move=None):
+            yield "change", "A mistake is left standing.", {"round": round_, **stood_fields(event)}
+        case Moved() | Stood():
+            number = sum(turn.move is not None for turn in history.rounds[-1].turns)
+            fields = {"round": round_, "move": number, **turn_fields(history.turns[-1]), "scores": scores}
+            yield "move", sentence(history.turns[-1], names, game=game), fields
+        case Tiled(tiling=(player, line, column)):
+            message = f"{names[player]}: line {line + 1} to column {column + 1}"
+            yield "tiling", message, {"round": round_, **tiling_fields([event.tiling])[0]}
+        case Undone():
+            moves = sum(turn.move is not None for turn in history.turns)
+            yield "undo", f"Taken back. Moves that stand: {moves}.", {"moves": moves, "scores": scores}
+        case Corrected():
+            yield "correction", f"Corrected: {standing_line(names, scores)}.", {"record": record_of(history)}
+
+
+def _scores(old: History | None, history: History) -> Iterator[tuple[str, str, Fields]]:
+    known = {(round_.number, round_.scores) for round_ in old.rounds} if old else set()
+    for round_ in history.rounds:
+        if round_.scores is not None and (round_.number, round_.scores) not in known:
+            message = f"After round {round_.number + 1}: {standing_line(history.names, round_.scores)}."
+            yield "round", message, {"round": round_.number + 1, "scores": list(round_.scores)}
+    if (result := history.result) and not (old and old.result == result):
+        scores, winners = standing_line(history.names, result.scores), winners_line(history.names, result.winners)
+        yield "end", f"Final scores: {scores}. {winners}", result_fields(history)
+
+
+def _flags_and_questions(before: Status, after: Status, history: History) -> Iterator[tuple[str, str, Fields]]:
+    for number, flag in enumerate(after.flag_log if after.flag_log is not before.flag_log else ()):
+        old = before.flag_log[number] if number < len(before.flag_log) else None
+        fields = flag_fields(flag, history) if flag is not old else {}
+        if old is None or old.code != flag.code:
+            yield "flag", fields["message"], {key: fields[key] for key in ("player", "code")}
+        if flag.cleared is not None and (old is None or old.cleared is None):
+            message = "The mistake stands." if flag.stood else "The table is right again."
+            yield "cleared", message, {"player": fields["player"], "code": fields["code"], "stood": flag.stood}
+    for number, question in enumerate(after.question_log if after.question_log is not before.question_log else ()):
+        if number >= len(before.question_log):
+            yield "question", question_fields(question, history)["message"], {"kind": question.kind.value}
+        elif question.closed is not None and before.question_log[number].closed is None:
+            withdrawn = question.answered is None
+            message = "The table has settled the question." if withdrawn else "The question is answered."
+            yield "withdrawn" if withdrawn else "answered", message, {"kind": question.kind.value}

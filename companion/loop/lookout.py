@@ -1,0 +1,92 @@
+"""One step of the loop: a frame goes to vision, and what it saw goes to the referee."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from companion.journal.calibration import Calibration
+from companion.loop.referee import Referee, Sight
+from vision.arrays import Array
+from vision.frame import Frame
+from vision.palette import PaletteError
+from vision.reading import Reading
+from vision.watcher import Watcher
+
+PREVIEW_SIDE = 800
+PREVIEW_SECONDS = 0.15
+
+
+def corners_in(calibration: Calibration, size: tuple[int, int]) -> list[Array]:
+    """The dragged corners in a picture of this size. In one of another shape they mean nothing."""
+    scale = np.divide(size, calibration.picture_size or size)
+    return [np.array(board) * scale for board in calibration.corners] if np.ptp(scale) < 0.01 else []
+
+
+class Lookout:
+    def __init__(self, referee: Referee) -> None:
+        cv2.setNumThreads(1)  # the jobs are small, so more threads cost processor time and save none
+        self.referee = referee
+        self.time = 0.0
+        self._watcher: Watcher | None = None
+        self._sight: Sight | None = None
+        self._size: tuple[int, int] | None = None
+        self._blind = False
+        self._previewed = float("-inf")
+
+    def see(self, frame: Frame) -> None:
+        self.report(frame, self.look(frame))
+
+    def look(self, frame: Frame) -> Reading | None:
+        """Vision's half of the step."""
+        referee, self.time = self.referee, frame.time
+        if self._size is None or self._blind:
+            height, width = frame.picture().shape[:2]
+            self._size = width, height
+        if referee.status.teaching:
+            self._teach(frame, self._size)
+        if referee.wants_preview and not 0 <= frame.time - self._previewed < PREVIEW_SECONDS:
+            self._preview(frame)
+        if self._watcher is None or self._sight is not referee.sight:
+            self._sight = sight = referee.sight
+            self._watcher = Watcher(sight.game, sight.calibration.palette, corners_in(sight.calibration, self._size))
+        reading = self._watcher.see(frame)
+        if self._blind:
+            self._blind, reading = False, reading or self._watcher.reading
+        return reading if self._sight is referee.sight else None
+
+    def report(self, frame: Frame, reading: Reading | None) -> None:
+        """The tracker's half."""
+        if reading is None:
+            self.referee.tick(frame.time)
+        else:
+            self.referee.observe(reading if reading.time == frame.time else replace(reading, time=frame.time))
+        self.referee.report_view(self._watcher.advice if self._watcher else (), self._size)
+
+    def wait(self, seconds: float) -> None:
+        """Time passes with no picture. The last one is no longer evidence of what stands on the table."""
+        self.time += seconds
+        if not self._blind and (reading := self.referee.status.reading):
+            boards = tuple(replace(part, clear=False) for part in reading.boards)
+            factories = tuple(replace(part, clear=False) for part in reading.factories)
+            parts = replace(reading, boards=boards, factories=factories, centre=replace(reading.centre, clear=False))
+            self.referee.observe(replace(parts, time=self.time, still=False, settled=False))
+        self._blind = True
+        self.referee.show_preview(None)
+        self.referee.tick(self.time)
+
+    def start_again(self) -> None:
+        self._watcher = None
+
+    def _preview(self, frame: Frame) -> None:
+        picture, self._previewed = frame.picture(), frame.time
+        scale = min(1.0, PREVIEW_SIDE / max(picture.shape))
+        self.referee.show_preview(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR))
+
+    def _teach(self, frame: Frame, size: tuple[int, int]) -> None:
+        from vision.nine_row.teach import teach
+
+        try:
+            self.referee.taught(teach(frame.picture(), corners_in(self.referee.sight.calibration, size)))
+        except PaletteError as error:
+            self.referee.taught(error)

@@ -1,0 +1,67 @@
+"""The main thread's part in a live table: the screen, or with none only the buttons, light and buzzer."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from companion.history import Event
+from companion.loop.live import Live
+from companion.loop.referee import Listener
+from companion.loop.status import Camera, Status
+from companion.presenter import signals
+from companion.presenter.presenter import Presenter
+from companion.settings import Settings
+from hardware.panel import Light, Panel, Sound
+from ui.display import Display
+
+HEADLESS_SECONDS = 0.1  # between looks at the buttons
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def display_of(settings: Settings) -> Display:
+    return Display(
+        settings.window_size,
+        settings.fullscreen,
+        settings.rotation,
+        "mtdev" if settings.touch == "mtdev" else "mouse",
+        settings.touch_rotation,
+        settings.touch_invert_x,
+        settings.touch_invert_y,
+    )
+
+
+def signaller(panel: Panel) -> Listener:
+    def show(before: Status, after: Status, events: Sequence[Event]) -> None:
+        panel.muted = after.settings.muted
+        panel.show(Light(signals.light(after)))
+        if sound := signals.sound(before, after):
+            panel.play(Sound(sound))
+
+    return show
+
+
+def run_headless(live: Live, presenter: Presenter, heartbeat: Callable[[], None] = lambda: None) -> None:
+    """Until told to stop, or until a recording ends."""
+    while not live.stop.wait(HEADLESS_SECONDS) and live.referee.status.camera is not Camera.ENDED:
+        presenter.refresh()
+        heartbeat()
+
+
+@contextmanager
+def stopped_by_signals(stop: threading.Event) -> Iterator[None]:
+    """Ctrl-C, the service manager and a closed terminal all end the game tidily."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def ask_to_stop(*_: object) -> None:
+        threading.Thread(target=stop.set).start()  # this thread may be holding the event's lock
+
+    heeded = [number for number in STOP_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
+    earlier = {number: signal.signal(number, ask_to_stop) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

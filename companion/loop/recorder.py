@@ -1,0 +1,121 @@
+"""Keeps each settled picture of a live game, in a folder that `replay` can follow."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+from queue import Full, Queue
+
+import cv2
+
+from companion.errors import InputError, StorageError
+from companion.journal.calibration import UNCALIBRATED, save_calibration
+from companion.loop.referee import Referee
+from companion.loop.status import About, Notice
+from vision.arrays import Picture
+from vision.frame import Frame
+from vision.motion import Motion
+from vision.reading import Reading
+
+QUALITY = 92  # JPEG; about half a megabyte at 2304x1296
+BACKLOG = 4  # pictures waiting for a slow memory card; more are dropped, so that vision never waits
+REST_SECONDS = 0.4  # with no board found, a view has settled when it stays the same for this long
+
+
+class Recorder:
+    """At the size cap it stops, because a game can be replayed without its end but not without its start."""
+
+    def __init__(self, referee: Referee, folder: Path, limit_bytes: int) -> None:
+        self._referee, self._folder, self._limit = referee, folder, limit_bytes
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            earlier = [file for file in folder.glob("*.jpg") if file.stem.isdecimal()]
+            self._bytes = sum(file.stat().st_size for file in earlier)
+            self._draft.touch()
+            self._draft.unlink()
+        except OSError as error:
+            raise InputError(f"Cannot record into {folder}: {error.strerror}.") from error
+        self._number = max((int(file.stem) for file in earlier), default=0)
+        self._stopped = False
+        self._calibration = UNCALIBRATED
+        self._kept_zones: list[object] = []
+        self._kept_steps = 0
+        self._kept_view: Picture | None = None
+        self._earlier: tuple[float, Picture] | None = None
+        self._motion = Motion()
+        self._pictures: Queue[Picture | None] = Queue(BACKLOG)
+        self._writer = threading.Thread(target=self._write_all, name="recorder", daemon=True)
+        self._writer.start()
+
+    @property
+    def _draft(self) -> Path:
+        return self._folder / ".draft"
+
+    def consider(self, frame: Frame) -> None:
+        """Call this after the referee has been told of the frame."""
+        status = self._referee.status
+        if self._stopped or status.paused:
+            return
+        steps = len(status.history.entries) if status.history else 0
+        if status.reading is None:
+            keep = self._rests_anew(frame)
+        else:  # at a lively table a move may be announced before all is still
+            zones = _zones(status.reading)
+            keep = list(map(id, zones)) != list(map(id, self._kept_zones))
+            keep = keep and (status.reading.still or steps > self._kept_steps)
+            self._kept_zones = zones if keep else self._kept_zones
+        self._kept_steps = steps
+        if keep:
+            with suppress(Full):
+                self._pictures.put_nowait(frame.picture())
+
+    def close(self) -> None:
+        self._pictures.put(None)
+        self._writer.join()
+
+    def _rests_anew(self, frame: Frame) -> bool:
+        """A table on which vision finds nothing is the one most worth sending in."""
+        if self._earlier and 0 <= frame.time - self._earlier[0] < REST_SECONDS:
+            return False
+        view, earlier = frame.small(), self._earlier
+        self._earlier = frame.time, view
+        if not (frame.settled or self._same(view, earlier[1] if earlier else None)) or self._same(
+            view, self._kept_view
+        ):
+            return False
+        self._kept_view = view
+        return True
+
+    def _same(self, view: Picture, other: Picture | None) -> bool:
+        return other is not None and view.shape == other.shape and self._motion.between(view, other) is None
+
+    def _write_all(self) -> None:
+        while (picture := self._pictures.get()) is not None:
+            try:
+                self._write(picture)
+            except (OSError, StorageError) as error:
+                with suppress(OSError):
+                    self._draft.unlink()
+                cause = str(error) if isinstance(error, StorageError) else f"{error.strerror}."
+                self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: {cause}")
+
+    def _write(self, picture: Picture) -> None:
+        if self._stopped:
+            return
+        data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+        if self._bytes + len(data) > self._limit:
+            self._stop(About.RECORDING_FULL, f"{self._folder} has reached its limit of {self._limit / 1e6:g} MB.")
+            return
+        if (calibration := self._referee.sight.calibration) != self._calibration:
+            save_calibration(self._folder, calibration)
+            self._calibration = calibration
+        self._draft.write_bytes(data)  # renamed when whole, so that a crash leaves no half picture
+        self._number, self._bytes = self._number + 1, self._bytes + len(data)
+        self._draft.replace(self._folder / f"{self._number:06}.jpg")
+
+    def _stop(self, code: About, text: str) -> None:
+        self._stopped = True
+        self._referee.notify(Notice(code, f"{text} Play goes on."))
+
+
+def _zones(reading: Reading) -> list[object]:
+    return [part.zones for part in (*reading.boards, *reading.factories, reading.centre)]

@@ -1,0 +1,57 @@
+"""Following a recording from end to end. Nothing is stored, and nobody answers questions."""
+
+from collections.abc import Iterable, Sequence
+
+from companion.history import Event, History, Started
+from companion.journal.calibration import UNCALIBRATED, Calibration
+from companion.loop.lookout import Lookout
+from companion.loop.referee import Referee
+from companion.loop.status import Camera, Status
+from companion.presenter.sentences import sentence
+from companion.records.writing import Fields, from_one, record_of, seconds
+from companion.tracker import Flag, Question
+from vision.frame import Frame
+
+
+def follow(frames: Iterable[Frame], game: str | None = None, calibration: Calibration = UNCALIBRATED) -> list[Status]:
+    """The last status of each game in which somebody moved; with no such game, the last status of all."""
+    referee = Referee(game=game, calibration=calibration, camera=Camera.RUNNING)
+    games: list[Status] = []
+
+    def keep_last_game(before: Status, after: Status, events: Sequence[Event]) -> None:
+        left = after.history is None or any(isinstance(event, Started) for event in events)
+        if left and before.history and before.history.turns:
+            games.append(before)
+
+    referee.listeners.append(keep_last_game)
+    lookout = Lookout(referee)
+    for frame in frames:
+        lookout.see(frame)
+    last = referee.status
+    return [*games, last] if not games or (last.history and last.history.turns) else games
+
+
+def replay(frames: Iterable[Frame], game: str | None = None, calibration: Calibration = UNCALIBRATED) -> list[Fields]:
+    """What `replay --json` prints: one record for each game."""
+    return [report(status.history, status) for status in follow(frames, game, calibration) if status.history]
+
+
+def report(history: History, status: Status) -> Fields:
+    flags = [flag_fields(flag, history) for flag in status.flag_log]
+    questions = [question_fields(question, history) for question in status.question_log]
+    return record_of(history) | {"flags": flags, "questions": questions}
+
+
+def flag_fields(flag: Flag, history: History) -> Fields:
+    return {
+        "time": seconds(flag.time),
+        "cleared": None if flag.cleared is None else seconds(flag.cleared),
+        "player": from_one(flag.player),
+        "code": flag.code.value,
+        "message": sentence(flag, history.names, game=history.game.name),
+    } | ({"stood": True} if flag.stood else {})
+
+
+def question_fields(question: Question, history: History) -> Fields:
+    message = sentence(question, history.names, game=history.game.name)
+    return {"time": seconds(question.time), "kind": question.kind.value, "message": message}

@@ -1,0 +1,1 @@
+"""Games as JSON: written from a history, and read back, checked and scored."""

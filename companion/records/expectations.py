@@ -1,0 +1,133 @@
+"""How a result differs from one that was saved earlier. Only what happened counts: not times, wording or order."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from pathlib import Path
+from typing import Any
+
+from companion.errors import InputError
+from companion.records.files import read_documents
+from companion.records.writing import Fields
+
+Comparison = Callable[[Fields, Fields], Iterator[str]]
+
+SAME_PLACE = 0.25  # of the distance between the two closest parts of a kind
+GRIDS = ("wall", "strips", "faces", "windows")  # each cell is a colour or null
+WHOLE_GAME = ("game", "options", "side", "round_colours", "final_scores", "winners")
+
+
+def load_expected(path: Path, compare: Comparison, command: str) -> list[Fields]:
+    """The saved results. They are tried on themselves, so that a wrong file is refused before any work is done."""
+    documents = read_documents(path)
+    for document in documents:
+        try:
+            list(compare(document.fields, document.fields))
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+            raise InputError(f"{document.place} is not a result saved from `companion {command} --json`.") from error
+    return [document.fields for document in documents]
+
+
+def _differs(what: str, wanted: object, found: object) -> Iterator[str]:
+    if wanted != found:
+        yield f"{what}: expected {_told(wanted)}, found {_told(found)}"
+
+
+def _told(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_told, value)) + "]"
+    return "nothing" if value is None else str(value)
+
+
+# Positions
+
+
+def position_differences(expected: Fields, found: Fields) -> Iterator[str]:
+    yield from _differs("game", expected["game"], found["game"])
+    whole = "factories" in expected  # without them, the picture cuts the table off
+    yield from _parts("board", expected["boards"], found["boards"], _board, whole)
+    if whole:
+        yield from _parts("factory", expected["factories"], found["factories"], _factory, whole)
+        yield from _differs("centre", sorted(expected["centre"]), sorted(found["centre"]))
+
+
+def _parts(
+    kind: str, wanted: Sequence[Fields], found: Sequence[Fields], compare: Comparison, whole: bool
+) -> Iterator[str]:
+    gaps = (math.dist(a["at"], b["at"]) for a in wanted for b in wanted if a is not b)
+    reach, left = SAME_PLACE * min(gaps, default=math.inf), list(found)
+    for part in wanted:
+        name, distances = f"{kind} at {_told(part['at'])}", [math.dist(part["at"], other["at"]) for other in left]
+        if not left or min(distances) > reach:
+            yield f"{name}: not found"
+        else:
+            yield from (f"{name}, {line}" for line in compare(part, left.pop(distances.index(min(distances)))))
+    for part in left if whole else ():
+        yield f"{kind} at {_told(part['at'])}: not expected"
+
+
+def _factory(wanted: Fields, found: Fields) -> Iterator[str]:
+    return _differs("tiles", sorted(wanted["tiles"]), sorted(found["tiles"]))
+
+
+def _board(wanted: Fields, found: Fields) -> Iterator[str]:
+    for row, (own, other) in enumerate(zip(wanted.get("lines", ()), found.get("lines", ()), strict=False), 1):
+        yield from _differs(f"line {row}", sorted(own), sorted(other))
+    for zone in GRIDS:
+        for row, (own, other) in enumerate(zip(wanted.get(zone, ()), found.get(zone, ()), strict=False), 1):
+            for column, pair in enumerate(zip(own, other, strict=False), 1):
+                yield from _differs(f"{zone} {row} {column}", *pair)
+    for zone in ("lines", *GRIDS):
+        shapes = [[len(row) * (zone in GRIDS) for row in board.get(zone, ())] for board in (wanted, found)]
+        if shapes[0] != shapes[1]:
+            yield f"{zone}: not of the expected size"
+    yield from _differs("floor", sorted(wanted.get("floor", ())), sorted(found.get("floor", ())))
+    yield from _differs("glazier", wanted.get("glazier"), found.get("glazier"))
+    if "problems" in wanted:
+        yield from _differs("problems", *(sorted(p["code"] for p in board["problems"]) for board in (wanted, found)))
+
+
+# Games
+
+
+def game_differences(expected: Fields, found: Fields) -> Iterator[str]:
+    yield from _differs("players", len(expected["players"]), len(found["players"]))
+    yield from _differs("rounds", len(expected["rounds"]), len(found["rounds"]))
+    for number, (own, other) in enumerate(zip(expected["rounds"], found["rounds"], strict=False), 1):
+        yield from (f"round {number}, {line}" for line in _round(own, other))
+    for key in WHOLE_GAME:
+        yield from _differs(key.replace("_", " "), expected.get(key), found.get(key))
+    if "flags" in expected or "faults" in expected:  # a film's truth lists the faults staged in it
+        flags = (game.get("flags", game.get("faults")) for game in (expected, found))
+        yield from _runs("flag", *([_flag(flag) for flag in own] for own in flags))
+    if "questions" in expected:
+        yield from _differs("questions", len(expected["questions"]), len(found["questions"]))
+
+
+def _round(wanted: Fields, found: Fields) -> Iterator[str]:
+    yield from _differs("deal", *(sorted(map(sorted, round_["factories"])) for round_ in (wanted, found)))
+    yield from _runs("move", *([_move(move, round_) for move in round_["moves"]] for round_ in (wanted, found)))
+    columns = (sorted((t["player"], t["line"], t["column"]) for t in own.get("tiling", ())) for own in (wanted, found))
+    yield from _differs("tiling (player, line, column)", *columns)
+    yield from _differs("scores", wanted.get("scores"), found.get("scores"))
+
+
+def _move(move: Fields, round_: Fields) -> str:
+    """Factories may be numbered in any order, so one is known by its tiles."""
+    if move.get("return_glazier"):
+        return f"player {move['player']} returns the glazier"
+    source: Any = move["from"]
+    source = _told(sorted(round_["factories"][source - 1])) if isinstance(source, int) else source
+    more = "".join(f", {key} {move[key]}" for key in ("keep", "jokers") if move.get(key) is not None)
+    return f"player {move['player']} takes {move['colour']} from {source} to {move['to']}{more}"
+
+
+def _flag(flag: Fields) -> str:
+    who = "" if flag["player"] is None else f" for player {flag['player']}"
+    return f"{flag['code']}{who}" + (", never cleared" if flag.get("cleared", flag.get("until")) is None else "")
+
+
+def _runs(what: str, wanted: list[str], found: list[str]) -> Iterator[str]:
+    for kind, a, b, c, d in SequenceMatcher(None, wanted, found, autojunk=False).get_opcodes():
+        if kind != "equal":
+            yield from _differs(f"{what} {a + 1}", "; ".join(wanted[a:b]) or None, "; ".join(found[c:d]) or None)

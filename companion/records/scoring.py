@@ -1,0 +1,134 @@
+"""Checking a record against the rules, and working out its scores."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from companion.errors import InputError
+from companion.history import Dealt, Ended, History, Moved, Tiled
+from companion.records.files import Document
+from companion.records.shape import MovePart, Record, RoundPart, parse_record
+from companion.records.steps import Translator
+from companion.records.writing import Fields, result_fields, tiling_fields
+from companion.rules import Phase, Violation
+
+
+@dataclass(frozen=True)
+class Breach:
+    """The first thing in a record that the rules do not allow."""
+
+    round: int  # its place in the record, from 1
+    move: int | None  # from 1; None for the deal and the tiling
+    violation: Violation
+
+
+@dataclass(frozen=True)
+class Scored:
+    history: History  # up to the breach, if there is one
+    record: Fields  # as given, in the one spelling, with the scores worked out; empty after a breach
+    breach: Breach | None = None
+
+
+class _Breached(Exception):
+    def __init__(self, violation: Violation, move: int | None) -> None:
+        self.violation, self.move = violation, move
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
+
+
+def score(document: Document) -> Scored:
+    """Raises InputError if this is not a record of one of the games."""
+    record = parse_record(document)
+    with _at(document.place):
+        return _Scorer(record).scored()
+
+
+class _Scorer:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.translator = Translator(record)
+        self.game = self.translator.game
+        self.history = History(self.translator.started)
+        if record.joined:
+            with _at('"joined"'):
+                self.history = self.history.then(self.translator.joined(record.joined))
+
+    def scored(self) -> Scored:
+        record = self.record
+        for number, part in enumerate(record.rounds, 1):
+            try:
+                self._round(number, part)
+            except _Breached as breached:
+                return Scored(self.history, {}, Breach(number, breached.move, breached.violation))
+        if record.ended_by_hand:
+            self.history = self.history.then(Ended(0.0))
+        record.first_player = self.history.setup.first_player + 1
+        fields = record.model_dump(by_alias=True, exclude_unset=True, exclude={"final_scores", "winners"})
+        for given, round_ in zip(fields["rounds"], self.history.rounds, strict=False):
+            if len(round_.tiling) > len(given.get("tiling", ())):
+                given["tiling"] = tiling_fields(round_.tiling)
+            if round_.scores is not None:
+                given["scores"] = list(round_.scores)
+        return Scored(self.history, fields | result_fields(self.history))
+
+    def _round(self, number: int, part: RoundPart) -> None:
+        part.model_fields_set.discard("scores")
+        last = number == len(self.record.rounds)
+        if number > len(self.history.rounds):  # the round that was joined has no deal
+            with _at(f"round {number}"):
+                self._deal(part, self.record.rounds[number - 2].irregular_end, unplayed=last and not part.moves)
+        if any(change.after > len(part.moves) for change in part.changes):
+            raise InputError(f"round {number}: a change comes after a move that is not there")
+        with _at(f"round {number}"):
+            tiling = [self.translator.tiling(step) for step in part.tiling]
+        for made in range(len(part.moves) + 1):
+            if made:
+                with _at(f"round {number}, move {made}"):
+                    self._move(made, part.moves[made - 1])
+            for tiled in (False, True):
+                due = [change for change in part.changes if (change.after, change.tiled) == (made, tiled)]
+                if tiled and (due or made == len(part.moves)):
+                    for step in tiling:
+                        if self.history.state.phase is Phase.TILING:
+                            self.history = self.history.then(Tiled(0.0, step))
+                for change in due:
+                    with _at(f"round {number}, change {part.changes.index(change) + 1}"):
+                        self.history = self.history.then(self.translator.stood(change))
+        ended = self.history.rounds[-1].ended or self.history.state
+        if not part.irregular_end and (tiling or ended.phase is Phase.TILING):
+            violation = self.game.tiling_refusal(ended, tiling)
+            if violation and not (last and violation.kind == "no-choice"):
+                raise _Breached(violation, None)
+
+    def _deal(self, part: RoundPart, irregular: bool, unplayed: bool) -> None:
+        factories, state = self.translator.deal(part.factories), self.history.state
+        if irregular and state.phase in (Phase.DRAFT, Phase.TILING):
+            state = state._replace(phase=Phase.DEAL)
+        # Discards often go back before the bag is quite empty, and no score depends on it.
+        violation = self.game.deal_refusal(state, factories, bag=False)
+        after = self.history.then(Dealt(0.0, factories))
+        if violation:
+            possible = len(factories) == len(state.factories) and len(after.rounds) > len(self.history.rounds)
+            excused = part.misdeal or irregular or (unplayed and violation.kind in ("too-few", "total"))
+            if not (possible and excused):
+                raise _Breached(violation, None)
+        self.history = after
+
+    def _move(self, number: int, part: MovePart) -> None:
+        move, state = self.translator.move(part), self.history.state
+        if state.phase is not Phase.DRAFT:
+            state = self.history.rounds[-1].ended or state
+        if part.stood:
+            step = self.translator.stood(part.stood, move)
+        elif violation := self.game.refusal(state, move):
+            raise _Breached(violation, number)
+        else:
+            step = Moved(0.0, self.game.complete(state, move))
+        part.legal = self.game.legal_count(state)
+        self.history = self.history.then(step)

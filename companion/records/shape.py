@@ -1,0 +1,145 @@
+"""The shape of a record. Numbers count from 1."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from companion.errors import InputError
+from companion.records.files import Document
+from companion.records.spelling import Number, Part, Word, number_or, squashed
+from companion.records.writing import VERSION
+from companion.rules import PLAYERS
+
+MOST_ROUNDS = 200  # a classic game has no limit, but seldom passes 8
+MOST_MOVES = 500  # in a round, which has at most 36 tiles
+MOST_POINTS = 10_000
+ONE_OF = {"rounds": "round", "moves": "move", "factories": "factory", "changes": "change", "cells": "cell"}
+EXPECTED = {"list": "a list, in [ and ]", "int": "a whole number", "string": "text", "bool": "true or false"}
+
+Points = Annotated[Number, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
+
+
+class CellPart(Part):
+    player: Number
+    cell: Word
+    tile: Word | None = None
+
+
+class TablePart(Part):
+    cells: list[CellPart] = []
+    factories: list[list[Word]]
+    centre: list[Word] = []
+    turn: Number
+
+
+class StoodPart(Part):
+    code: Word
+    player: Number | None = None
+    table: TablePart | None = None
+
+
+class ChangePart(Part):
+    after: Annotated[Number, Field(ge=0)]
+    tiled: bool = False
+    code: Word
+    player: Number | None = None
+    table: TablePart
+
+
+class MovePart(Part):
+    player: Number
+    source: Annotated[int | str | None, number_or("centre")] = Field(None, alias="from")
+    colour: Word | None = None
+    to: Annotated[int | str | None, number_or("floor")] = None
+    keep: Word | None = None
+    jokers: Annotated[Number, Field(ge=0, le=5)] | None = None
+    return_glazier: bool = False
+    stood: StoodPart | None = None
+    time: Any = None
+    legal: Any = None
+
+
+class TilingPart(Part):
+    player: Number
+    line: Number
+    column: Number
+
+
+class RoundPart(Part):
+    factories: list[list[Word]]
+    misdeal: bool = False
+    moves: list[MovePart] = Field([], max_length=MOST_MOVES)
+    changes: list[ChangePart] = Field([], max_length=MOST_MOVES)
+    tiling: list[TilingPart] = Field([], max_length=MOST_MOVES)
+    irregular_end: bool = False
+    scores: Any = None
+
+
+class StripPart(Part):
+    front: list[Word] = []
+    back: list[Word] = []
+
+
+class JoinedPart(Part):
+    round: Annotated[Number, Field(ge=1, le=MOST_ROUNDS)]
+    scores: list[Points]
+    scores_known: bool = True
+    marker: Number | None = None
+    steps: list[Annotated[Points, Field(ge=0)]] = []
+    table: TablePart
+
+
+def _names(players: object) -> object:
+    return [f"P{n + 1}" for n in range(players)] if type(players) is int and players in PLAYERS else players
+
+
+class Record(Part):
+    version: Number = VERSION
+    game: Word
+    players: Annotated[list[str], BeforeValidator(_names)]
+    first_player: Number | None = None
+    options: dict[str, Any] = {}
+    side: Annotated[str, BeforeValidator(lambda side: str(side).strip().upper())] | None = None
+    round_colours: list[Word | None] = []
+    strips: list[list[StripPart]] = []
+    joined: JoinedPart | None = None
+    rounds: list[RoundPart] = Field(max_length=MOST_ROUNDS)
+    ended_by_hand: bool = False
+    final_scores: Any = None
+    winners: Any = None
+
+
+def parse_record(document: Document) -> Record:
+    """A record in its one spelling, or InputError with the place and the cause."""
+    keys = {squashed(key): value for key, value in document.fields.items()}
+    if isinstance(version := keys.get("version"), int | float) and version > VERSION:
+        raise InputError(f"{document.place}: the record is of version {version}, and this release reads {VERSION}.")
+    if "boards" in keys and "rounds" not in keys:
+        raise InputError(f"{document.place}: this is a position from `companion read`, not the record of a game.")
+    try:
+        return Record.model_validate(document.fields)
+    except ValidationError as errors:
+        raise InputError(f"{document.place}: {_complaint(errors)}") from errors
+
+
+def _complaint(errors: ValidationError) -> str:
+    error = errors.errors()[0]
+    steps: list[str] = []
+    for step in error["loc"]:
+        if isinstance(step, str):
+            steps.append(f'"{step}"')
+        elif steps and steps[-1].strip('"') in ONE_OF:
+            steps[-1] = f"{ONE_OF[steps[-1][1:-1]]} {step + 1}"
+        else:
+            steps.append(f"item {step + 1}")
+    place, kind = ", ".join(steps) or "the record", error["type"]
+    given = "" if isinstance(error["input"], dict | list) else f", not {json.dumps(error['input'])[:40]}"
+    if kind == "missing":
+        return f"{place} is missing."
+    if kind == "too_long":
+        return f"{place} is over the limit of {error['ctx']['max_length']}."
+    if kind.partition("_")[0] in EXPECTED:
+        return f"{place} must be {EXPECTED[kind.partition('_')[0]]}{given}."
+    cause = error["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    return f"{place} {cause}" if cause.endswith("?") else f"{place} {cause}{given}."

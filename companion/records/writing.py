@@ -1,0 +1,121 @@
+"""A history as a record. Here numbers begin to count from 1."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
+
+from companion.history import History, Joined, Placed, Round, Stood, Turn
+from companion.rules import CENTRE, FLOOR, Move, Phase, Tiles, Tiling
+
+VERSION = 1
+
+Fields: TypeAlias = dict[str, Any]
+
+
+def record_of(history: History) -> Fields:
+    """The whole game, in a form that scores to the same result."""
+    record: Fields = {"version": VERSION, "game": history.game.name, "players": list(history.names)}
+    record["first_player"] = history.setup.first_player + 1
+    record |= history.game.setup_fields(history.setup)
+    if history.joined:
+        record["joined"] = joined_fields(history.joined)
+    record["rounds"] = [round_fields(history, round_) for round_ in history.rounds]
+    if history.ended_by_hand:
+        record["ended_by_hand"] = True
+    return record | result_fields(history)
+
+
+def result_fields(history: History) -> Fields:
+    if (result := history.result) is None:
+        return {}
+    return {"final_scores": list(result.scores), "winners": [player + 1 for player in result.winners]}
+
+
+def round_fields(history: History, round_: Round) -> Fields:
+    fields: Fields = {"factories": listed(round_.factories), "moves": []}
+    if round_.misdeal and round_.misdeal.kind != "round-not-over":
+        fields["misdeal"] = True
+    for turn in round_.turns:
+        if turn.move is not None:
+            fields["moves"].append(turn_fields(turn))
+        elif turn.stood:
+            tiled = {"tiled": True} if turn.before.phase in (Phase.DEAL, Phase.OVER) else {}
+            change = {"after": len(fields["moves"]), **tiled, **stood_fields(turn.stood), "time": seconds(turn.time)}
+            fields.setdefault("changes", []).append(change)
+    if history.game.chooses_columns:
+        tiling = round_.tiling if round_.scores is not None else history.tiling
+        if tiling or round_.scores is not None:
+            fields["tiling"] = tiling_fields(tiling)
+    if is_irregular(history, round_):
+        fields["irregular_end"] = True
+    if round_.scores is not None:
+        fields["scores"] = list(round_.scores)
+    return fields
+
+
+def is_irregular(history: History, round_: Round) -> bool:
+    """Whether corrections have left a round that does not end as the rules say."""
+    if (ended := round_.ended) is None:
+        return False
+    refusal = history.game.tiling_refusal(ended, round_.tiling)
+    if round_ is history.rounds[-1]:
+        return refusal is not None and refusal.kind != "no-choice"
+    return refusal is not None or ended.phase is Phase.DRAFT
+
+
+def turn_fields(turn: Turn) -> Fields:
+    fields = move_fields(turn.move) if turn.move else {}
+    if turn.stood:
+        fields["stood"] = stood_fields(turn.stood)
+    elif turn.violation:
+        fields["stood"] = {"code": turn.violation.code.value}
+    return fields | {"time": seconds(turn.time)}
+
+
+def move_fields(move: Move) -> Fields:
+    if not move.takes:
+        return {"player": move.player + 1, "return_glazier": True}
+    fields: Fields = {
+        "player": move.player + 1,
+        "from": "centre" if move.source == CENTRE else move.source + 1,
+        "colour": move.colour,
+        "to": "floor" if move.to == FLOOR else move.to + 1,
+    }
+    return fields | {key: value for key, value in (("keep", move.keep), ("jokers", move.jokers)) if value is not None}
+
+
+def stood_fields(stood: Stood) -> Fields:
+    table = {"cells": cell_fields(stood.changes), "factories": listed(stood.factories), "centre": list(stood.centre)}
+    return {"code": stood.code.value, "player": from_one(stood.player), "table": table | {"turn": stood.turn + 1}}
+
+
+def joined_fields(joined: Joined) -> Fields:
+    fields: Fields = {"round": joined.round + 1, "scores": list(joined.scores), "scores_known": joined.scores_known}
+    if joined.marker is not None:
+        fields["marker"] = joined.marker + 1
+    if joined.steps:
+        fields["steps"] = list(joined.steps)
+    table = {"cells": cell_fields(joined.cells), "factories": listed(joined.factories), "centre": list(joined.centre)}
+    return fields | {"table": table | {"turn": joined.turn + 1}}
+
+
+def cell_fields(cells: Iterable[Placed]) -> list[Fields]:
+    return [
+        {"player": player + 1, "cell": f"{zone} {row + 1} {column + 1}", "tile": tile or None}
+        for player, (zone, row, column), tile in cells
+    ]
+
+
+def tiling_fields(tiling: Iterable[Tiling]) -> list[Fields]:
+    return [{"player": player + 1, "line": line + 1, "column": column + 1} for player, line, column in sorted(tiling)]
+
+
+def listed(factories: Sequence[Tiles]) -> list[list[str]]:
+    return [list(tiles) for tiles in factories]
+
+
+def from_one(number: int | None) -> int | None:
+    return None if number is None else number + 1
+
+
+def seconds(time: float) -> float:
+    return round(time, 2)
