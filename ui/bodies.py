@@ -8,11 +8,10 @@ from kivy.uix.widget import Widget
 
 from ui import theme
 from ui.model import Group, Picker, Prompt, Results, Row, Rows, Scores
-from ui.text import Text
+from ui.text import Text, width_of
 from ui.theme import look, u
 from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
 
-GROUP_LABEL = 24  # units
 LARGEST_KEY = 84
 
 
@@ -50,17 +49,19 @@ class PromptBody(Box):
         prompt = self.model
         self.ids.lines.add(Reason(model=line) for line in prompt.lines)
         pictured = any(choice.drawing for choice in prompt.choices)
-        wordy = any(len(choice.label) > 14 for choice in prompt.choices)
+        wordy = any(len(choice.label) > 18 for choice in prompt.choices)
         count, narrow = len(prompt.choices), prompt.drawing is not None or look.upright
-        if wordy:
-            columns = 1 if count <= (6 if look.upright else 4) else 2
+        if wordy and count <= (6 if look.upright else 4):
+            columns = 1
+        elif count == 4 or (wordy and (narrow or count <= 8)) or (look.upright and not prompt.drawing and count > 3):
+            columns = 2
         else:
-            columns = min(count, 3 if narrow else 5) if count != 4 or not narrow else 2
+            columns = min(count, 5 if count == 5 and not narrow else 3)
         keys = [Key(model=choice, stacked=not wordy) for choice in prompt.choices]
         self.ids.choices.arrange(keys, max(1, columns), 92 if pictured and not wordy else 76)
         if keys:
             self.ids.choices.size_hint_y = math.ceil(count / columns)
-        self.keep(sketch=prompt.drawing, headline=prompt.headline, text=prompt.text, figure=prompt.figure)
+        self.keep(sketch=prompt.drawing, headline=prompt.headline, text=prompt.text, note=prompt.note)
         self.keep(lines=prompt.lines, choices=keys)
 
 
@@ -97,6 +98,9 @@ class RowsBody(Column):
 class KeyGroup(Box):
     model: Group
 
+    def label_width(self) -> int:
+        return width_of(self.model.label, u(theme.BODY), True) + u(10) if self.model.label else -u(2)
+
     def on_kv_post(self, _base: Any) -> None:
         self.target = self.model.id
         self.keep(label=self.model.label)
@@ -126,7 +130,7 @@ class Flow(Widget):  # type: ignore[misc]
 
     @staticmethod
     def _width(group: KeyGroup, side: int) -> int:
-        return len(group.model.keys) * (side + u(2)) + (u(GROUP_LABEL) if group.model.label else -u(2))
+        return len(group.model.keys) * (side + u(2)) + group.label_width()
 
     def _lines(self, side: int, gap: int) -> list[tuple[list[KeyGroup], int]]:
         lines: list[tuple[list[KeyGroup], int]] = []

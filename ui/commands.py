@@ -35,11 +35,4 @@ class Drag:
     to: Point
 
 
-@dataclass(frozen=True)
-class PointAt:
-    """The live picture was touched here."""
-
-    at: Point
-
-
-Command: TypeAlias = Tap | Press | Type | Drag | PointAt
+Command: TypeAlias = Tap | Press | Type | Drag

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import Any
 
-from kivy.graphics import Color, Rectangle, SmoothLine, SmoothRoundedRectangle, Triangle
+from kivy.graphics import Color, Rectangle, SmoothEllipse, SmoothLine, SmoothRoundedRectangle, Triangle
 from kivy.graphics.texture import Texture
 from kivy.properties import NumericProperty, ObjectProperty
 from PIL import Image
@@ -69,6 +69,12 @@ class Sketch(Painted):
                 pixels = round(side * 0.62)
                 pixels = min(pixels, pixels * side // max(1, width_of(cell.text, pixels, True)))
                 write(cell.text, *middle(cell.x, cell.y), pixels, bold=True)
+            elif cell.text and cell.piece:
+                x, y = middle(cell.x + 0.32, cell.y + 0.32)
+                Color(*theme.TEXT)
+                SmoothEllipse(pos=(x - side * 0.31, y - side * 0.31), size=(side * 0.62, side * 0.62))
+                Color(*theme.INK)
+                write(cell.text, x, y, round(side * 0.54), bold=True)
             if cell.mark:
                 _mark(cell, *middle(cell.x, cell.y), side)
         for start, end in drawing.arrows:

@@ -19,7 +19,7 @@ class Cell:
     y: float
     piece: str | None = None  # a colour, "marker" or "pawn"
     printed: str | None = None  # the colour, or "joker", printed on the space beneath
-    text: str = ""
+    text: str = ""  # on a piece, it goes on the corner
     mark: Mark | None = None
     space: bool = True  # False: a label or a loose piece, with no space drawn under it
 
@@ -85,7 +85,7 @@ class Prompt:
     drawing: Drawing | None = None
     lines: tuple[Line, ...] = ()
     choices: tuple[Button, ...] = ()
-    figure: str = ""  # one very large number
+    note: str = ""  # what follows from the lines
     tone: Tone = "plain"
 
 
@@ -150,9 +150,7 @@ class Aim:
     tone: Tone = "plain"
     outlines: tuple[Outline, ...] = ()
     handles: tuple[Point, ...] = ()  # corners that can be dragged
-    pins: tuple[tuple[Point, str], ...] = ()  # pieces that were pointed at, and their colours
     drawing: Drawing | None = None
-    pointing: bool = False  # a touch on the picture is sent as `PointAt`
 
 
 @dataclass(frozen=True)
@@ -181,6 +179,7 @@ Body: TypeAlias = Scores | Prompt | Rows | Picker | Aim | Results
 class Header:
     title: str
     subtitle: str = ""
+    drawing: Drawing | None = None  # beside the subtitle
     lamp: str = ""  # whether the camera is following
     lamp_tone: Tone = "plain"
 

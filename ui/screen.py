@@ -32,7 +32,8 @@ BODIES = {
 
 
 class Heading(Column):
-    pass
+    def on_kv_post(self, _base: Any) -> None:
+        self.keep(sketch=self.model.drawing, second=self.model.subtitle)
 
 
 class Notice(Touchable):

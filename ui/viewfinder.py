@@ -8,8 +8,7 @@ from kivy.graphics.texture import Texture
 from kivy.properties import ObjectProperty
 
 from ui import theme
-from ui.commands import Drag, PointAt
-from ui.drawing import piece_texture
+from ui.commands import Drag
 from ui.model import Aim, Photo, Point
 from ui.text import Painted, write
 from ui.theme import u
@@ -26,7 +25,7 @@ class AimBody(Box):
 class Viewfinder(Painted):
     aim = ObjectProperty(None, allownone=True)
     photo = ObjectProperty(None, allownone=True)
-    held = ObjectProperty(None, allownone=True)  # the handle under a finger (None when pointing), and where it is
+    held = ObjectProperty(None, allownone=True)  # the handle under a finger, and where it is
     watched = ("aim", "photo", "held")
     _texture: Any = None
 
@@ -57,12 +56,9 @@ class Viewfinder(Painted):
         if not self.collide_point(*touch.pos) or self.held:
             return False
         distances = [math.dist(self.on_screen(handle), touch.pos) for handle in aim.handles]
-        if distances and min(distances) <= u(theme.TOUCH):
-            self.held = (distances.index(min(distances)), self._in_picture(touch))
-        elif aim.pointing:
-            self.held = (None, self._in_picture(touch))
-        else:
+        if not distances or min(distances) > u(theme.TOUCH):
             return False
+        self.held = (distances.index(min(distances)), self._in_picture(touch))
         touch.grab(self)
         return True
 
@@ -74,7 +70,7 @@ class Viewfinder(Painted):
         if touch.grab_current is self:
             touch.ungrab(self)
             handle, self.held = self.held[0], None
-            send(self, PointAt(self._in_picture(touch)) if handle is None else Drag(handle, self._in_picture(touch)))
+            send(self, Drag(handle, self._in_picture(touch)))
 
     def paint(self) -> None:
         aim: Aim = self.aim
@@ -95,10 +91,6 @@ class Viewfinder(Painted):
         for point in handles:
             _dot(*self.on_screen(point), u(15), (*theme.GOLD[:3], 0.6))
             _dot(*self.on_screen(point), u(4), theme.INK)
-        for point, colour in aim.pins:
-            x, y = self.on_screen(point)
-            Color(1, 1, 1, 1)
-            Rectangle(texture=piece_texture(colour, None, u(24)), pos=(x, y), size=(u(24), u(24)))
         if self.held and self.photo:
             self._loupe(self.held[1])
 

@@ -1,8 +1,22 @@
 """Why points were won or lost, and what a move was."""
 
+from itertools import groupby
+from typing import TYPE_CHECKING
+
 from companion.presenter.catalogue import N_
 from companion.presenter.words import Words, capital
-from companion.rules import Move, Reason, Why
+from companion.rules import Move, Reason, Reasons, Why, total
+from ui.model import Line, Tone
+
+if TYPE_CHECKING:
+    from companion.history import Turn
+
+MOST_LINES = 4
+TOGETHER = {
+    Why.TILE: N_("New on the {wall}: rows {numbers}"),
+    Why.WINDOW_TO_RIGHT: N_("Windows {numbers}, to its right"),
+    Why.ORNAMENT: N_("Window pairs"),
+}
 
 REASONS = {
     Why.DROPPED: N_("{line} has no free cell, and falls to the floor"),
@@ -21,7 +35,6 @@ REASONS = {
     Why.PALACE: N_("full windows: {across}, times {count} {colour}"),
 }
 HEADINGS = {
-    Why.STOPS_AT_ZERO: N_("Stops at zero"),
     Why.ROW: N_("Rows"),
     Why.COLUMN: N_("Columns"),
     Why.COLOUR: N_("Colours"),
@@ -29,6 +42,7 @@ HEADINGS = {
     Why.LEFTOVERS: N_("Left on strips"),
     Why.ORNAMENT: N_("Window pairs"),
     Why.PALACE: N_("Full windows"),
+    Why.STOPS_AT_ZERO: N_("Stops at zero"),
 }
 
 
@@ -60,3 +74,37 @@ def move_phrase(w: Words, move: Move, count: int | None = None) -> str:
 
 def move_sentence(w: Words, move: Move, count: int | None = None) -> str:
     return w("{name}: {text}", name=w.name(move.player), text=move_phrase(w, move, count))
+
+
+def turn_sentence(w: Words, turn: "Turn") -> str:
+    return move_sentence(w, turn.move, turn.count) if turn.move else w("A mistake was left standing")
+
+
+def reason_line(w: Words, reason: Reason, strong: bool = False) -> Line:
+    tone: Tone = "plain" if not strong else "alarm" if reason.points < 0 else "good"
+    return Line(reason_sentence(w, reason), w.number(reason.points, signed=True), tone)
+
+
+def reason_lines(w: Words, reasons: Reasons) -> list[Line]:
+    """A line for each reason; where that would be too many, those of one kind share a line."""
+    lines = []
+    for why, group in groupby(reasons, key=lambda reason: reason.why):
+        alike = list(group)
+        if why in TOGETHER and len(alike) > 1 and len(reasons) > MOST_LINES:
+            label = w(TOGETHER[why], numbers=w.all_of([w.number((reason.line or 0) + 1) for reason in alike]))
+            lines.append(Line(label, w.number(total(alike), signed=True)))
+        else:
+            lines += [reason_line(w, reason) for reason in alike]
+    return lines
+
+
+def reasons_sentence(w: Words, reasons: Reasons) -> str:
+    return w("; ").join(f"{line.label} {line.value}" for line in reason_lines(w, reasons))
+
+
+def turn_with_reasons(w: Words, turn: "Turn") -> str:
+    """The points of a turn that scored, or else the move."""
+    if turn.move is None or not turn.reasons:
+        return turn_sentence(w, turn)
+    who = w("{name} {score}", name=w.name(turn.move.player), score=w.number(total(turn.reasons), signed=True))
+    return w("{name}: {text}", name=who, text=reasons_sentence(w, turn.reasons))

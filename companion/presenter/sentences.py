@@ -1,23 +1,25 @@
 """One way in to every sentence, for the command line. It is quick to import."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from companion.presenter.advice import advice_words
 from companion.presenter.flags import flag_sentence
+from companion.presenter.notices import notice_sentence
 from companion.presenter.questions import question_sentence
-from companion.presenter.reasons import move_sentence, reason_sentence
+from companion.presenter.reasons import move_sentence, reason_sentence, turn_sentence
 from companion.presenter.violations import violation_sentence
 from companion.presenter.words import Words
 from companion.rules import Move, Reason, Violation
 
 if TYPE_CHECKING:
     from companion.history import Turn
+    from companion.loop.status import Notice
     from companion.tracker import Flag, Question
 
 
 class Coded(Protocol):
-    """Advice about the view."""
+    """Advice about the view, or a notice."""
 
     @property
     def code(self) -> str: ...
@@ -46,5 +48,7 @@ def sentence(
     if isinstance(thing, Question):
         return question_sentence(w, thing)
     if isinstance(thing, Turn):
-        return move_sentence(w, thing.move, thing.count) if thing.move else w("A mistake was left standing")
+        return turn_sentence(w, thing)
+    if hasattr(thing, "violation"):
+        return notice_sentence(w, cast("Notice", thing))
     return "{}. {}".format(*advice_words(w, thing.code))

@@ -12,6 +12,7 @@ class Terms(NamedTuple):
     pieces: str = N_("tiles")
     wall: str = N_("wall")
     floor: str = N_("the floor")
+    floor_name: str = N_("floor")
     cube: str = N_("score cube")
 
 
@@ -21,6 +22,7 @@ _GLASS = Terms(
     pieces=N_("pieces"),
     wall=N_("window"),
     floor=N_("broken glass"),
+    floor_name=N_("broken glass"),
 )
 TERMS = {
     "nine-row": _GLASS._replace(title=N_("Nine-row"), line=N_("row {number}"), cube=N_("score marker")),

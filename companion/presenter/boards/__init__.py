@@ -1,6 +1,8 @@
 """Boards and pieces as drawings. Each game has a plan that says where its cells lie."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from companion.presenter.boards import lines, palace
 from companion.presenter.boards.plan import Plan
@@ -52,6 +54,33 @@ def pieces(tiles: Sequence[str], across: int = 10, marks: Mapping[int, Mark] | N
     return Drawing(max(1, min(across, len(tiles))), max(1, -(-len(tiles) // across)), cells)
 
 
-def spaces(printed: Sequence[str]) -> Drawing:
-    """The printed face of a strip, lying on its side. Its colours are drawn at full strength, to be told apart."""
-    return pieces(printed)
+def heap(tiles: Sequence[str]) -> Drawing:
+    """What lies on a factory or in the centre."""
+    return replace(pieces(tiles, math.ceil(math.sqrt(len(tiles)))), board=True)
+
+
+def stack(w: Words, colour: str, count: int) -> Drawing:
+    """Several pieces of a colour: one, with the number on its corner."""
+    return Drawing(1, 1, (model.Cell(0, 0, colour, text=w.number(count) if count > 1 else "", space=False),))
+
+
+def row(tiles: Sequence[str], length: int) -> Drawing:
+    """A row of spaces that is being filled."""
+    return Drawing(length, 1, tuple(model.Cell(x, 0, tiles[x] if x < len(tiles) else None) for x in range(length)))
+
+
+def numbered(w: Words, tiles: Sequence[str]) -> Drawing:
+    labels = [model.Cell(x, 0, text=w.number(x + 1), space=False) for x in range(len(tiles))]
+    return Drawing(len(tiles), 2, (*labels, *(model.Cell(x, 1, tile) for x, tile in enumerate(tiles))), board=True)
+
+
+def factories(w: Words, slots: Sequence[str], count: int, size: int, next_slot: int | None) -> Drawing:
+    """Numbered factories, one to a column, with the place that is filled next marked."""
+    pitch, cells = 1.4, []
+    for factory in range(count):
+        cells.append(model.Cell(factory * pitch, 0, text=w.number(factory + 1), space=False))
+        for slot in range(factory * size, (factory + 1) * size):
+            tile = slots[slot] if slot < len(slots) else ""
+            mark: Mark | None = "new" if slot == next_slot else None
+            cells.append(model.Cell(factory * pitch, 0.9 + slot % size, tile or None, mark=mark))
+    return Drawing((count - 1) * pitch + 1, size + 0.9, tuple(cells), board=True)

@@ -1,0 +1,69 @@
+"""The lamp and the notice, which every screen carries."""
+
+from functools import partial
+
+from companion.loop.commands import Dismiss
+from companion.loop.status import About, Camera, Notice
+from companion.presenter.advice import advice_words
+from companion.presenter.context import Context
+from companion.presenter.notices import notice_sentence
+from companion.presenter.pages.moves import MoveList
+from ui.model import Aim, Banner, Prompt, Tone, View
+
+LASTING = {About.DISK_FULL, About.NOT_SAVED, About.JOURNAL_DAMAGED, About.SETTINGS}  # they stay until they are read
+WELCOME = {About.RESUMED, About.SAVED, About.TAUGHT}
+
+
+def lamp(c: Context) -> tuple[str, Tone]:
+    w, status = c.w, c.status
+    if status.paused:
+        return w("Paused"), "warning"
+    if status.flags:
+        return w("Mistake"), "alarm"
+    if c.by_hand and not status.following:
+        return w("By hand"), "plain"
+    if status.camera in (Camera.LOST, Camera.ENDED):
+        return w("No camera"), "alarm"
+    if status.unsaved:
+        return w("Following, not saved") if status.following else w("Not saved"), "warning"
+    if status.following:
+        return w("Following"), "good"
+    return w("Waiting") if status.history else w("Looking"), "warning"
+
+
+def notice_page(notice: Notice, c: Context) -> View:
+    """The whole notice, with its cause as the system gave it."""
+    done = c.button("ok", c.w("OK"), lambda: c.submit(Dismiss(notice.code)), c.back, tone="primary")
+    body = Prompt(notice_sentence(c.w, notice), c.w.plain(notice.text), tone="warning")
+    return c.view("notice", c.w("Notice"), body, done)
+
+
+def banner(c: Context, view: View) -> Banner | None:
+    """The most urgent thing that this view does not already say."""
+    w, status = c.w, c.status
+    if status.closing or view.kind == "notice":
+        return None
+    if c.session.pages and (status.flags or status.question):
+        text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
+        return Banner(text, "alarm", c.target("banner", c.home))
+    if status.notices:
+        notice = status.notices[-1]
+        act = partial(c.submit, Dismiss(notice.code))
+        if notice.code in LASTING:
+            act = partial(c.open, partial(notice_page, notice))
+        tone: Tone = "good" if notice.code in WELCOME else "warning"
+        return Banner(notice_sentence(w, notice), tone, c.target("banner", act))
+    text, until = c.session.toast
+    if c.now < until:
+        c.wake_at(until)
+        return Banner(text, "good")
+    if c.session.pages or isinstance(view.body, Aim) or view.kind in ("flag", "question", "pause"):
+        return None
+    if status.history and any(turn.violation for turn in status.history.turns):
+        text = w("A later move no longer fits the correction. Correct that one too.")
+        return Banner(text, "warning", c.target("banner", lambda: c.open(MoveList(to_fault=True))))
+    if status.camera is Camera.LOST and not c.by_hand:
+        return Banner(w("The camera is lost. Check its cable: the game goes on when it is back."), "alarm")
+    if status.advice and not status.following and not c.by_hand:
+        return Banner("{}. {}".format(*advice_words(w, status.advice[0].code)))
+    return None

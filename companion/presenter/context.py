@@ -1,0 +1,153 @@
+"""What a page is given to make its view from, and where its buttons lead."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from companion.history import History
+from companion.loop.commands import Command
+from companion.loop.status import Camera, Desk, Status
+from companion.presenter.words import Words
+from ui.model import ROWS_A_PAGE, Body, Button, Drawing, Header, Point, Row, Tone, View
+
+Action: TypeAlias = Callable[[], object]
+Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to show any more, and closes
+
+
+@dataclass
+class Draft:
+    """The next game, as far as the players have said."""
+
+    game: str | None = None
+    players: int | None = None
+    names: tuple[str, ...] = ()
+    options: dict[str, dict[str, object]] = field(default_factory=dict)  # by game
+
+
+@dataclass
+class Session:
+    """What the screen remembers. None of it is needed to go on with a game."""
+
+    pages: list[Page] = field(default_factory=list)  # opened over the home screen
+    draft: Draft = field(default_factory=Draft)
+    by_hand: bool | None = None  # None: whenever there is no camera
+    home: dict[str, tuple[object, Any]] = field(default_factory=dict)  # pages that the game itself brings up
+    toast: tuple[str, float] = ("", 0.0)  # a word of confirmation, and when it goes
+
+
+class Context:
+    """Lives as long as one view."""
+
+    def __init__(self, desk: Desk, status: Status, session: Session, now: float) -> None:
+        self.desk, self.status, self.session, self.now = desk, status, session, now
+        history = status.history
+        game, names = (history.game.name, history.given_names) if history else (None, ())
+        self.w = Words(status.settings.language, game, names, on_screen=True)
+        self.actions: dict[str, Action] = {}
+        self.first: str | None = None  # where the focus starts; by default on the first button, and "" for nowhere
+        self.key: Hashable = None  # when this changes, the focus starts again
+        self.on_undo: Action | None = None
+        self.on_type: Callable[[str], object] | None = None
+        self.on_drag: Callable[[int, Point], object] | None = None
+        self.wake = math.inf  # when the view goes out of date by itself
+
+    @property
+    def by_hand(self) -> bool:
+        status = self.status
+        if self.session.by_hand is not None:
+            return self.session.by_hand
+        never_seen = status.history is not None and not status.history.started.seats
+        return status.reading is None and (status.camera is Camera.NONE or never_seen)
+
+    @property
+    def history(self) -> History:
+        assert self.status.history is not None
+        return self.status.history
+
+    def wake_at(self, time: float) -> None:
+        self.wake = min(self.wake, time)
+
+    def kept(self, name: str, occasion: object, make: Callable[[], Any]) -> Any:
+        """A home page that keeps what was entered on it for as long as the occasion is the same."""
+        if name not in self.session.home or self.session.home[name][0] != occasion:
+            self.session.home[name] = (occasion, make())
+        return self.session.home[name][1]
+
+    # Actions
+
+    def submit(self, command: Command) -> None:
+        self.desk.submit(command)
+
+    def open(self, page: Page) -> None:
+        self.session.pages.append(page)
+
+    def back(self) -> None:
+        del self.session.pages[-1:]
+
+    def home(self) -> None:
+        self.session.pages.clear()
+
+    # Parts of a view
+
+    def target(self, id: str, *actions: Action) -> str:
+        self.actions[id] = lambda: [action() for action in actions]
+        return id
+
+    def button(
+        self,
+        id: str,
+        label: str,
+        *actions: Action,
+        tone: Tone = "plain",
+        detail: str = "",
+        drawing: Drawing | None = None,
+        enabled: object = True,
+    ) -> Button:
+        if enabled:
+            self.target(id, *actions)
+        return Button(id, label, detail, drawing, tone, bool(enabled))
+
+    def back_button(self) -> Button:
+        return self.button("back", self.w("Back"), self.on_undo or self.back)
+
+    def view(
+        self,
+        kind: str,
+        title: str,
+        body: Body,
+        *actions: Button | None,
+        subtitle: str = "",
+        mark: Drawing | None = None,
+    ) -> View:
+        return View(kind, Header(title, subtitle, mark), body, tuple(filter(None, actions)))
+
+
+@dataclass
+class Pager:
+    """Shows a long list a page at a time."""
+
+    page: int = 0
+
+    def pages(self, count: int) -> int:
+        return max(1, -(-count // ROWS_A_PAGE))
+
+    def shown(self, count: int) -> range:
+        self.page = min(self.page, self.pages(count) - 1)
+        return range(self.page * ROWS_A_PAGE, min(count, (self.page + 1) * ROWS_A_PAGE))
+
+    def rows(self, rows: Sequence[Row]) -> tuple[Row, ...]:
+        return tuple(rows[index] for index in self.shown(len(rows)))
+
+    def buttons(self, c: Context, count: int) -> list[Button]:
+        def turn(by: int) -> Action:
+            return lambda: setattr(self, "page", (self.page + by) % self.pages(count))
+
+        if self.pages(count) == 1:
+            return []
+        more = c.button("more", c.w("More"), turn(1))
+        return [more] if self.pages(count) == 2 else [c.button("previous", c.w("Previous"), turn(-1)), more]
+
+    def position(self, w: Words, count: int) -> str:
+        pages = self.pages(count)
+        return w("Page {page} of {pages}", page=self.page + 1, pages=pages) if pages > 1 else ""

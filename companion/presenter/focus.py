@@ -1,0 +1,46 @@
+"""How "next" and "confirm" reach everything that a finger can."""
+
+from ui.model import Picker, Prompt, Rows, Scores, View
+
+
+class Focus:
+    """The stops on one view, in order. A group of keys is one stop until it is confirmed."""
+
+    def __init__(self, view: View) -> None:
+        self.groups: dict[str, list[str]] = {}
+        stops: list[str] = []
+        match view.body:
+            case Prompt(choices=choices):
+                stops += [choice.id for choice in choices if choice.enabled]
+            case Rows(rows=rows):
+                for row in rows:
+                    stops += [row.id, *(button.id for button in row.buttons if button.enabled)]
+            case Picker(groups=groups):
+                for group in groups:
+                    keys = [key.id for key in group.keys if key.enabled]
+                    if len(groups) > 1 and len(keys) > 1:
+                        self.groups[group.id], keys = keys, [group.id]
+                    stops += keys
+        stops += [action.id for action in view.actions if action.enabled]
+        stops += [card.id for card in view.body.cards] if isinstance(view.body, Scores) else []
+        self.stops = [stop for stop in (*stops, view.banner.id if view.banner else "") if stop]
+
+    def group_of(self, at: str | None) -> str | None:
+        return next((group for group, keys in self.groups.items() if at in keys), None)
+
+    def has(self, at: str | None) -> bool:
+        return at in self.stops or self.group_of(at) is not None
+
+    def step(self, at: str | None, by: int) -> str | None:
+        """The stop after this one, or before it. Past the end of a group, the focus leaves it."""
+        if (group := self.group_of(at)) is not None:
+            keys = self.groups[group]
+            index = keys.index(at or "") + by
+            if 0 <= index < len(keys):
+                return keys[index]
+            if index < 0:
+                return group
+            at = group
+        if at not in self.stops:
+            return self.stops[0 if by > 0 else -1] if self.stops else None
+        return self.stops[(self.stops.index(at) + by) % len(self.stops)]

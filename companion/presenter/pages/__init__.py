@@ -1,0 +1,1 @@
+"""One module for each group of screens. A page is anything that makes a view from a context."""

@@ -1,0 +1,144 @@
+"""The live picture: what has been found, what to change, dragged corners and taught colours."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+from companion.loop.commands import SetCorners, TeachColours
+from companion.loop.status import About, Camera, Status
+from companion.presenter import boards
+from companion.presenter.advice import advice_words
+from companion.presenter.context import Context
+from companion.presenter.notices import notice_sentence
+from companion.presenter.pages.new_game import NewGamePage, next_game
+from companion.presenter.terms import TERMS
+from companion.rules import GAMES, PLAYERS
+from ui.model import Aim, Button, Outline, Point, Tone, View
+
+TAUGHT_GAME = GAMES["nine-row"]  # the one that is played with people's own counters
+GLARE_RADIUS = 0.05  # of the picture's width
+FIRST_CORNERS = ((0.08, 0.1), (0.38, 0.1), (0.38, 0.42), (0.08, 0.42))
+BOARD_OFFSETS = ((0.0, 0.0), (0.54, 0.48), (0.54, 0.0), (0.0, 0.48))
+
+
+def _shares(status: Status, points: tuple[Point, ...]) -> tuple[Point, ...]:
+    width, height = status.picture_size or (1, 1)
+    return tuple((round(float(x) / width, 3), round(float(y) / height, 3)) for x, y in points)
+
+
+def outlines(c: Context) -> tuple[Outline, ...]:
+    status, found = c.status, []
+    if status.picture_size is None:
+        return ()
+    if reading := status.reading:
+        labelled = [(board, c.w.number(seat + 1)) for seat, board in enumerate(reading.boards)]
+        for part, label in (*labelled, *((factory, "") for factory in reading.factories)):
+            if len(part.outline):
+                found.append(Outline(_shares(status, part.outline), label, "good" if part.clear else "warning"))
+    for x, y in (advice.at for advice in status.advice if advice.at):
+        radius, angles = GLARE_RADIUS * status.picture_size[0], (math.tau * step / 20 for step in range(20))
+        ring = tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles)
+        found.append(Outline(_shares(status, ring), "!", "alarm"))
+    return tuple(found)
+
+
+def _advice(c: Context) -> tuple[str, str, Tone]:
+    w, status, reading = c.w, c.status, c.status.reading
+    if status.camera is Camera.STARTING:
+        return w("One moment"), w("The camera is starting."), "plain"
+    if status.camera in (Camera.LOST, Camera.ENDED):
+        return w("No camera"), w("Check its cable. Or start a new game and enter the moves by hand."), "alarm"
+    if status.advice or reading is None:
+        return *advice_words(w, status.advice[0].code if status.advice else "no-board"), "warning"
+    found = w("Boards: {boards}. Factories: {factories}.", boards=len(reading.boards), factories=len(reading.factories))
+    then = w("The view is good.") if status.history else w("Deal, and the game starts by itself.")
+    if len(reading.boards) < PLAYERS[0]:
+        then = w("Lay out a board for each player.")
+    return w(TERMS[reading.game].title), f"{found}\n{then}", "good"
+
+
+def aiming(c: Context, leave: Button) -> View:
+    w, status = c.w, c.status
+    headline, text, tone = _advice(c)
+    new_game = c.button("new-game", w("New game"), partial(NewGamePage.start_afresh, c), tone="primary")
+    teachable = status.picture_size and (status.history.game if status.history else next_game(c)) is TAUGHT_GAME
+    c.first = "back" if c.session.pages else "new-game"
+    return c.view(
+        "aiming",
+        w("Aim the camera"),
+        Aim(headline, text, tone, outlines(c)),
+        leave,
+        c.button("corners", w("Corners"), lambda: c.open(CornersPage.at(status)), enabled=status.picture_size),
+        c.button("teach", w("Colours"), partial(c.open, teaching)) if teachable else None,
+        None if c.session.pages else new_game,
+    )
+
+
+def _clockwise(corners: list[Point]) -> list[Point]:
+    x, y = (sum(values) / 4 for values in zip(*corners, strict=True))
+    return sorted(corners, key=lambda corner: math.atan2(corner[1] - y, corner[0] - x))
+
+
+def _is_board_shaped(corners: list[Point]) -> bool:
+    a = _clockwise(corners)
+    turns = zip(a, a[1:] + a[:1], a[2:] + a[:2], strict=True)
+    return all((q[0] - p[0]) * (r[1] - q[1]) - (q[1] - p[1]) * (r[0] - q[0]) > 0.001 for p, q, r in turns)
+
+
+@dataclass
+class CornersPage:
+    handles: list[Point]  # four for each board
+
+    @staticmethod
+    def at(status: Status) -> "CornersPage":
+        found = [board.outline for board in status.reading.boards] if status.reading else []
+        known = [_shares(status, corners) for corners in status.calibration.corners or found if len(corners) == 4]
+        page = CornersPage([corner for corners in known for corner in corners])
+        while len(page.handles) < 4 * PLAYERS[0]:
+            page.add()
+        return page
+
+    def add(self) -> None:
+        right, down = BOARD_OFFSETS[len(self.handles) // 4]
+        self.handles += [(x + right, y + down) for x, y in FIRST_CORNERS]
+
+    def remove(self) -> None:
+        del self.handles[-4:]
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.picture_size is None:
+            return None
+        w, (width, height), count = c.w, c.status.picture_size, len(self.handles) // 4
+        marked = [self.handles[4 * board : 4 * board + 4] for board in range(count)]
+        corners = tuple(tuple((x * width, y * height) for x, y in _clockwise(board)) for board in marked)
+        c.on_drag = self.handles.__setitem__
+        text = w("Drag each ring to a corner of a player's board.") if count else w("The boards will be found unaided.")
+        shaped = all(map(_is_board_shaped, marked))
+        return c.view(
+            "corners",
+            w("Corners"),
+            Aim(w("Mark the boards"), text, handles=tuple(self.handles)),
+            c.back_button(),
+            c.button("add", w("Add"), self.add, enabled=count < PLAYERS[-1]),
+            c.button("remove", w("Remove"), self.remove, enabled=count),
+            c.button("done", w("Done"), partial(c.submit, SetCorners(corners)), c.back, tone="primary", enabled=shaped),
+        )
+
+
+def teaching(c: Context) -> View:
+    w, status = replace(c.w, game=TAUGHT_GAME.name), c.status
+    text = w("On one board, lay a counter of each colour in these rows. Your own marker, if any, goes in row 7.")
+    tone: Tone = "plain"
+    if failed := next((notice for notice in status.notices if notice.code is About.NOT_TAUGHT), None):
+        text, tone = notice_sentence(w, failed), "warning"
+    drawing = boards.numbered(w, TAUGHT_GAME.colours)
+    forget = partial(c.submit, TeachColours(forget=True))
+    c.first = "learn"
+    return c.view(
+        "teach",
+        w("Teach the colours"),
+        Aim(w("Your own counters"), text, tone, outlines(c), drawing=drawing),
+        c.back_button(),
+        c.button("forget", w("Kit colours"), forget, enabled=status.calibration.palette),
+        c.button("learn", w("Learn"), partial(c.submit, TeachColours()), tone="primary", enabled=not status.teaching),
+    )

@@ -1,0 +1,177 @@
+"""A move or a wall column by hand, new or as a correction. A move is at most three taps: take, place, what is kept."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from companion.history import History
+from companion.loop.commands import Command, Correct, EnterMove, EnterTiling
+from companion.presenter import boards
+from companion.presenter.context import Context
+from companion.presenter.pages.play import round_colour, round_title
+from companion.presenter.questions import ask
+from companion.presenter.reasons import turn_sentence, turn_with_reasons
+from companion.presenter.words import Words, capital
+from companion.rules import CENTRE, FLOOR, Cell, Choice, Game, Move, State, Tiling, total
+from ui.model import Button, Card, Group, Mark, Picker, Prompt, View
+
+
+def chips(w: Words, state: State, turn: int | None) -> tuple[Card, ...]:
+    return tuple(Card(p, w.name(p), w.number(score), to_move=p == turn) for p, score in enumerate(state.scores))
+
+
+def _outcome(w: Words, game: Game, state: State, move: Move) -> str:
+    """What a placement comes to: its points, or how many tiles do not fit."""
+    if reasons := game.move_reasons(state, move):
+        return w.number(total(reasons), signed=True)
+
+    def placed(state: State) -> int:
+        return sum(cell[:2] == (game.target_zone, move.to) for cell in game.cells(state, move.player))
+
+    over = game.taken(state, move)[0] - (placed(game.apply(state, move)) - placed(state))
+    return w("{count} over", count=over) if over and move.to != FLOOR else ""
+
+
+@dataclass
+class MoveEntry:
+    state: State
+    corrects: int | None = None  # the step that it replaces
+    chosen: Sequence[Move] = ()  # the moves that agree with the taps so far
+    taps: int = 0
+
+    def __call__(self, c: Context) -> View | None:
+        history = c.status.history
+        turn = next((turn for turn in history.turns if turn.index == self.corrects), None) if history else None
+        return self.show(c, c.back_button()) if turn and turn.before == self.state else None
+
+    def _narrow(self, c: Context, moves: Sequence[Move]) -> None:
+        if (self.taps == 0 and moves[0].takes) or len(moves) > 1:
+            self.chosen, self.taps = moves, self.taps + 1
+            return
+        self._start_again()
+        c.submit(EnterMove(moves[0]) if self.corrects is None else Correct(self.corrects, moves[0]))
+        c.back()
+
+    def _start_again(self) -> None:
+        self.chosen, self.taps = (), 0
+
+    def _pass_the_start(self) -> None:
+        self.state = self.state._replace(turn=(self.state.turn + 1) % self.state.players)
+
+    def show(self, c: Context, *actions: Button) -> View:
+        w, history, state = c.w, c.history, self.state
+        c.key = (self.taps, len(history.entries))
+        title = w("{name}'s turn", name=w.name(state.turn)) if self.corrects is None else w("Correct a move")
+        body: Picker | Prompt
+        if self.taps:
+            c.on_undo = self._start_again
+            kind, body, actions = (
+                "enter-place",
+                self._places(c) if self.taps == 1 else self._ways(c),
+                (c.back_button(),),
+            )
+        else:
+            moves = history.game.legal_moves(state)
+            kind, body = "enter-take", self._offer(c, history, moves)
+            if passes := [move for move in moves if not move.takes]:
+                actions = (
+                    c.button("pass", w("Glazier back"), partial(self._narrow, c, passes), tone="primary"),
+                    *actions,
+                )
+            elif not history.turns and not history.joined:
+                actions = (c.button("starter", w("Who starts"), self._pass_the_start), *actions)
+        subtitle = round_title(w, history, state)
+        return c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
+
+    def _offer(self, c: Context, history: History, moves: list[Move]) -> Picker:
+        w, state, groups = c.w, self.state, []
+        for source in (*range(len(state.factories)), CENTRE):
+            tiles = state.source(source)
+            keys = tuple(
+                c.button(
+                    f"take-{source}-{colour}",
+                    "",
+                    partial(self._narrow, c, [move for move in moves if move[1:3] == (source, colour)]),
+                    drawing=boards.stack(w, colour, tiles.count(colour)),
+                )
+                for colour in dict.fromkeys(tiles)
+            )
+            if keys:
+                label = w("Centre") if source == CENTRE else w.number(source + 1)
+                groups.append(Group(f"source-{source}", keys, label))
+        text = w("Touch the {pieces} that were taken.")
+        if self.corrects is not None:
+            turn = next(turn for turn in history.turns if turn.index == self.corrects)
+            text = w("Instead of: {move}", move=turn_sentence(w, turn))
+        elif history.turns and (history.rounds[-1].turns or history.turns[-1].reasons):
+            text = turn_with_reasons(w, history.turns[-1])
+        return Picker(tuple(groups), text, cards=chips(w, state, state.turn))
+
+    def _places(self, c: Context) -> Prompt:
+        w, game, state, first = c.w, c.history.game, self.state, self.chosen[0]
+        choices = []
+        for to in dict.fromkeys(move.to for move in self.chosen):
+            moves = [move for move in self.chosen if move.to == to]
+            act = partial(self._narrow, c, moves)
+            label = capital(w(w.terms.floor_name) if to == FLOOR else w.line(to))
+            choices.append(c.button(f"to-{to}", label, act, detail=_outcome(w, game, state, moves[0])))
+        tiles = w.tiles([first.colour] * game.taken(state, first)[0])
+        headline = w("Where did {tiles} go?", tiles=tiles)
+        return Prompt(headline, drawing=boards.board(w, game, state, state.turn), choices=tuple(choices))
+
+    def _ways(self, c: Context) -> Prompt:
+        w, game, state = c.w, c.history.game, self.state
+        choices = []
+        for move in self.chosen:
+            jokers = w("{count} on jokers", count=move.jokers) if move.jokers else ""
+            label = capital(w.colour(move.keep)) if move.keep else jokers or w("Own colour first")
+            drawing = boards.pieces([move.keep]) if move.keep else None
+            act, detail = partial(self._narrow, c, [move]), jokers if move.keep else ""
+            choices.append(c.button(f"way-{move.keep}-{move.jokers}", label, act, drawing=drawing, detail=detail))
+        headline = w("Which piece is kept?") if self.chosen[0].keep else w("Which spaces were used?")
+        return Prompt(headline, drawing=boards.board(w, game, state, state.turn), choices=tuple(choices))
+
+
+def _columns(
+    c: Context, state: State, earlier: Sequence[Tiling], choice: Choice, command: Callable[[Tiling], Command]
+) -> Prompt:
+    w, game, (player, line, colour, columns) = c.w, c.history.game, choice
+    cells = dict(game.cells(state, player))
+    for step in earlier:
+        if step.player == player and step.line < line:
+            cells[game.wall_zone, step.line, step.column] = cells[game.target_zone, step.line, 0]
+            cells = {cell: tile for cell, tile in cells.items() if cell[:2] != (game.target_zone, step.line)}
+    marks: dict[Cell, Mark] = {(game.wall_zone, line, column): "run" for column in columns}
+    choices = tuple(
+        c.button(
+            f"column-{column}", w.number(column + 1), partial(c.submit, command(Tiling(player, line, column))), c.back
+        )
+        for column in columns
+    )
+    drawing = boards.board(w, game, state, player, cells, marks)
+    return Prompt(ask(w, "column", player, line, colour), drawing=drawing, choices=choices)
+
+
+def next_column(c: Context, *actions: Button) -> View | None:
+    history = c.history
+    game, state = history.game, history.state
+    for player in range(history.players):
+        choice = game.next_choice(state, player, history.tiling)
+        if choice and len(game.tilings(state, player, history.tiling)) > 1:
+            c.key = choice
+            body = _columns(c, state, history.tiling, choice, EnterTiling)
+            return c.view("enter-column", c.w("Tile the walls"), body, *actions)
+    return None
+
+
+def correct_column(index: int, tiling: Tiling, c: Context) -> View | None:
+    history = c.status.history
+    if history is None or index >= len(history.entries):
+        return None
+    entry = history.entries[index]
+    earlier = [step for step in entry.tiling if step.player == tiling.player and step.line < tiling.line]
+    choice = history.game.next_choice(entry.before, tiling.player, earlier)
+    if choice is None or choice.line != tiling.line:
+        return None
+    body = _columns(c, entry.before, earlier, choice, partial(Correct, index))
+    return c.view("enter-column", c.w("Correct a column"), body, c.back_button())

@@ -1,0 +1,92 @@
+"""The screen that the game itself calls for, when no page has been opened over it."""
+
+from functools import partial
+
+from companion.history import History
+from companion.loop.commands import Pause, Undo
+from companion.presenter.context import Context
+from companion.presenter.pages import alerts, entry, play, scoring, strips
+from companion.presenter.pages.aiming import aiming
+from companion.presenter.pages.dealing import DealEntry
+from companion.presenter.pages.menu import menu
+from companion.presenter.pages.moves import MoveList, step_sentence
+from companion.presenter.pages.new_game import NewGamePage
+from companion.presenter.pages.results import results
+from companion.rules import Phase
+from ui.model import Button, Prompt, View
+
+TOAST_SECONDS = 4.0
+
+
+def home(c: Context) -> View:
+    w, status = c.w, c.status
+    if status.closing:
+        text = w("Wait until the screen goes dark and the Pi's green light stops before you unplug it.")
+        return c.view("goodbye", w("Shutting down"), Prompt(w("Goodbye"), text, tone="primary"))
+    to_menu = c.button("menu", w("Menu"), partial(c.open, menu))
+    if status.paused:
+        go_on = c.button("resume", w("Go on"), partial(c.submit, Pause(False)), tone="primary")
+        text = w("The clocks are stopped and the camera is not watching.")
+        return c.view("pause", w("Pause"), Prompt(w("Paused"), text, tone="warning"), go_on, to_menu)
+    if status.history is None:
+        return NewGamePage().show(c, to_menu) if c.by_hand else aiming(c, to_menu)
+    to_moves = c.button("moves", w("Moves"), lambda: c.open(MoveList()))
+    if status.flag:
+        return alerts.flag(c, status.flag, to_moves, to_menu)
+    if status.question:
+        return alerts.question(c, status.question, to_moves, to_menu)
+    c.on_undo = partial(_undo, c)
+    undo = c.button("undo", w("Undo"), c.on_undo, enabled=c.history.entries)
+    if view := _round_end(c).show(c):
+        return view
+    if c.history.over:
+        return results(c, undo, to_moves, to_menu)
+    if c.by_hand:
+        return _by_hand(c, undo, to_menu)
+    by_hand = c.button("by-hand", w("By hand"), lambda: setattr(c.session, "by_hand", True))
+    pause = c.button("pause", w("Pause"), partial(c.submit, Pause()))
+    c.first = "menu"
+    return scoring.just_scored(c) or play.play(c, undo, to_moves, by_hand, pause, to_menu)
+
+
+def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
+    history = c.history
+    state = history.state
+    if c.status.reading is None:
+        away = c.button("scores", c.w("Boards"), partial(c.open, play.overview))
+    else:
+        away = c.button("camera", c.w("Camera"), lambda: setattr(c.session, "by_hand", False))
+    if view := strips.ask_unknown(c, to_menu):
+        return view
+    view = None
+    if state.phase is Phase.DEAL:
+        view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu)
+    elif state.phase is Phase.TILING:
+        view = entry.next_column(c, undo, away, to_menu)
+    return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, away, to_menu)
+
+
+def _undo(c: Context) -> None:
+    if entries := c.history.entries:
+        c.submit(Undo())
+        text = c.w("Taken back: {step}", step=step_sentence(c.w, c.history, len(entries) - 1))
+        c.session.toast = (text, c.now + TOAST_SECONDS)
+
+
+def _last_scored(history: History) -> int | None:
+    """The place among the rounds of the one that has just ended."""
+    return len(history.rounds) - 1 if history.rounds and history.rounds[-1].scores is not None else None
+
+
+def _round_end(c: Context) -> scoring.RoundEnd:
+    index = _last_scored(c.history)
+    occasion = (c.history.started.time, index)
+    page: scoring.RoundEnd = c.kept("round-end", occasion, lambda: scoring.RoundEnd(index, c.now))
+    return page
+
+
+def skip_scoring(c: Context) -> None:
+    """After a restart, points that were explained before it are not explained again."""
+    if c.status.history:
+        _round_end(c).close()
+        scoring.skip_just_scored(c)

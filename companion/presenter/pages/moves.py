@@ -1,0 +1,106 @@
+"""Everything that has happened, newest first. Touching an entry corrects it."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from companion.history import Dealt, History, Round, Tiled, Turn
+from companion.presenter import boards
+from companion.presenter.context import Action, Context, Pager
+from companion.presenter.pages.dealing import DealEntry
+from companion.presenter.pages.entry import MoveEntry, correct_column
+from companion.presenter.pages.scoring import RoundEnd
+from companion.presenter.reasons import reasons_sentence, turn_sentence
+from companion.presenter.violations import TITLES
+from companion.presenter.words import Words
+from companion.rules import MARKER, PAWN, Phase
+from ui.model import ROWS_A_PAGE, Row, Rows, View
+
+Item = tuple[Round, int | None]  # a step by its index, or with None the end of the round
+
+
+def step_sentence(w: Words, history: History, index: int) -> str:
+    step = history.entries[index].step
+    if isinstance(step, Dealt):
+        return w("Round {number} is dealt", number=history.entries[index].after.round + 1)
+    if isinstance(step, Tiled):
+        player, line, column = step.tiling
+        return w("{name}: {line} to column {column}", name=w.name(player), line=w.line(line), column=column + 1)
+    turn = next((turn for turn in history.turns if turn.index == index), None)
+    return turn_sentence(w, turn) if turn else w("Ended by hand")
+
+
+def _items(history: History) -> list[Item]:
+    items: list[Item] = []
+    for round_ in history.rounds:
+        steps = [turn.index for turn in round_.turns] + [index for index, _ in round_.choices]
+        items += [(round_, index) for index in sorted(steps + [round_.deal_index] * (round_.deal_index is not None))]  # type: ignore[type-var]
+        items += [(round_, None)] * (round_.scores is not None)
+    return items[::-1]
+
+
+def _turn_detail(w: Words, round_: Round, turn: Turn) -> str:
+    if turn.violation:
+        return w("No longer legal: {why}", why=w(TITLES[turn.violation.code]))
+    if turn.stood:
+        return w("Left standing: {why}", why=w(TITLES[turn.stood.code]))
+    if turn.reasons:
+        return reasons_sentence(w, turn.reasons)
+    return w("Round {number}, move {move}", number=round_.number + 1, move=round_.turns.index(turn) + 1)
+
+
+def _row(c: Context, round_: Round, index: int | None) -> Row:
+    w, history = c.w, c.history
+
+    def target(action: Action, can: bool = True) -> str:
+        return c.target(f"end-{round_.number}" if index is None else f"step-{index}", action) if can else ""
+
+    if index is None:
+        scores = w.listed(
+            w("{name} {score}", name=w.name(p), score=score) for p, score in enumerate(round_.scores or ())
+        )
+        explain = target(lambda: c.open(RoundEnd(history.rounds.index(round_))), any(round_.reasons))
+        return Row(w("End of round {number}", number=round_.number + 1), scores, id=explain)
+    step, before, *_ = history.entries[index]
+    label = step_sentence(w, history, index)
+    if isinstance(step, Dealt):
+        size = history.game.factory_size
+        tiles = w.tiles(sorted(tile for tiles in step.factories for tile in tiles))
+        slots = [] if round_.misdeal else [t for tiles in step.factories for t in (*tiles, *[""] * size)[:size]]
+        return Row(label, tiles, id=target(lambda: c.open(DealEntry(before, index, slots)), before.phase is Phase.DEAL))
+    if isinstance(step, Tiled):
+        return Row(
+            label, seat=step.tiling.player, id=target(partial(c.open, partial(correct_column, index, step.tiling)))
+        )
+    turn = next(turn for turn in round_.turns if turn.index == index)
+    tiles_taken = [turn.move.colour or PAWN] + [MARKER] * turn.marker if turn.move else []
+    return Row(
+        label,
+        _turn_detail(w, round_, turn),
+        "!" if turn.violation else "",
+        boards.pieces(tiles_taken) if tiles_taken else None,
+        turn.move.player if turn.move else None,
+        id=target(lambda: c.open(MoveEntry(before, index)), before.phase is Phase.DRAFT),
+    )
+
+
+@dataclass
+class MoveList:
+    to_fault: bool = False  # open at the earliest move that a correction has made illegal
+    pager: Pager = field(default_factory=Pager)
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.history is None:
+            return None
+        w, items = c.w, _items(c.history)
+        if self.to_fault and (fault := next((turn for turn in c.history.turns if turn.violation), None)):
+            self.to_fault, self.pager.page = False, [index for _, index in items].index(fault.index) // ROWS_A_PAGE
+        shown = self.pager.shown(len(items))
+        rows = tuple(_row(c, *items[at]) for at in shown)
+        earlier = [at for at in range(shown.stop, len(items)) if items[at][1] is None]
+        jump = None
+        if earlier:
+            label = w("Round {number}", number=items[earlier[0]][0].number + 1)
+            jump = c.button("round", label, lambda: setattr(self.pager, "page", earlier[0] // ROWS_A_PAGE))
+        body = Rows(rows, w("Touch an entry to correct it.") if rows else w("Nothing has been played yet."))
+        actions = (c.back_button(), *self.pager.buttons(c, len(items)), jump)
+        return c.view("moves", w("Moves"), body, *actions, subtitle=self.pager.position(w, len(items)))

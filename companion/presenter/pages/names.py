@@ -1,0 +1,77 @@
+"""Choosing a remembered name, or typing one in either script."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from companion.presenter.context import Context
+from ui.model import Group, Picker, Prompt, View
+
+LONGEST_NAME = 16
+MOST_OFFERED = 12
+KEYS_A_GROUP = 6
+HALF_SPACE = "\u200c"
+ALPHABETS = {  # by the label of the key that leads to each
+    "ABC": "abcdefghijklmnopqrstuvwxyz0123456789",
+    "ابپ": "اآبپتثجچحخدذرزژسشصضطظعغفقکگلمنوهیئء" + HALF_SPACE,
+    "Éñ-": "àáâäãåæçèéêëìíîïñòóôöõøßùúûüğşł-'.&_",
+}
+
+
+@dataclass
+class NamePage:
+    name: str
+    give: Callable[[Context, str], None]
+    taken: Sequence[str] = ()
+    typing: bool = False
+    alphabet: int | None = None
+    shifted: bool = False  # the next letter is not in the case that its place suggests
+
+    def __call__(self, c: Context) -> View:
+        w = c.w
+        known = [name for name in c.status.names if name not in self.taken][:MOST_OFFERED]
+        if self.typing or not known:
+            return self._keyboard(c)
+        choices = tuple(
+            c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
+            for number, name in enumerate(known)
+        )
+        keyboard = c.button("type", w("Type a name"), lambda: setattr(self, "typing", True), tone="primary")
+        return c.view("names", w("Who is playing?"), Prompt(choices=choices), c.back_button(), keyboard)
+
+    def _type(self, text: str) -> None:
+        letters = "".join(letter for letter in text if letter == HALF_SPACE or unicodedata.category(letter)[0] != "C")
+        self.name, self.shifted = (self.name + letters).lstrip()[:LONGEST_NAME], False
+
+    def _delete(self) -> None:
+        self.name = self.name[:-1]
+
+    def _keyboard(self, c: Context) -> View:
+        w, labels = c.w, list(ALPHABETS)
+        shown = int(w.right_to_left) if self.alphabet is None else self.alphabet
+        following = (shown + 1) % len(labels)
+        capitals = (self.name[-1:] in ("", " ", "-")) != self.shifted
+        keys = []
+        for letter in ALPHABETS[labels[shown]]:
+            typed = letter.upper() if capitals and len(letter.upper()) == 1 else letter
+            label = "‹|›" if letter == HALF_SPACE else w.plain(typed)
+            keys.append(c.button(f"key-{letter}", label, partial(self._type, typed)))
+        groups = [
+            Group(f"keys-{start}", tuple(keys[start : start + KEYS_A_GROUP]))
+            for start in range(0, len(keys), KEYS_A_GROUP)
+        ]
+        shift = partial(setattr, self, "shifted", not self.shifted)
+        c.on_type, c.on_undo = self._type, self._delete if self.name else None
+        return c.view(
+            "keyboard",
+            w("Type a name"),
+            Picker(tuple(groups), entry=w.plain(self.name), right_to_left=shown == 1),
+            c.button("alphabet", w.plain(labels[following]), partial(setattr, self, "alphabet", following)),
+            c.button("shift", "Aa", shift, tone="chosen" if capitals else "plain") if shown != 1 else None,
+            c.button("space", w("Space"), partial(self._type, " ")),
+            c.button("delete", w("Delete"), self._delete, enabled=self.name),
+            c.button(
+                "done", w("Done"), partial(self.give, c, self.name.strip(" " + HALF_SPACE)), c.back, tone="primary"
+            ),
+        )

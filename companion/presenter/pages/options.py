@@ -1,0 +1,104 @@
+"""House options, for whichever ones a game declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import cast
+
+from companion.presenter.catalogue import N_
+from companion.presenter.context import Context, Pager
+from companion.presenter.words import Words
+from companion.rules import Game, Option
+from companion.rules.options import LARGEST
+from ui.model import Row, Rows, View
+
+LABELS: dict[object, str] = {
+    "window_fill": N_("Window rows start"),
+    "diagonal": N_("On the diagonal"),
+    "left": N_("At the left"),
+    "side": N_("Palace side"),
+    "below_zero": N_("Scores may go below zero"),
+    "track": N_("Broken-glass track"),
+    "window_values": N_("Window values"),
+    True: N_("Yes"),
+    False: N_("No"),
+}
+
+
+def _label(w: Words, key: object) -> str:
+    return w(LABELS[key]) if key in LABELS else w.plain(str(key))
+
+
+@dataclass
+class OptionsPage:
+    game: Game
+    given: dict[str, object]
+    give: Callable[[Context, dict[str, object]], None]
+
+    def set(self, c: Context, option: Option, value: object) -> None:
+        self.given[option.key] = value
+        self.give(c, dict(self.given))
+
+    def __call__(self, c: Context) -> View:
+        w, rows = c.w, []
+        for option in self.game.options:
+            value = self.given.get(option.key, option.default)
+            keys = tuple(
+                c.button(
+                    f"{option.key}-{choice}",
+                    _label(w, choice),
+                    partial(self.set, c, option, choice),
+                    tone="chosen" if choice == value else "plain",
+                )
+                for choice in option.choices
+            )
+            detail = ""
+            if not keys:
+                numbers = list(cast(tuple[int, ...], value))
+                detail = w.listed(map(w.number, numbers))
+                keys = (c.button(option.key, w("Change"), partial(c.open, NumbersPage(self, option, numbers))),)
+            rows.append(Row(_label(w, option.key), detail, buttons=keys))
+        return c.view("options", w("House options"), Rows(tuple(rows)), c.back_button())
+
+
+@dataclass
+class NumbersPage:
+    """A list of points. It can only be changed into another that the game allows."""
+
+    owner: OptionsPage
+    option: Option
+    numbers: list[int]
+    pager: Pager = field(default_factory=Pager)
+
+    def _change(self, index: int, by: int) -> None:
+        value = self.numbers[index] + by
+        for at, number in enumerate(self.numbers):
+            if at == index or (self.option.rising and (number > value if at < index else number < value)):
+                self.numbers[at] = value
+
+    def __call__(self, c: Context) -> View:
+        w, numbers, (shortest, longest) = c.w, self.numbers, self.option.lengths
+        rows = []
+        for index, number in list(enumerate(numbers))[self.option.rising :]:
+            keys = tuple(
+                c.button(
+                    f"number-{index}{by:+}",
+                    w.number(by, signed=True),
+                    partial(self._change, index, by),
+                    enabled=0 <= number + by <= LARGEST,
+                )
+                for by in (-1, 1)
+            )
+            label = w("Step {number}", number=index) if self.option.rising else w("Window {number}", number=index + 1)
+            rows.append(Row(label, value=w.number(number), buttons=keys))
+        if shortest != longest:
+            fewer = c.button("shorter", w.number(-1), numbers.pop, enabled=len(numbers) > shortest)
+            more = c.button(
+                "longer", w.number(1, True), partial(numbers.append, numbers[-1]), enabled=len(numbers) < longest
+            )
+            rows.insert(0, Row(w("Steps in all"), value=w.number(len(rows)), buttons=(fewer, more)))
+        done = c.button(
+            "done", w("Done"), partial(self.owner.set, c, self.option, tuple(numbers)), c.back, tone="primary"
+        )
+        actions = (c.back_button(), *self.pager.buttons(c, len(rows)), done)
+        return c.view("numbers", _label(w, self.option.key), Rows(self.pager.rows(rows)), *actions)

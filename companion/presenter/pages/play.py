@@ -1,0 +1,127 @@
+"""The game under way: scores, whose turn, the last move, and each board."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+from companion.history import History
+from companion.presenter import boards
+from companion.presenter.context import Context
+from companion.presenter.pages import strips
+from companion.presenter.reasons import reason_lines, turn_sentence
+from companion.presenter.words import Words
+from companion.rules import MARKER, Cell, Phase, State
+from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Scores, View
+
+
+def round_title(w: Words, history: History, state: State) -> str:
+    title = w("Round {number}", number=state.round + 1)
+    if history.game.rounds:
+        title = w("Round {number} of {rounds}", number=state.round + 1, rounds=history.game.rounds)
+    return title
+
+
+def round_colour(history: History, state: State) -> Drawing | None:
+    colour = history.game.extras(state).get(("round", 0, state.round))
+    return boards.pieces([colour]) if colour else None
+
+
+def deal_sentence(w: Words, history: History) -> str:
+    game, state = history.game, history.state
+    due = game.to_deal(state)
+    if due < game.factory_size * len(state.factories):
+        return w("Deal all {count} {pieces} that are left, up to {each} a factory.", count=due, each=game.factory_size)
+    return w("Deal {count} {pieces}, {each} on each factory.", count=due, each=game.factory_size)
+
+
+def _outlook(w: Words, history: History, player: int) -> str:
+    """What the player would have if the round ended now; where rounds score nothing, if the game did."""
+    game, state = history.game, history.state
+    if state.phase is Phase.DEAL:
+        return ""
+    if game.gauges(state, player):
+        return w("Game end {score}", score=game.final_scores(state)[player])
+    return w("Round end {score}", score=game.would_score(state, player))
+
+
+def _news(history: History, player: int) -> dict[Cell, Mark]:
+    """The cells that the last step filled."""
+    if not history.entries:
+        return {}
+    before, after = (history.game.cells(state, player) for state in history.entries[-1][1:3])
+    return {cell: "new" for cell in after.keys() - before.keys() if history.game.zones[cell[0]].pieces}
+
+
+@lru_cache(maxsize=1)
+def _cards(w: Words, history: History) -> tuple[Card, ...]:
+    state = history.state
+    return tuple(
+        Card(
+            player,
+            w.name(player),
+            w.number(state.scores[player]),
+            _outlook(w, history, player),
+            boards.board(w, history.game, state, player, marks=_news(history, player)),
+            player == state.turn and state.phase is not Phase.TILING,
+            f"player-{player}",
+        )
+        for player in range(history.players)
+    )
+
+
+def play(c: Context, *actions: Button) -> View:
+    w, history = c.w, c.history
+    state, cards = history.state, _cards(w, history)
+    for card in cards:
+        c.target(card.id, partial(c.open, BoardPage(card.seat)))
+    kind, title, body = "play", w("{name}'s turn", name=w.name(state.turn)), Scores(cards)
+    if state.phase is Phase.DEAL:
+        kind, title = "deal", w("Deal {count} {pieces}", count=history.game.to_deal(state))
+        starter = w("{name} starts.", name=w.name(state.turn)) if history.rounds else ""
+        body = Scores(cards, f"{deal_sentence(w, history)} {starter}".strip())
+    elif state.phase is Phase.TILING:
+        title, body = w("Tile the walls"), Scores(cards, w("Move one tile from each full line to a column you choose."))
+    elif history.rounds and history.rounds[-1].turns:
+        turn = history.rounds[-1].turns[-1]
+        taken = [turn.move.colour] * min(turn.count, 5) + [MARKER] * turn.marker if turn.move else []
+        body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
+    elif not history.turns and not history.joined:
+        title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
+    thinking = c.status.thinking(c.now)
+    if state.phase is Phase.DRAFT and not c.status.paused:
+        c.wake_at(c.now + 1 - thinking[state.turn] % 1)
+    view = c.view(
+        kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_colour(history, state)
+    )
+    return replace(view, clocks=tuple(map(w.clock, thinking)))
+
+
+def overview(c: Context) -> View | None:
+    """The play screen, opened from a game that is entered by hand."""
+    return play(c, c.back_button()) if c.status.history and not c.history.over else None
+
+
+@dataclass
+class BoardPage:
+    """One board, large, with what it would score."""
+
+    player: int
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.history is None or self.player >= c.history.players or c.history.over:
+            return None
+        w, history, player = c.w, c.history, self.player
+        game, state = history.game, history.state
+        heading, reasons = w("If the round ended now"), game.round_reasons(state, player)
+        if game.gauges(state, player):
+            heading, reasons = w("If the game ended now"), game.bonuses(state, player)
+        score = state.scores[player] + sum(reason.points for reason in reasons)
+        lines = (*reason_lines(w, reasons), Line(w("Score"), w.number(score), "primary"))
+        return c.view(
+            "board",
+            w.name(player),
+            Prompt(heading, drawing=boards.board(w, game, state, player), lines=lines),
+            c.back_button(),
+            strips.correct_button(c, player),
+            c.button("next", w("Next player"), lambda: setattr(self, "player", (player + 1) % history.players)),
+            subtitle=w("Score {score}", score=state.scores[player]),
+        )

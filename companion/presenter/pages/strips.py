@@ -1,0 +1,140 @@
+"""The parts of a set-up that chance lays out, entered or corrected by hand: strips and the colours of the rounds."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from companion.history import History
+from companion.loop.commands import Tell
+from companion.presenter import boards
+from companion.presenter.context import Context
+from companion.presenter.questions import ask
+from companion.presenter.words import capital
+from companion.rules import JOKER, Strip, Tiles, Unknown
+from companion.rules.palace import SPACES
+from companion.rules.strips import FACES, likely_backs
+from ui.model import Button, Group, Picker, Prompt, View
+
+MOST_FACES = 15  # on one screen
+
+
+def _unseen_back(history: History) -> Unknown | None:
+    """Backs are entered before the first deal, so that a turn that flips a strip needs no further tap."""
+    for player, own in enumerate(() if history.entries or history.joined else history.setup.strips):
+        for number, strip in enumerate(own):
+            if not strip.back:
+                return Unknown("face", player, number, likely_backs(own, number), 1)
+    return None
+
+
+def _tell(c: Context, unknown: Unknown, answer: Tiles) -> None:
+    c.submit(Tell(unknown, answer))
+    backs = likely_backs((Strip(answer),), 0) if unknown.player is not None and unknown.side == 0 else ()
+    if len(backs) == 1:
+        c.submit(Tell(unknown._replace(side=1), backs[0]))
+    c.home()
+
+
+def _asking(c: Context, unknown: Unknown, *actions: Button | None) -> View:
+    w, is_face = c.w, unknown.player is not None
+    c.key = unknown
+    choices = tuple(
+        c.button(
+            f"tell-{'-'.join(answer)}",
+            "" if is_face else capital(w.colour(answer[0])),
+            partial(_tell, c, unknown, answer),
+            drawing=boards.pieces(answer),
+        )
+        for answer in unknown.answers[:MOST_FACES]
+    )
+    headline = ask(w, unknown.kind, unknown.player, unknown.number)
+    if unknown.side and not c.history.entries and not c.history.joined:
+        headline = w(
+            "What is on the back of {line} of {name}?", line=w.line(unknown.number), name=w.name(unknown.player or 0)
+        )
+    other = c.button("other", w("None of these"), lambda: c.open(OtherFace(unknown))) if is_face else None
+    return c.view(f"enter-{unknown.kind}", w("Set-up"), Prompt(headline, choices=choices), other, *actions)
+
+
+def ask_unknown(c: Context, *actions: Button) -> View | None:
+    history = c.history
+    unknown = next(iter(history.game.unknowns(history.state)), None) or _unseen_back(history)
+    if unknown is None:
+        return None
+    asked: list[Unknown] = c.kept("unknowns", (history.started.time, len(history.entries)), list)
+    if unknown not in asked:
+        asked.append(unknown)
+    earlier = asked[: asked.index(unknown)]
+    c.on_undo = partial(c.open, partial(_ask_again, earlier[-1])) if earlier else c.on_undo
+    return _asking(c, unknown, c.back_button() if earlier else None, *actions)
+
+
+def _ask_again(unknown: Unknown, c: Context) -> View | None:
+    setup = c.history.setup if c.status.history else None
+    return _asking(c, unknown, c.back_button()) if setup and len(setup.strips) > (unknown.player or 0) else None
+
+
+@dataclass
+class OtherFace:
+    """A face that the box was not thought to have, space by space."""
+
+    unknown: Unknown
+    spaces: list[str] = field(default_factory=list)
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.history is None:
+            return None
+        w, spaces, whole = c.w, self.spaces, len(self.spaces) == SPACES
+        keys = tuple(
+            c.button(
+                f"space-{space}", "", partial(spaces.append, space), drawing=boards.pieces([space]), enabled=not whole
+            )
+            for space in (*c.history.game.colours, JOKER)
+        )
+        c.key, c.first = whole, "done" if whole else None
+        drawing = boards.row(spaces, SPACES)
+        return c.view(
+            "enter-spaces",
+            w("Set-up"),
+            Picker((Group("spaces", keys),), w("Touch the colour of each space, from the top."), drawing=drawing),
+            c.back_button(),
+            c.button("delete", w("Delete"), spaces.pop, enabled=spaces),
+            c.button("done", w("Done"), partial(_tell, c, self.unknown, tuple(spaces)), tone="primary", enabled=whole),
+        )
+
+
+def correct_button(c: Context, player: int) -> Button | None:
+    if not c.history.setup.strips:
+        return None
+    return c.button("strips", c.w("Correct a strip"), partial(c.open, partial(_which_strip, player)))
+
+
+def _which_strip(player: int, c: Context) -> View | None:
+    if c.status.history is None or player >= len(c.history.setup.strips):
+        return None
+    w, game, state = c.w, c.history.game, c.history.state
+    cells, choices = game.cells(state, player), []
+    for number in range(len(state.setup.strips[player])):
+        side = sum(cell[:2] == (game.wall_zone, number) for cell in cells)
+        faces = sorted(FACES, key=lambda face: (JOKER in face) != bool(side))
+        ask_it = partial(c.open, partial(_ask_again, Unknown("face", player, number, tuple(faces), side)))
+        choices.append(c.button(f"strip-{number}", w.number(number + 1), ask_it, enabled=side < 2))
+    body = Prompt(w("Which strip is wrong?"), drawing=boards.board(w, game, state, player), choices=tuple(choices))
+    return c.view("which-strip", w.name(player), body, c.back_button())
+
+
+def round_colours(c: Context) -> View | None:
+    if c.status.history is None or not (colours := c.history.setup.round_colours):
+        return None
+    w, answers = c.w, tuple((colour,) for colour in c.history.game.colours)
+    choices = tuple(
+        c.button(
+            f"round-{number}",
+            w("Round {number}", number=number + 1),
+            partial(c.open, partial(_ask_again, Unknown("round-colour", None, number, answers))),
+            drawing=boards.row([colour] if colour else [], 1),
+        )
+        for number, colour in enumerate(colours)
+    )
+    return c.view(
+        "round-colours", w("Round colours"), Prompt(w("Touch one to change it."), choices=choices), c.back_button()
+    )

@@ -1,0 +1,152 @@
+"""Keeps the view up to date with the referee, and turns touches and presses into commands."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from companion.loop.commands import Dismiss, Pause, ShutDown
+from companion.loop.status import Desk, Notice, Status
+from companion.presenter.banners import LASTING, banner, lamp
+from companion.presenter.context import Context, Session
+from companion.presenter.focus import Focus
+from companion.presenter.pages.home import home, skip_scoring
+from ui.commands import Command, Drag, Press, Tap, Type
+from ui.model import Aim, Photo, View
+
+NOTICE_SECONDS = 7.0
+PREVIEW_SECONDS = 0.2
+LEFT_OPEN_SECONDS = 20.0  # a flag or a question closes pages that nobody has touched for this long
+
+
+class Presenter:
+    """It never waits and has no thread. `press` may be called from any thread, the rest from one."""
+
+    def __init__(self, desk: Desk, clock: Callable[[], float] = time.monotonic) -> None:
+        self._desk, self._clock = desk, clock
+        self._session = Session()
+        self._presses: deque[str] = deque()
+        self._focus: list[tuple[Hashable, str | None]] = []  # for the home screen and each page over it
+        self._focus_shown = True
+        self._touched = self._preview_at = clock()
+        self._notice: tuple[Notice | None, float] = (None, 0.0)
+        self._picture: object = None
+        self._photo: Photo | None = None
+        self._context = Context(desk, desk.status, self._session, clock())
+        skip_scoring(self._context)
+        self._build()
+
+    def press(self, button: str) -> None:
+        """Confirm, next, undo, pause or shutdown. It takes effect at the next `refresh`."""
+        self._presses.append(str(button))
+
+    def refresh(self) -> View:
+        """The view, without the live picture: the same object for as long as nothing changes."""
+        while self._presses:
+            self.handle(Press(self._presses.popleft()))
+        if self._desk.status is not self._context.status or self._clock() >= self._context.wake:
+            self._build()
+        return self._view
+
+    def view(self) -> View:
+        """The view for a window."""
+        view = self.refresh()
+        if not isinstance(view.body, Aim):
+            self._photo = self._picture = None
+            return view
+        if self._clock() >= self._preview_at:
+            self._preview_at = self._clock() + PREVIEW_SECONDS
+            if (picture := self._desk.preview()) is not self._picture:
+                self._picture = picture
+                self._photo = None if picture is None else Photo(picture.shape[1], picture.shape[0], picture.tobytes())
+        if view.photo is not self._photo:
+            self._view = replace(view, photo=self._photo)
+        return self._view
+
+    def handle(self, command: Command) -> None:
+        """Act on the view that was last shown, whatever has happened since."""
+        c, self._touched = self._context, self._clock()
+        match command:
+            case Tap(id) if id in c.actions:
+                self._focus_shown = False
+                c.actions[id]()
+            case Press(button):
+                self._pressed(button)
+            case Type(text) if c.on_type:
+                c.on_type(text)
+                self._focus_shown = True
+                self._move_focus("done")
+            case Drag(handle, to) if c.on_drag:
+                c.on_drag(handle, to)
+        self._build()
+
+    def _pressed(self, button: str) -> None:
+        c, stops, at = self._context, self._stops, self._focus[-1][1]
+        if button == "shutdown":
+            c.submit(ShutDown())
+        elif button == "pause":
+            c.submit(Pause(not c.status.paused))
+            c.home()
+        elif button == "undo":
+            if self._focus_shown and (group := stops.group_of(at)):
+                self._move_focus(group)
+            else:
+                (c.on_undo or c.back)()
+        elif not self._focus_shown and at:
+            self._focus_shown = True  # nothing unseen is ever confirmed
+        elif button in ("next", "previous") or not at:
+            self._focus_shown = True
+            self._move_focus(stops.step(at, -1 if button == "previous" else 1))
+        elif button == "confirm" and at in stops.groups:
+            self._move_focus(stops.groups[at][0])
+        elif button == "confirm":
+            self._move_focus(stops.group_of(at) or at)
+            c.actions[at]()
+
+    def _move_focus(self, to: str | None) -> None:
+        self._focus[-1] = (self._focus[-1][0], to)
+
+    def _build(self) -> None:
+        status, session = self._desk.status, self._session
+        self._follow(self._context.status, status)
+        view = None
+        while view is None:
+            c = Context(self._desk, status, session, self._clock())
+            view = session.pages[-1](c) if session.pages else home(c)
+            if view is None:
+                session.pages.pop()
+        self._expire_notice(c)
+        word, tone = lamp(c)
+        view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone), banner=banner(c, view))
+        self._context, self._stops = c, Focus(view)
+        focus = self._place_focus(c, view)
+        rotation = status.settings.rotation
+        self._view: View = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation)
+
+    def _follow(self, before: Status, status: Status) -> None:
+        """Let what has happened at the table take over the screen."""
+        asked = len(status.flag_log) > len(before.flag_log) or len(status.question_log) > len(before.question_log)
+        if status.closing or (asked and self._clock() - self._touched > LEFT_OPEN_SECONDS):
+            self._session.pages.clear()
+        was_playing = before.history is not None and not before.history.over
+        if status.history and status.history.started.seats and not status.history.over and not was_playing:
+            self._session.by_hand = None
+
+    def _expire_notice(self, c: Context) -> None:
+        notice = c.status.notices[-1] if c.status.notices else None
+        if notice is not self._notice[0]:
+            self._notice = (notice, c.now + NOTICE_SECONDS)
+        if notice is not None and notice.code not in LASTING:
+            if c.now >= self._notice[1]:
+                c.submit(Dismiss(notice.code))
+                self._notice = (notice, float("inf"))
+            c.wake_at(self._notice[1])
+
+    def _place_focus(self, c: Context, view: View) -> str | None:
+        depth, key = len(self._session.pages), (view.kind, c.key)
+        self._focus = [*self._focus, *[(None, None)] * (depth + 1)][: depth + 1]
+        old_key, at = self._focus[depth]
+        if old_key != key or not self._stops.has(at):
+            at = c.first if c.first == "" or self._stops.has(c.first) else self._stops.step(None, 1)
+        self._focus[depth] = (key, at or None)
+        return at or None if self._focus_shown else None
