@@ -55,7 +55,8 @@ def tag(number: int, corner: Point) -> list[Mark]:
     modules = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50).generateImageMarker(number, 6)
     step = m.TAG / 6
     lap = 0.02  # so that no viewer shows hairlines between white modules
-    return [Shape(box(*corner, m.TAG, m.TAG), BLACK)] + [
+    ground: list[Mark] = [Shape(box(*corner, m.TAG, m.TAG), BLACK)]
+    return ground + [
         Shape(box(corner[0] + column * step - lap, corner[1] + row * step - lap, step + 2 * lap, step + 2 * lap), WHITE)
         for row, column in np.argwhere(modules)
     ]

@@ -1,6 +1,6 @@
 """One player's board, read sheet by sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +30,7 @@ class _Sheet:
     flat: Picture
     flowers: Array  # for each cell, whether a flower shows in its middle
     tags: frozenset[int]  # the markers that show where they should
+    faintest: float  # what would count as a flower on the other sheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +41,10 @@ class Survey:
     glass: Plane | None  # where the broken glass lies, if it is in plain view
 
 
-def _look(picture: Picture, sheet: m.Sheet, homography: Array) -> _Sheet:
+def _look(picture: Picture, sheet: m.Sheet, homography: Array, faintest: float) -> _Sheet:
     for last in (False, False, True):
         flat = lattice.flatten(picture, sheet, homography)
-        seen, shows = lattice.seek(lattice.bloom(flat), sheet)
+        seen, shows, beside = lattice.seek(lattice.bloom(flat), sheet, faintest)
         misses = np.linalg.norm(seen - sheet.middles, axis=1)
         if last or shows.sum() < lattice.ENOUGH or (misses[shows] < IN_PLACE).mean() > 0.75:
             break
@@ -52,7 +53,12 @@ def _look(picture: Picture, sheet: m.Sheet, homography: Array) -> _Sheet:
             break
         homography = homography @ change
     tags = frozenset(number for number in sheet.tags if _tag_shows(flat, sheet, number))
-    return _Sheet(homography, flat, shows & (misses < 2.0), tags)
+    return _Sheet(homography, flat, shows & (misses < 2.0), tags, beside)
+
+
+def _look_at_both(picture: Picture, homographies: Sequence[Array]) -> list[_Sheet]:
+    window = _look(picture, m.WINDOW, homographies[1], lattice.FAINTEST)
+    return [_look(picture, m.LINES, homographies[0], window.faintest), window]
 
 
 def _tag_shows(flat: Picture, sheet: m.Sheet, number: int) -> bool:
@@ -87,10 +93,10 @@ class NineRowBoard:
     def _sheets(self, picture: Picture, plane: Plane) -> list[_Sheet]:
         unmoved = np.array_equal(plane.homography, self._last[0])
         starts = self._last[1] if unmoved else [plane.homography @ join for join in self._joins]
-        sheets = [_look(picture, sheet, start) for sheet, start in zip(m.SHEETS, starts, strict=True)]
+        sheets = _look_at_both(picture, starts)
         # The cells repeat, so only a marker proves that a sheet has not slipped by a whole one.
         if not all(sheet.tags for sheet in sheets) and (place := find_again(picture, plane.homography)):
-            again = [_look(picture, sheet, start) for sheet, start in zip(m.SHEETS, place.sheets, strict=True)]
+            again = _look_at_both(picture, place.sheets)
             sheets = [new if _proof(new) > _proof(old) else old for old, new in zip(sheets, again, strict=True)]
         return sheets
 
@@ -134,8 +140,7 @@ class NineRowBoard:
 def _in_picture(picture: Picture, homography: Array, points: Array, reach: float = 0.0) -> Array:
     """Which points are in the picture, with `reach` millimetres round them."""
     corners = project(homography, points[:, None] + rectangle(2 * reach, 2 * reach) - reach).reshape(len(points), 4, 2)
-    within: Array = ((corners >= 0) & (corners < picture.shape[1::-1])).all(axis=(1, 2))
-    return within
+    return np.asarray(((corners >= 0) & (corners < picture.shape[1::-1])).all(axis=(1, 2)))
 
 
 def _proof(sheet: _Sheet) -> tuple[bool, bool]:

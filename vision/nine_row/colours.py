@@ -34,7 +34,7 @@ TOP_RADIUS = 5.8
 def sample(picture: Array, pixels: Array) -> Array:
     """The colours at these (... x 2) pixels."""
     grid = pixels.astype(np.float32).reshape(pixels.shape[0], -1, 2)
-    seen = cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    seen = cv2.remap(picture, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     colours: Array = seen.reshape(*pixels.shape[:-1], -1).astype(np.float32)
     return colours
 

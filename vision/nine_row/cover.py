@@ -10,15 +10,15 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.arrays import Array
+from vision.arrays import Array, Point
 from vision.nine_row import measures as m
 from vision.nine_row.cells import SQUARES, Cells, on_grid
 from vision.nine_row.colours import SKIN, WHITE, chroma
-from vision.nine_row.view import MARGINS, MIDDLES, OUTWARD, BoardView
+from vision.nine_row.view import BOTTOM_MARGIN, LEFT_MARGIN, MIDDLES, SLOPE, TOP_MARGIN, BoardView
 
+INSIDE = 8.0
 OUTSIDE = 18.0  # millimetres from a margin's middle to the table, past where any piece could lean
 SMOOTH = 9.0  # levels; four pieces differ from an even slope by more than this where they meet
-EDGE = 2 * m.ROWS  # spots along the top margin, and along the bottom one
 _SLOPE = np.arange(m.ROWS - 1), np.arange(m.ROWS - 1, 0, -1)  # the first cell of each row that has bare paper beside it
 _BESIDE_TAGS = {
     number: on_grid(np.linalg.norm(MIDDLES - sheet.tag_corners(number).mean(axis=0), axis=1) < 2 * m.PITCH)
@@ -42,44 +42,49 @@ def find_cover(
 ) -> Cover:
     """Pieces that touch a covered cell count as covered too, for there is no telling where a sleeve ends."""
     taken = on_grid(~view.bare)
-    paper = view.balance(view.raw(MARGINS), MARGINS)
-    hidden = (chroma(paper) > 30) | (paper.max(axis=1) < 0.6 * WHITE)
-    crossed = _crossed(view, paper, hidden, on_grid(view.bare), leans)
+    bare, on_slope = on_grid(view.bare), _not_paper(view.colours(SLOPE))
+    top = _crossed(view, TOP_MARGIN, (0, -1), bare[0], leans)
+    left = _crossed(view, LEFT_MARGIN, (-1, 0), np.zeros(m.ROWS, bool), leans)
     seeds = _seamless(view, cells, taken)
-    seeds[[0, -1]] |= crossed
+    seeds[0] |= top
+    seeds[-1] |= _crossed(view, BOTTOM_MARGIN, (0, 1), bare[-1], leans)
     for number in covered_tags:
         seeds |= _BESIDE_TAGS[number]
-    if np.abs(leans).max() < m.PITCH / 2:  # or pieces may lean over the slope
-        seeds[_SLOPE] |= _in_groups(hidden[None, 2 * EDGE :], 2)[0]
+    if leans.min() > -m.PITCH / 2:  # or the rows' pieces may lean over the slope
+        seeds[_SLOPE] |= _in_groups(on_slope[None], 2 if leans.max() < m.PITCH / 3 else 3)[0]
     if trust_colours:
         seeds |= _in_groups(on_grid(cells.kinds[:, SKIN:].sum(axis=1) > 0.6), 3)
     labels = cv2.connectedComponents(taken.astype(np.uint8))[1]
     covered = taken & np.isin(labels, labels[seeds & taken])
-    beside_glass = covered[_SLOPE] & hidden[2 * EDGE :]
-    return Cover(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(beside_glass.any() or crossed[0, : m.ROWS - 2].any()))
+    over_glass = (covered[_SLOPE] & on_slope).any() or top[: m.ROWS - 2].any() or left[:-2].any()
+    return Cover(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
+
+
+def _not_paper(colours: Array) -> Array:
+    """Too coloured to be white paper, or darker than any shadow on it."""
+    other: Array = (chroma(colours) > 30) | (colours.max(axis=1) < 0.5 * WHITE)
+    return other
 
 
 def _in_groups(grid: Array, least: int) -> Array:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(grid.astype(np.uint8))
-    large: Array = grid & (stats[labels, cv2.CC_STAT_AREA] >= least)
+    large: Array = grid & (np.take(stats[:, cv2.CC_STAT_AREA], labels.astype(int)) >= least)
     return large
 
 
-def _crossed(view: BoardView, paper: Array, hidden: Array, bare: Array, leans: Array) -> Array:
-    """2 x 18: where something comes in over the top margin and the bottom one."""
-    crossed = np.zeros((2, EDGE), bool)
-    for side, row in enumerate((0, m.ROWS - 1)):
-        span = slice(side * EDGE, (side + 1) * EDGE)
-        gone, spots = hidden[span], MARGINS[span]
-        if not gone.any() or gone.all() or 2 * (gone & bare[row]).sum() > bare[row].sum():
-            continue  # nothing is there, or this margin was trimmed off
-        outside = view.balance(view.raw(spots + OUTSIDE * OUTWARD[span]), spots)
-        from_table = np.abs(outside - np.median(outside[~gone], axis=0)).max(axis=1)
-        foreign = from_table > 22 + 1.5 * from_table[~gone].max()
-        alike = np.abs(outside - paper[span]).max(axis=1)
-        upright = float((leans @ OUTWARD[span][0]).max()) < 2.0
-        over = gone & ~bare[row] & (foreign & (alike < 70) | upright & (alike < 25))
-        crossed[side] = _in_groups(over[None], 2)[0] | over & upright & foreign
+def _crossed(view: BoardView, spots: Array, way: Point, bare: Array, leans: Array) -> Array:
+    """Where something comes in over a margin. `way` points off the board, and `bare` marks empty cells beside it."""
+    paper, outward = view.colours(spots), np.array(way)
+    gone = _not_paper(paper)
+    if not gone.any() or gone.all() or 2 * (gone & bare).sum() > bare.sum():
+        return np.zeros_like(gone)  # nothing is there, or this margin was trimmed off
+    inside, outside = (view.balance(view.raw(spots + reach * outward), spots) for reach in (-INSIDE, OUTSIDE))
+    from_table = np.abs(outside - np.median(outside[~gone], axis=0)).max(axis=1)
+    foreign = from_table > 22 + 1.5 * from_table[~gone].max()
+    outwards, inwards = (np.abs(other - paper).max(axis=1) for other in (outside, inside))
+    upright = (leans @ outward).max() < 2.0  # no piece leans over this margin
+    over = gone & ~bare & (foreign & (outwards < 70) | upright & (np.maximum(outwards, inwards) < 30))
+    crossed: Array = _in_groups(over[None], 2)[0] | over & upright & foreign
     return crossed
 
 

@@ -56,7 +56,7 @@ class Drawing:
 def circle(at: Point, radius: float, corners: int = 0, angle: float = 0.0) -> Array:
     """A circle, or a regular polygon with its first corner at the top."""
     turns = np.radians(angle) + np.linspace(0, 2 * np.pi, corners or int(24 + 2.5 * radius), endpoint=False)
-    return np.array(at) + radius * np.stack([np.sin(turns), -np.cos(turns)], axis=1)
+    return np.stack([at[0] + radius * np.sin(turns), at[1] - radius * np.cos(turns)], axis=1)
 
 
 def box(left: float, top: float, width: float, height: float, rounding: float | Sequence[float] = 0.0) -> Array:

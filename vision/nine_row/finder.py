@@ -65,10 +65,10 @@ def find_again(picture: Picture, rough: Array) -> Place | None:
     found = find_tags(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY) if flat.ndim == 3 else flat, contrast=5)
     tags = [Tag(tag.number, project(to_picture, tag.corners)) for tag in found]
     tags = [tag for tag in tags if tag.lies_on(rough, WIDEST_JOIN)]
-    window = _beside(picture, m.WINDOW, rough, tags, freedom=4.0)
+    window = _beside(picture, m.WINDOW, Placing(rough, 0), tags, freedom=4.0)
     if window.flowers < ENOUGH:
         return None
-    return _joined(_beside(picture, m.LINES, window.homography, tags), window)
+    return _joined(_beside(picture, m.LINES, window, tags), window)
 
 
 def _from_tag(grey: Picture, seed: Tag, tags: Sequence[Tag]) -> Place | None:
@@ -79,7 +79,7 @@ def _from_tag(grey: Picture, seed: Tag, tags: Sequence[Tag]) -> Place | None:
     first = settle(grey, seed.sheet, _affine(own), own, (55, 100, 160, np.inf, np.inf), freedom=8.0)
     if first.flowers < ENOUGH:
         return None
-    second = _beside(grey, m.LINES if seed.sheet is m.WINDOW else m.WINDOW, first.homography, tags)
+    second = _beside(grey, m.LINES if seed.sheet is m.WINDOW else m.WINDOW, first, tags)
     lines, window = (second, first) if seed.sheet is m.WINDOW else (first, second)
     return _joined(lines, window) if window.flowers >= ENOUGH else None
 
@@ -90,21 +90,23 @@ def _affine(tags: Sequence[Tag]) -> Array:
     return np.vstack([fitted.T, (0, 0, 1)])
 
 
-def _beside(picture: Picture, sheet: m.Sheet, plane: Array, tags: Sequence[Tag], freedom: float = 2.0) -> Placing:
+def _beside(picture: Picture, sheet: m.Sheet, known: Placing, tags: Sequence[Tag], freedom: float = 2.0) -> Placing:
     """A sheet that lies in a known plane, but not quite where it should."""
+    plane = known.homography
     own = [tag for tag in tags if tag.sheet is sheet and tag.lies_on(plane, WIDEST_JOIN)]
     if not own:
-        placing = settle(picture, sheet, slide(picture, sheet, plane), (), (np.inf,) * 3, freedom)
+        placing = settle(picture, sheet, slide(picture, sheet, plane), (), (np.inf,) * 3, freedom, known.faintest)
         return placing if placing.flowers >= ENOUGH else Placing(plane, 0)
     seen = project(np.linalg.inv(plane), np.vstack([tag.corners for tag in own]))
     rough = plane @ _shift_and_turn(np.vstack([tag.printed for tag in own]), seen)
-    return settle(picture, sheet, rough, own, (120, np.inf, np.inf), freedom)
+    placing = settle(picture, sheet, rough, own, (120, np.inf, np.inf), freedom, known.faintest)
+    return placing if placing.flowers >= ENOUGH else Placing(rough, 0)
 
 
 def _shift_and_turn(printed: Array, seen: Array) -> Array:
     start, end = printed.mean(axis=0), seen.mean(axis=0)
     turn = np.vdot((printed - start) @ (1, 1j), (seen - end) @ (1, 1j))
-    result: Array = rigid(*end, float(np.angle(turn, deg=True))) @ rigid(*-start)
+    result: Array = rigid(end[0], end[1], float(np.angle(turn, deg=True))) @ rigid(*-start)
     return result
 
 

@@ -24,6 +24,7 @@ ENOUGH = 8  # flowers that prove a sheet is there
 class Placing:
     homography: Array  # the board's millimetres to pixels, true for this sheet
     flowers: int  # how many agree with it
+    faintest: float = FAINTEST  # what would count as a flower on the sheet beside it
 
 
 def corner_of(sheet: m.Sheet) -> Point:
@@ -37,7 +38,9 @@ def flatten(picture: Picture, sheet: m.Sheet, homography: Array) -> Picture:
 def bloom(flat: Picture) -> Array:
     """How much each pixel is like the middle of a flower."""
     green = cv2.extractChannel(flat, 1) if flat.ndim == 3 else flat
-    soft = cv2.copyMakeBorder(cv2.boxFilter(green, cv2.CV_32F, (3, 3)), *[PETAL] * 4, cv2.BORDER_REPLICATE)
+    soft = cv2.copyMakeBorder(
+        cv2.boxFilter(green, cv2.CV_32F, (3, 3)), PETAL, PETAL, PETAL, PETAL, cv2.BORDER_REPLICATE
+    )
     far = 2 * PETAL
     a, b, c, d = soft[:-far, :-far], soft[:-far, far:], soft[far:, :-far], soft[far:, far:]
     twist = a + d - b - c
@@ -45,8 +48,8 @@ def bloom(flat: Picture) -> Array:
     return result
 
 
-def seek(blooms: Array, sheet: m.Sheet) -> tuple[Array, Array]:
-    """Where each cell's flower is, in millimetres, and whether it shows at all."""
+def seek(blooms: Array, sheet: m.Sheet, faintest: float) -> tuple[Array, Array, float]:
+    """Where each cell's flower is, in millimetres, whether it shows, and the `faintest` for the sheet beside this."""
     spots = np.rint((sheet.middles - corner_of(sheet)) * SCALE).astype(int)
     side = 2 * REACH + 1
     windows = np.lib.stride_tricks.sliding_window_view(blooms, (side, side))[spots[:, 1] - REACH, spots[:, 0] - REACH]
@@ -55,8 +58,9 @@ def seek(blooms: Array, sheet: m.Sheet) -> tuple[Array, Array]:
     peak = blooms[y, x]
     before, after = np.stack([blooms[y, x - 1], blooms[y - 1, x]]), np.stack([blooms[y, x + 1], blooms[y + 1, x]])
     fine = np.clip((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6), -0.5, 0.5)
-    shows = peak > max(FAINTEST, 0.4 * np.sort(peak)[-ENOUGH // 2])
-    return (np.stack([x, y]) + fine).T / SCALE + corner_of(sheet), shows
+    clearest = float(np.sort(peak)[-ENOUGH // 2])
+    places = (np.stack([x, y]) + fine).T / SCALE + corner_of(sheet)
+    return places, peak > max(faintest, 0.4 * clearest), max(FAINTEST, 0.25 * clearest)
 
 
 def correction(printed: Array, seen: Array, freedom: float) -> tuple[Array, Array]:
@@ -76,7 +80,7 @@ def correction(printed: Array, seen: Array, freedom: float) -> tuple[Array, Arra
         weighted = terms.T * np.tile(1 / (1 + (misses / tolerance) ** 2) ** 2, 2)
         fitted = np.linalg.solve(weighted @ terms + stiffness, weighted @ offsets.ravel())
         misses = 100 * np.hypot(*(offsets - (terms @ fitted).reshape(2, -1)))
-    frame = rigid(*middle, scale=100)
+    frame = rigid(middle[0], middle[1], scale=100)
     return frame @ (np.eye(3) + np.append(fitted, 0).reshape(3, 3)) @ np.linalg.inv(frame), misses < 1.5
 
 
@@ -87,14 +91,15 @@ def settle(
     tags: Sequence[Tag] = (),
     reaches: Sequence[float] = (np.inf,),
     freedom: float = 2.0,
+    faintest: float = FAINTEST,
 ) -> Placing:
     """Improve a rough place. Flowers are trusted out to each of `reaches` from the tags in turn."""
     anchors = np.array([tag.printed for tag in tags]).reshape(-1, 2)
     corners = np.array([tag.corners for tag in tags]).reshape(-1, 2)
     distance = np.linalg.norm(sheet.middles[:, None] - anchors, axis=2).min(axis=1, initial=1e4)
-    flowers = 0
+    flowers, beside = 0, faintest
     for reach in reaches:
-        seen, shows = seek(bloom(flatten(picture, sheet, homography)), sheet)
+        seen, shows, beside = seek(bloom(flatten(picture, sheet, homography)), sheet, faintest)
         shows &= distance < reach
         if len(anchors) + shows.sum() < 4:
             return Placing(homography, 0)
@@ -102,7 +107,7 @@ def settle(
         change, agree = correction(np.vstack([sheet.middles[shows], anchors]), seen, freedom)
         homography, agree = homography @ change, agree[: shows.sum()]
         flowers = int(agree.sum()) if 2 * agree.sum() > len(agree) else 0  # any busy pattern has a few that agree
-    return Placing(homography / homography[2, 2], flowers)
+    return Placing(homography / homography[2, 2], flowers, beside)
 
 
 def slide(picture: Picture, sheet: m.Sheet, homography: Array) -> Array:
@@ -114,7 +119,7 @@ def slide(picture: Picture, sheet: m.Sheet, homography: Array) -> Array:
     middle = sheet.middles.mean(axis=0)
     best, most = np.eye(3), 0.0
     for angle in np.arange(-6, 6.1, 1.5):
-        turn = rigid(*middle, angle) @ rigid(*-middle)
+        turn = rigid(middle[0], middle[1], float(angle)) @ rigid(*-middle)
         x, y = np.rint((project(turn, sheet.middles) - corner_of(sheet)) * SCALE).astype(int).T
         votes = windows[y, x].sum(axis=0) * (1 - 0.003 * np.hypot(*shifts))
         if votes.max() > most:

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from vision.arrays import Array, Point
-from vision.geometry import rectangle
+from vision.geometry import project, rectangle, rigid
 from vision.palette import Shade
 from vision.reading import EMPTY, MARKER
 
@@ -67,7 +67,8 @@ class Sheet:
     def cells(self) -> Array:
         """n x 2: the row and column of each cell, as a reading counts them."""
         rows, columns = np.indices((ROWS, ROWS)).reshape(2, -1)
-        return np.stack([rows, columns], axis=1)[(columns <= rows) | (self.zone == "wall")]
+        kept = (columns <= rows) | (self.zone == "wall")
+        return np.stack([rows[kept], columns[kept]], axis=1)
 
     @cached_property
     def squares(self) -> Array:
@@ -78,14 +79,14 @@ class Sheet:
     @cached_property
     def middles(self) -> Array:
         """n x 2: the middle of each cell."""
-        return np.array([self.grid_left, TOP]) + (self.squares[:, ::-1] + 0.5) * PITCH
+        return np.array([cell_middle(self.zone, row, column) for row, column in self.cells.tolist()])
 
     @property
     def outline(self) -> Array:
-        return rectangle(*SHEET_SIZE) + np.array([self.left, 0.0])
+        return project(rigid(self.left), rectangle(*SHEET_SIZE))
 
     def tag_corners(self, tag: int) -> Array:
-        return rectangle(TAG, TAG) + np.array(self.tags[tag])
+        return project(rigid(*self.tags[tag]), rectangle(TAG, TAG))
 
 
 _RIGHT_TAGS = BOARD_SIZE[0] - OUTER_MARGIN - TAG

@@ -34,9 +34,7 @@ def teach(picture: Picture, corners: Sequence[Array] = ()) -> Palette:
         raise PaletteError("No nine-row board is in view. One whole board must be, with counters on it.", "no-board")
     laid, covered = max(boards, key=lambda board: (sum(len(row) > 0 for row in board[0]), not board[1]))
     if covered:
-        raise PaletteError(
-            "The board's rows are covered, or out of the picture. Show them all and try again.", "covered"
-        )
+        raise PaletteError("The board's rows are covered or out of the picture. Show them all.", "covered")
     return _palette({name: row for name, row in zip(PIECES, laid, strict=True) if len(row)})
 
 

@@ -17,17 +17,14 @@ _NODES = np.stack(np.meshgrid(np.arange(27), np.arange(13)), axis=-1) * NODE - B
 _APART = np.linalg.norm(_NODES.reshape(-1, 1, 2) - MIDDLES, axis=2)
 _NEARNESS = ((1 + (_APART / 28) ** 2) ** -3).astype(np.float32)
 
-
-def _margins() -> tuple[Array, Array]:
-    """Spots of bare paper: round the board's edge, then along the slope of the rows. And the way out from each."""
-    across = np.concatenate([sheet.grid_left + (np.arange(m.ROWS) + 0.5) * m.PITCH for sheet in m.SHEETS])
-    top, bottom = ([(x, y) for x in across] for y in (m.TOP / 2, m.BOARD_SIZE[1] - m.TOP / 2))
-    slope = [np.array(m.cell_middle("lines", row, -1)) - 2.5 for row in range(m.ROWS - 1)]
-    ways = [(0, -1)] * len(top) + [(0, 1)] * len(bottom) + [(0, 0)] * len(slope)
-    return np.vstack([top, bottom, slope]), np.array(ways, float)
-
-
-MARGINS, OUTWARD = _margins()
+# Spots of bare paper: along the top margin, the bottom one, the left one, and the slope of the rows.
+_ALONG = (np.arange(m.ROWS) + 0.5) * m.PITCH
+_ACROSS = np.concatenate([sheet.grid_left + _ALONG for sheet in m.SHEETS])
+TOP_MARGIN = np.array([(x, m.TOP / 2) for x in _ACROSS])
+BOTTOM_MARGIN = np.array([(x, m.BOARD_SIZE[1] - m.TOP / 2) for x in _ACROSS])
+LEFT_MARGIN = np.array([(m.OUTER_MARGIN / 2, m.TOP + y) for y in _ALONG])
+SLOPE = np.array([m.cell_middle("lines", row, -1) for row in range(m.ROWS - 1)]) - 2.5
+_PAPER = np.vstack([TOP_MARGIN, BOTTOM_MARGIN, SLOPE])
 
 
 def correlate(patches: Array, pattern: Array, weights: Array) -> tuple[Array, Array, Array]:
@@ -62,7 +59,7 @@ class BoardView:
         self._ground = (nearness @ ground).reshape(shape)
         self._washed = (nearness @ washed.astype(np.float32)).reshape(shape)
         self._strength = (nearness @ strength).reshape(shape)
-        paper = self.raw(MARGINS) / (self._at(self._ground, MARGINS) + 1)
+        paper = self.raw(_PAPER) / (self._at(self._ground, _PAPER) + 1)
         brightest = np.argsort(paper.min(axis=1) - chroma(paper))[len(paper) // 2 :]
         self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], 1.15, 3.0)
         self.white: Array = np.sort(ground[self.bare], axis=0)[self.bare.sum() // 2] * self._paper
@@ -83,10 +80,6 @@ class BoardView:
         white: Array = self.ground_at(points) * self._paper
         return white
 
-    def glare_at(self, points: Array) -> Array:
-        """The share of the ground's brightness that is glare."""
-        return self._at(self._washed, points)[..., 0]
-
     def flower_strength_at(self, points: Array) -> Array:
         return self._at(self._strength, points)[..., 0]
 
@@ -96,3 +89,6 @@ class BoardView:
         veil = ground * self._at(self._washed, points)
         balanced: Array = WHITE * np.maximum(colours - veil, 0) / np.maximum(ground * self._paper - veil, 4)
         return balanced
+
+    def colours(self, points: Array) -> Array:
+        return self.balance(self.raw(points), points)

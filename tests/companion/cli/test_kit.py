@@ -1,0 +1,24 @@
+import pypdfium2
+import pytest
+
+from companion.cli import run
+
+
+def test_the_kit_is_written_for_the_paper_and_the_players(tmp_path):
+    out = tmp_path / "new folder" / "kit.PDF"
+    assert run(["kit", str(out), "--paper", "Letter", "--players", "3"]) == 0
+    pdf = pypdfium2.PdfDocument(out)
+    assert len(pdf) == 12 and pdf[0].get_size() == pytest.approx((612, 792))
+
+
+def test_a_file_that_is_no_pdf_is_left_alone(tmp_path, capsys):
+    photo = tmp_path / "table.jpg"
+    photo.write_bytes(b"a photo")
+    assert run(["kit", str(photo)]) == 2
+    assert "not a PDF" in capsys.readouterr().err and photo.read_bytes() == b"a photo"
+
+
+def test_a_place_that_cannot_be_written_is_named(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert run(["kit", str(tmp_path / "file" / "kit.pdf"), "--players", "2"]) == 2
+    assert "Cannot write" in capsys.readouterr().err

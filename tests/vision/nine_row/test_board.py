@@ -1,0 +1,163 @@
+"""One printed board, and what happens to it at a real table."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.nine_row.positions import misread, random_cells
+from tests.vision.nine_row.printed import Household
+from vision.geometry import Lens, Plane, project, rectangle, rigid
+from vision.nine_row import measures as m
+from vision.nine_row.layout import NineRowLayout
+from vision.reading import EMPTY, MARKER
+
+CELLS = {cell: colour for cell, colour in random_cells(np.random.default_rng(3)).items() if cell[0] != "floor"}
+COUNTERS = {colour: tuple(15 + 0.85 * ink for ink in m.INKS[colour][::-1]) for colour in m.COLOURS}
+FULL_ROWS = {("lines", row, column): m.COLOURS[row // 2] for row, column in m.LINES.cells.tolist()}
+
+
+def household(**ways):
+    return Household(**{"size": (1152, 720), "distance": 600} | ways)
+
+
+def photograph(cells=CELLS, join=(-3, 2, 1.2), angle=4, **ways):
+    home = household(**ways)
+    home.board(0, 0, angle, cells, join)
+    return home.photograph()
+
+
+def find(picture):
+    (board,) = NineRowLayout().find_boards(picture)
+    return board, Plane.seen(
+        board.homography, Lens(0.78 * picture.shape[1], (picture.shape[1] / 2, picture.shape[0] / 2))
+    )
+
+
+def read(picture):
+    board, plane = find(picture)
+    return board.read(picture, plane)
+
+
+def on_table(left, top, width, height):
+    """A rectangle of a board that lies square in the middle of the table."""
+    return rectangle(width, height) + np.array([left, top]) - np.array(m.BOARD_SIZE) / 2
+
+
+@pytest.mark.parametrize("join", [(-12, 9, 0), (-8, -5, 4), (-57, 3, 1), (3, 0, 0)])
+def test_sheets_may_be_joined_badly_or_not_cut_at_all(join):
+    assert misread(read(photograph(join=join, distance=700)), CELLS) == []
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 235])
+def test_tall_counters_are_read_from_a_low_camera_on_any_side(angle):
+    picture = photograph(angle=angle, tilt=42, counters=COUNTERS, height=9, distance=750, size=(1152, 900))
+    assert misread(read(picture), CELLS) == []
+
+
+def test_rows_with_no_empty_cell_are_placed_by_their_markers():
+    assert misread(read(photograph(FULL_ROWS)), FULL_ROWS) == []
+
+
+@pytest.mark.parametrize("lamp", [(0.2, 0.2, 0.2), (0.5, 0.8, 1.05), (1.05, 0.85, 0.65), (1.3, 1.3, 1.3)])
+def test_the_lamp_may_change_after_the_board_is_found(lamp):
+    home = household()
+    home.board(0, 0, 4, CELLS)
+    board, plane = find(home.photograph())
+    assert misread(board.read(home.photograph(lamp), plane), CELLS) == []
+
+
+@pytest.mark.parametrize("x", [420, 800], ids=["rows", "window"])
+def test_a_hard_shadow_or_a_patch_of_glare_changes_nothing(x):
+    picture = photograph()
+    patch = cv2.circle(np.zeros(picture.shape[:2], np.float32), (x, 380), 130, 1, -1)
+    shadow, glare = (cv2.GaussianBlur(patch, (0, 0), soft)[..., None] for soft in (5, 45))
+    assert misread(read((picture * (1 - 0.4 * shadow)).astype(np.uint8)), CELLS) == []
+    washed = ((picture / 255) ** 2.2 + 0.3 * glare).clip(0, 1) ** (1 / 2.2) * 255
+    assert misread(read(washed.astype(np.uint8)), CELLS) == []
+
+
+@pytest.mark.parametrize("sleeve", [*m.COLOURS, "grey", "skin"])
+def test_a_sleeve_of_any_colour_hides_cells_and_puts_nothing_in_them(sleeve):
+    home = household(tilt=5)
+    home.board(0, 0, 0, CELLS)
+    home.thing(on_table(300, 90, 75, 300), (COUNTERS | {"grey": (130, 130, 130), "skin": (120, 150, 205)})[sleeve])
+    zones = read(home.photograph())
+    assert not zones["wall"].visible[5:, 3:5].any()
+    assert {fault[-1] for fault in misread(zones, CELLS)} == {"hidden"}
+    assert zones["lines"].visible.all()
+
+
+def test_an_arm_over_the_broken_glass_hides_it():
+    home = household(tilt=5)
+    home.board(0, 0, 0, CELLS)
+    home.thing(on_table(-100, 45, 180, 70), COUNTERS["red"])
+    assert not read(home.photograph())["floor"].visible.all()
+
+
+@pytest.mark.parametrize("colour", ["white", "black"])
+def test_pieces_of_the_cloths_own_colour_are_no_sleeve(colour):
+    cells = {("lines", row, column): colour for row in (7, 8) for column in range(row + 1)}
+    assert misread(read(photograph(cells, counters=COUNTERS, height=8, table=COUNTERS[colour])), cells) == []
+
+
+def test_cells_out_of_the_picture_are_hidden_not_black():
+    picture = photograph({}, angle=0, tilt=0)
+    board, plane = find(picture)
+    zones = board.read(picture[:, :800], plane)
+    assert not zones["wall"].visible[:, 7:].any()
+    assert {fault[-1] for fault in misread(zones, {})} == {"hidden"}
+
+
+def test_a_covered_lens_is_no_evidence():
+    board, plane = find(photograph())
+    zones = board.read(np.full((720, 1152, 3), 9, np.uint8), plane)
+    assert not zones["wall"].visible.any() and not zones["floor"].visible.all()
+
+
+def test_a_board_that_slips_by_one_whole_cell_is_not_read_one_cell_out():
+    board, plane = find(photograph())
+    assert misread(board.read(photograph(), plane.moved(rigid(m.PITCH))), CELLS) == []
+
+
+def test_a_loose_sheet_is_followed_when_it_is_pushed():
+    board, plane = find(photograph())
+    assert misread(board.read(photograph(join=(-20, 14, -3)), plane), CELLS) == []
+
+
+def test_a_coin_in_a_cell_is_unsure():
+    zones = read(photograph({("wall", 4, 4): "red"}, counters={"red": (70, 115, 170)}, height=2))
+    assert zones["wall"].p[4, 4].max() < 0.9
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_marked_corners_will_do_when_every_marker_is_hidden(first):
+    home = household(tilt=5)
+    corners = home.board(0, 0, 0, CELLS, join=(-2, 1, 0))
+    for sheet in m.SHEETS:
+        for left, top in sheet.tags.values():
+            home.thing(on_table(left - 2, top - 2, m.TAG + 3, m.TAG + 5), (230, 230, 230))
+    picture = home.photograph()
+    assert NineRowLayout().find_boards(picture) == []
+    rough = corners + np.random.default_rng(first).uniform(-7, 7, (4, 2))
+    board = NineRowLayout().board_at(picture, np.roll(rough, first, axis=0))
+    assert np.abs(project(board.homography, rectangle(*m.BOARD_SIZE)) - corners).max() < 5
+    zones = board.read(picture, Plane.seen(board.homography, Lens(900, (576, 360))))
+    assert misread(zones, CELLS) == []
+
+
+def test_broken_glass_has_room_for_a_whole_round():
+    colours = [m.COLOURS[index // 5] for index in range(25)] + [MARKER]
+    cells = {("floor", 0, index): colour for index, colour in enumerate(colours)}
+    assert misread(read(photograph(cells)), cells) == []
+
+
+def test_probabilities_add_up_and_short_rows_end_in_empty_cells():
+    zones = read(photograph())
+    assert all(np.allclose(zone.p.sum(axis=-1), 1, atol=1e-4) for zone in zones.values())
+    assert {zones["lines"].best(2, column) for column in range(3, 9)} == {EMPTY}
+
+
+def test_other_games_and_busy_cloths_hold_no_board(shared):
+    checks = np.kron(np.random.default_rng(0).random((80, 140)) < 0.5, np.ones((8, 8))).astype(np.uint8) * 255
+    pictures = [cv2.imread(str(shared / "photos" / "table-high.jpg")), np.dstack([checks] * 3)]
+    assert [NineRowLayout().find_boards(picture) for picture in pictures] == [[], []]
