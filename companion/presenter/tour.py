@@ -1,0 +1,187 @@
+"""A walk through each kind of screen, at a simulated table."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from companion.history import Dealt, History, Moved, Tiled, Undone
+from companion.journal.shelf import PastGame, Summary, standings
+from companion.loop.commands import AnswerQuestion, Command, Rename
+from companion.loop.lookout import Lookout
+from companion.loop.referee import Referee
+from companion.loop.status import About, Camera, Notice, Status
+from companion.presenter.presenter import Presenter
+from companion.rules import Code
+from companion.settings import Settings
+from companion.simulation import Cue, Simulation, Story
+from companion.tracker import Answer, Ask, Question
+from ui.commands import Tap
+from ui.model import Picker, Prompt, Rows, View
+from vision.arrays import Picture
+
+NAMES = {"en": ("Inês", "Omid", "Ruth", "Tom"), "fa": ("سارا", "امید", "Ruth", "نیلوفر")}
+SEED = 7
+Stop = tuple[str, View]
+
+
+class Still:
+    """A desk that shows one status, and takes no commands."""
+
+    def __init__(self, status: Status, picture: Picture | None = None) -> None:
+        self.status, self._picture = status, picture
+
+    def submit(self, command: Command) -> None:
+        """A tour only looks."""
+
+    def preview(self) -> Picture | None:
+        return self._picture
+
+
+def _look(status: Status, *taps: str, picture: Picture | None = None) -> View:
+    """What these taps lead to. One that starts with "#" picks a row, a choice or a key by its place."""
+    presenter = Presenter(Still(status, picture), lambda: status.made)
+    for tap in taps:
+        if tap.startswith("#"):
+            body = presenter.view().body
+            ids = [key.id for group in body.groups for key in group.keys] if isinstance(body, Picker) else []
+            ids += [choice.id for choice in body.choices] if isinstance(body, Prompt) else []
+            ids += [row.id for row in body.rows if row.id] if isinstance(body, Rows) else []
+            tap = ids[int(tap[1:]) % len(ids)]
+        presenter.handle(Tap(tap))
+    return replace(presenter.view(), focus=None)
+
+
+def _before_the_game(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[Stop]:
+    referee = Referee(settings=settings, camera=Camera.RUNNING)
+    lookout = Lookout(referee)
+    referee.preview()
+    lookout.see(next(simulation.frames(stills=True)))
+    status, picture = replace(referee.status, history=None), referee.preview()
+    yield "aiming", _look(status, picture=picture)
+    yield "corners", _look(status, "corners", picture=picture)
+    if (view := _look(status, "teach", picture=picture)).kind == "teach":
+        yield "teach-colours", view
+    yield "new-game", _look(status, "new-game")
+    yield "names", _look(replace(status, names=NAMES[settings.language]), "new-game", "name-0")
+    yield "keyboard", _look(status, "new-game", "name-0", *(f"key-{letter}" for letter in names[1].lower()))
+    if (view := _look(status, "new-game", "options")).kind == "options":
+        yield "options", view
+
+
+def _followed(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[tuple[str, Status, View]]:
+    """The screens that come up by themselves, as the tracker follows the game."""
+    referee, now = Referee(settings=settings, camera=Camera.RUNNING), 0.0
+    referee.submit(Rename(names))
+    referee.obey()
+    presenter, shown = Presenter(referee, lambda: referee.status.made), None
+    for now, reading in simulation.readings():
+        referee.observe(reading) if reading else referee.tick(now)
+        status = referee.status
+        moment = (status.history, status.flags, status.question)
+        if moment == shown:
+            continue
+        shown, view = moment, presenter.view()
+        while view.kind in ("question", "round-end", "scored"):
+            yield view.kind, referee.status, replace(view, focus=None)
+            presenter.handle(Tap({"question": "answer-0", "round-end": "next", "scored": "skip"}[view.kind]))
+            referee.obey()
+            view = presenter.view()
+        yield view.kind, referee.status, replace(view, focus=None)
+
+
+def _interest(status: Status, view: View) -> tuple[float, ...]:
+    """Of the screens of one kind, the tour shows the one with most on it."""
+    if isinstance(view.body, Prompt):
+        return len(view.body.lines) + len(view.body.choices), bool(view.body.drawing), status.time
+    state = status.history.state if status.history else None
+    if view.kind == "play" and state and status.history and status.history.rounds:
+        return -abs(state.round - 2), -abs(len(status.history.rounds[-1].turns) - 4)
+    return (-abs(state.round - 2) if state and not status.history.over else 0, status.time)  # type: ignore[union-attr]
+
+
+def _joining(simulation: Simulation, status: Status) -> Iterator[Stop]:
+    """A second referee, switched on in the middle of the game."""
+    referee = Referee(settings=status.settings, camera=Camera.RUNNING)
+    for now, reading in simulation.readings():
+        if now >= status.time:
+            referee.observe(reading) if reading else referee.tick(now)
+            if referee.status.question:
+                if (view := _look(referee.status)).kind == "joining":
+                    yield "joining", view
+                    return
+                referee.submit(AnswerQuestion(0))
+                referee.obey()
+
+
+def _question(status: Status, history: History) -> View:
+    """The last move, and two others like it, as the tracker asks when the table cannot tell them apart."""
+    turn = next(turn for turn in reversed(history.turns) if turn.move)
+    others = [move for move in history.game.legal_moves(turn.before) if move != turn.move][:2]
+    answers = tuple(Answer((move,)) for move in (turn.move, *others) if move)
+    return _look(replace(status, question=Question(status.time, Ask.MOVE, answers)))
+
+
+def _by_hand(status: Status, history: History, final: History) -> Iterator[Stop]:
+    blind = replace(status, camera=Camera.NONE, reading=None, following=False)
+    yield "enter-take", _look(blind)
+    yield "enter-place", _look(blind, "#0")
+    found = set()
+    for index, (step, before, *_) in enumerate(final.entries):
+        kinds = [
+            ("enter-deal", isinstance(step, Dealt) and before.round == 1),
+            ("enter-column", isinstance(step, Tiled)),
+        ]
+        for name in (name for name, wanted in kinds if wanted and name not in found):
+            found.add(name)
+            taps = [f"#{tap * tap}" for tap in range(7)] if name == "enter-deal" else []
+            yield name, _look(replace(blind, history=final.then(Undone(status.time, index))), *taps)
+        if isinstance(step, Moved) and step.move.keep and "enter-keep" not in found:
+            move, then = step.move, replace(blind, history=final.then(Undone(status.time, index)))
+            view = _look(then, f"take-{move.source}-{move.colour}", f"to-{move.to}")
+            if view.kind == "enter-place":
+                found.add("enter-keep")
+                yield "enter-keep", view
+    fresh = History(replace(history.started, setup=history.game.setup(history.players), seats=()))
+    if fresh.game.unknowns(fresh.state):
+        yield "enter-round-colour", _look(replace(blind, history=fresh))
+        yield "enter-strip", _look(replace(status, history=history), "player-0", "strips", "#-1")
+
+
+def _shelf(status: Status, final: History) -> Status:
+    """This game and a rematch with the names passed round, as stored games."""
+    summary = Summary.of(final)
+    games = (summary, replace(summary, players=summary.players[::-1]), summary)
+    past = tuple(PastGame(number, datetime.now() - timedelta(days=number), game) for number, game in enumerate(games))
+    return replace(status, past=past, standings=standings(past))
+
+
+def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
+    simulation = Simulation(Story(game, players, SEED, cues=(Cue(Code.MIXED_COLOURS, after=14, seconds=8),)))
+    settings, names = Settings(language=language), NAMES[language][:players]
+    yield from _before_the_game(simulation, settings, names)
+    best: dict[str, tuple[Status, View]] = {}
+    for kind, status, view in _followed(simulation, settings, names):
+        if kind not in best or _interest(status, view) >= _interest(*best[kind]):
+            best[kind] = (status, view)
+    final = status.history
+    yield from ((kind, best[kind][1]) for kind in ("play", "flag", "scored", "round-end", "deal") if kind in best)
+    status = best["play"][0]
+    assert status.history and final
+    yield "question", best["question"][1] if "question" in best else _question(status, status.history)
+    yield from _joining(simulation, status)
+    yield "board", _look(status, "player-0")
+    yield "moves", _look(status, "moves")
+    yield "correction", _look(status, "moves", "#1")
+    yield from _by_hand(status, status.history, final)
+    yield "menu", _look(status, "menu")
+    yield "end-by-hand", _look(status, "menu", "end-game")
+    if "game-end" in best:
+        yield "game-end", best["game-end"][1]
+    yield "standings", _look(_shelf(status, final), "menu", "past")
+    yield "past-games", _look(_shelf(status, final), "menu", "past", "switch")
+    yield "settings", _look(status, "menu", "settings")
+    yield "pause", _look(replace(status, paused=True))
+    yield "camera-lost", _look(replace(status, camera=Camera.LOST, following=False))
+    yield "notice", _look(replace(status, unsaved=True, notices=(Notice(About.DISK_FULL, "The disk is full."),)))
+    yield "shut-down", _look(status, "menu", "shut-down")
+    yield "goodbye", _look(replace(status, closing=True))
