@@ -37,6 +37,8 @@ def load_picamera2() -> Any:
         ) from None
     except ValueError:
         raise CameraLost("picamera2 does not match this numpy. Run `sudo ./install.sh` again.") from None
+    except Exception as error:  # it runs libcamera's code as it loads; a USB camera must work all the same
+        raise CameraLost(f"picamera2 does not load ({error}). Run `sudo apt full-upgrade`.") from None
 
 
 def choose_mode(modes: list[dict[str, Any]], full_resolution: bool) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class Video:
         with self._open() as container:
             stream = self._stream(container)
             self.seconds = _length(container, stream)
-            self._native_rate = float(stream.average_rate or stream.guessed_rate or 25)
+            self._native_rate = float((self.seconds and stream.average_rate) or stream.guessed_rate or 25)
         self.count = math.ceil(self.seconds * min(self._native_rate, rate) - 1e-6) if self.seconds else None
 
     def __iter__(self) -> Iterator[Frame]:
@@ -61,7 +61,7 @@ class Video:
         stream = self._stream(container)
         stream.thread_type = "AUTO"
         stream.thread_count = min(_cores(), 3)  # each thread holds frames, and vision needs a core too
-        if self._native_rate >= 4 * self.rate:
+        if self.seconds and self._native_rate >= 4 * self.rate:  # a bare stream has no times, so its frames are counted
             stream.codec_context.skip_frame = "NONREF"  # frames that no other depends on need no decoding
         try:
             for packet in container.demux(stream):

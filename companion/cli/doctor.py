@@ -9,6 +9,7 @@ import click
 
 from companion.cli.options import data_dir_option, json_option
 from companion.cli.output import say, say_error, say_json
+from companion.cli.play import NO_CAMERA
 from companion.doctor import computer, devices
 from companion.doctor.findings import Finding, Health
 from companion.settings import Settings, SettingsFile, settings_path
@@ -49,10 +50,12 @@ def examine(data_dir: Path, camera: str | None, wiring: bool) -> Iterator[Findin
         yield power
     if service := computer.service_state():
         yield computer.check_service(service)
-    if libraries.health == Health.OK and (camera is not None or service != "active"):
+    source = settings.camera if camera is None else camera
+    if source.strip().lower() == NO_CAMERA:
+        yield Finding("camera", Health.NOTE, "None is used, so moves are entered on the screen.")
+    elif libraries.health == Health.OK and (camera is not None or service != "active"):
         from hardware.cameras import open_feed
 
-        source = settings.camera if camera is None else camera
         yield devices.check_camera(lambda: open_feed(source, settings.camera_options))
     if service != "active":
         yield devices.check_display()

@@ -80,7 +80,7 @@ def _one_of(*choices: object, **other_names: object) -> Callable[[object], objec
 
 def _camera(value: object) -> str:
     if type(value) not in (str, int) or not str(value).strip():
-        raise ValueError('"auto", "pi", a USB camera\'s number or a stream\'s address')
+        raise ValueError('"auto", "pi", "none", a USB camera\'s number or a stream\'s address')
     return str(value).strip()
 
 

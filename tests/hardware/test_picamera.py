@@ -146,7 +146,9 @@ def test_a_busy_camera():
         next(start(module))
 
 
-@pytest.mark.parametrize(("error", "cause"), [(ImportError, "needs picamera2"), (ValueError, "numpy")])
+@pytest.mark.parametrize(
+    ("error", "cause"), [(ImportError, "needs picamera2"), (ValueError, "numpy"), (OSError, "apt")]
+)
 def test_a_missing_or_mismatched_package(monkeypatch, error, cause):
     monkeypatch.setattr(picamera, "import_module", Mock(side_effect=error))
     with pytest.raises(CameraLost, match=cause):

@@ -136,3 +136,9 @@ def test_too_many_pixels_are_refused_on_opening(tmp_path, monkeypatch):
     monkeypatch.setattr(videos, "MAX_PIXELS", 320 * 240 - 1)
     with pytest.raises(BadFile, match="320x240 pixels; the limit"):
         open_recording(write_film(tmp_path / "a.mp4", [card()]))
+
+
+def test_a_bare_h264_stream_as_rpicam_vid_saves_it(tmp_path):
+    recording = open_recording(write_film(tmp_path / "a.h264", [card()] * 60, rate=30))
+    assert recording.count is None
+    assert list(recording)[-1].time == pytest.approx(1.9, abs=0.11)

@@ -101,3 +101,7 @@ def test_a_button_with_a_loose_wire_is_named():
 
     with MockFactory(pin_class=MockPWMPin) as factory, closing(open_panel(print, factory=factory)) as panel:
         assert devices.try_panel(panel, press_all_but_undo, seconds=0).message == "No press came from: undo."
+
+
+def test_playing_without_a_camera_is_no_fault(doctor):
+    assert doctor(camera=("--camera", "none"))[1]["camera"]["health"] == "note"
