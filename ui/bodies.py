@@ -7,6 +7,7 @@ from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
 from ui import theme
+from ui.drawing import extent
 from ui.model import Group, Picker, Prompt, Results, Row, Rows, Scores
 from ui.text import Text, width_of
 from ui.theme import look, u
@@ -58,7 +59,14 @@ class PromptBody(Box):
         else:
             columns = min(count, 5 if count == 5 and not narrow else 3)
         keys = [Key(model=choice, stacked=not wordy) for choice in prompt.choices]
-        self.ids.choices.arrange(keys, max(1, columns), 92 if pictured and not wordy else 76)
+        self.ids.choices.arrange(keys, max(1, columns), 100 if pictured or not prompt.headline else 76)
+        if (
+            prompt.drawing
+            and not look.upright
+            and extent(prompt.drawing)[0] > 2 * prompt.drawing.height - 2
+            and not keys
+        ):
+            self.ids.sketch.size_hint_x = 1.25
         if keys:
             self.ids.choices.size_hint_y = math.ceil(count / columns)
         self.keep(sketch=prompt.drawing, headline=prompt.headline, text=prompt.text, note=prompt.note)
@@ -76,14 +84,16 @@ class ListRow(Touchable):
         if look.upright and len(row.buttons) > 1:
             self.orientation = "vertical"
             self.size_hint_max_y = u(116)
-            self.ids.keys.add(Key(model=button) for button in row.buttons)
-            self.ids.keys.size_hint_min_y = u(theme.TOUCH)
+            self.ids.buttons.add(Key(model=button) for button in row.buttons)
+            self.ids.buttons.size_hint_min_y = u(theme.TOUCH)
         else:
             widths = [min(natural_width(button.label), u(200)) for button in row.buttons]
-            self.ids.keys.add(Key(model=b, size_hint_x=None, width=w) for b, w in zip(row.buttons, widths, strict=True))
-            self.ids.keys.size_hint_x = None
-            self.ids.keys.width = sum(widths) + u(4) * (len(widths) - 1)
-        self.keep(keys=row.buttons)
+            self.ids.buttons.add(
+                Key(model=b, size_hint_x=None, width=w) for b, w in zip(row.buttons, widths, strict=True)
+            )
+            self.ids.buttons.size_hint_x = None
+            self.ids.buttons.width = sum(widths) + u(4) * (len(widths) - 1)
+        self.keep(buttons=row.buttons)
 
 
 class RowsBody(Column):
@@ -165,7 +175,9 @@ class ResultsBody(Box):
         for line in (names, *results.lines):
             total, box = line is results.lines[-1], Box(spacing=u(4))
             box.size_hint_y = 1.6 if total else 1
-            box.add_widget(Text(text=line[0], font=theme.SMALL, colour=theme.MUTED, size_hint_x=len(colours) * 0.42))
+            box.add_widget(
+                Text(text=line[0], font=theme.SMALL, colour=theme.MUTED, size_hint_x=0.5 + len(colours) * 0.22)
+            )
             for figure, colour in zip(line[1:], colours, strict=True):
                 strong = total or line is names
                 font, ink = 44 if total else theme.BODY, colour if strong else theme.TEXT

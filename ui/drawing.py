@@ -70,11 +70,11 @@ class Sketch(Painted):
                 pixels = min(pixels, pixels * side // max(1, width_of(cell.text, pixels, True)))
                 write(cell.text, *middle(cell.x, cell.y), pixels, bold=True)
             elif cell.text and cell.piece:
-                x, y = middle(cell.x + 0.32, cell.y + 0.32)
+                x, y = middle(cell.x + 0.33, cell.y + 0.33)
                 Color(*theme.TEXT)
-                SmoothEllipse(pos=(x - side * 0.31, y - side * 0.31), size=(side * 0.62, side * 0.62))
+                SmoothEllipse(pos=(x - side * 0.25, y - side * 0.25), size=(side * 0.5, side * 0.5))
                 Color(*theme.INK)
-                write(cell.text, x, y, round(side * 0.54), bold=True)
+                write(cell.text, x, y, round(side * 0.44), bold=True)
             if cell.mark:
                 _mark(cell, *middle(cell.x, cell.y), side)
         for start, end in drawing.arrows:

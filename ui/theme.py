@@ -56,7 +56,7 @@ UNKNOWN_PIECE = (_colour(0x8C8C8C), "ring", TEXT)
 
 FONT = str(Path(__file__).parent / "fonts" / "Vazirmatn-Regular.ttf")
 BOLD_FONT = str(Path(__file__).parent / "fonts" / "Vazirmatn-Bold.ttf")
-SCORE, TITLE, LARGE, BODY, SMALL, SMALLEST = 68, 30, 26, 22, 18, 14
+SCORE, TITLE, LARGE, BODY, SMALL, SMALLEST = 68, 30, 26, 22, 18, 13
 
 TOUCH = 52  # 9.3 mm on the 800x480 display, 9.4 mm on the 720x1280 one
 BAR = 56

@@ -69,12 +69,13 @@ class Key(Touchable):
         words = Column(size_hint_y=0.62 if self.stacked and button.drawing else 1)
         align = "start" if button.drawing and not self.stacked else "centre"
         if button.label:
-            words.add_widget(Text(text=button.label, bold=True, colour=ink, align=align))
+            font = theme.TITLE if self.stacked and len(button.label.strip("\u200e\u200f")) < 3 else theme.BODY
+            words.add_widget(Text(text=button.label, font=font, bold=True, colour=ink, align=align))
         if button.detail:
             words.add_widget(Text(text=button.detail, font=theme.SMALL, colour=ink, align=align, size_hint_y=0.8))
         if button.drawing:
             beside = words.children and not self.stacked
-            self.add_widget(sketch_beside(button.drawing, 30) if beside else Sketch(drawing=button.drawing, largest=40))
+            self.add_widget(sketch_beside(button.drawing, 30) if beside else Sketch(drawing=button.drawing, largest=54))
         if words.children:
             self.add_widget(words)
 

@@ -39,8 +39,8 @@ def _outlook(w: Words, history: History, player: int) -> str:
     if state.phase is Phase.DEAL:
         return ""
     if game.gauges(state, player):
-        return w("Game end {score}", score=game.final_scores(state)[player])
-    return w("Round end {score}", score=game.would_score(state, player))
+        return w("Game end: {score}", score=game.final_scores(state)[player])
+    return w("Round end: {score}", score=game.would_score(state, player))
 
 
 def _news(history: History, player: int) -> dict[Cell, Mark]:

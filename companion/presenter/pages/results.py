@@ -30,7 +30,7 @@ def results(c: Context, *actions: Button) -> View:
     assert result
     names = [w.name(player) for player in result.winners]
     headline = w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
-    lines = [(w("Rounds"), *map(w.number, state.scores))]
+    lines = [(w("In play"), *map(w.number, state.scores))]
     for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(HEADINGS).index):
         points = (total(reason for reason in own if reason.why is why) for own in result.bonuses)
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))

@@ -1,0 +1,92 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from babel.messages.extract import extract_from_dir
+
+import companion.presenter
+from companion.loop.status import About, Notice
+from companion.presenter.catalogue import translations
+from companion.presenter.notices import NOTICES
+from companion.presenter.sentences import sentence
+from companion.presenter.terms import COLOURS, TERMS
+from companion.presenter.violations import FAULTS
+from companion.presenter.words import Words
+from companion.rules import CENTRE, GAMES, Code, Move, Reason, Violation, Why
+from companion.tracker import Answer, Ask, Flag, Question
+from ui.script import drawn
+from ui.theme import PIECES
+from vision.reading import Advice
+
+
+def fields(message):
+    return {name.replace("pieces", "piece") for _, name, _, _ in Formatter().parse(message) if name}
+
+
+def test_persian_has_every_message_and_no_others_with_the_same_fields():
+    keywords = {"w": None, "N_": None, "self": None, "plural": (1,)}
+    found = extract_from_dir(Path(companion.presenter.__file__).parent, keywords=keywords)
+    persian = translations("fa")
+    assert set(persian) == {message for _, _, message, _, _ in found}
+    for message, forms in persian.items():
+        assert fields(forms[0]) == fields(message), message
+        assert not re.search("[A-Za-z0-9يك]", re.sub(r"{\w+}", "", forms[0])), message
+
+
+def test_every_game_colour_and_notice_has_words_and_every_colour_its_own_symbol():
+    colours = {colour for game in GAMES.values() for colour in game.colours}
+    assert set(TERMS) == set(GAMES)
+    assert colours <= set(COLOURS)
+    assert len({PIECES[colour][1] for colour in colours}) == len(colours)
+    assert set(NOTICES) == set(About)
+
+
+def everything_said():
+    full = {"line": 1, "column": 2, "source": 0, "colour": "red", "other": "blue", "count": 3, "expected": 1}
+    for code, kind in [*FAULTS, *((code, "") for code in Code), ("mixed-colours", "two-colours")]:
+        for violation in (Violation(Code(code), kind=kind), Violation(Code(code), 0, kind, allowed=(0, -1), **full)):
+            yield violation
+            yield Flag(0, violation)
+            yield Flag(0, violation, (("lines", 1, 0),), source=CENTRE)
+            yield Flag(0, violation, (("wall", 1, 0),), (("wall", 1, 2), ("wall", 1, 3)))
+    yield from (Reason(why, 2, line=1, column=1, colour="red", count=2, across=2) for why in Why)
+    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in Ask)
+    yield from (Notice(about, "In English") for about in About)
+    yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, "red", 1), Move.return_glazier(1))
+
+
+@pytest.mark.parametrize("game", [None, *GAMES])
+def test_every_sentence_is_whole_in_both_languages(game):
+    for thing in everything_said():
+        english, persian = sentence(thing, game=game), sentence(thing, language="fa", game=game)
+        assert english[0].isupper() or english[0].isdigit(), english
+        assert not re.search(r"None|[{}\n]|  | [.,]", english), english
+        assert not re.search("[A-Za-z0-9{}]", persian), persian
+
+
+def test_a_flag_names_the_player_the_cells_and_the_fix():
+    violation = Violation(Code.MIXED_COLOURS, 1, line=2, colour="red", other="blue")
+    seen = ((("lines", 2, 0), "blue"), (("lines", 2, 1), "red"))
+    flag = Flag(0, violation, (("lines", 2, 1),), (("lines", 3, 0), ("floor", 0, 0)), 2, seen)
+    assert sentence(flag, ["Ann", "bo {line}"], game="classic") == (
+        "bo {line}: line 3 holds blue, so red cannot go there. Move the 1 red from line 3 to line 4 or the floor."
+    )
+
+
+def test_numbers_and_names_keep_their_order_in_either_direction():
+    persian, english = Words("fa", names=("[b]Ann 2",), on_screen=True), Words("en", names=("سارا",), on_screen=True)
+    assert drawn(persian("{name} {score}", name=persian.name(0), score=-34), True) == "−۳۴ [b]Ann 2"
+    assert drawn(persian.clock(754), True) == "۱۲:۳۴"
+    assert drawn(persian.number(12, signed=True), True) == "+۱۲"
+    assert drawn(english("{name}: {text}", name=english.name(0), text="2 red"), False).endswith(": 2 red")
+
+
+def test_the_presenter_needs_neither_kivy_nor_opencv_and_sentences_not_even_numpy():
+    code = (
+        "import sys, companion.presenter.sentences; assert 'numpy' not in sys.modules;"
+        "import companion.presenter.window; assert not {'kivy', 'cv2'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
