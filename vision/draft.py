@@ -139,14 +139,15 @@ class Draft:
         for factory in self.factories:
             if factory not in parts:
                 continue
-            under_arm = self._arms.over(factory.centre + factory.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD]))
+            spots = factory.centre + factory.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD])
+            under_arm = self._arms.over(spots)
             if under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3:
-                factory.lose(time)
+                factory.hide()
                 continue
             factory.patch.read(picture, white)
             share = factory.rim_share(picture)
-            if under_arm.mean() > 0.05 and share < 0.85:
-                factory.lose(time)
+            if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < 0.85:
+                factory.hide()
             elif share < 0.6:
                 astray.append(factory)
             else:

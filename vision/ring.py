@@ -53,7 +53,7 @@ def pair_up(old: Array, new: Array, reach: float = PUSHED_MM) -> dict[int, int]:
     pairs: dict[int, int] = {}
     if len(old) and len(new):
         apart = np.linalg.norm(old[:, None] - new, axis=2)
-        while apart.min() <= reach:
+        while len(pairs) < min(apart.shape) and apart.min() <= reach:
             before, after = np.unravel_index(apart.argmin(), apart.shape)
             pairs[int(before)] = int(after)
             apart[before], apart[:, after] = np.inf, np.inf

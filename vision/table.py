@@ -18,6 +18,7 @@ from vision.reading import Advice, Reading, Zone
 MOST_BOARDS = 4
 AROUND_BOARDS_MM = 420.0  # how far from the boards' middle the ring may be, when they all stand on one side of it
 AROUND_RING_MM = 110.0
+IN_PLACE_MM = 1.5
 GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
 
 
@@ -135,7 +136,7 @@ class Table:
         fresh = [disc for index, disc in enumerate(discs) if index not in pairs.values()]
         if not (self.short_of_factories or self.between_games) or len(seen) < len(factories):
             fresh = []  # a coaster set down beside a game in progress is no factory
-        moved = any(np.linalg.norm(old[a] - new[b]) > 1.5 for a, b in pairs.items())
+        moved = any(np.linalg.norm(old[a] - new[b]) > IN_PLACE_MM for a, b in pairs.items())
         if not (force or moved or fresh or factories != known or not self.version):
             return seen
         for index, factory in enumerate(known):
@@ -156,6 +157,8 @@ class Table:
         moved = [seat.read(picture, time) for seat in self.seats if seat in parts]
         if any(moved):
             self.version += 1
+        if sum(moved) >= min(2, len(self.seats)):  # then it was the camera that moved
+            self.find_factories(picture, time, everywhere=False)
         whites = [seat.board.white() for seat in self.seats if seat.reading.zones and seat.lost_since is None]
         if not whites:
             for part in (*self.draft.factories, self.draft.centre):
@@ -170,18 +173,24 @@ class Table:
 
     def _read_draft(self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool) -> None:
         astray = self.draft.read(picture, white, parts, time, settled)
-        if astray:
+        seen: set[Part] = {factory for factory in astray[:2] if self._in_place(picture, factory)}
+        if len(seen) < len(astray):
             before = self.version
             seen = self.find_factories(picture, time, everywhere=False)
             if self.version != before:
                 astray = self.draft.read(picture, white, parts, time, settled)
-            for factory in astray:
-                if factory in seen:  # it is there after all: shade or glare lies on its rim
-                    factory.accept(time, self.draft.factories)
-                else:
-                    factory.lose(time)
+        for factory in astray:
+            if factory in seen:  # it is there after all: shade or glare lies on its rim
+                factory.accept(time, self.draft.factories)
+            else:
+                factory.lose(time)
         if settled or all(len(factory.reading.heap.p[0]) for factory in self.draft.factories) or not time:
             self._extras = self._layout.extras(picture, self.plane)
+
+    def _in_place(self, picture: Picture, factory: Factory) -> bool:
+        middle = self.plane.millimetres([factory.reading.at])[0]
+        discs = self._layout.find_factories(picture, self.plane, (middle[0] - 10, middle[1] - 10), (20, 20))
+        return any(np.linalg.norm(middle - disc.centre) <= IN_PLACE_MM for disc in discs)
 
     def reading(self, time: float, still: bool, settled: bool) -> Reading:
         game = self._game or Counter(seat.board.game for seat in self.seats).most_common(1)[0][0]

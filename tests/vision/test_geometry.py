@@ -61,3 +61,7 @@ def test_spare_factories_and_circles_on_boards_are_not_in_the_ring():
 def test_factories_keep_their_numbers_when_the_camera_jumps_by_more_than_their_spacing():
     new = (RING + np.array([150, -40]))[[3, 1, 4, 0]]
     assert ring.pair_up(RING + ring.common_shift(RING, new), new) == {3: 0, 1: 1, 4: 2, 0: 3}
+
+
+def test_pairing_with_no_limit_on_distance_ends_when_one_side_runs_out():
+    assert ring.pair_up(RING[:2], RING[[4, 1, 0]] + 1, np.inf) == {0: 2, 1: 1}
