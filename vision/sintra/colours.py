@@ -1,0 +1,79 @@
+"""This box's colours: first from the print on the strips, then from the pieces of the first deal."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.sintra import patches
+from vision.sintra.network import PIECES, PRINTS, TINTS, softmax
+
+# BGR, with white at 1. Every box's print is brought as near to these as one linear map allows.
+PLAIN = np.array([[0.62, 0.36, 0.92], [0.2, 0.48, 0.95], [0.24, 0.85, 0.95], [0.85, 0.6, 0.24]])
+BRIGHTEST = 1.6  # glare is cut off here
+LESSONS = 60  # pieces of each colour; after so many, more teach nothing
+VOTE = 1.5  # the most that a learned hue may add to or take from the network's log odds
+
+_CHROMA = np.array([[-1, -1, 2] / np.sqrt(6), [-1, 1, 0] / np.sqrt(2)])
+
+
+def correction(printed: Array, weights: Array) -> Array:
+    """The 3 x 3 map that takes the four printed tints towards PLAIN and leaves greys alone."""
+    seen, wanted = printed @ _CHROMA.T * weights[:, None], PLAIN @ _CHROMA.T * weights[:, None]
+    ridge = 0.03 * np.eye(2)
+    turn = np.linalg.solve(seen.T @ seen + ridge, seen.T @ wanted + ridge).T
+    matrix: Array = np.full((3, 3), 1 / 3) + _CHROMA.T @ turn @ _CHROMA
+    return matrix
+
+
+def balanced(views: Array, white: Array, matrix: Array) -> Array:
+    """Patches with white at 1 and their colours corrected."""
+    if len(views) == 0:
+        return views.astype(np.float32)
+    flat = cv2.transform(views.reshape(-1, patches.SIDE, 3).astype(np.float32), matrix / white)
+    return np.minimum(flat, BRIGHTEST).reshape(views.shape)
+
+
+class Glass:
+    """What has been learned of the one box on this table. All its boards share it."""
+
+    def __init__(self) -> None:
+        self.matrix: Array = np.eye(3)
+        self.knows_print = False
+        self.bare = np.zeros((len(PRINTS), patches.SIDE, patches.SIDE, 3), np.float32)  # a bare space of each kind
+        self.has_bare = np.zeros(len(PRINTS), bool)
+        self._hues = np.zeros(TINTS, complex)
+        self._lessons = np.zeros(TINTS)
+
+    def learn_print(self, views: Array, bare_as: Array) -> None:
+        """From uncorrected views of spaces, and the probability that each is a bare one of each kind."""
+        sure = bare_as[:, :TINTS] > 0.7
+        if self.knows_print or sure.any(axis=0).sum() < 3:
+            return
+        counts = sure.sum(axis=0)
+        printed = sure.T @ patches.middles(views) / np.maximum(counts, 1)[:, None]
+        self.matrix, self.knows_print = correction(printed, np.minimum(counts / 3, 1)), True
+        self.has_bare[:] = False
+
+    def learn_bare(self, views: Array, kinds: Array) -> None:
+        """From views of spaces and frames that are surely bare. One odd view does not count for much."""
+        for kind in np.unique(kinds):
+            alike = views[kinds == kind]
+            if len(alike) >= 3 or not self.has_bare[kind]:
+                self.bare[kind], self.has_bare[kind] = alike.mean(axis=0), True
+
+    def name(self, views: Array, logits: Array, sure: Array) -> Array:
+        """Which colour, or the marker, each loose piece is. The hues of earlier pieces have a vote."""
+        logits = logits[:, : len(PIECES) - 1].astype(float)
+        hues = patches.middles(views) @ _CHROMA.T @ [1, 1j]
+        hues /= np.abs(hues) + 1e-6
+        if self._lessons.min() >= 2:
+            # The votes share out what the network gave the tints. Whether a piece is clear is not a matter of hue.
+            away = np.degrees(np.abs(np.angle(hues[:, None] / self._hues)))
+            votes = logits[:, :TINTS] + VOTE * np.maximum(1 - (away / 16) ** 2, -1)
+            total = np.logaddexp.reduce(logits[:, :TINTS], axis=1, keepdims=True)
+            logits[:, :TINTS] = votes - np.logaddexp.reduce(votes, axis=1, keepdims=True) + total
+        named = softmax(logits)
+        lessons = (named[:, :TINTS] * sure[:, None] > 0.8) & (self._lessons < LESSONS)
+        self._hues += hues @ lessons
+        self._lessons += lessons.sum(axis=0)
+        return named

@@ -1,0 +1,115 @@
+"""Stained Glass of Sintra for the table reader. It has been tried on simulated tables only."""
+
+import weakref
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.geometry import Plane, inside, rigid
+from vision.layout import Board, Disc, Pieces
+from vision.nets.network import WHITE
+from vision.reading import Zone
+from vision.sintra import patches
+from vision.sintra.board import DOUBT, Measures, SintraBoard
+from vision.sintra.colours import Glass, balanced
+from vision.sintra.factories import find_discs
+from vision.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
+from vision.sintra.network import PIECE, PIECES, judge
+from vision.sintra.palace import Probe, assemble, lattice_within
+from vision.sintra.rounds import Indicator
+from vision.sintra.spots import Spots, find_spots
+from vision.sintra.survey import space_size, survey
+
+PIECE_HEIGHT = 6.0  # millimetres; a guess
+PIECE_SPOT = (11.0, 27.0)  # millimetres across, for a spot of colour that may be one piece
+MOST_BOARDS = 4
+PATIENCE = 8  # the most times that a missing round indicator is asked for between two searches
+
+
+class SintraLayout:
+    classes = PIECES
+    piece_height = PIECE_HEIGHT
+
+    def __init__(self) -> None:
+        self._glass = Glass()
+        self._indicator = Indicator(PIECE_HEIGHT)
+        self._boards: list[SintraBoard] = []
+        self._discs: Sequence[Disc] = ()
+        self._misses = 0
+        self._spots: tuple[weakref.ref[Picture], Spots] | None = None
+
+    def find_boards(self, picture: Picture) -> Sequence[Board]:
+        lattices = find_lattices(self._spots_in(picture))
+        if 0 < len(lattices) < MOST_BOARDS:
+            cells, pixels = [each.cells for each in lattices], [each.pixels for each in lattices]
+            steps, maps = survey(picture.shape, cells, pixels, space_size(picture, lattices))
+            lattices += more_lattices(picture, Plane(maps[0], np.zeros(3)), steps, lattices)
+        found = assemble(picture, lattices) if lattices else None
+        if found is None:
+            return []
+        self._boards = self._boards_of(*found)
+        self._misses = 0
+        return self._boards
+
+    def board_at(self, picture: Picture, corners: Array) -> Board:
+        """The corners are those of the strips and the palace taken together."""
+        found = assemble(picture, [lattice_within(picture, np.asarray(corners, float))], marked=True)
+        assert found is not None
+        board = self._boards_of(*found)[0]
+        self._boards = [*self._boards[-3:], board]
+        return board
+
+    def find_factories(self, picture: Picture, table: Plane, corner: Point, size: Point) -> Sequence[Disc]:
+        # A small rectangle holds one pushed factory, which is too few to settle their size.
+        known = self._discs[0].radius if self._discs and max(size) < 5 * self._discs[0].radius else None
+        outlines = [table.millimetres(board.printed_outline()) for board in self._boards]
+        discs = find_discs(picture, table, corner, size, known, outlines)
+        if known is None and len(discs) >= 3:
+            self._discs = discs
+        return discs
+
+    def name_pieces(self, pieces: Pieces) -> Array:
+        maps = patches.windows_onto(rigid(scale=pieces.scale), pieces.spots / pieces.scale)
+        views = balanced(patches.cut(pieces.view, maps), np.full(3, WHITE), self._glass.matrix)
+        named = self._glass.name(views, judge(views).raw[:, PIECE], pieces.sure) + DOUBT
+        return np.column_stack([named / named.sum(axis=1, keepdims=True) * pieces.sure[:, None], 1 - pieces.sure])
+
+    def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
+        if not self._boards:
+            return {}
+        white = np.median([board.white() for board in self._boards], axis=0)
+        zone = self._indicator.read(picture, table, white, self._glass.matrix)
+        self._misses = 0 if zone else self._misses + 1
+        if self._misses in (1, 2, 4) or (self._misses and self._misses % PATIENCE == 0):
+            self._indicator.search(picture, table, self._stray_spots(picture, table), white, self._glass.matrix)
+            zone = self._indicator.read(picture, table, white, self._glass.matrix)
+        return {"round": zone} if zone else {}
+
+    def _boards_of(self, measures: Measures, probes: Sequence[Probe]) -> list[SintraBoard]:
+        if not self._glass.knows_print:
+            xs, ys = np.arange(STRIPS) * measures.steps[0], np.arange(SPACES) * measures.steps[1]
+            views = np.concatenate([probe.views(xs, ys)[0] for probe in probes[:2]])
+            verdicts = judge(views)
+            self._glass.learn_print(views, verdicts.print * verdicts.piece[:, -1:])
+        x, y = measures.first_space
+        return [SintraBoard(probe.homography @ rigid(-x, -y), measures, self._glass, probe.white) for probe in probes]
+
+    def _spots_in(self, picture: Picture) -> Spots:
+        """The boards and the round indicator are sought in the same picture."""
+        if self._spots is None or self._spots[0]() is not picture:
+            self._spots = weakref.ref(picture), find_spots(picture)
+        return self._spots[1]
+
+    def _stray_spots(self, picture: Picture, table: Plane) -> Array:
+        """Piece-sized spots of colour that are on no board and no factory, in the table's millimetres."""
+        spots = self._spots_in(picture)
+        at = table.millimetres(spots.at, PIECE_HEIGHT)
+        sides = [table.millimetres(spots.at + spots.size[:, None] * side, PIECE_HEIGHT) - at for side in np.eye(2)]
+        size = np.sqrt(np.abs(np.linalg.det(np.stack(sides, axis=1))))
+        free = (size > PIECE_SPOT[0]) & (size < PIECE_SPOT[1])
+        for board in self._boards:
+            free &= ~inside(board.printed_outline(), spots.at)
+        for disc in self._discs:
+            free &= np.linalg.norm(at - disc.centre, axis=1) > disc.radius
+        return at[free][:150]

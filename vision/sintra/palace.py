@@ -1,0 +1,179 @@
+"""From strips to a whole board: which end the palace is at, where its frames are, and which strip is the first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.geometry import Lens, project, rectangle, rigid
+from vision.sintra import patches
+from vision.sintra.board import Measures
+from vision.sintra.colours import balanced
+from vision.sintra.lattice import SPACES, STRIPS, Lattice
+from vision.sintra.network import FRAME, NOTHING, Verdicts, judge
+from vision.sintra.survey import space_size, survey
+
+BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
+FINE = np.arange(18.0, 115.0, 0.5)
+BETWEEN_FRAMES = (19.0, 44.0)
+USUAL_STRIP_STEP = 29.0  # millimetres, until the spaces themselves are found
+USUAL_FRAMES = (42.0, 69.0)  # past the last space; only for marked corners, when no frame can be made out
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Asks the network about any places on one board."""
+
+    picture: Picture
+    homography: Array  # millimetres from a strip's first space, to pixels
+    white: Array
+
+    def views(self, xs: Array, ys: Array) -> tuple[Array, Array]:
+        places = np.stack(np.meshgrid(xs, ys, indexing="ij"), axis=-1).reshape(-1, 2)
+        cut = patches.cut(self.picture, patches.windows_onto(self.homography, places))
+        return balanced(cut, self.white, np.eye(3)), places
+
+    def ask(self, xs: Array, ys: Array) -> tuple[Verdicts, Array]:
+        """The verdicts on a grid, column by column, and where each says that its space or frame really is."""
+        views, places = self.views(xs, ys)
+        verdicts = judge(views)
+        return verdicts, places + verdicts.offset
+
+    def moved(self, inner: Array) -> "Probe":
+        return Probe(self.picture, self.homography @ inner, self.white)
+
+
+def _probe(picture: Picture, homography: Array, spaces: Array) -> Probe:
+    white = patches.white_of(patches.cut(picture, patches.windows_onto(homography, spaces)))
+    return Probe(picture, homography, white)
+
+
+def _printed(verdicts: Verdicts) -> Array:
+    """How surely each patch shows a space or a frame."""
+    sure: Array = (1 - verdicts.print[:, NOTHING]) * (1 - verdicts.covered)
+    return sure
+
+
+def _votes(levels: Array, weights: Array, where: Array) -> Array:
+    votes: Array = np.exp(-0.5 * ((where[:, None] - levels) / 2) ** 2) @ weights
+    return votes
+
+
+def _frame_votes(probe: Probe, xs: Array, last_row: float) -> Array:
+    """For each distance in FINE past the last space, the evidence of a row of frames there."""
+    verdicts, found = probe.ask(xs, last_row + BEYOND)
+    weights = _printed(verdicts) * (0.4 + 0.6 * verdicts.print[:, FRAME])
+    return _votes(found[:, 1] - last_row, weights, FINE) / len(xs)
+
+
+def _two_rows(votes: Array) -> tuple[float, float, float]:
+    """The best pair of rows in these votes: its strength, and the distance of each."""
+    apart = FINE - FINE[:, None]
+    pairs = np.sqrt(np.outer(votes, votes)) * ((apart > BETWEEN_FRAMES[0]) & (apart < BETWEEN_FRAMES[1]))
+    upper, lower = np.unravel_index(pairs.argmax(), pairs.shape)
+    return float(pairs.max()), float(FINE[upper]), float(FINE[lower])
+
+
+def assemble(
+    picture: Picture, lattices: Sequence[Lattice], marked: bool = False
+) -> tuple[Measures, list[Probe]] | None:
+    """The boards that these lattices belong to. Each probe's origin is the first space of the first strip.
+
+    If a person `marked` them, they are boards whatever the network thinks.
+    """
+    space = space_size(picture, lattices)
+    cells = [lattice.cells for lattice in lattices]
+    steps, maps = survey(picture.shape, cells, [lattice.pixels for lattice in lattices], space)
+    rows = np.arange(SPACES) * steps[1]
+    probes, votes = [], []
+    for homography, seen in zip(maps, cells, strict=True):
+        strips = np.unique(seen[:, 0])
+        everywhere = np.stack(np.meshgrid(np.arange(strips[-1] + 1) * steps[0], rows), axis=-1).reshape(-1, 2)
+        probe = _probe(picture, homography, everywhere)
+        ends = [probe, probe.moved(rigid(strips[-1] * steps[0], rows[-1], 180))]
+        some = np.unique(np.round(np.linspace(0, strips[-1], 3))) * steps[0]
+        probes.append(ends)
+        votes.append([_frame_votes(end, some, rows[-1]) for end in ends])
+    # Every palace is alike, so a clear view of one tells where to look on the others.
+    strength, upper, lower = _two_rows(np.sum([max(pair, key=lambda end: _two_rows(end)[0]) for pair in votes], axis=0))
+    if strength < 0.25:
+        if not marked:
+            return None
+        upper, lower = USUAL_FRAMES
+    levels = np.append(rows, rows[-1] + np.array([upper, lower]))
+    at_frames = np.isin(FINE, (upper, lower))
+    placed = []
+    for ends, pair, seen in zip(probes, votes, cells, strict=True):
+        probe = ends[int(pair[1][at_frames].sum() > pair[0][at_frames].sum())]
+        sure, found, first = _all_eight(probe, int(seen[:, 0].max()), steps[0], levels)
+        if marked or ((sure[:, :SPACES].mean(axis=1) > 0.6).sum() >= 3 and sure[:, SPACES:].mean() > 0.25):
+            placed.append((probe.moved(rigid(first * steps[0], 0)), sure, found - (first * steps[0], 0)))
+    return (
+        _refined(picture, placed, space, Measures((steps[0], steps[1]), (levels[-2], levels[-1]))) if placed else None
+    )
+
+
+def _all_eight(probe: Probe, last: int, step: float, levels: Array) -> tuple[Array, Array, int]:
+    """Strips at either side may be clear, or gone; their windows are still there."""
+    spare = STRIPS - 1 - last
+    strips = np.arange(-spare, last + spare + 1)
+    verdicts, found = probe.ask(strips * step, levels)
+    sure, covered = (values.reshape(len(strips), -1) for values in (_printed(verdicts), verdicts.covered))
+    worth = (sure + 0.4 * covered) @ np.append(np.full(SPACES, 0.3), (1, 1))
+    start = int(np.convolve(worth, np.ones(STRIPS), "valid").argmax())
+    chosen = slice(start, start + STRIPS)
+    return sure[chosen], found.reshape(len(strips), -1, 2)[chosen], int(strips[start])
+
+
+def _refined(
+    picture: Picture, placed: Sequence[tuple[Probe, Array, Array]], space: Array, rough: Measures
+) -> tuple[Measures, list[Probe]]:
+    """Survey again from every space and frame that was seen, clear ones included."""
+    probes = [probe for probe, _, _ in placed]
+    sure, found = np.array([each[1] for each in placed]) > 0.8, np.array([each[2] for each in placed])
+    if sure.sum(axis=(1, 2)).min() < 12 or sure[..., SPACES:].sum(axis=(0, 1)).min() < 2:
+        return rough, probes
+    frames = [float(np.median(found[:, :, row, 1][sure[:, :, row]])) / rough.steps[1] for row in (SPACES, SPACES + 1)]
+    grid = np.stack(np.meshgrid(np.arange(STRIPS), [*range(SPACES), *frames], indexing="ij"), axis=-1)
+    pixels = [project(probe.homography, at[seen]) for probe, at, seen in zip(probes, found, sure, strict=True)]
+    steps, maps = survey(picture.shape, [grid[seen] for seen in sure], pixels, space)
+    measures = Measures((steps[0], steps[1]), (frames[0] * steps[1], frames[1] * steps[1]))
+    return measures, [Probe(picture, homography, probe.white) for homography, probe in zip(maps, probes, strict=True)]
+
+
+def lattice_within(picture: Picture, corners: Array) -> Lattice:
+    """The likeliest five rows of eight spaces between marked corners, either way round. Needs no strong colour."""
+    unit = cv2.getPerspectiveTransform(rectangle(1, 1).astype(np.float32), corners.astype(np.float32))
+    axes = np.linalg.solve(Lens.fit([], picture.shape[1], picture.shape[0]).matrix, unit)[:, :2]
+    sides = np.linalg.norm(axes, axis=0)
+    width = STRIPS * USUAL_STRIP_STEP
+    xs = (np.arange(STRIPS) + 0.5) * USUAL_STRIP_STEP
+    options = []
+    for turn, ratio in ((np.eye(3), sides[1] / sides[0]), (rigid(1, 0, 90), sides[0] / sides[1])):
+        height = width * float(np.clip(ratio, 0.5, 1.8))
+        homography = unit @ turn @ np.diag([1 / width, 1 / height, 1])
+        ys = np.arange(8, height - 4, 6.0)
+        probe = _probe(picture, homography, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2))
+        verdicts, found = probe.ask(xs, ys)
+        weights = verdicts.print[:, :FRAME].sum(axis=1) * (1 - verdicts.covered)
+        where = np.arange(0, height + 180, 0.5)
+        votes = _votes(found[:, 1], weights, where)
+        firsts, pitches = np.meshgrid(np.arange(int(2 * height)), np.arange(38, 72))
+        scores = np.sqrt(votes[firsts[..., None] + pitches[..., None] * np.arange(SPACES)]).sum(axis=-1)
+        first, pitch = firsts.flat[scores.argmax()] / 2, pitches.flat[scores.argmax()] / 2
+        to_pixels = homography @ np.array([[USUAL_STRIP_STEP, 0, xs[0]], [0, pitch, first], [0, 0, 1]])
+        cells = np.stack(np.meshgrid(np.arange(STRIPS), np.arange(SPACES)), axis=-1).reshape(-1, 2)
+        pixels, expected = project(to_pixels, cells), cells * (USUAL_STRIP_STEP, pitch) + (xs[0], first)
+        agree = (np.abs(expected[:, None] - found).max(axis=2) < 7) * weights
+        seen = agree.sum(axis=1) > 0.6
+        pixels[seen] = project(homography, agree[seen] @ found / agree[seen].sum(axis=1, keepdims=True))
+        # Along a strip colours repeat; across the strips they do not.
+        kinds = agree @ verdicts.print[:, :FRAME] / (agree.sum(axis=1, keepdims=True) + 1e-3)
+        runs = float((kinds[STRIPS:] * kinds[:-STRIPS]).sum())
+        keep = seen if seen.sum() >= 16 else np.ones(len(cells), bool)
+        cells = cells[keep]
+        left = cells[:, 0].min()
+        options.append((seen.sum() + runs, Lattice(to_pixels @ rigid(left, 0), cells - (left, 0), pixels[keep])))
+    return max(options, key=lambda option: option[0])[1]
