@@ -52,6 +52,7 @@ class Stood:
     factories: tuple[Tiles, ...]
     centre: Tiles  # with the marker, if that lies there
     turn: int  # who plays next
+    scores: tuple[int, ...] = ()  # as the players gave them, where moves were missed
 
 
 @dataclass(frozen=True)

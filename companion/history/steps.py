@@ -30,6 +30,7 @@ def overlaid(boards: Sequence[Cells], changes: Iterable[Placed]) -> tuple[dict[C
 def standing(game: Game, state: State, step: Stood) -> State:
     if step.move is not None:
         state = game.apply(state, step.move)
+    state = state._replace(scores=step.scores or state.scores)
     boards = overlaid(game.position(state).boards, step.changes)
     return game.adopt(state, Position(boards, step.factories, step.centre), step.turn)
 

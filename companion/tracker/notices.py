@@ -53,6 +53,7 @@ class Ask(StrEnum):
     SCORES = "scores"  # a game was joined: call `set_scores`. Its one answer keeps the scores shown
     ROUND_COLOUR = "round-colour"  # what is the colour of round `number`? `tiles` is the one colour
     FACE = "face"  # what does strip `number` of `player` show? `tiles` is its five spaces
+    OPTION = "option"  # which value has the house option that `colour` names (Sintra's side)? `tiles` is the one value
     TABLE = "table"  # the game was lost and taken up from the table as it is. One answer, "go on"; or `set_scores`
 
 

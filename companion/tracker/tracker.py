@@ -145,12 +145,14 @@ class Tracker:
             raise Refused(f"There is no game called {game}.")
         if game is None or players is None:
             self._ledger.forget()
+            self._follower.restart()
             self._follower.expect(game, tuple(names), options)
             return []
         try:
             setup = GAMES[game].setup(players, first_player, options)
         except SetupError as error:
             raise Refused(str(error)) from error
+        self._follower.restart()
         return self._by_hand(Started(self.time, game, setup, tuple(names)))
 
     def enter_deal(self, factories: Sequence[Sequence[str]]) -> list[Event]:
@@ -180,7 +182,7 @@ class Tracker:
     def tell(self, unknown: Unknown, answer: Tiles) -> list[Event]:
         """Supply or correct a part of the set-up, such as one of `game.unknowns(state)`."""
         history = self._ledger.game
-        self._follower.told(unknown)
+        self._follower.told(unknown, answer)
         return self._by_hand(SetUp(self.time, history.game.tell(history.setup, unknown, answer)))
 
     # Corrections

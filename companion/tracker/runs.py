@@ -1,0 +1,157 @@
+"""The search for a run of legal moves that leads from a state to what is on the table.
+
+Within a round boards only gain tiles and factories only empty, so a move whose tiles are not where it put them can be
+dropped at once. That keeps a beam search narrow, however many turns went unseen.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from companion.rules import CENTRE, Move, Phase, State
+from companion.tracker.evidence import without
+from companion.tracker.fit import Fit, Scene
+
+STEP = 1.5  # the cost of each move that is supposed
+REORDER = 0.3  # of any revision at all
+CHANGE = 0.7  # of giving up a recorded move for the same take on another line
+TAKE_BACK = 1.7  # of giving it up altogether
+OLDER = 1.5  # on top of either, once the next player has moved
+MARGIN = 2.5  # the lead that makes one explanation clear
+UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
+SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
+OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
+HOPE = 0.5  # the share of a misfit that later moves are expected not to mend
+LONGEST = 14
+
+
+class Run(NamedTuple):
+    moves: tuple[Move, ...]
+    scene: Scene
+    prior: float  # the cost of supposing these moves
+    sunk: float  # the misfit of factories that they emptied
+    bound: float  # no continuation can cost less
+    cost: float  # of stopping here
+
+
+class Search:
+    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), quiet_centre: bool = False, width: int = 12) -> None:
+        """`recorded` moves are already believed, so cost nothing to suppose."""
+        self.fit, self.game, self.width = fit, fit.game, width
+        self._recorded, self._quiet = tuple(recorded), quiet_centre
+
+    def start(self, scene: Scene, prior: float = 0.0) -> Run:
+        return self._run((), scene, prior, 0.0)
+
+    def _run(self, moves: tuple[Move, ...], scene: Scene, prior: float, sunk: float) -> Run:
+        cost = prior + self.dropped(moves) + self.fit.total(scene)
+        if scene.state.phase is not Phase.DRAFT:
+            return Run(moves, scene, prior, sunk, cost, cost)
+        short = sum([self.fit.shortfall(scene.state, player) for player in range(scene.state.players)])
+        return Run(moves, scene, prior, sunk, min(cost, prior + sunk + short), cost)
+
+    def dropped(self, moves: tuple[Move, ...]) -> float:
+        """The cost of giving up the recorded moves that are not among these."""
+        if moves[: len(self._recorded)] == self._recorded:
+            return 0.0
+        cost, takes = REORDER, {move[:3] for move in moves}
+        for later, move in enumerate(reversed(self._recorded)):
+            if move not in moves:
+                cost += (CHANGE if move[:3] in takes else TAKE_BACK) + (OLDER if later else 0.0)
+        return cost
+
+    def step(self, run: Run, move: Move) -> float:
+        if move in self._recorded and move not in run.moves:
+            return 0.0
+        return STEP + self.doubt(run, move.source)
+
+    def doubt(self, run: Run, source: int) -> float:
+        return UNTOUCHED_CENTRE if self._quiet and source == CENTRE and run.moves == self._recorded else 0.0
+
+    def emptied(self, state: State, source: int, colour: str) -> float:
+        """The cost of believing that this colour has left a factory."""
+        row = self.fit.view.factories[source] if source >= 0 else None
+        return row.between((), tuple([t for t in state.factories[source] if t != colour])) if row else 0.0
+
+    def _moves(self, state: State, limit: float, closing: bool = False) -> Iterator[tuple[Move, float]]:
+        """The legal moves whose source costs less than `limit`, with that cost."""
+        for move in self.game.legal_moves(state._replace(factories=(), centre=())):
+            yield move, 0.0
+        for source, colour in self.game.takes(state):
+            cost = self._dealt_again(state, source) if closing else self.emptied(state, source, colour)
+            if cost < limit:
+                for move in self.game.placements(state, state.turn, source, colour):
+                    yield move, cost
+
+    def _dealt_again(self, state: State, source: int) -> float:
+        row = self.fit.view.factories[source] if source >= 0 else None
+        return max(0.0, SAME_DEAL - row.cost(state.factories[source])) if row else 0.0
+
+    def runs(self, root: Run, ceiling: float = math.inf) -> list[Run]:
+        """The root, and every run found that could come within MARGIN of the best or of `ceiling`."""
+        fit, found, level, best = self.fit, [root], [root], min(ceiling, root.cost)
+        least = 0.0 if self._recorded else STEP
+        for _ in range(LONGEST):
+            children: dict[object, Run] = {}
+            for run in level:
+                state = run.scene.state
+                if state.phase is not Phase.DRAFT or run.cost - run.bound <= least:
+                    continue
+                others = run.bound - fit.shortfall(state, state.turn)
+                for move, emptied in self._moves(state, best + MARGIN - run.bound - least):
+                    step, scene = self.step(run, move), fit.after(run.scene, move)
+                    if scene.state.phase is not Phase.DRAFT:
+                        step += self._dealt_again(state, move.source)
+                    elif others + step + emptied + fit.shortfall(scene.state, move.player) >= best + MARGIN:
+                        continue
+                    child = self._run((*run.moves, move), scene, run.prior + step, run.sunk + emptied)
+                    if self._is_new(children, child):
+                        best = min(best, child.cost)
+            level = [run for run in children.values() if run.bound < best + MARGIN]
+            level = sorted(level, key=lambda run: run.bound + HOPE * (run.cost - run.bound))[: self.width]
+            if not level:
+                break
+            found += level
+        return found
+
+    @staticmethod
+    def _is_new(children: dict[object, Run], child: Run) -> bool:
+        key = child.scene.state[1:7]
+        if key in children and children[key].prior <= child.prior:
+            return False
+        children[key] = child
+        return True
+
+    def closing_runs(self, root: Run, ceiling: float) -> list[Run]:
+        """Runs that finish the round, for a table on which the tidying up or the next deal has already begun."""
+        found: list[Run] = []
+        level = [root] if root.scene.state.phase is Phase.DRAFT else []
+        for _ in range(LONGEST):
+            children: dict[object, Run] = {}
+            for run in level:
+                for move, dealt_again in self._moves(run.scene.state, math.inf, closing=True):
+                    prior, state = (
+                        run.prior + self.step(run, move) + dealt_again,
+                        self.game.apply(run.scene.state, move),
+                    )
+                    short, hope = self._outlook(state)
+                    if prior + short < ceiling + MARGIN:
+                        scene = run.scene._replace(state=state)
+                        self._is_new(children, Run((*run.moves, move), scene, prior, 0.0, 0.0, prior + short + hope))
+            ranked = sorted(children.values(), key=lambda run: run.cost)[: 3 * self.width]
+            level = [run for run in ranked if run.scene.state.phase is Phase.DRAFT]
+            for run in ranked:
+                if run.scene.state.phase is Phase.TILING:
+                    found.append(self._run(run.moves, self.fit.tiled(run.scene.state), run.prior, 0.0))
+                    ceiling = min(ceiling, found[-1].cost)
+        return found
+
+    def _outlook(self, state: State) -> tuple[float, float]:
+        short, owed = 0.0, tuple[str, ...]()
+        for player, view in enumerate(self.fit.view.boards):
+            if view:
+                cost, tiles = self.fit.habits.outlook(state, player, view)
+                short, owed = short + cost, owed + tiles
+        left = [*state.centre, *(tile for tiles in state.factories for tile in tiles)]
+        takes = len(set(left)) + sum(map(bool, state.factories))
+        return short, OWED * (len(owed) + len(without(owed, left))) / 2 + OWED * len(without(owed, left)) + takes

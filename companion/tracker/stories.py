@@ -1,0 +1,187 @@
+"""The ways in which the table could have come to look as it does, each with its cost."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from companion.history import History, Moved, Tiled
+from companion.rules import Move, Phase, State, Violation
+from companion.tracker.deeds import IN_HAND, Deed, Deeds
+from companion.tracker.fit import Fit, Scene, fresh_scene, spilt
+from companion.tracker.habits import Lag
+from companion.tracker.runs import CHANGE, HOPE, MARGIN, TAKE_BACK, Run, Search
+
+SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
+RUNS_WITH_DEEDS = 3
+PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
+
+
+class Story(NamedTuple):
+    cost: float
+    moves: tuple[Move, ...]  # legal, from the first move that is still open to revision
+    scene: Scene  # the table that it ends with
+    deed: Deed | None = None  # what came after the moves
+    before: State | None = None  # the deed
+    played_on: int = 0  # turns made after a mistake; the end of the round counts as two
+
+    @property
+    def violation(self) -> Violation | None:
+        return self.deed.violation if self.deed else None
+
+    @property
+    def under_way(self) -> bool:
+        return self.deed is not None and self.deed.violation is None
+
+
+def common_length(moves: Sequence[Move], others: Sequence[Move]) -> int:
+    return next(
+        (i for i, (a, b) in enumerate(zip(moves, others, strict=False)) if a != b), min(len(moves), len(others))
+    )
+
+
+def open_moves(history: History) -> tuple[int, tuple[Move, ...]]:
+    """The moves that the camera may still revise, after the index of the first: those since the last deal or
+    anything that a person entered."""
+    index, moves = len(history.entries), list[Move]()
+    for entry in reversed(history.entries):
+        if not isinstance(entry.step, Moved | Tiled) or entry.step.by_hand:
+            break
+        index -= 1
+        if isinstance(entry.step, Moved):
+            moves.append(entry.step.move)
+    return index, tuple(reversed(moves))
+
+
+class Teller:
+    """Finds stories for one history and one view. Each method adds to `stories`, which is kept likeliest first."""
+
+    def __init__(self, history: History, fit: Fit, lags: tuple[Lag | None, ...], quiet_centre: bool = False) -> None:
+        self.history, self.fit, self._lags, self._quiet = history, fit, lags, quiet_centre
+        self.base, self.recorded = open_moves(history)
+        self.stories: list[Story] = []
+        self.deepened = self.reviewed = False  # work that is done only once for a view
+        self._turn: int | None = None
+        self._searched: set[tuple[int, int, bool]] = set()
+
+    @property
+    def best(self) -> Story:
+        return self.stories[0]
+
+    @property
+    def _ceiling(self) -> float:
+        return self.best.cost if self.stories else math.inf
+
+    def retold(self, history: History, turn: int | None = None) -> "Teller":
+        """For the same view and another history; with `turn`, as if it were that player's."""
+        other = Teller(history, self.fit, self._lags, self._quiet)
+        other._turn = turn
+        return other
+
+    def scene(self, back: int = 0) -> Scene:
+        """The table as agreed, this many moves ago."""
+        history, index = self.history, len(self.history.entries)
+        state = history.state if self._turn is None else history.state._replace(turn=self._turn)
+        if back:
+            index = self.base + len(self.recorded) - back
+            state = history.entries[index].before
+        if state.phase is Phase.TILING:
+            return self.fit.tiled(state, history.tiling)
+        scene = fresh_scene(state)
+        if state.round == history.state.round:
+            scene = scene._replace(lags=self._lags)
+        for entry in reversed(history.entries[:index]):
+            move = getattr(entry.step, "move", None)
+            if state.phase is not Phase.DRAFT or entry.before.phase is not Phase.DRAFT:
+                break
+            if move:
+                scene = scene._replace(spill=spilt(scene.spill, entry.before, move))
+        return scene
+
+    def look(self, back: int = 0, width: int = 12, closing: bool = False) -> "Teller":
+        """Add the stories that start this many moves ago. `closing` ones end the round."""
+        if back > len(self.recorded) or (back, width, closing) in self._searched:
+            return self
+        self._searched.add((back, width, closing))
+        kept = self.recorded[: len(self.recorded) - back]
+        search = Search(self.fit, self.recorded[len(kept) :], self._quiet, width)
+        root = search.start(self.scene(back))
+        runs = search.closing_runs(root, self._ceiling) if closing else search.runs(root, self._ceiling)
+        self._add(Story(run.cost, kept + run.moves, run.scene) for run in runs)
+        if not closing:
+            runs = [run for run in runs if run.scene.state.phase is Phase.DRAFT and run.cost - run.bound > IN_HAND]
+            runs.sort(key=lambda run: run.bound + HOPE * (run.cost - run.bound) * bool(run.moves))
+            deeds = [story for run in runs[:RUNS_WITH_DEEDS] for story in self._deeds(search, run, kept)]
+            self._add(deeds)
+            self._play_on(sorted((story for story in deeds if story.violation), key=self._promise)[:2])
+        return self
+
+    def _add(self, stories: Iterable[Story]) -> None:
+        self.stories = sorted([*self.stories, *stories], key=lambda story: story.cost)
+
+    def _deeds(self, search: Search, run: Run, kept: tuple[Move, ...]) -> list[Story]:
+        fit, moves, state = self.fit, kept + run.moves, run.scene.state
+        boards = [fit.board(run.scene, player) for player in range(state.players)]
+        prior, stories = run.prior + search.dropped(run.moves), []
+        for deed in Deeds(search, run).all(self._ceiling + SAME_TAKE_LEAD - run.prior - run.sunk):
+            player = deed.move.player
+            cost = prior + deed.prior + sum(boards) - boards[player] + fit.offer(deed.scene)
+            cost += fit.board(deed.scene, player) if deed.misfit is None else deed.misfit
+            if self._resumes(moves, deed):
+                cost -= TAKE_BACK - CHANGE / 2
+            elif not deed.in_hand:
+                cost += search.doubt(run, deed.move.source)
+            stories.append(Story(cost, moves, deed.scene, deed, state))
+        return stories
+
+    def _resumes(self, moves: tuple[Move, ...], deed: Deed) -> bool:
+        """Whether the deed is the last recorded move, taken up again."""
+        return bool(self.recorded) and moves == self.recorded[:-1] and deed.move[:3] == self.recorded[-1][:3]
+
+    def _promise(self, story: Story) -> float:
+        state = story.scene.state
+        return story.cost + sum(self.fit.shortfall(state, player) for player in range(state.players))
+
+    def _play_on(self, mistakes: list[Story]) -> None:
+        for story in mistakes:
+            misfit, state = self.fit.total(story.scene), story.scene.state
+            if misfit < PLAYED_ON or story.cost - misfit > self._ceiling:
+                continue
+            if not state.centre and not any(state.factories):
+                scene = self.fit.tiled(state._replace(phase=Phase.TILING))
+                cost = story.cost - misfit + self.fit.total(scene) + MARGIN
+                self._add([story._replace(cost=cost, scene=scene, played_on=2)])
+                continue
+            search = Search(self.fit)
+            for run in search.runs(search.start(story.scene, story.cost - misfit), self._ceiling)[1:]:
+                turns = len(run.moves) + (run.scene.state.phase is not Phase.DRAFT)
+                self._add([story._replace(cost=run.cost, scene=run.scene, played_on=turns)])
+
+    # What the stories agree on
+
+    def claim(self, story: Story) -> tuple[Move, ...]:
+        """The moves that the game should hold if this story is true. A move that is being changed stays for now."""
+        return self.recorded if story.deed and self._resumes(story.moves, story.deed) else story.moves
+
+    def rivals(self, stories: Sequence[Story]) -> list[Story]:
+        """The stories that come close to the first, and end with another table or other scores."""
+        best = stories[0]
+        return [
+            story
+            for story in stories[1:]
+            if story.cost < best.cost + MARGIN
+            and (story.scene.state[1:7] != best.scene.state[1:7] or bool(story.deed) != bool(best.deed))
+        ]
+
+    def agreed(self, stories: Sequence[Story]) -> tuple[Move, ...]:
+        """The moves of the likeliest of these stories, as far as no rival disputes them."""
+        best, recorded = stories[0], self.recorded
+        target = self.claim(best)
+        length, fork = len(target), common_length(target, recorded)
+        for rival in self.rivals(stories):
+            claim = self.claim(rival)
+            if fork < len(recorded) and common_length(claim, recorded) > fork:
+                return recorded
+            same = common_length(claim, target)
+            begun = rival.deed and same == len(claim) < len(target) and rival.deed.move[:3] == target[same][:3]
+            length = min(length, same + bool(begun and rival.cost >= best.cost + SAME_TAKE_LEAD))
+        return recorded if length <= fork and len(target) > fork else target[:length]
