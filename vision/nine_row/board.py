@@ -64,7 +64,8 @@ def _look_at_both(picture: Picture, homographies: Sequence[Array]) -> list[_Shee
 def _tag_shows(flat: Picture, sheet: m.Sheet, number: int) -> bool:
     levels = sample(flat, (_MODULES + sheet.tags[number] - lattice.corner_of(sheet)) * lattice.SCALE)[:, 1]
     white = modules(number).ravel()
-    return bool(levels[white].mean() - levels[~white].mean() > 1.7 * levels.std() + 1)
+    white, levels = white - white.sum() / white.size, levels - levels.sum() / levels.size
+    return bool(white @ levels > 0.75 * np.linalg.norm(white) * np.linalg.norm(levels) + 2)
 
 
 class NineRowBoard:

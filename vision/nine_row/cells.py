@@ -59,7 +59,9 @@ def read_cells(view: BoardView, leans: Array, colours: Colours) -> Cells:
     if not crowded.any():
         return cells
     # From so low an angle, what was seen may be the neighbour. Look past it too, and be sure only of what agrees.
-    return Cells(cells.colours, np.where(crowded[:, None], (cells.kinds + judge(leans * 1.1).kinds) / 2, cells.kinds))
+    either = 0.43 * (cells.kinds + judge(leans * 1.1).kinds)
+    either[:, GROUND] += 0.14
+    return Cells(cells.colours, np.where(crowded[:, None], either, cells.kinds))
 
 
 def _behind_neighbours(view: BoardView, leans: Array) -> Array:

@@ -7,9 +7,6 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.layout import Pieces
-from vision.nets.network import WHITE as VIEW_WHITE
-from vision.nets.network import softmax
 from vision.nine_row import measures as m
 from vision.palette import Palette
 
@@ -61,7 +58,7 @@ def _printed(name: str) -> Array:
 def _spread(shade: Array, shading: float, doubt: float) -> Array:
     """The covariance of a colour: shade and glare move it, and so does `doubt` about its hue and strength."""
     tint = shade - shade.mean()
-    ways = [shading * shade, 0.06 * (WHITE - shade), 0.2 * doubt * tint, 0.15 * doubt * np.cross(_GREY, tint)]
+    ways = [shading * shade, 0.1 * doubt * (WHITE - shade), 0.2 * doubt * tint, 0.15 * doubt * np.cross(_GREY, tint)]
     ways.append(12 * doubt * _GREY)
     covariance: Array = sum(np.outer(way, way) for way in ways) + 6.0**2 * np.eye(3)
     return covariance
@@ -86,17 +83,4 @@ class Colours:
         offsets = (colours.astype(np.float32)[None] - self._shades[:, None]) @ self._whiten
         distances = np.einsum("knc,knc->nk", offsets, offsets)
         each = self._peaks - (TAILS + 3) / 2 * np.log1p(distances / TAILS)
-        return np.column_stack([each[:, :SKIN], each[:, SKIN:].max(axis=1) - 1, np.full(len(each), STRAY)])
-
-    def name(self, pieces: Pieces) -> Array:
-        """n x classes probabilities for loose pieces."""
-        if not len(pieces.spots):
-            return np.zeros((0, len(m.CLASSES)))
-        tops = pieces.spots[:, None] + TOP * TOP_RADIUS * pieces.scale
-        scores = self.likelihoods(middle_colour(sample(pieces.view, tops)) * (WHITE / VIEW_WHITE))
-        # The finder goes by shape. Colour can only add doubt to that: about a fingertip, or a patch of the print.
-        scores[:, GROUND:OTHER] -= 3
-        kinds = softmax(scores)
-        named = kinds[:, :GROUND] + kinds[:, OTHER:] * softmax(0.5 * scores[:, :GROUND])
-        named = pieces.sure[:, None] * (0.998 * named + 0.001 / len(PIECES))
-        return np.column_stack([named, 1 - named.sum(axis=1)])
+        return np.column_stack([each[:, :SKIN], each[:, SKIN:].max(axis=1) - 1.5, np.full(len(each), STRAY)])

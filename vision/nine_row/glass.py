@@ -10,6 +10,7 @@ from vision.nets import loose
 from vision.nets.network import balanced
 from vision.nine_row import measures as m
 from vision.nine_row.colours import SKIN, Colours, chroma, sample
+from vision.nine_row.naming import name_pieces
 from vision.nine_row.view import BoardView
 from vision.reading import Zone
 
@@ -49,7 +50,7 @@ class Glass:
 
     def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
         seen = view.colours(_POINTS)
-        if self._last is None or np.sort(np.abs(seen - self._last[0]).max(axis=1))[-4] > CHANGED:
+        if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) > 6:
             self._last = seen, self._count(picture, sheet, view, seen)
         return self._last[1]
 
@@ -79,9 +80,9 @@ class Glass:
 
         solid = marked & (coloured | (grey < 0.55 * ground) | (grey > 1.25 * ground))
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        skin = self._colours.likelihoods(seen).argmax(axis=1) >= SKIN
-        hand = sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5
-        if _wide(skin & (left | solid & hand), 3).sum() * STEP**2 > HAND_AREA:
+        strange = left | solid & (sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5)
+        strange[strange.copy()] = self._colours.likelihoods(seen[strange]).argmax(axis=1) >= SKIN
+        if _wide(strange, 3).sum() * STEP**2 > HAND_AREA:
             return hidden_glass()
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
@@ -90,7 +91,7 @@ class Glass:
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))
-        return Zone.heap(m.CLASSES, self._colours.name(pieces))
+        return Zone.heap(m.CLASSES, name_pieces(pieces, self._colours))
 
 
 def _shown_by(tops: Array, lean: Array) -> Array:

@@ -10,6 +10,7 @@ from vision.nine_row.board import NineRowBoard
 from vision.nine_row.colours import Colours
 from vision.nine_row.discs import find_discs
 from vision.nine_row.finder import find_places, place_at
+from vision.nine_row.naming import name_pieces
 from vision.palette import Palette
 from vision.reading import Zone
 
@@ -31,7 +32,7 @@ class NineRowLayout:
         return find_discs(picture, table, corner, size)
 
     def name_pieces(self, pieces: Pieces) -> Array:
-        return self._colours.name(pieces)
+        return name_pieces(pieces, self._colours)
 
     def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
         return {}
