@@ -11,7 +11,7 @@ resumed, or split by seeds between processes that share the file. `--report` onl
 import json
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from statistics import median
@@ -20,13 +20,11 @@ from typing import Any, NamedTuple
 import click
 import cv2
 
-from companion.records.writing import record_of
+from companion.loop import replay
+from companion.loop.referee import Referee
 from companion.rules import GAMES
 from companion.simulation import Simulation, Story
 from companion.simulation.grading import grade
-from companion.tracker import Tracker
-from vision.reading import Reading
-from vision.watcher import Watcher
 
 VERSION = 1
 FLAG_SECONDS = 3.0  # within which a mistake in plain view should be flagged
@@ -47,30 +45,18 @@ class Trial(NamedTuple):
         return 2 + self.seed % 3
 
 
-def watched(simulation: Simulation, trial: Trial) -> Iterator[tuple[float, Reading | None]]:
+def replayed(simulation: Simulation, trial: Trial) -> dict[str, Any]:
+    """What `replay --json` prints first. The referee is told nothing, not even the game."""
     stills = trial.view == "stills"
-    if trial.misreads is not None:
-        return simulation.readings(stills=stills, misreads=trial.misreads)
-    watcher = Watcher()
-    return ((frame.time, watcher.see(frame)) for frame in simulation.frames(stills=stills))
-
-
-def replayed(readings: Iterable[tuple[float, Reading | None]]) -> dict[str, Any]:
-    """The parts of `replay --json` that are graded. The tracker is told nothing, not even the game."""
-    tracker = Tracker()
-    for now, reading in readings:
-        tracker.observe(reading) if reading else tracker.tick(now)
-    flags = [
-        {
-            "time": round(flag.time, 2),
-            "cleared": flag.cleared and round(flag.cleared, 2),
-            "player": None if flag.player is None else flag.player + 1,
-            "code": flag.code.value,
-        }
-        for flag in tracker.flag_log
-    ]
-    questions = [{"time": round(question.time, 2), "kind": question.kind.value} for question in tracker.question_log]
-    return (record_of(tracker.history) if tracker.history else {}) | {"flags": flags, "questions": questions}
+    if trial.misreads is None:
+        return next(iter(replay.replay(simulation.frames(stills=stills))), {})
+    referee = Referee()
+    for now, reading in simulation.readings(stills=stills, misreads=trial.misreads):
+        if reading:
+            referee.observe(reading)
+        else:
+            referee.tick(now)
+    return replay.report(referee.status.history, referee.status) if referee.status.history else {}
 
 
 def play(trial: Trial) -> Result:
@@ -78,14 +64,14 @@ def play(trial: Trial) -> Result:
     simulation = Simulation(Story(trial.game, trial.players, trial.seed, trial.messy, hard=trial.hard))
     truth = simulation.truth(stills=trial.view == "stills")
     try:
-        replay, crash = replayed(watched(simulation, trial)), None
+        record, crash = replayed(simulation, trial), None
     except Exception as error:  # it counts as a lost game, and the run goes on
-        replay, crash = {}, repr(error)
-    marks = grade(truth, replay)
+        record, crash = {}, repr(error)
+    marks = grade(truth, record)
     return (
         {"version": VERSION, **trial._asdict(), "players": trial.players, "followed": marks.followed, "crash": crash}
         | asdict(marks)
-        | {"asked": replay.get("questions", []), "cpu_seconds": round(time.process_time() - start, 1)}
+        | {"asked": record.get("questions", []), "cpu_seconds": round(time.process_time() - start, 1)}
     )
 
 
