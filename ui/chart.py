@@ -25,7 +25,7 @@ class Graph(Painted):
             return left + (right - left) * across, bottom + (top - bottom) * (score - low) / (high - low)
 
         for score, label in chart.levels:
-            y = round(place(0, score)[1])
+            y: float = round(place(0, score)[1])
             Color(*theme.RAISED)
             Rectangle(pos=(left, y), size=(right - left, max(1, u(1))))
             Color(*theme.MUTED)

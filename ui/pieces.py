@@ -1,4 +1,4 @@
-"""Small pictures of pieces and spaces, each colour with its symbol. Pillow draws them large, so that edges are smooth."""
+"""Small pictures of pieces and spaces, each colour with its symbol. They are drawn large, for smooth edges."""
 
 import math
 

@@ -70,12 +70,17 @@ class Key(Touchable):
         align = "start" if button.drawing and not self.stacked else "centre"
         if button.label:
             font = theme.TITLE if self.stacked and len(button.label.strip("\u200e\u200f")) < 3 else theme.BODY
+            font = theme.LARGE if button.drawing and not self.stacked else font
             words.add_widget(Text(text=button.label, font=font, bold=True, colour=ink, align=align))
         if button.detail:
             words.add_widget(Text(text=button.detail, font=theme.SMALL, colour=ink, align=align, size_hint_y=0.8))
         if button.drawing:
             beside = words.children and not self.stacked
-            self.add_widget(sketch_beside(button.drawing, 30) if beside else Sketch(drawing=button.drawing, largest=54))
+            self.add_widget(
+                sketch_beside(button.drawing, 36, 110 if look.upright else 150)
+                if beside
+                else Sketch(drawing=button.drawing, largest=54)
+            )
         if words.children:
             self.add_widget(words)
 

@@ -1,1 +1,1 @@
-"""Turns the referee's status into screens and sentences, and touches into commands. It needs neither Kivy nor OpenCV."""
+"""Turns the referee's status into screens and sentences, and touches into commands. It loads no Kivy or OpenCV."""

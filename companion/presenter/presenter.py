@@ -22,6 +22,8 @@ LEFT_OPEN_SECONDS = 20.0  # a flag or a question closes pages that nobody has to
 class Presenter:
     """It never waits and has no thread. `press` may be called from any thread, the rest from one."""
 
+    _view: View
+
     def __init__(self, desk: Desk, clock: Callable[[], float] = time.monotonic) -> None:
         self._desk, self._clock = desk, clock
         self._session = Session()
@@ -121,7 +123,7 @@ class Presenter:
         self._context, self._stops = c, Focus(view)
         focus = self._place_focus(c, view)
         rotation = status.settings.rotation
-        self._view: View = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation)
+        self._view = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation)
 
     def _follow(self, before: Status, status: Status) -> None:
         """Let what has happened at the table take over the screen."""

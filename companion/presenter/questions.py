@@ -17,6 +17,7 @@ QUESTIONS = {
     "scores": N_("This game is under way. What are the scores so far?"),
     "round-colour": N_("What is the colour of round {number}?"),
     "face": N_("What does {line} of {name} show?"),
+    "option": N_("Which side of the palace boards is up?"),
     "table": N_("Some moves were missed, so the game goes on from the table as it is. Are the scores right?"),
 }
 
@@ -44,6 +45,8 @@ def answer_sentence(w: Words, question: "Question", answer: "Answer") -> str:
         if answer.moves and _mover(question) is not None:
             return capital(move_phrase(w, answer.moves[0]))
         return "\n".join(move_sentence(w, move) for move in answer.moves) or w("Nobody has moved")
+    if question.kind == "option":
+        return w.plain(answer.tiles[0])
     if answer.tiles:
         return capital(w.listed(map(w.colour, answer.tiles)))
     if answer.number is not None:

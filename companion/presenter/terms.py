@@ -13,6 +13,7 @@ class Terms(NamedTuple):
     wall: str = N_("wall")
     floor: str = N_("the floor")
     floor_name: str = N_("floor")
+    column: str = N_("column {number}")
     cube: str = N_("score cube")
 
 
@@ -28,7 +29,7 @@ TERMS = {
     "nine-row": _GLASS._replace(title=N_("Nine-row"), line=N_("row {number}"), cube=N_("score marker")),
     "classic": Terms(N_("Classic")),
     "classic-grey": Terms(N_("Grey wall")),
-    "sintra": _GLASS._replace(title=N_("Sintra"), line=N_("strip {number}")),
+    "sintra": _GLASS._replace(title=N_("Sintra"), line=N_("strip {number}"), column=N_("window {number}")),
 }
 
 COLOURS = (

@@ -91,12 +91,13 @@ def _followed(simulation: Simulation, settings: Settings, names: tuple[str, ...]
 
 def _interest(status: Status, view: View) -> tuple[float, ...]:
     """Of the screens of one kind, the tour shows the one with most on it."""
+    if view.kind == "flag":
+        return (status.flags[0].code is Code.MIXED_COLOURS,)
     if isinstance(view.body, Prompt):
         return len(view.body.lines) + len(view.body.choices), bool(view.body.drawing), status.time
-    state = status.history.state if status.history else None
-    if view.kind == "play" and state and status.history and status.history.rounds:
-        return -abs(state.round - 2), -abs(len(status.history.rounds[-1].turns) - 4)
-    return (-abs(state.round - 2) if state and not status.history.over else 0, status.time)  # type: ignore[union-attr]
+    if (history := status.history) and history.rounds and not history.over:
+        return -abs(history.state.round - 2), -abs(len(history.rounds[-1].turns) - 4)
+    return -99, status.time
 
 
 def _joining(simulation: Simulation, status: Status) -> Iterator[Stop]:
@@ -161,7 +162,7 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     yield from _before_the_game(simulation, settings, names)
     best: dict[str, tuple[Status, View]] = {}
     for kind, status, view in _followed(simulation, settings, names):
-        if kind not in best or _interest(status, view) >= _interest(*best[kind]):
+        if kind not in best or _interest(status, view) > _interest(*best[kind]):
             best[kind] = (status, view)
     final = status.history
     yield from ((kind, best[kind][1]) for kind in ("play", "flag", "scored", "round-end", "deal") if kind in best)

@@ -34,7 +34,7 @@ FAULTS = {
     ("out-of-turn", "round-over"): N_("the round is over."),
     ("out-of-turn", "game-over"): N_("the game is over."),
     ("out-of-turn", "not-dealt"): N_("the round has not been dealt."),
-    ("wrong-wall-cell", ""): N_("the {colour} {piece} of {line} does not belong in column {column} of the {wall}."),
+    ("wrong-wall-cell", ""): N_("the {colour} {piece} of {line} does not belong in {place}."),
     ("wrong-wall-cell", "not-full"): N_("{line} is not full, so nothing moves from it to the {wall}."),
     ("wrong-wall-cell", "no-choice"): N_("the {colour} {piece} of {line} needs a column."),
     ("wrong-wall-cell", "twice"): N_("{colour} is twice in a row or column, at row {row}, column {column}."),
@@ -83,6 +83,7 @@ def fault(w: Words, violation: Violation) -> str:
         "line": None if v.line is None else w.line(v.line),
         "row": None if v.line is None else v.line + 1,
         "column": None if v.column is None else v.column + 1,
+        "place": None if v.column is None else w(w.terms.column, number=v.column + 1),
         "source": None if v.source is None else w.source(v.source),
         "colour": w.colour(v.colour) or None,
         "other": w.colour(v.other) or None,
@@ -101,7 +102,9 @@ def allowed(w: Words, violation: Violation) -> str:
     if not violation.allowed:
         return ""
     if violation.code is Code.WRONG_WALL_CELL:
-        return w("Use column {columns}.", columns=w.any_of([w.number(column + 1) for column in violation.allowed]))
+        return w(
+            "Use {places}.", places=w(w.terms.column, number=w.any_of([w.number(c + 1) for c in violation.allowed]))
+        )
     return w("Use {places}.", places=w.lines(violation.allowed))
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from companion.presenter.boards import lines, palace
 from companion.presenter.boards.plan import Plan
@@ -11,6 +12,7 @@ from companion.rules import Cell, Cells, Game, State
 from ui import model
 from ui.model import Drawing, Mark
 
+FACTORY_PITCH = 4.0  # cells between neighbouring factories
 PLANS: Mapping[str, Callable[[Words, Game, State, int, Cells], Plan]] = {
     "nine-row": lines.plan,
     "classic": lines.plan,
@@ -31,8 +33,9 @@ def board(
     """A player's board as the state has it, or with these `cells` on it."""
     cells, marks = game.cells(state, player) if cells is None else cells, marks or {}
     plan, printed = PLANS[game.name](w, game, state, player, cells), game.printed(state, player)
+    texts = {cell: text for cell, text in plan.texts.items() if cell not in cells}
     spaces = [
-        model.Cell(x, y, cells.get(cell), printed.get(cell), plan.texts.get(cell, ""), marks.get(cell))
+        model.Cell(x, y, cells.get(cell), printed.get(cell), texts.get(cell, ""), marks.get(cell))
         for cell, (x, y) in plan.places.items()
         if cell not in plan.unprinted
     ]
@@ -57,6 +60,20 @@ def pieces(tiles: Sequence[str], across: int = 10, marks: Mapping[int, Mark] | N
 def heap(tiles: Sequence[str]) -> Drawing:
     """What lies on a factory or in the centre."""
     return replace(pieces(tiles, math.ceil(math.sqrt(len(tiles)))), board=True)
+
+
+def table(heaps: Sequence[tuple[model.Point, Sequence[str]]], wrong: int) -> Drawing:
+    """The factories where the camera sees them, with the tiles on one of them marked."""
+    nearest = min((math.dist(a, b) for (a, _), (b, _) in combinations(heaps, 2)), default=1.0)
+    scale, cells = FACTORY_PITCH / max(nearest, 1.0), []
+    for index, ((x, y), tiles) in enumerate(heaps):
+        across = 2 if len(tiles) <= 4 else 3
+        for slot, tile in enumerate(tiles or [""]):
+            at = (x * scale + slot % across - across / 2, y * scale + slot // across)
+            cells.append(model.Cell(*at, tile or None, mark="wrong" if index == wrong else None))
+    left, top = min(cell.x for cell in cells), min(cell.y for cell in cells)
+    moved = tuple(replace(cell, x=round(cell.x - left, 1), y=round(cell.y - top, 1)) for cell in cells)
+    return Drawing(max(cell.x for cell in moved) + 1, max(cell.y for cell in moved) + 1, moved, board=True)
 
 
 def stack(w: Words, colour: str, count: int) -> Drawing:

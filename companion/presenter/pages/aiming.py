@@ -50,7 +50,8 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
         return w("No camera"), w("Check its cable. Or start a new game and enter the moves by hand."), "alarm"
     if status.advice or reading is None:
         return *advice_words(w, status.advice[0].code if status.advice else "no-board"), "warning"
-    found = w("Boards: {boards}. Factories: {factories}.", boards=len(reading.boards), factories=len(reading.factories))
+    found = w.plural("{count} board", "{count} boards", len(reading.boards)) + "\n"
+    found += w.plural("{count} factory", "{count} factories", len(reading.factories))
     then = w("The view is good.") if status.history else w("Deal, and the game starts by itself.")
     if len(reading.boards) < PLAYERS[0]:
         then = w("Lay out a board for each player.")

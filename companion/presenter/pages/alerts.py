@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from companion.history import History
 from companion.loop.commands import AnswerQuestion, LetStand, SetScores
 from companion.presenter import boards
 from companion.presenter.context import Context, Pager
@@ -10,7 +11,7 @@ from companion.presenter.flags import flag_fault, flag_fix
 from companion.presenter.questions import answer_sentence, question_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
-from companion.rules import CENTRE, MARKER, Cell, Code
+from companion.rules import CENTRE, PAWN, Cell, Code
 from companion.tracker import Answer, Ask, Flag, Question
 from ui.model import Button, Drawing, Line, Mark, Prompt, Row, Rows, View
 
@@ -30,8 +31,13 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
     source = flag.violation.source if flag.source is None else flag.source
     if reading is None or source is None or source >= len(reading.factories):
         return None
-    tiles = (reading.centre if source == CENTRE else reading.factories[source]).heap.pieces()
-    return boards.heap(tiles) if tiles else None
+    if source == CENTRE:
+        return boards.heap(tiles) if (tiles := reading.centre.heap.pieces()) else None
+    heaps = [(factory.at, factory.heap.pieces()) for factory in reading.factories]
+    counts = [len(tiles) for _, tiles in heaps]
+    if flag.violation.count in counts and counts[source] != flag.violation.count:  # renumbered since a restart
+        source = counts.index(flag.violation.count)
+    return boards.table(heaps, source)
 
 
 def flag(c: Context, flag: Flag, *actions: Button) -> View:
@@ -45,9 +51,15 @@ def flag(c: Context, flag: Flag, *actions: Button) -> View:
     return c.view("flag", title, body, stand, *actions, subtitle=subtitle)
 
 
-def _answer_drawing(question: Question, answer: Answer) -> Drawing | None:
-    tiles = answer.tiles or [move.colour if move.takes else "pawn" for move in answer.moves]
-    return boards.pieces([tile for tile in tiles if tile != MARKER], 1 if answer.moves else 5) if tiles else None
+def _answer_drawing(history: History, question: Question, answer: Answer) -> Drawing | None:
+    """Factories have no numbers on the table, so a move is shown with all that its factory held."""
+    if len(answer.moves) == 1 and (move := answer.moves[0]).source >= 0:
+        likeliest = question.answers[0].moves[:1]
+        before = next((turn.before for turn in reversed(history.turns) if turn.move in likeliest), history.state)
+        if move.colour in (tiles := before.source(move.source)):
+            return boards.pieces(sorted(tiles, key=lambda tile: tile != move.colour))
+    shown = answer.tiles or [move.colour or PAWN for move in answer.moves]
+    return boards.pieces(shown, 5) if shown and question.kind is not Ask.OPTION else None
 
 
 def question(c: Context, question: Question, *actions: Button) -> View:
@@ -61,7 +73,7 @@ def question(c: Context, question: Question, *actions: Button) -> View:
             f"answer-{number}",
             "" if question.kind is Ask.FACE else answer_sentence(w, question, answer),
             partial(c.submit, AnswerQuestion(number, question)),
-            drawing=_answer_drawing(question, answer),
+            drawing=_answer_drawing(history, question, answer),
             tone="plain" if number else "primary",
         )
         for number, answer in enumerate(question.answers)

@@ -33,7 +33,8 @@ def _items(history: History) -> list[Item]:
     items: list[Item] = []
     for round_ in history.rounds:
         steps = [turn.index for turn in round_.turns] + [index for index, _ in round_.choices]
-        items += [(round_, index) for index in sorted(steps + [round_.deal_index] * (round_.deal_index is not None))]  # type: ignore[type-var]
+        steps += [] if round_.deal_index is None else [round_.deal_index]
+        items += [(round_, index) for index in sorted(steps)]
         items += [(round_, None)] * (round_.scores is not None)
     return items[::-1]
 

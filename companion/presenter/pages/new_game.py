@@ -23,6 +23,7 @@ def next_game(c: Context) -> Game:
 @dataclass
 class NewGamePage:
     afresh: bool = False  # the present game is left when the new one is started, and not before
+    leaves: float | None = None  # when that game started
 
     @staticmethod
     def start_afresh(c: Context) -> None:
@@ -33,9 +34,14 @@ class NewGamePage:
             draft.options[history.game.name] = dict(history.setup.options)
             if c.by_hand:
                 draft.game, draft.players = history.game.name, history.players
-        c.open(NewGamePage(afresh=history is not None))
+        c.open(NewGamePage(True, history.started.time) if history else NewGamePage())
 
     def __call__(self, c: Context) -> View:
+        draft, history = c.session.draft, c.status.history
+        if self.afresh and history and history.started.time != self.leaves:  # the deal came first: this is that game
+            self.afresh = False
+            c.submit(Rename(tuple((*draft.names, *[""] * history.players)[seat] for seat in history.started.seats)))
+            c.submit(SetOptions(draft.options.get(history.game.name, {})))
         return self.show(c, c.back_button())
 
     def _present(self, c: Context) -> History | None:
@@ -72,7 +78,7 @@ class NewGamePage:
 
     def _game_row(self, c: Context, players: int, seeing: bool) -> Row:
         w, draft, reading, game = c.w, c.session.draft, c.status.reading, next_game(c)
-        cycle = [*GAMES, None] if seeing else list(GAMES)
+        cycle: list[str | None] = [*GAMES, None] if seeing else [*GAMES]
         following = cycle[(cycle.index(draft.game if seeing else game.name) + 1) % len(cycle)]
         automatic = seeing and draft.game is None
         label = w("Any game") if automatic and reading is None else w(TERMS[game.name].title)
