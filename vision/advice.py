@@ -14,7 +14,7 @@ LEAST_RESOLUTION = 0.85  # pixels a millimetre in the worst direction: a tile is
 MOST_TILT = 57.0  # degrees from straight down: beyond, tiles hide the cells behind them
 LEAST_WHITE = 55  # the level of white print below which colours drown in noise
 GLARE_SHARE = 0.12  # of a board, washed out to white
-LEAST_SHARPNESS = 0.35  # the finest detail against detail twice as coarse
+LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
 
 
 def about_boards(picture: Picture, seats: Sequence[Seat]) -> list[Advice]:

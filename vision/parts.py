@@ -100,7 +100,7 @@ class Seat(Part):
     def bare(self) -> bool:
         """No piece stands on it."""
         return not any(
-            (zone.visible & (zone.p[..., zone.classes.index(EMPTY)] < 0.1)).any()
+            (zone.visible & (zone.p[..., zone.classes.index(EMPTY)] < 0.05)).any()
             for zone in self.reading.zones.values()
             if MARKER in zone.classes and not {JOKER, PAWN} & set(zone.classes)
         )

@@ -1,0 +1,1 @@
+"""The speed benchmark: the product beside two yardsticks, on one core."""
