@@ -15,9 +15,9 @@ from vision.render.hands import Reach, arm
 from vision.render.scene import BoardScene, Cell, FactoryScene, Light, Loose, Push, Scene
 from vision.render.table import SimulatedTable
 from vision.sintra import patches
-from vision.sintra.board import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps, relit
 from vision.sintra.box import SintraBox
-from vision.sintra.colours import balanced, correction
+from vision.sintra.cells import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps
+from vision.sintra.colours import balanced, correction, relit
 from vision.sintra.network import COLOURS, FRAME, NOTHING, OFFSET_UNIT, PIECES, PRINTS, TINTS
 
 CELLS: list[Cell] = [

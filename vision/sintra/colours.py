@@ -5,10 +5,11 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.sintra import patches
-from vision.sintra.network import PIECES, PRINTS, TINTS, softmax
+from vision.sintra.network import COLOURS, NOTHING, PIECES, TINTS, softmax
 
 # BGR, with white at 1. Every box's print is brought as near to these as one linear map allows.
 PLAIN = np.array([[0.62, 0.36, 0.92], [0.2, 0.48, 0.95], [0.24, 0.85, 0.95], [0.85, 0.6, 0.24]])
+ORANGE, YELLOW = COLOURS.index("orange"), COLOURS.index("yellow")
 BRIGHTEST = 1.6  # glare is cut off here
 LESSONS = 60  # pieces of each colour; after so many, more teach nothing
 VOTE = 1.5  # the most that a learned hue may add to or take from the network's log odds
@@ -33,30 +34,48 @@ def balanced(views: Array, white: Array, matrix: Array) -> Array:
     return np.minimum(flat, BRIGHTEST).reshape(views.shape)
 
 
+def relit(bare: Array, views: Array, alike: Array) -> Array:
+    """Bare views under the present light, judging by the patches that should still look `alike`."""
+    if alike.sum() < 6:
+        return bare
+    gain = np.median((patches.middles(views)[alike] + 0.02) / (patches.middles(bare)[alike].clip(0) + 0.02), axis=0)
+    if np.abs(gain - 1).max() < 0.004:
+        return bare
+    lit: Array = bare * np.tile(np.clip(gain, 0.6, 1.6), (patches.SIDE, 1)).astype(np.float32)
+    return lit
+
+
 class Glass:
     """What has been learned of the one box on this table. All its boards share it."""
 
     def __init__(self) -> None:
         self.matrix: Array = np.eye(3)
         self.knows_print = False
-        self.bare = np.zeros((len(PRINTS), patches.SIDE, patches.SIDE, 3), np.float32)  # a bare space of each kind
-        self.has_bare = np.zeros(len(PRINTS), bool)
+        self.bare = np.zeros((NOTHING + 1, patches.SIDE, patches.SIDE, 3), np.float32)  # a bare space of each kind
+        self.has_bare = np.zeros(NOTHING + 1, bool)
         self._hues = np.zeros(TINTS, complex)
         self._lessons = np.zeros(TINTS)
 
     def learn_print(self, views: Array, bare_as: Array) -> None:
         """From uncorrected views of spaces, and the probability that each is a bare one of each kind."""
-        sure = bare_as[:, :TINTS] > 0.7
+        tinted = bare_as[:, :TINTS].sum(axis=1) > 0.6
+        colours, kinds = patches.middles(views[tinted]), bare_as[tinted, :TINTS].argmax(axis=1)
+        # Orange in one box may be as yellow as yellow in another. Within a box, the warm spaces fall into two hues.
+        warm = np.isin(kinds, (ORANGE, YELLOW))
+        hues = np.angle(colours[warm] @ _CHROMA.T @ [1, 1j], deg=True)
+        if len(hues) >= 6 and np.ptp(ends := np.percentile(hues, (12, 88))) > 12:
+            kinds[warm] = np.where(hues < ends.mean(), ORANGE, YELLOW)
+        sure = kinds[:, None] == np.arange(TINTS)
         if self.knows_print or sure.any(axis=0).sum() < 3:
             return
         counts = sure.sum(axis=0)
-        printed = sure.T @ patches.middles(views) / np.maximum(counts, 1)[:, None]
+        printed = sure.T @ colours / np.maximum(counts, 1)[:, None]
         self.matrix, self.knows_print = correction(printed, np.minimum(counts / 3, 1)), True
         self.has_bare[:] = False
 
     def learn_bare(self, views: Array, kinds: Array) -> None:
         """From views of spaces and frames that are surely bare. One odd view does not count for much."""
-        for kind in np.unique(kinds):
+        for kind in np.unique(kinds[kinds != NOTHING]):
             alike = views[kinds == kind]
             if len(alike) >= 3 or not self.has_bare[kind]:
                 self.bare[kind], self.has_bare[kind] = alike.mean(axis=0), True

@@ -52,7 +52,7 @@ def find_discs(
 
 
 def _edges(view: Picture) -> Array:
-    """Each pixel's edge as a vector at twice its angle, so that dark on light and light on dark agree; at most 1 long."""
+    """Each pixel's edge as a vector, at most 1 long, at twice its angle: dark on light and light on dark agree."""
     soft = cv2.GaussianBlur(view, (3, 3), 0.7)
     across, down = cv2.Sobel(soft, cv2.CV_32F, 1, 0), cv2.Sobel(soft, cv2.CV_32F, 0, 1)
     total = np.ones((1, 3), np.float32)

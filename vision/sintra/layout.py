@@ -11,13 +11,15 @@ from vision.layout import Board, Disc, Pieces
 from vision.nets.network import WHITE
 from vision.reading import Zone
 from vision.sintra import patches
-from vision.sintra.board import DOUBT, Measures, SintraBoard
+from vision.sintra.board import SintraBoard
+from vision.sintra.cells import Measures
 from vision.sintra.colours import Glass, balanced
 from vision.sintra.factories import find_discs
 from vision.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
 from vision.sintra.network import PIECE, PIECES, judge
 from vision.sintra.palace import Probe, assemble, lattice_within
 from vision.sintra.rounds import Indicator
+from vision.sintra.sight import DOUBT
 from vision.sintra.spots import Spots, find_spots
 from vision.sintra.survey import space_size, survey
 

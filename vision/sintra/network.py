@@ -1,7 +1,7 @@
 """A very small network that compares one cell with how it looked when bare. `training/sintra.py` makes it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 
 import cv2
@@ -28,25 +28,25 @@ class Verdicts:
 
     raw: Array
 
-    @property
+    @cached_property
     def piece(self) -> Array:
         return softmax(self.raw[:, PIECE])
 
-    @property
+    @cached_property
     def print(self) -> Array:
         """What is printed in the middle of the patch, beneath any piece."""
         return softmax(self.raw[:, PRINT])
 
-    @property
+    @cached_property
     def covered(self) -> Array:
         return logistic(self.raw[:, COVERED])
 
-    @property
+    @cached_property
     def pawn_odds(self) -> Array:
         """As a logarithm."""
         return self.raw[:, PAWN]
 
-    @property
+    @cached_property
     def offset(self) -> Array:
         """Millimetres from the middle of the patch to the middle of the printed space or frame."""
         return self.raw[:, OFFSET] * OFFSET_UNIT

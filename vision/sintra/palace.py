@@ -9,7 +9,7 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.geometry import Lens, project, rectangle, rigid
 from vision.sintra import patches
-from vision.sintra.board import Measures
+from vision.sintra.cells import Measures
 from vision.sintra.colours import balanced
 from vision.sintra.lattice import SPACES, STRIPS, Lattice
 from vision.sintra.network import FRAME, NOTHING, Verdicts, judge

@@ -10,7 +10,7 @@ from vision.geometry import USUAL_FOCAL, project, rigid
 from vision.sintra import patches
 from vision.sintra.lattice import Lattice
 
-# Nothing in a picture gives its scale. A piece is about 19 mm, a space holds one, and spaces need a border between them.
+# Nothing in a picture gives its scale. A piece is about 19 mm, a space holds one, and spaces have borders.
 NOMINAL_SPACE = 20.0
 NOMINAL_PITCH = 25.5
 STRAY = 0.08  # how far spaces lie from the lattice, in steps; generous, since a strip's five stray together
