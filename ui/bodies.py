@@ -11,7 +11,7 @@ from ui.drawing import extent
 from ui.model import Group, Picker, Prompt, Results, Row, Rows, Scores
 from ui.text import Text, width_of
 from ui.theme import look, u
-from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
+from ui.widgets import Box, Column, Key, Stack, Touchable, natural_width, sketch_beside
 
 LARGEST_KEY = 84
 
@@ -29,7 +29,10 @@ class ScoresBody(Column):
 
     def on_kv_post(self, _base: Any) -> None:
         count = len(self.model.cards)
-        self.cards = [PlayerCard(model=card, wide=count > (2 if look.upright else 3)) for card in self.model.cards]
+        board = self.model.cards[0].drawing
+        square = board is not None and board.width < 1.4 * board.height
+        wide = count > (2 if look.upright else 3) or (square and count == 2)
+        self.cards = [PlayerCard(model=card, wide=wide) for card in self.model.cards]
         across = 1 if look.upright else 2 if count > 3 else count
         for start in range(0, count, across):
             row = Box(spacing=u(theme.GAP))
@@ -96,12 +99,11 @@ class ListRow(Touchable):
         self.keep(buttons=row.buttons)
 
 
-class RowsBody(Column):
+class RowsBody(Stack):
     model: Rows
 
     def on_kv_post(self, _base: Any) -> None:
         self.add(ListRow(model=row) for row in self.model.rows)
-        self.add_widget(Widget(size_hint_y=0.0001))
         self.keep(note=self.model.note)
 
 

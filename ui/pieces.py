@@ -61,7 +61,10 @@ def picture(piece: str | None, printed: str | None, pixels: int) -> Image.Image:
     pen = ImageDraw.Draw(image)
     shapes, holes = SYMBOLS[symbol]
     if piece == "pawn":
-        _fill(pen, PAWN, _bytes(theme.INK), 0.3)
+        for shape in PAWN:
+            rim = [(SIDE * (0.5 + x * 0.28), SIDE * (0.5 + y * 0.28)) for x, y in (*shape, *shape[:2])]
+            pen.line(rim, _bytes(theme.BOARD), 18, "curve")
+        _fill(pen, PAWN, _bytes(theme.INK), 0.28)
     elif piece:
         pen.rounded_rectangle((5, 5, SIDE - 6, SIDE - 6), 30, _bytes(colour, share=0.42))
         pen.rounded_rectangle((11, 10, SIDE - 12, SIDE - 17), 25, _bytes(colour))

@@ -17,9 +17,14 @@ MIDDLE = {False: 0.565, True: 0.535}  # how far up the font's tall line the eye 
 SHRINK = 0.92
 
 
+def _style(pixels: int, bold: bool) -> dict[str, Any]:
+    """Kerning is off, since it would pair reordered Persian letters the wrong way round."""
+    return {"font_name": theme.BOLD_FONT if bold else theme.FONT, "font_size": pixels, "font_kerning": False}
+
+
 @lru_cache(maxsize=64)
 def _ruler(pixels: int, bold: bool) -> Any:
-    return Label(font_name=theme.BOLD_FONT if bold else theme.FONT, font_size=pixels)
+    return Label(**_style(pixels, bold))
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +34,7 @@ def _width(line: str, pixels: int, bold: bool) -> int:
 
 @lru_cache(maxsize=256)
 def _label(line: str, pixels: int, bold: bool) -> Any:
-    label = Label(text=line, font_name=theme.BOLD_FONT if bold else theme.FONT, font_size=pixels, padding=(2, 0))
+    label = Label(text=line, padding=(2, 0), **_style(pixels, bold))
     label.refresh()
     return label
 

@@ -1,9 +1,10 @@
 """The parts that screens are made of. Their looks are in widgets.kv."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Any
 
-from kivy.properties import BooleanProperty, ColorProperty, ObjectProperty, StringProperty
+from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.behaviors import ButtonBehavior
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
@@ -42,6 +43,30 @@ class Box(BoxLayout):  # type: ignore[misc]
 
 class Column(Box):
     pass
+
+
+class Stack(Column):
+    """Shares its height by weight within each child's limits, and leaves the rest empty above and below."""
+
+    above = NumericProperty(0.5)  # the share of the rest that is above
+
+    def do_layout(self, *_arguments: Any) -> None:
+        left, top, right, bottom = self.padding
+        children = self.children[::-1]
+        room = self.height - top - bottom - self.spacing * (len(children) - 1)
+
+        def heights(share: float) -> list[int]:
+            wanted = (min(share * child.size_hint_y, child.size_hint_max_y or room) for child in children)
+            return [
+                int(max(height, child.size_hint_min_y or 0)) for height, child in zip(wanted, children, strict=True)
+            ]
+
+        shares = range(1, 4 * int(self.height))
+        fitting = heights(bisect_right(shares, room, key=lambda share: sum(heights(share))))
+        y = self.top - top - int((room - sum(fitting)) * self.above)
+        for child, height in zip(children, fitting, strict=True):
+            child.size, child.pos = (self.width - left - right, height), (self.x + left, y - height)
+            y -= height + self.spacing
 
 
 class Touchable(ButtonBehavior, Box):  # type: ignore[misc]
@@ -85,7 +110,7 @@ class Key(Touchable):
             self.add_widget(words)
 
 
-class Grid(Column):
+class Grid(Stack):
     """Rows of equally wide widgets."""
 
     def arrange(self, widgets: list[Any], columns: int, row_height: float) -> None:
