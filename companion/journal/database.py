@@ -53,8 +53,8 @@ def size(path: Path) -> int:
 
 
 def connect_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that cannot change the file. With no log beside it there is no writer, so no lock is needed."""
-    options = "mode=ro" if beside(path, "-wal").exists() else "immutable=1"
+    """A connection that cannot change the file. While the log is empty it takes no lock, and so no room on the disk."""
+    options = "mode=ro" if size(beside(path, "-wal")) else "immutable=1"
     return sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True, isolation_level=None)
 
 

@@ -13,7 +13,7 @@ from typing import Self
 
 from companion.errors import StorageError
 from companion.history import Event, History, Moved, Started
-from companion.history.stored import from_json, to_json
+from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
     DamagedError,
@@ -22,7 +22,8 @@ from companion.journal.database import (
     is_damage,
     set_aside,
 )
-from companion.journal.shelf import UNREADABLE, PastGame, Summary, list_entries, list_games, past_game
+from companion.journal.rescue import readable, rescued
+from companion.journal.shelf import UNREADABLE, PastGame, Summary, list_entries, list_games
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
@@ -61,8 +62,9 @@ class Journal:
             self._resume()
         except (sqlite3.Error, OSError) as error:
             self._failed(error)
-            if not self.disk_full:
-                self._release()
+            if self._lock is not None or self.disk_full:
+                self._resume_unwritable()
+            else:
                 raise StorageError(f"{self.problem} Choose another --data-dir.") from error
         except StorageError:
             self._release()
@@ -196,6 +198,11 @@ class Journal:
                 raise
             self._reopen_last(self._start_afresh())
 
+    def _resume_unwritable(self) -> None:
+        with suppress(sqlite3.Error, OSError, *UNREADABLE), closing(connect_to_read(self.path)) as connection:
+            self._games = {past.id: past for past in list_games(connection)}
+            self._reopen_last(connection)
+
     def _reopen_last(self, connection: sqlite3.Connection) -> None:
         last = self.games[-1] if self._games else None
         if last and not last.summary.finished and not last.summary.left:
@@ -214,9 +221,9 @@ class Journal:
             self._note(page, page.summary)
         self._connection = connect_to_write(self.path)
         held = {page.id for page in self._waiting}
-        for page in rescued(self.set_aside):
-            if page.id not in held:
-                self._write(self._connection, page)
+        for past, entries in rescued(self.set_aside):
+            if past.id not in held:
+                self._write(self._connection, Page(past.started, past.summary, entries, past.id))
         return self._connection
 
     def _failed(self, error: Exception) -> None:
@@ -235,42 +242,3 @@ def _free_bytes(folder: Path) -> float:
     except OSError:
         return float("inf")
     return disk.f_bavail * disk.f_frsize if disk.f_blocks else float("inf")
-
-
-def readable(entries: Sequence[str], strict: bool = False) -> list[Event]:
-    """The events up to the first that makes no sense. With `strict`, that is a ValueError."""
-    events: list[Event] = []
-    history = None
-    for entry in entries:
-        try:
-            event = from_json(entry)
-            history = History.after(history, event)
-            if history is None or not history.state:
-                raise ValueError("the game has no start")
-        except (StorageError, *UNREADABLE) as error:
-            if strict:
-                raise ValueError(str(error)) from error
-            break
-        events.append(event)
-    return events
-
-
-def rescued(path: Path) -> list[Page]:
-    """Each game of a damaged file, as far as it can still be read."""
-    pages: list[Page] = []
-    with suppress(sqlite3.Error, *UNREADABLE), closing(connect_to_read(path)) as connection:
-        connection.execute("PRAGMA writable_schema = ON")  # lets a file that is cut short be read
-        for number, started, summary in connection.execute("SELECT id, started, summary FROM games ORDER BY id"):
-            entries: list[str] = []
-            with suppress(sqlite3.Error, *UNREADABLE):
-                for place, body in connection.execute("SELECT number, body FROM events WHERE game = ?", (number,)):
-                    if place == len(entries):
-                        entries.append(body)
-            if (history := History.of(events := readable(entries))) is None:
-                continue
-            page = Page(datetime.now().astimezone(), Summary.of(history), entries[: len(events)], number, played=True)
-            with suppress(*UNREADABLE):
-                past = past_game((number, started, summary))
-                page.started, page.summary = past.started, replace(page.summary, left=past.summary.left)
-            pages.append(page)
-    return pages

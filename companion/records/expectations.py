@@ -98,7 +98,7 @@ def game_differences(expected: Fields, found: Fields) -> Iterator[str]:
     for key in WHOLE_GAME:
         yield from _differs(key.replace("_", " "), expected.get(key), found.get(key))
     if "flags" in expected or "faults" in expected:  # a film's truth lists the faults staged in it
-        flags = (game.get("flags", game.get("faults")) for game in (expected, found))
+        flags = (game["flags" if "flags" in game else "faults"] for game in (expected, found))
         yield from _runs("flag", *([_flag(flag) for flag in own] for own in flags))
     if "questions" in expected:
         yield from _differs("questions", len(expected["questions"]), len(found["questions"]))

@@ -27,10 +27,11 @@ class CellPart(Part):
 
 
 class TablePart(Part):
-    cells: list[CellPart] = []
+    cells: list[CellPart] = Field([])
     factories: list[list[Word]]
-    centre: list[Word] = []
+    centre: list[Word] = Field([])
     turn: Number
+    scores: list[Points] = Field([])
 
 
 class StoodPart(Part):
@@ -77,8 +78,8 @@ class RoundPart(Part):
 
 
 class StripPart(Part):
-    front: list[Word] = []
-    back: list[Word] = []
+    front: list[Word] = Field([])
+    back: list[Word] = Field([])
 
 
 class JoinedPart(Part):
@@ -86,7 +87,7 @@ class JoinedPart(Part):
     scores: list[Points]
     scores_known: bool = True
     marker: Number | None = None
-    steps: list[Annotated[Points, Field(ge=0)]] = []
+    steps: list[Annotated[Points, Field(ge=0)]] = Field([])
     table: TablePart
 
 
@@ -99,10 +100,10 @@ class Record(Part):
     game: Word
     players: Annotated[list[str], BeforeValidator(_names)]
     first_player: Number | None = None
-    options: dict[str, Any] = {}
+    options: dict[str, Any] = Field({})
     side: Annotated[str, BeforeValidator(lambda side: str(side).strip().upper())] | None = None
-    round_colours: list[Word | None] = []
-    strips: list[list[StripPart]] = []
+    round_colours: list[Word | None] = Field([])
+    strips: list[list[StripPart]] = Field([])
     joined: JoinedPart | None = None
     rounds: list[RoundPart] = Field(max_length=MOST_ROUNDS)
     ended_by_hand: bool = False

@@ -14,7 +14,7 @@ TYPO = 0.84  # how like a known key an unknown one must be, to be taken for a sl
 
 @lru_cache(maxsize=1024)
 def word(text: str) -> str:
-    """ "Classic Gray" as "classic-grey"."""
+    """The one spelling: `Classic Gray` is `classic-grey`."""
     text = re.sub(r"[\s_-]+", "-", text.strip().lower())
     for theirs, ours in AMERICAN.items():
         text = text.replace(theirs, ours)
@@ -39,6 +39,8 @@ def number_or(name: str) -> BeforeValidator:
     """A number, or this one word."""
 
     def check(value: object) -> object:
+        if value is None:
+            return None
         value = _word(_number(value))
         if isinstance(value, float) and value.is_integer():
             value = int(value)
@@ -68,7 +70,13 @@ class Part(BaseModel):
             name = _known_key(cls, key)
             if fields.setdefault(name, value) != value:
                 raise ValueError(f'gives "{name}" twice')
-        return {name: value for name, value in fields.items() if value is not None or name not in _keys(cls).values()}
+        return {name: value for name, value in fields.items() if value is not None or name not in _never_null(cls)}
+
+
+@cache
+def _never_null(part: type[Part]) -> frozenset[str]:
+    """The keys for which null is the same as leaving them out."""
+    return frozenset(field.alias or name for name, field in part.model_fields.items() if field.default is not None)
 
 
 @cache

@@ -106,7 +106,9 @@ class Translator:
             return Moved(0.0, move)
         player, cells = None if part.player is None else self.player(part.player), tuple(map(self.cell, table.cells))
         heaps = self.factories(table.factories), self.heap(table.centre, MARKER)
-        return Stood(0.0, code, player, move, cells, *heaps, self.player(table.turn))
+        if len(table.scores) not in (0, self.players):
+            raise InputError(f'"scores" needs one number for each of the {self.players} players')
+        return Stood(0.0, code, player, move, cells, *heaps, self.player(table.turn), tuple(table.scores))
 
     def cell(self, part: CellPart) -> Placed:
         if not (named := re.fullmatch(r"([a-z]+)-(\d{1,3})-(\d{1,3})", part.cell)):

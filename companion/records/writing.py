@@ -85,7 +85,8 @@ def move_fields(move: Move) -> Fields:
 
 def stood_fields(stood: Stood) -> Fields:
     table = {"cells": cell_fields(stood.changes), "factories": listed(stood.factories), "centre": list(stood.centre)}
-    return {"code": stood.code.value, "player": from_one(stood.player), "table": table | {"turn": stood.turn + 1}}
+    more: Fields = {"turn": stood.turn + 1} | ({"scores": list(stood.scores)} if stood.scores else {})
+    return {"code": stood.code.value, "player": from_one(stood.player), "table": table | more}
 
 
 def joined_fields(joined: Joined) -> Fields:
