@@ -76,9 +76,9 @@ def _cells(sheet: m.Sheet) -> list[Mark]:
 def lines_sheet() -> Drawing:
     marks = [*_cells(m.LINES), Shape(m.GLASS, m.GROUND)]
     for row in range(m.ROWS):
-        x, y = m.cell_middle("lines", row, 0)
-        at = (x - m.PITCH / 2 - (5.0 if row < m.ROWS - 1 else 2.2), y + (3.5 if row < m.ROWS - 1 else 0))
-        marks.append(Label(str(row + 1), at, 7.0 if row < m.ROWS - 1 else 4.4, NAVY, bold=True))
+        x, y = m.cell_middle("lines", row, -1)
+        (across, down), size = (m.NUMERAL, 7.0) if row < m.ROWS - 1 else ((9.0, 0.0), 4.4)  # a marker crowds the last
+        marks.append(Label(str(row + 1), (x + across, y + down), size, NAVY, bold=True))
         marks.append(Shape(circle((m.SHEET_SIZE[0] - 3.6, y), 2.0, 3, 90), GOLD))
     faint = mixed(m.GROUND, WHITE, 0.3)
     marks += [Shape(circle(place, 1.1, 4), faint) for place in m.GLASS_PLACES]

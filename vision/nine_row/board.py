@@ -14,6 +14,7 @@ from vision.nine_row.colours import WHITE, Colours, sample
 from vision.nine_row.cover import find_cover
 from vision.nine_row.finder import Place, find_again
 from vision.nine_row.glass import Glass, hidden_glass
+from vision.nine_row.overflow import ENDS, read_overflow
 from vision.nine_row.tags import MODULES, modules
 from vision.nine_row.view import MIDDLES, BoardView
 from vision.reading import Zone
@@ -135,7 +136,11 @@ class NineRowBoard:
             return {**_zones(unknown, np.zeros(len(MIDDLES), bool)), "floor": hidden_glass()}
         self._white = seen.view.white
         floor = self._glass.read(picture, seen.glass, seen.view) if seen.glass else hidden_glass()
-        return {**_zones(seen.cells.p, seen.visible), "floor": floor}
+        zones = _zones(seen.cells.p, seen.visible)
+        lean = m.TALLEST_PIECE * plane.lean([ENDS.mean(axis=0)])[0]
+        rows = np.flatnonzero(zones["lines"].visible[: len(ENDS)].all(axis=1))
+        zones["lines"].p[rows, rows + 1] = read_overflow(seen.view, seen.cells, lean, self._colours)[rows]
+        return {**zones, "floor": floor}
 
 
 def _in_picture(picture: Picture, homography: Array, points: Array, reach: float = 0.0) -> Array:

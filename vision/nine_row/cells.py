@@ -42,24 +42,30 @@ def on_grid(values: Array, border: int = 0) -> Array:
     return grid
 
 
+def top_colours(view: BoardView, middles: Array, leans: Array, furthest: float = FURTHEST_LEAN) -> Array:
+    """The colour of whatever stands at each of these places."""
+    shift = np.clip(1.05 * leans, -furthest, furthest)
+    radii = np.maximum(TOP_RADIUS - 0.27 * np.abs(shift), 1.5)
+    return view.balance(middle_colour(view.raw((middles + 0.42 * shift)[:, None] + TOP * radii[:, None])), middles)
+
+
 def read_cells(view: BoardView, leans: Array, colours: Colours) -> Cells:
     """`leans` is how far the top of the tallest piece would appear from each cell's middle, in millimetres."""
     hidden = _behind_neighbours(view, leans)
     evidence = _flower_evidence(view, hidden)
 
-    def judge(shift: Array) -> Cells:
-        radii = np.maximum(TOP_RADIUS - 0.27 * np.abs(shift), 1.5)
-        seen = view.balance(middle_colour(view.raw((MIDDLES + 0.42 * shift)[:, None] + TOP * radii[:, None])), MIDDLES)
+    def judge(furthest: float) -> Cells:
+        seen = top_colours(view, MIDDLES, leans, furthest)
         scores = colours.likelihoods(seen)
         scores[:, GROUND] += evidence
         return Cells(seen, softmax(scores))
 
-    cells = judge(np.clip(leans, -FURTHEST_LEAN, FURTHEST_LEAN))
+    cells = judge(FURTHEST_LEAN)
     crowded = hidden.mean(axis=1) * (np.abs(leans).max(axis=1) > FURTHEST_LEAN + 2) > 0.5
     if not crowded.any():
         return cells
     # From so low an angle, what was seen may be the neighbour. Look past it too, and be sure only of what agrees.
-    either = 0.43 * (cells.kinds + judge(leans * 1.1).kinds)
+    either = 0.43 * (cells.kinds + judge(np.inf).kinds)
     either[:, GROUND] += 0.14
     return Cells(cells.colours, np.where(crowded[:, None], either, cells.kinds))
 

@@ -36,6 +36,7 @@ GROUND: Shade = (156, 156, 156)  # far from all six colours, and the same from a
 PITCH = 21.8  # nine of these are the most that A4 holds inside quarter-inch margins
 CELL = 20.6
 MOTIF = 12.0  # the flower in an empty cell: two light petals and two dark, which no piece's symbol resembles
+NUMERAL = (5.0, 3.5)  # a row's number, from the middle of the place at its open end
 PIECE = 19.0  # a cut-out
 TALLEST_PIECE = 9.0
 USUAL_HEIGHT = 4.0  # within half a tile of every piece, from paper up
@@ -132,6 +133,8 @@ def cell_middle(zone: str, row: int, column: int) -> Point:
     if zone == "floor":
         x, y = GLASS_PLACES[column % len(GLASS_PLACES)]
         return float(x), float(y)
+    if zone == "lines" and column > row:  # one too many lies at the open end
+        column = -1
     left = WINDOW.grid_left if zone == "wall" else LINES.grid_left + (ROWS - 1 - row) * PITCH
     return left + (column + 0.5) * PITCH, TOP + (row + 0.5) * PITCH
 

@@ -28,7 +28,7 @@ def misread(zones, cells):
     faults = []
     for sheet in m.SHEETS:
         zone = zones[sheet.zone]
-        for row, column in sheet.cells.tolist():
+        for row, column in np.ndindex(m.ROWS, m.ROWS):
             laid = cells.get((sheet.zone, row, column), EMPTY)
             seen = zone.best(row, column) if zone.visible[row, column] else "hidden"
             if seen != laid:

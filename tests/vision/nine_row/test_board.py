@@ -124,6 +124,13 @@ def test_a_loose_sheet_is_followed_when_it_is_pushed():
     assert misread(board.read(photograph(join=(-20, 14, -3)), plane), CELLS) == []
 
 
+@pytest.mark.parametrize("counters", [{}, COUNTERS], ids=["cut-outs", "counters"])
+def test_a_piece_too_many_shows_past_the_end_of_its_row(counters):
+    rows = {0: "black", 2: "white", 4: "yellow", 6: "blue"}
+    cells = {("lines", row, column): colour for row, colour in rows.items() for column in range(row + 2)}
+    assert misread(read(photograph(cells, counters=counters, height=5, tilt=5)), cells) == []
+
+
 def test_a_coin_in_a_cell_is_unsure():
     zones = read(photograph({("wall", 4, 4): "red"}, counters={"red": (70, 115, 170)}, height=2))
     assert zones["wall"].p[4, 4].max() < 0.9

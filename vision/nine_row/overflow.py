@@ -1,0 +1,32 @@
+"""A piece too many, laid on the bare paper at the open end of a full row."""
+
+import numpy as np
+
+from vision.arrays import Array
+from vision.nets.network import softmax
+from vision.nine_row import measures as m
+from vision.nine_row.cells import Cells, on_grid, top_colours
+from vision.nine_row.colours import GROUND, Colours
+from vision.nine_row.view import PATCH, BoardView
+
+ENDS = np.array([m.cell_middle("lines", row, row + 1) for row in range(m.ROWS - 1)])  # the last row ends at a marker
+_WHITE = m.COLOURS.index("white")
+FAINTEST_NUMERAL = 0.45  # against the other rows' numbers
+
+
+def read_overflow(view: BoardView, cells: Cells, lean: Array, colours: Colours) -> Array:
+    """Class probabilities for the place at the end of each row but the last."""
+    p = np.zeros((len(ENDS), len(m.CLASSES)))
+    kinds = on_grid(cells.kinds)[: len(ENDS), : m.ROWS]
+    full = kinds[..., GROUND].max(axis=1) < 0.5
+    if full.any():
+        scores = colours.likelihoods(top_colours(view, ENDS, np.tile(lean, (len(ENDS), 1))))
+        # The paper is white too. A white piece shows only by hiding the row's number, which a leaning one may also do.
+        scores[:, _WHITE] = np.logaddexp(scores[:, _WHITE], scores[:, GROUND])
+        numerals = view.raw((ENDS + m.NUMERAL)[:, None] + 0.3 * PATCH).mean(axis=2)
+        ink = 1 - numerals.mean(axis=1) / (view.white_at(ENDS).mean(axis=1) + 1)
+        hidden = ink < FAINTEST_NUMERAL * np.median(ink)
+        p[:, :-1] = 0.97 * softmax(scores)[:, :GROUND] * full[:, None]
+        p[:, _WHITE] *= 0.9 * hidden * (kinds[:, -1, _WHITE] > 0.5) * (lean.min() > -4)
+    p[:, -1] = 1 - p.sum(axis=1)
+    return p
