@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from companion.errors import StorageError
-from companion.history import Event, History, Moved, Started
+from companion.history import Event, History, Moved, Started, Stood
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -89,7 +89,7 @@ class Journal:
                 self._page = Page(datetime.now().astimezone().replace(microsecond=0), Summary.of(History(event)))
             if self._page:
                 self._page.entries.append(to_json(event))
-                self._page.played |= isinstance(event, Moved)
+                self._page.played |= isinstance(event, Moved | Stood)
         if self._page and history:
             self._note(self._page, Summary.of(history))
         else:
@@ -208,7 +208,7 @@ class Journal:
         if last and not last.summary.finished and not last.summary.left:
             entries = list_entries(connection, last.id)
             self.unfinished = readable(entries, strict=True)
-            played = any(isinstance(event, Moved) for event in self.unfinished)
+            played = any(isinstance(event, Moved | Stood) for event in self.unfinished)
             self._page = Page(last.started, last.summary, entries, last.id, len(entries), played)
 
     def _start_afresh(self) -> sqlite3.Connection:

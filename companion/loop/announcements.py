@@ -57,14 +57,14 @@ def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator
     for event in events:
         old, history = history, History.after(history, event)
         if history:
-            yield from _event(event, history)
+            yield from _event(event, old, history)
             yield from _scores(old, history)
     if after.history:
         fresh = any(isinstance(event, Started) for event in events)
         yield from _flags_and_questions(Status() if fresh else before, after, after.history)
 
 
-def _event(event: Event, history: History) -> Iterator[tuple[str, str, Fields]]:
+def _event(event: Event, old: History | None, history: History) -> Iterator[tuple[str, str, Fields]]:
     game, names, scores = history.game.name, history.names, list(history.state.scores)
     round_ = history.rounds[-1].number + 1 if history.rounds else history.state.round + 1
     match event:
@@ -73,7 +73,7 @@ def _event(event: Event, history: History) -> Iterator[tuple[str, str, Fields]]:
         case Joined():
             message = f"The game is joined in round {event.round + 1}: {standing_line(names, event.scores)}."
             yield "joined", message, {"round": event.round + 1, "scores": list(event.scores)}
-        case Seated() | Renamed():
+        case Seated() | Renamed() if old and old.names != names:
             yield "players", f"The order of play is {', '.join(names)}.", {"players": list(names)}
         case SetUp():
             yield "set-up", "The set-up is brought up to date.", history.game.setup_fields(history.setup)

@@ -1,0 +1,51 @@
+import shutil
+from contextlib import closing
+
+import numpy as np
+
+from companion.loop.lookout import Lookout
+from companion.loop.recorder import Recorder
+from companion.loop.referee import Referee
+from companion.loop.replay import replay
+from companion.loop.status import About, Camera
+from hardware.fakes import FakeRecording
+from hardware.recordings import open_recording
+from tests.companion.loop.tables import differences, short_game
+
+
+def record(pictures, folder, limit=10**9, before=lambda: None):
+    """Film each picture for a second and a half."""
+    referee = Referee(camera=Camera.RUNNING)
+    lookout = Lookout(referee)
+    with closing(Recorder(referee, folder, limit)) as recorder:
+        before()
+        for frame in FakeRecording([picture for picture in pictures for _ in range(8)], rate=5):
+            lookout.see(frame)
+            recorder.consider(frame)
+    return [notice.code for notice in referee.status.notices]
+
+
+def test_a_recording_replays_even_across_a_restart(tmp_path):
+    pictures = short_game()[0]
+    assert record(pictures[:6], tmp_path) == record(pictures[5:], tmp_path) == []
+    assert len(list(tmp_path.iterdir())) <= len(pictures) + 1
+    [game] = replay(open_recording(tmp_path))
+    assert differences(game) == []
+
+
+def test_recording_stops_at_the_cap_and_keeps_the_start(tmp_path):
+    record(short_game()[0][:1], tmp_path)
+    first = (tmp_path / "000001.jpg").read_bytes()
+    assert record(short_game()[0][1:6], tmp_path, limit=2.9 * len(first)) == [About.RECORDING_FULL]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["000001.jpg", "000002.jpg"]
+    assert (tmp_path / "000001.jpg").read_bytes() == first
+
+
+def test_a_table_on_which_no_board_is_found_is_recorded_too(tmp_path):
+    record([np.full((360, 640, 3), grey, np.uint8) * (np.arange(640)[:, None] < grey) for grey in (90, 250)], tmp_path)
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_folder_that_goes_away_is_a_notice(tmp_path):
+    notices = record(short_game()[0][:1], tmp_path / "stick", before=lambda: shutil.rmtree(tmp_path / "stick"))
+    assert notices == [About.RECORDING_FAILED]

@@ -1,0 +1,108 @@
+import gc
+import weakref
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+
+from companion.journal.calibration import Calibration
+from companion.journal.journal import Journal
+from companion.loop.announcements import announcements
+from companion.loop.commands import ChangeSettings, Correct, Dismiss, EndGame, EnterMove, Pause, Rename, Undo
+from companion.loop.lookout import corners_in
+from companion.loop.outputs import signaller
+from companion.loop.referee import Referee
+from companion.loop.status import About, Camera
+from companion.records.expectations import game_differences
+from companion.records.writing import record_of
+from companion.rules import Code, Move
+from companion.settings import SettingsFile, settings_path
+from companion.simulation import Cue, Simulation, Story
+from hardware.fakes import FakePanel
+from hardware.panel import Light, Sound
+from tests.companion.loop.by_hand import new_game, play, tell
+
+
+def listened_to(referee):
+    heard = []
+    referee.listeners.append(lambda *change: heard.extend(announcements(*change)))
+    return heard
+
+
+def watch(referee, story, start=0.0):
+    """Follow a simulated game from readings, with no pixels. Returns its truth."""
+    simulation = Simulation(story)
+    for time, reading in simulation.readings():
+        if reading:
+            referee.observe(replace(reading, time=start + time))
+        else:
+            referee.tick(start + time)
+    return simulation.truth()
+
+
+def test_a_refused_command_is_a_notice_until_the_next_one_works():
+    referee = Referee()
+    before = new_game(referee, Random(1), steps=2).history
+    [notice] = tell(referee, EnterMove(Move(0, 0, "red", 0))).notices
+    assert (notice.code, notice.violation.code) == (About.REFUSED, Code.OUT_OF_TURN)
+    assert referee.status.history is before
+    assert play(referee, Random(1), 1).notices == ()
+    assert tell(referee, EnterMove(Move(1, 0, "red", 0)), Dismiss("refused")).notices == ()
+
+
+def test_time_alone_changes_no_status_but_the_thinking_clock_runs():
+    referee = Referee()
+    status = new_game(referee, Random(1), steps=1)
+    referee.tick(5.0)
+    assert referee.status is status
+    assert status.thinking(status.made + 8) == (8, 0)
+    paused = tell(referee, Pause())
+    assert paused.thinking(paused.made + 100) == (5, 0)
+
+
+def test_a_game_by_hand_is_announced_step_by_step():
+    referee = Referee()
+    heard = listened_to(referee)
+    turn = new_game(referee, Random(1), steps=3).history.turns[0]
+    other = turn.move._replace(to=-1)
+    tell(referee, Undo(), Correct(turn.index, other), Rename(("Cy", "Di")), EndGame())
+    kinds = ["game", "deal", "move", "move", "undo", "correction", "players", "round", "end"]
+    assert [event["type"] for event in heard] == kinds
+    assert (heard[3]["round"], heard[3]["move"], heard[3]["player"], heard[4]["moves"]) == (1, 2, 2, 1)
+    assert heard[5]["record"]["rounds"][0]["moves"][0]["to"] == "floor"
+    assert heard[-1]["final_scores"] == [0, 0]
+
+
+def test_a_mistake_is_announced_lit_and_sounded():
+    referee, panel, lights = Referee(camera=Camera.RUNNING), FakePanel(), set()
+    heard = listened_to(referee)
+    referee.listeners += [signaller(panel), lambda *_: lights.add(panel.light)]
+    watch(referee, Story("classic", seed=1, rounds=1, cues=(Cue(Code.MIXED_COLOURS, after=3, seconds=8),)))
+    flags = [(event["type"], event["code"]) for event in heard if "code" in event]
+    assert flags == [("flag", "mixed-colours"), ("cleared", "mixed-colours")]
+    assert {Light.FLAGGED, Light.FOLLOWING} <= lights
+    assert panel.sounds.count(Sound.FLAG) == 1
+
+
+def test_games_follow_one_another_and_leave_nothing_behind(tmp_path):
+    with Journal(tmp_path) as journal:
+        referee, histories = Referee(journal, camera=Camera.RUNNING), []
+        for number in range(3):
+            truth = watch(referee, Story("classic", seed=number), start=5000.0 * number)
+            assert not list(game_differences(truth, record_of(referee.status.history) | {"flags": []}))
+            histories.append(weakref.ref(referee.status.history))
+    gc.collect()
+    assert [history() is None for history in histories] == [True, True, False]
+    assert [past.summary.finished for past in referee.status.past] == [True] * 3
+
+
+def test_a_changed_setting_is_saved(tmp_path):
+    with Journal(tmp_path) as journal:
+        assert tell(Referee(journal), ChangeSettings({"language": "fa"})).settings.language == "fa"
+    assert SettingsFile(settings_path(tmp_path)).load().language == "fa"
+
+
+def test_dragged_corners_follow_the_cameras_resolution_but_not_its_shape():
+    calibration = Calibration((((0, 0), (100, 0), (100, 50), (0, 50)),), picture_size=(1152, 648))
+    assert np.array_equal(corners_in(calibration, (2304, 1296)), [[(0, 0), (200, 0), (200, 100), (0, 100)]])
+    assert corners_in(calibration, (640, 480)) == []
