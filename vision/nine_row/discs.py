@@ -12,23 +12,21 @@ from vision.nine_row.colours import ring, sample
 SCALE = 0.5  # pixels a millimetre in the search
 DARK = (m.RIM[0] + m.RIM[1]) / 2  # from the edge to the middle of the dark ring
 WHITE_RING = (m.RIM[1] + m.RIM[2]) / 2 - DARK  # from there inwards to the middle of the white one
-LEAST_SHARE = 0.45  # of a rim that must show; pieces and fingers may hide the rest
-CANDIDATES = 14
+LEAST_SHARE = 0.52  # of a rim that must show; pieces and fingers may hide the rest
+CANDIDATES = {m.FACTORY_RADIUS: 12, m.MAT_RADIUS: 3}  # the rings of each size that are looked at closely
 _RAYS = ring(48)
 _STEP = 0.75
-_DEPTHS = np.arange(-20, 14) * _STEP
+_DEPTHS = np.arange(-22, 18) * _STEP
 
 
 def find_discs(picture: Picture, table: Plane, corner: Point, size: Point) -> list[Disc]:
     border = m.MAT_RADIUS + 6
     start = np.array(corner) - border
     flat = table.flatten(picture, (start[0], start[1]), (size[0] + 2 * border, size[1] + 2 * border), SCALE)
-    grey = cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY)
-    filled = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
-    lines = cv2.resize((filled - grey) / (filled + np.float32(10)), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    lines = _dark_lines(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY))
     discs: list[tuple[float, Disc]] = []
-    for radius in (m.FACTORY_RADIUS, m.MAT_RADIUS):
-        for spot in _rings(lines, (radius - DARK) * SCALE / 2):
+    for radius, most in CANDIDATES.items():
+        for spot in _rings(lines, (radius - DARK) * SCALE / 2)[:most]:
             share, centre = _fit(picture, table, start + (2 * spot + 0.5) / SCALE, radius - DARK)
             if share >= LEAST_SHARE and (centre >= corner).all() and (centre <= np.add(corner, size)).all():
                 discs.append((share, Disc((float(centre[0]), float(centre[1])), radius, radius == m.MAT_RADIUS)))
@@ -40,14 +38,25 @@ def find_discs(picture: Picture, table: Plane, corner: Point, size: Point) -> li
     return kept
 
 
-def _rings(lines: Array, radius: float) -> Array:
-    """The middles of the likeliest dark rings of this radius, in pixels."""
+def _dark_lines(grey: Picture) -> list[Array]:
+    """Thin dark lines at half the size, as the cosine and sine of twice the angle across them."""
+    filled = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    depth = np.minimum((filled - grey) / (filled + np.float32(10)), 0.15)  # a faint line counts as much as a bold one
+    xx, yy, xy = (cv2.Sobel(grey, cv2.CV_32F, *order, ksize=5) for order in ((2, 0), (0, 2), (1, 1)))
+    cosine, sine = xx - yy, 2 * xy
+    depth /= cv2.magnitude(cosine, sine) + 1
+    return [cv2.resize(part * depth, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for part in (cosine, sine)]
+
+
+def _rings(lines: list[Array], radius: float) -> Array:
+    """The middles of dark rings of about this radius, in pixels, likeliest first."""
     steps = np.arange(-int(radius) - 4, int(radius) + 5)
-    off = np.hypot(*np.meshgrid(steps, steps)) - radius
-    on, around = np.exp(-((off / (0.6 + 0.03 * radius)) ** 2)), np.exp(-((off / 3.0) ** 2))
-    votes = cv2.filter2D(lines, cv2.CV_32F, on / on.sum() - around / around.sum())
-    rows, columns = np.nonzero((votes >= cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 0.012))
-    best = np.argsort(-votes[rows, columns])[:CANDIDATES]
+    spots = steps + 1j * steps[:, None]
+    band = np.exp(-(((np.abs(spots) - radius) / (0.6 + 0.06 * radius)) ** 2))
+    kernel = band / band.sum() * np.exp(2j * np.angle(spots))
+    votes = cv2.filter2D(lines[0], -1, kernel.real) + cv2.filter2D(lines[1], -1, kernel.imag)
+    rows, columns = np.nonzero((votes >= cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 0.004))
+    best = np.argsort(-votes[rows, columns])
     return np.stack([columns[best], rows[best]], axis=1)
 
 
@@ -60,18 +69,20 @@ def _fit(picture: Picture, table: Plane, centre: Array, radius: float) -> tuple[
         near, far = round(WHITE_RING / _STEP), round(2 * WHITE_RING / _STEP)
         ground, white = levels[:, : -far - near], levels[:, far - near : -2 * near]
         dark, outer = levels[:, far:-near], levels[:, far + near :]
-        contrast = np.minimum(np.minimum(white - dark, 2 * (outer - dark)), 4 * (white - ground)) / (white + 8)
+        # The inner ring is lighter than the ground too, unless blur has evened them out.
+        lighter = white - 0.93 * ground - 0.2 * (white - dark)
+        contrast = np.minimum(np.minimum(white - dark, 2 * (outer - dark)), 3 * lighter) / (white + 8)
         contrast = np.where(ground > dark, contrast, 0)
         where = (contrast + (white + outer - 2 * dark) / (white + 8) * (contrast > 0.1)).argmax(axis=1)
         shows, offsets = contrast[np.arange(len(_RAYS)), where] > 0.1, _DEPTHS[far + where]
-        if shows.mean() < 0.7 * LEAST_SHARE:
+        if shows.mean() < 0.6 * LEAST_SHARE:
             return 0.0, centre
         # A slight error in the table's plane leaves the ring a little oval.
         terms = np.column_stack([_RAYS, np.ones(len(_RAYS)), np.prod(_RAYS, axis=1), _RAYS[:, 0] ** 2 - 0.5])
         misses = np.zeros(len(_RAYS))
-        for _ in range(4):
-            weighted = terms.T * shows / (1 + misses**2) ** 2
-            fitted = np.linalg.solve(weighted @ terms + np.diag([0.01, 0.01, 0.1, 1, 1]), weighted @ offsets)
+        for tolerance in (4.0, 2.5, 1.5, 1.0):
+            weighted = terms.T * shows / (1 + (misses / tolerance) ** 2) ** 2
+            fitted = np.linalg.solve(weighted @ terms + np.diag([0.01, 0.01, 0.05, 0.1, 0.1]), weighted @ offsets)
             misses = offsets - terms @ fitted
         centre, share = centre + fitted[:2], float((shows & (np.abs(misses) < 1.1)).mean())
     return share, centre

@@ -50,7 +50,7 @@ def _sheet(page: Page, drawing: Drawing, title: str, on_left: bool) -> None:
         page.line(np.array([(x, 0), (x, page.height)]), dashed=True)
     other = "window" if on_left else "rows"
     joined, outer = (page.width - left + 5, 2.0) if on_left else (left - 5, page.width - left + 3)
-    note = Label(f"{title}. Cut along both dashed lines, and tape this end to the {other} sheet.", (0, 0), 3.2, INK)
+    note = Label(f"{title}. Cut only the two dashed lines, and tape this end to the {other} sheet.", (0, 0), 3.2, INK)
     page.upwards([note], (joined, page.height / 2))
     page.upwards(ruler(), (outer, (page.height + RULER) / 2))
 

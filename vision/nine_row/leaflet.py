@@ -17,8 +17,9 @@ STEPS = (
     ),
     (
         "Join the boards",
-        "Cut each sheet along its two dashed lines. Lay a rows sheet to the left of a window sheet, with the arrows "
-        "pointing at the window, and tape them on the back. A few millimetres out does no harm.",
+        "Cut each sheet along its two dashed lines, and keep its white edges. Lay a rows sheet to the left of a "
+        "window sheet, with the arrows pointing at the window, and tape them on the back. A few millimetres out does "
+        "no harm.",
     ),
     (
         "Cut out the rest",

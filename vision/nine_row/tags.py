@@ -60,7 +60,7 @@ def _detector(window: int, contrast: int) -> cv2.aruco.ArucoDetector:
 def find_tags(grey: Picture, window: int = 21, contrast: int = 10) -> list[Tag]:
     """Markers whose border is `contrast` levels darker than the `window` of pixels round it."""
     corners, found, _ = _detector(window, contrast).detectMarkers(grey)
-    indices: list[int] = np.ravel(found).tolist() if len(corners) else []
+    indices = [int(index) for index in np.ravel(found)] if len(corners) else []
     return [
         Tag(NUMBERS[index], spots.reshape(4, 2).astype(float)) for index, spots in zip(indices, corners, strict=True)
     ]
