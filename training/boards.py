@@ -1,6 +1,7 @@
 """Labelled patches of classic boards, cut as the reader cuts them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -20,26 +21,27 @@ from vision.render.sprites import lay
 from vision.render.surfaces import table_top
 
 MARKER, EMPTY, COVERED = 5, 6, 7
-ON_WALL = np.array([zone == "wall" for zone, _, _ in m.CELLS])
+# The share of each cell's patches that is kept. The wall is hardest, and most so where yellow meets ochre mortar.
+KEPT = np.array([(1.0 if m.printed_colour(r, c) == "yellow" else 0.6) if z == "wall" else 0.35 for z, r, c in m.CELLS])
 MIDDLE = (m.BOARD / 2, m.BOARD / 2)
 CUBE = score_cube()
 
 
 def board_print(rng: Generator, art: BoardArt, glazes: dict[str, art_tiles.Glaze], design: int, grey: bool) -> Print:
     """The wall's pictures may match the tiles closely, or come from other inks altogether."""
-    inks, fade = art_tiles.glazes(rng) if rng.random() < 0.4 else glazes, rng.uniform(0.03, 0.45)
-    wall = {
-        name: art_tiles.face(name, art_tiles.as_printed(inks[name], rng, fade), design, rng.uniform(0.3, 1.8))
-        for name in m.COLOURS
-    }
-    if rng.random() < 0.5:  # the pale tile's picture has no coloured rim
-        wall["white"] = np.ascontiguousarray(wall["white"][4:-4, 4:-4])
-    return art.finish(rng, None if grey else wall)
+    design += int(rng.random() < 0.3)
+    inks, fade = art_tiles.glazes(rng) if rng.random() < 0.4 else glazes, rng.uniform(-0.05, 0.4)
+    zooms = {"white": rng.uniform(0.98, 1.2), "yellow": rng.uniform(0.76, 1.02), "black": rng.uniform(0.92, 1.15)}
+    wall = {}
+    for name in m.COLOURS:
+        glaze = art_tiles.as_printed(inks[name], rng, fade)
+        wall[name] = art_tiles.face(name, glaze, design, rng.uniform(0.3, 2), zooms.get(name, 1))
+    return art.finish(rng, None if grey else wall, rng.uniform(18.2, 19.9))
 
 
 def position(rng: Generator, grey: bool) -> Array:
     """A class for each cell. Most are as the rules would have them, and some are not."""
-    labels, full = np.full(len(m.CELLS), EMPTY), rng.uniform(0.05, 0.8)
+    labels, full = np.full(len(m.CELLS), EMPTY), rng.uniform(0.03, 0.75)
     line_colours, counts, floor = rng.integers(5, size=5), rng.integers(-1, 6, 5), rng.integers(-1, 7)
     for index, (zone, row, column) in enumerate(m.CELLS):
         odd = rng.random() < 0.1
@@ -48,7 +50,7 @@ def position(rng: Generator, grey: bool) -> Array:
         elif zone == "lines" and (row - column < counts[row]) != (rng.random() < 0.1):
             labels[index] = rng.integers(6) if odd else line_colours[row]
         elif zone == "floor" and (column < floor) != odd:
-            labels[index] = MARKER if rng.random() < 0.3 else rng.integers(5)
+            labels[index] = MARKER if rng.random() < 0.4 else rng.integers(5)
     return labels
 
 
@@ -72,13 +74,18 @@ def set_tiles(rng: Generator, labels: Array, looks: list[Look]) -> list[Standing
     return pieces
 
 
-def photograph(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Array, hand: Print) -> list[Array]:
+def paint(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Array) -> tuple[Shot, Array]:
     shot, labels = Shot.of(rng, (-12, 10), (274, 250)), position(rng, grey)
     shot.cover(cloth, 1.0)
     lay(board, shot.plane, MIDDLE, 0).paint(shot.picture)
     if rng.random() < 0.25:
         shot.glare(0.35)  # card and resin shine at different angles
     shot.set_out(set_tiles(rng, labels, looks))
+    return shot, labels
+
+
+def photograph(painted: Shot, labels: Array, hand: Print) -> list[Array]:
+    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
     if rng.random() < 0.3:
         shot.reach(hand, (rng.uniform(-60, 310), rng.uniform(60, 280)))
     white = shot.develop()
@@ -92,17 +99,18 @@ def photograph(rng: Generator, board: Print, looks: list[Look], grey: bool, clot
     columns, rows = np.round(cells.MIDDLES - cells.CORNER).astype(int).T
     covered = np.clip((hidden[rows, columns] / 255 - 0.15) / 0.3, 0, 1)
     truth = np.eye(8)[labels] * (1 - covered[:, None]) + np.eye(8)[COVERED] * covered[:, None]
-    kept = np.flatnonzero((ON_WALL & (not grey)) | (rng.random(len(labels)) < 0.7))
+    kept = np.flatnonzero(rng.random(len(labels)) < KEPT)
     patches, facts = cells.network_inputs(cut.patches[kept], cut.leans[kept], kept)
     return [patches, facts.astype(np.float32), truth[kept].astype(np.float32)]
 
 
 def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches of patches, facts and class shares: one batch a board."""
+    """Endless batches of patches, facts and class shares: one batch a photograph."""
     while True:
         art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
         for _ in range(2):
             glazes, design, grey = art_tiles.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.2
             board, hand = board_print(rng, art, glazes, design, grey), arm(rng)
             for _ in range(2):
-                yield photograph(rng, board, tile_set(rng, glazes, design), grey, cloth, hand)
+                shot, labels = paint(rng, board, tile_set(rng, glazes, design), grey, cloth)
+                yield from (photograph(shot, labels, hand) for _ in range(2))

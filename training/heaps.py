@@ -14,12 +14,14 @@ from vision.classic import measures as m
 from vision.geometry import project, rigid
 from vision.nets.loose import SCALE, STEEPEST
 from vision.nets.network import Turn, balanced, turned_leans
+from vision.nine_row.measures import GLASS
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Look, Print, Standing
 from vision.render.hands import arm
 from vision.render.heaps import gaps
-from vision.render.pen import Pen, any_ink, arc, around, rounded
+from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
+from vision.render.scene import BoardScene
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
 from vision.render.table import open_box
@@ -27,7 +29,7 @@ from vision.render.table import open_box
 VIEW = 160  # millimetres, and pixels, across
 MOST = 40  # pieces in a view
 COLOURS = {
-    "nine-row": ("red", "blue", "yellow", "green", "white", "black", MARKER),
+    "nine-row": ("red", "blue", "yellow", "green", "white", "white", "white", "black", MARKER),
     "sintra": ("pink", "orange", "yellow", "blue", "clear", "clear", MARKER),
 }
 
@@ -39,11 +41,12 @@ class Components:
     mat: Print | None
     height: float  # at which the reader flattens
     classic: bool = False
+    sheet: Print | None = None  # the half of a nine-row board that has the broken glass
 
 
 def counter(rng: Generator, size: float, height: float, corner: float) -> Look:
     """Somebody's own piece: a button, a poker chip, a sweet."""
-    colour = any_ink(rng)
+    colour = any_ink(rng) if rng.random() < 0.8 else rng.uniform(205, 240) + rng.uniform(-8, 8, 3)
     pen = Pen((20, 20), 4, colour, (10, 10))
     if rng.random() < 0.25:
         pen.stroke(colour * rng.uniform(0.6, 0.9), 0.8, arc(rng.uniform(4, 8)))
@@ -53,8 +56,30 @@ def counter(rng: Generator, size: float, height: float, corner: float) -> Look:
     return Look(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, opacity)
 
 
+def jumble(rng: Generator, size: Point, scale: float) -> Array:
+    """Nobody's table in particular: veins, knots, lettering, blots and crumbs, none of which is a piece."""
+    u, dyes = rng.uniform, [any_ink(rng) for _ in range(3)]
+    pen = Pen(size, scale, dyes[0])
+    pen.picture = table_top(rng, size, scale, patterned=False)
+    ground, strength = pen.picture.mean(axis=(0, 1)), u(0.3, 1)
+    for kind in rng.choice(5, int(u(4, 70)), p=rng.dirichlet(np.full(5, 0.6))):
+        dye, at = mix(ground, dyes[rng.integers(3)], strength), rng.uniform((0, 0), size)
+        if kind == 0:
+            pen.stroke(dye, u(0.4, 4), at + rng.normal(0, 2, (14, 2)).cumsum(axis=0).cumsum(axis=0))
+        elif kind == 1:
+            rings = (arc(radius) * (1, 0.55) + at for radius in np.arange(1, u(4, 25), u(1.5, 4)))
+            pen.stroke(dye, u(0.4, 1.5), *rings)
+        elif kind == 2:
+            pen.write(dye, "".join(map(chr, rng.integers(65, 91, 5))), at[0], at[1], u(3, 22), int(u(1, 4)))
+        elif kind == 3:
+            pen.fill(dye, at + arc(u(3, 30) * rng.uniform(0.3, 1, 11), steps=11) * (1, u(0.3, 1)))
+        else:
+            pen.dot(dye, at[0], at[1], u(0.5, 4.5))
+    return pen.picture
+
+
 def components(rng: Generator) -> Components:
-    game = str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.52, 0.17, 0.21, 0.1)))
+    game = str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
     if game == "classic":
         looks = tile_set(rng, art_tiles.glazes(rng), int(rng.integers(1 << 31)))
         plate = art_board.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
@@ -66,7 +91,8 @@ def components(rng: Generator) -> Components:
     else:
         looks = [box.look(colour) for colour in COLOURS[game]]
     plate = art_board.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
-    return Components(looks, plate, box.centre_mat, rng.uniform(2, 7))
+    sheet = box.board(0, BoardScene())[0][0].print if game != "sintra" and rng.random() < 0.4 else None
+    return Components(looks, plate, box.centre_mat, rng.uniform(2, 7), sheet=sheet)
 
 
 def pile(rng: Generator, placed: Array, middle: Array, reach: float, count: int, size: float) -> Array:
@@ -115,13 +141,19 @@ def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> li
         x, y = project(rigid(*middle, rng.uniform(0, 360)), [(distance, 0)])[0]
         return float(x), float(y)
 
-    shot.cover(table_top(rng, (170, 170), 1.6, rng.random() < 0.35), 1.6)
+    size = (170.0, 170.0)
+    shot.cover(jumble(rng, size, 1.6) if rng.random() < 0.4 else table_top(rng, size, 1.6, rng.random() < 0.4), 1.6)
     if rng.random() < 0.2:
         x, y = outskirts(stray.size[0] / 2 + rng.uniform(10, 70))
         lay(stray, shot.plane, (x, y), np.degrees(np.arctan2(y - middle[1], x - middle[0])) - 90).paint(shot.picture)
     if kit.classic and stray.size == (m.BOARD, m.BOARD) and rng.random() < 0.4:  # tiles astray on a board
         lay(stray, shot.plane, (rng.uniform(140, 190), rng.uniform(25, 75)), 0).paint(shot.picture)
         placed = pile(rng, np.empty((0, 3)), rng.uniform(70, 110, 2), 55, int(rng.integers(12)), kit.looks[0].size)
+    elif kit.sheet and rng.random() < 0.6:
+        pose = rigid(*rng.uniform(60, 100, 2), rng.uniform(0, 360))
+        x, y = project(pose, [np.array(kit.sheet.size) / 2 - GLASS.mean(axis=0) - (12, 0)])[0]
+        lay(kit.sheet, shot.plane, (x, y), np.degrees(np.arctan2(pose[1, 0], pose[0, 0]))).paint(shot.picture)
+        placed = pile(rng, np.empty((0, 3)), pose[:2, 2], 50, int(rng.integers(15)), kit.looks[0].size)
     else:
         placed = lay_out(shot, kit)
     shares = rng.dirichlet(np.full(len(kit.looks), 0.9))

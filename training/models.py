@@ -103,5 +103,6 @@ class LooseNet(nn.Module):
         )
         tiles = answers[..., loose.TILE][named], piece[..., 2][named].long()
         total += 0.5 * functional.cross_entropy(*tiles, reduction="sum", label_smoothing=0.004)
-        total += 0.04 * binary(answers[..., loose.HAND], hands, reduction="sum")
+        # A tablecloth taken for a sleeve would hide the centre for a whole game, so that mistake costs more.
+        total += binary(answers[..., loose.HAND], hands, 0.12 - 0.08 * hands, reduction="sum")
         return total / (8 * len(labels))

@@ -23,13 +23,14 @@ TILES = (*m.COLOURS, MARKER)
 
 def tile_set(rng: Generator, glazes: dict[str, art_tiles.Glaze], design: int) -> list[Look]:
     """The five tiles and the marker, which older boxes make of card."""
-    size, height, corner = rng.uniform(18.4, 21.2), rng.uniform(6, 10.2), rng.uniform(1.2, 3.6)
+    size, height, corner = rng.uniform(19.2, 21.6), rng.uniform(6, 10.2), rng.uniform(1.2, 3.6)
     looks = []
     for name in TILES:
         glaze = glazes[name]
         if name in ("yellow", "black") and rng.random() < 0.05:
             glaze = replace(glaze, pattern=glaze.body)
-        looks.append(Look(art_tiles.face(name, glaze, design, corner), tuple(glaze.body), size, height))
+        face = art_tiles.face(name, glaze, design, corner, rng.uniform(0.84, 1.04))
+        looks.append(Look(face, tuple(glaze.body), size, height))
     if rng.random() < 0.2:
         looks[-1] = replace(looks[-1], height=rng.uniform(1.5, 3), size=rng.uniform(19, 24))
     return looks
@@ -127,7 +128,7 @@ class Shot:
         cv2.setRNGSeed(int(rng.integers(1 << 31)))
         noise = np.empty(picture.shape, np.uint8)
         cv2.randu(noise.reshape(height, -1), np.zeros(1), np.full(1, 256.0))
-        amount = u(0, 1) ** 2 * 0.09
+        amount = u(0, 1) ** 2 * 0.09 * level**0.5
         picture = cv2.addWeighted(picture, 1, noise, amount, -127.5 * amount)
         if u() < 0.45:
             sharpen = u(0.3, 1.4)

@@ -1,7 +1,7 @@
 """Train the network that reads Sintra's cells, on simulated tables only.
 
-python -m training.sintra examples FOLDER [--tables 360]
-python -m training.sintra train FOLDER [--steps 12000]
+python -m training.sintra examples FOLDER [--tables 1130]
+python -m training.sintra train FOLDER [--steps 15000]
 """
 
 import argparse
@@ -18,7 +18,8 @@ from vision.sintra import network
 from vision.sintra.patches import SIDE
 
 FIRST_SEED = 5000  # tests and development use lower seeds, and the benchmarks those from 10000
-HELD_OUT = 12  # tables
+LARGE = 330  # tables; the rest are small
+HELD_OUT = 40  # one table in so many
 BATCH = 256
 MODEL = Path(network.__file__).with_name("cells.onnx")
 
@@ -111,7 +112,7 @@ def train(folder: Path, steps: int) -> None:
     torch.manual_seed(1)
     torch.set_num_threads(1)
     paths = sorted(folder.glob("*.npz"))
-    examples = load(paths[HELD_OUT:])
+    examples = load([path for index, path in enumerate(paths) if index % HELD_OUT])
     model = build().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps, pct_start=0.1)
@@ -131,7 +132,8 @@ def train(folder: Path, steps: int) -> None:
             print(step, (running / 1000).numpy().round(4), flush=True)
             running.zero_()
     model.eval()
-    calibrate(model, load(paths[:HELD_OUT]))
+    torch.save(model.state_dict(), folder / "weights.pt")
+    calibrate(model, load(paths[::HELD_OUT]))
     sample = (torch.zeros(1, 7, SIDE, SIDE),)
     axes = {"patches": {0: "n"}}
     torch.onnx.export(model, sample, MODEL, input_names=["patches"], dynamic_axes=axes, opset_version=13, dynamo=False)
@@ -141,8 +143,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("stage", choices=["examples", "train"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--tables", type=int, default=360)
-    parser.add_argument("--steps", type=int, default=12000)
+    parser.add_argument("--tables", type=int, default=1130)
+    parser.add_argument("--steps", type=int, default=15000)
     options = parser.parse_args()
     cv2.setNumThreads(1)
     if options.stage == "train":
@@ -151,7 +153,7 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     for seed in range(FIRST_SEED, FIRST_SEED + options.tables):
         if not (path := options.folder / f"{seed}.npz").exists():
-            np.savez(path, **table_examples(seed))
+            np.savez(path, **table_examples(seed, small=seed >= FIRST_SEED + LARGE))
 
 
 if __name__ == "__main__":

@@ -67,14 +67,14 @@ def a_heap(table: SimulatedTable, rng: Generator, count: int, centre: bool = Fal
     return tuple(heap)
 
 
-def scenes(table: SimulatedTable, rng: Generator) -> tuple[Scene, list[Scene]]:
+def scenes(table: SimulatedTable, rng: Generator, count: int) -> tuple[Scene, list[Scene]]:
     """The table nearly bare, and then in play."""
     seats = range(len(table.board_spots))
     faces = [[a_face(rng) for _ in range(8)] for _ in seats]
     empty = tuple(FactoryScene() for _ in table.factory_spots)
     start = Scene(tuple(a_board(rng, faces[seat], 0.04) for seat in seats), empty)
     later = []
-    for _ in range(2):
+    for _ in range(count):
         boards = []
         for seat in seats:
             fates = rng.choice(3, 8, p=[0.8, 0.1, 0.1])
@@ -106,14 +106,20 @@ def spoiled(picture: Picture, rng: Generator) -> Picture:
 
 
 class Cutter:
-    """Cuts one table's patches with the errors of place, scale and white that the reader will make."""
+    """Cuts one table's patches with the errors of place, scale and white that the reader will make.
 
-    def __init__(self, seed: int) -> None:
+    A `small` table has two players and one scene. It is quick to draw, and many boxes teach more than many cells.
+    """
+
+    def __init__(self, seed: int, small: bool) -> None:
+        self.small = small
         self.rng = rng = np.random.default_rng([seed, 1])
         width = int(rng.choice([1664, 1920, 1920, 2304]))
         players = int(rng.choice([3, 4, 4]))
         hard, clutter = bool(rng.random() < 0.4), bool(rng.random() < 0.5)
-        self.table = SimulatedTable("sintra", players, 7, seed, (width, width * 9 // 16), hard, clutter)
+        players, factories, width = (2, 3, width * 2 // 3) if small else (players, 7, width)
+        self.table = SimulatedTable("sintra", players, factories, seed, (width, width * 9 // 16), hard, clutter)
+        self._first_miss: dict[int, Array] = {}
         assert isinstance(self.table.box, SintraBox)
         self.box = self.table.box
         self.scale = self.box.style.row_pitch / 25.5 * rng.uniform(0.93, 1.07)  # true millimetres in a nominal one
@@ -122,7 +128,7 @@ class Cutter:
     def examples(self) -> Iterator[tuple[Array, Array, Array, Array]]:
         """Batches of views, bare views, whether each has a bare view, and labels."""
         rng, seats = self.rng, range(len(self.table.board_spots))
-        start, later = scenes(self.table, rng)
+        start, later = scenes(self.table, rng, 1 if self.small else 2)
         first = spoiled(self.table.draw(start), rng)
         cuts = [self._board(first, seat, start, 0.4)[0] for seat in seats]
         kinds = [self._labels(seat, start)[:, 1] for seat in seats]
@@ -171,6 +177,10 @@ class Cutter:
             far = self.rng.random(PATCHES) < 0.2
             miss[far] = self.rng.uniform(-6, 6, (far.sum(), 2))
             miss[FOR_PAWN] = self.rng.normal(0, 0.8, 2)
+            if self.small:  # most cells have not moved since they were bare, and are cut at the very same place
+                still = self.rng.random(PATCHES) < 0.6
+                miss[still] = self._first_miss[seat][still] + self.rng.normal(0, 0.12, (still.sum(), 2))
+        self._first_miss.setdefault(seat, miss)
         plane = self._nominal(self.table.board_plane(seat, scene))
         maps = board_maps(plane, self._places(seat, scene) + miss, self.box.style.column_pitch / self.scale)
         return patches.cut(picture, maps), miss, maps
@@ -228,14 +238,22 @@ class Cutter:
         labels[-6:, 1] = np.where(labels[-6:, 0] == NO_PIECE, FRAME, NO_LABEL)
         centres = np.array([spot[:2] for spot in found]) / self.scale + rng.normal(0, 1.4, (len(found), 2))
         level = self._nominal(table.plane).raised(self.box.look("pink").height * rng.uniform(0.6, 1.2))
-        views = balanced(patches.cut(picture, patches.windows_onto(level, centres)), white, self.matrix)
+        maps = patches.windows_onto(level, centres)
+        if self.small:  # the round indicator is read upright and at the level of its print, like a window
+            side = self._nominal(table.plane.moved(table.side_spot.pose)).homography
+            miss = rng.normal(0, 1.2, (12, 2))
+            places = np.array([self.box.round_place(index % 6) for index in range(12)]) / self.scale
+            maps = np.concatenate([maps[:-6], patches.windows_onto(side, places + miss)])
+            labels = np.concatenate([labels, labels[-6:]])
+            labels[-12:, 1], labels[-12:, 2], labels[-12:, 4], labels[-12:, 5:] = FRAME, 0, 1, -miss / OFFSET_UNIT
+        views = balanced(patches.cut(picture, maps), white, self.matrix)
         return views, views, np.zeros(len(views), bool), labels
 
     def _stray_examples(
         self, picture: Picture, scene: Scene, white: Array, seat: int
     ) -> tuple[Array, Array, Array, Array]:
         """Patches from anywhere on or near a board and the score board, as a search cuts them."""
-        rng, count = self.rng, 70
+        rng, count = self.rng, 50 if self.small else 70
         places, known = self._places(seat, scene)[:PRINTED], self._labels(seat, scene)[:PRINTED]
         centres = rng.uniform(places.min(axis=0) - (70, 100), places.max(axis=0) + 60, (count, 2))
         centres[:35, 0] = rng.choice(places[:, 0], 35) + rng.normal(0, 1.5, 35)
@@ -258,7 +276,7 @@ class Cutter:
         return views, views, np.zeros(count, bool), labels
 
 
-def table_examples(seed: int) -> dict[str, Array]:
-    views, bare, known, labels = (np.concatenate(part) for part in zip(*Cutter(seed).examples(), strict=True))
+def table_examples(seed: int, small: bool) -> dict[str, Array]:
+    views, bare, known, labels = (np.concatenate(part) for part in zip(*Cutter(seed, small).examples(), strict=True))
     pixels = np.clip(np.concatenate([views, bare], axis=3) * STORED_WHITE + 0.5, 0, 255).astype(np.uint8)
     return {"pixels": pixels, "known": known, "labels": labels}

@@ -72,12 +72,15 @@ class BoardArt:
         pen.block(self.plaster, *m.PLAY_PANEL)
         edge, width, tint = mix(self.plaster, self.stain, u(0.4, 1)), u(0.4, 1.2), u(0, 0.25)
         for row, y in enumerate(m.ROW_Y):
-            for x in (*m.LINE_X[4 - row :], *m.WALL_X):
+            for x in m.LINE_X[4 - row :]:
                 self._socket(x, y, mix(self.plaster, self.stain, tint * u(0.4, 1)), edge, width)
             arrow = np.array([(-3.5, -8), (4.5, 0), (-3.5, 8)])
             pen.fill(mix(self.plaster, self.blue, 0.6), arrow * 1.15 + (m.ARROW_X, y))
             pen.fill(self.dark * 0.7, arrow * 0.8 + (m.ARROW_X, y))
             pen.dot(self.grout, m.ARROW_X - 1.5, y, 1.4)
+        for _ in range(int(u(0, 90))):
+            smear = rng.uniform((12, 92), (115, 200)) + rng.normal(0, 1.8, (3, 2)).cumsum(axis=0)
+            pen.stroke(mix(self.plaster, self.stain, u(0.1, 0.3)), u(0.5, 2), smear)
         for _ in range(int(u(10, 70))):
             crack = rng.uniform((12, 92), (115, 200)) + rng.normal(0, 1.4, (5, 2)).cumsum(axis=0)
             pen.stroke(mix(self.plaster, self.stain * 0.8, u(0.15, 0.7)), 0.3, crack)
@@ -113,22 +116,47 @@ class BoardArt:
             pen.square(self.plaster, right - 8, top + 7 + 5 * step, 4)
             pen.square(self.plaster, left + 12 + 6 * step, top + 20 + 7 * (step % 2), 4)
 
-    def finish(self, rng: Generator, wall: Mapping[str, Picture] | None) -> Print:
-        """The board with these tiles pictured on its wall, or with a grey wall."""
+    def _emboss(self, pen: Pen, rng: Generator, side: float) -> None:
+        """The wall is drawn as if it stood proud of the board, with painted shadows and stained mortar."""
+        u = rng.uniform
+        frame = np.array([m.WALL_X[0], m.ROW_Y[0], m.WALL_X[-1], m.ROW_Y[-1]]) + np.array([-1, -1, 1, 1]) * u(11, 12.4)
+        shade = mix(self.stain, (50, 55, 75), u(0.1, 0.9))
+        fall, depth = rng.normal((-0.8, 0.9), 0.55), u(0.4, 1.2)
+        for reach, share in ((1.6, 0.25), (1.0, 0.55), (0.5, 1.0)):
+            spread = np.tile(fall, 2) * reach + np.array([-0.4, -0.4, 0.4, 0.4]) * reach
+            pen.block(mix(self.plaster, shade, depth * share), *(frame + spread))
+        ochre = mix(self.stain, self.orange, u(0.1, 0.9))
+        pen.block(mix(self.grout, ochre, u(0.1, 0.9)), *frame)
+        pen.block(self.grout, *(frame + np.array([u(0, 3), u(0, 1.5), -u(0, 1.5), -u(0, 3)])))
+        stained, relief, fall = u(0.1, 0.9), u(0, 0.9), rng.normal(0, 0.3, 2)
+        for y in m.ROW_Y:
+            for x in m.WALL_X:
+                dx, dy = rng.normal(0, 0.35, 2)
+                pen.square(mix(self.grout, ochre, stained * u(0.3, 1)), x + dx, y + dy, side + u(0.8, 2.2))
+                dx, dy = fall + rng.normal(0, 0.2, 2)
+                pen.square(mix(ochre, shade, relief * u(0.3, 1)), x + dx, y + dy, side + u(-0.6, 0.6))
+
+    def finish(self, rng: Generator, wall: Mapping[str, Picture] | None, side: float = m.WALL_PRINT) -> Print:
+        """The board with these tiles pictured on its wall, about `side` across, or with a grey wall."""
         u, pen = rng.uniform, Pen((m.BOARD, m.BOARD), SCALE, self.white)
         pen.picture = self.pen.picture.copy()
-        side = m.WALL_PRINT + u(-0.7, 0.5)
-        pixels = (round(side * SCALE),) * 2
-        faces = {name: cv2.resize(face, pixels, interpolation=cv2.INTER_AREA) for name, face in (wall or {}).items()}
-        grey, relief = ink(u(-20, 50), u(0, 0.17), u(0.55, 0.8)), u(0, 0.6) * (u() < 0.6)
-        shift = rng.uniform(-0.5, 0.5, 2)
+        self._emboss(pen, rng, side)
+        faces = {}
+        for name, picture in (wall or {}).items():
+            bleed = u(0, 1.1) if name == "yellow" else u(-0.4, 0.3)  # yellow runs into the mortar
+            faces[name] = cv2.resize(picture, (round((side + bleed) * SCALE),) * 2, interpolation=cv2.INTER_AREA)
+        grey, rim = ink(u(-20, 50), u(0, 0.17), u(0.55, 0.8)), u(0, 0.26) * (u() < 0.8)
         for row, y in enumerate(m.ROW_Y):
             for column, x in enumerate(m.WALL_X):
-                pen.square(mix(self.grout, self.stain * 0.7, relief), x + shift[0], y + shift[1], side + 0.5)
-                if faces:
-                    pen.paste(faces[m.printed_colour(row, column)], x + u(-0.3, 0.3), y + u(-0.3, 0.3))
-                else:
+                face = faces.get(m.printed_colour(row, column))
+                if face is None:
                     pen.square(grey * u(0.96, 1.04), x, y, side)
+                    continue
+                face = face.copy()
+                deep = int(rng.integers(1, 5))
+                for edge in (face[:deep], face[-deep:], face[:, :deep], face[:, -deep:]):
+                    edge[..., :3] = edge[..., :3] * (1 - rim * u())
+                pen.paste(face, x + u(-0.6, 0.6), y + u(-0.6, 0.6))
         size = len(pen.picture)
         wear = 1 + u(0.005, 0.03) * clouds(rng, size, size, 40, 40) + u(0, 0.025) * clouds(rng, size, size, 170, 170)
         pen.picture = shaded(pen.picture, wear)

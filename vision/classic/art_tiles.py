@@ -27,25 +27,25 @@ def glazes(rng: Generator) -> dict[str, Glaze]:
         "blue": Glaze(blue, blue),
         "yellow": Glaze(ink(u(29, 47), u(0.62, 0.95), u(0.8, 1)), ink(u(-8, 16), u(0.65, 0.9), u(0.7, 0.95))),
         "red": Glaze(red, red),
-        "black": Glaze(ink(u(170, 260), u(0, 0.4), u(0.04, 0.2)), ink(u(175, 215), u(0.2, 0.7), u(0.3, 0.7))),
+        "black": Glaze(ink(u(170, 260), u(0, 0.4), u(0.04, 0.2)), ink(u(170, 220), u(0.05, 0.7), u(0.3, 0.72))),
         "white": Glaze(ink(u(168, 206), u(0.45, 0.9), u(0.55, 0.88)), ink(u(160, 220), u(0, 0.17), u(0.82, 1))),
-        MARKER: Glaze(ink(u(0, 360), u(0, 0.07), u(0.72, 1)), ink(u(195, 265), u(0.45, 0.9), u(0.25, 0.7))),
+        MARKER: Glaze(ink(u(0, 360), u(0, 0.09), u(0.66, 1)), ink(u(195, 265), u(0.45, 0.9), u(0.25, 0.7))),
     }
 
 
 def as_printed(glaze: Glaze, rng: Generator, fade: float) -> Glaze:
     """Ink on card: duller than resin by `fade`, and a little off in hue."""
     drift, share = rng.normal(0, 7, 3), fade * rng.uniform(0.5, 1.3)
-    grey = rng.uniform(110, 215)
+    grey = rng.uniform(130, 255)
     body, pattern = (mix(c, [(grey + c.mean()) / 2] * 3, share) + drift for c in (glaze.body, glaze.pattern))
     return Glaze(body.clip(0, 255), pattern.clip(0, 255))
 
 
 def _scrolls(pen: Pen, glaze: Glaze, rng: Generator) -> None:
-    u, weight = rng.uniform, rng.uniform(0.45, 0.95)
-    for low, high in ((2.2, 4.2), (4.8, 6.6), (4.0, 6.6)):
-        x, start = u(low, high), u(0, 360)
-        curl = arc(np.linspace(u(1.3, 2.1), 0.5, 10), start, start + u(220, 420), 10) + np.array([x, x * u(0.2, 0.8)])
+    u, weight = rng.uniform, rng.uniform(0.4, 1.0)
+    for middle in ((3.6, 1.6), (6.8, 1.7), (6.6, 4.6)):
+        start = u(0, 360)
+        curl = arc(np.linspace(u(1.2, 2.1), 0.6, 10), start, start + u(160, 400), 10) + rng.normal(middle, 0.45)
         pen.stroke(glaze.pattern, weight, *around(curl, 4), *around(curl * (1, -1), 4))
     tip, girth = u(9.5, 11.5), u(0.5, 1.3)
     pen.fill(glaze.pattern, *around([(u(2, 6), 0), (tip - 2.5, girth), (tip, 0), (tip - 2.5, -girth)], 4, 45))
@@ -53,7 +53,7 @@ def _scrolls(pen: Pen, glaze: Glaze, rng: Generator) -> None:
 
 
 def _lace(pen: Pen, glaze: Glaze, rng: Generator) -> None:
-    u, pitch, weight = rng.uniform, rng.uniform(7.2, 9), rng.uniform(0.3, 0.65)
+    u, pitch, weight = rng.uniform, rng.uniform(6.8, 9), rng.uniform(0.35, 0.95)
     ring = arc(u(1.5, 2.5) + u(0, 0.5) * np.cos(np.linspace(0, 16 * np.pi, 33)), steps=33)
     cross = around([(0.6, 0), (u(1.8, 3.4), 0)], 4, rng.choice([45, 45, 0]))
     phase, eye = int(rng.integers(2)), u(0.4, 0.9)
@@ -67,14 +67,15 @@ def _lace(pen: Pen, glaze: Glaze, rng: Generator) -> None:
             else:
                 pen.stroke(glaze.pattern, weight, ring + at)
                 pen.dot(glaze.pattern, at[0], at[1], eye)
-    pen.stroke(glaze.body, u(1.2, 3), rounded(SIDE, SIDE, 1), closed=True)
+    margin = 8 - u(0.3, 1.5)
+    pen.stroke(glaze.body, 16, rounded(SIDE + 2 * margin, SIDE + 2 * margin, 0), closed=True)
 
 
 def _flower(pen: Pen, glaze: Glaze, rng: Generator) -> None:
-    u, field = rng.uniform, rng.uniform(16.6, 19.6)
+    u, field = rng.uniform, rng.uniform(16.4, 19.2)
     pen.fill(glaze.pattern, rounded(field, field, u(1.5, 4.5), int(rng.choice([2, 4]))))
     petals = int(rng.choice([8, 8, 8, 8, 6, 10, 12]))
-    tip, waist = u(7.8, 9.8), u(4, 6)
+    tip, waist = u(8, 10.2), u(4.2, 6.5)
     girth = waist * np.tan(np.pi / petals) * u(0.55, 0.88)
     petal = [(u(0.3, 1.2), 0), (waist, girth), (tip, 0), (waist, -girth)]
     pen.fill(glaze.body, *around(petal, petals, 180 / petals * (rng.random() < 0.75)))
@@ -94,10 +95,11 @@ def _numeral(pen: Pen, glaze: Glaze, rng: Generator) -> None:
         pen.stroke(glaze.pattern, u(0.4, 0.9), *around([(u(3.5, 6), 8.3), (8.3, 8.3), (8.3, u(3.5, 6))], 4))
 
 
-def face(colour: str, glaze: Glaze, design: int, corner: float) -> Picture:
-    """A tile's top in BGRA. The same `design` gives the same pattern in any glaze."""
-    pen = Pen((SIDE, SIDE), SCALE, glaze.body, (SIDE / 2, SIDE / 2))
+def face(colour: str, glaze: Glaze, design: int, corner: float, zoom: float = 1.0) -> Picture:
+    """A tile's top in BGRA. The same `design` gives the same pattern in any glaze, `zoom` times as large."""
+    side = SIDE / zoom
+    pen = Pen((side, side), SCALE * zoom, glaze.body, (side / 2, side / 2))
     pattern = {"yellow": _scrolls, "black": _lace, "white": _flower, MARKER: _numeral}.get(colour)
     if pattern:
         pattern(pen, glaze, np.random.default_rng(design))
-    return pen.cut(rounded(SIDE, SIDE, corner))
+    return pen.cut(rounded(side, side, corner / zoom))

@@ -40,8 +40,11 @@ class ClassicBox:
         rng = np.random.default_rng([self._seed, 2])
         fade = rng.uniform(0.15, 0.4)
         inks = {colour: art_tiles.as_printed(self._glazes[colour], rng, fade) for colour in m.COLOURS}
-        wall = {colour: art_tiles.face(colour, glaze, self._seed, 1.0) for colour, glaze in inks.items()}
-        return art_board.BoardArt(rng).finish(rng, wall if self.coloured_wall else None)
+        wall = {
+            colour: art_tiles.face(colour, glaze, self._seed, 1.0, zoom=1.1 if colour == "white" else 0.95)
+            for colour, glaze in inks.items()
+        }
+        return art_board.BoardArt(rng).finish(rng, wall if self.coloured_wall else None, m.WALL_PRINT - 0.3)
 
     def look(self, colour: str) -> Look:
         if colour not in self._looks:

@@ -28,7 +28,8 @@ def any_ink(rng: Generator) -> Array:
 
 
 def mix(first: Ink, second: Ink, share: float) -> Array:
-    return np.asarray(first, float) * (1 - share) + np.asarray(second, float) * share
+    blend: Array = np.asarray(first, float) * (1 - share) + np.asarray(second, float) * share
+    return blend
 
 
 def clouds(rng: Generator, width: int, height: int, across: int, down: int) -> Array:

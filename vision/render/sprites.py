@@ -134,8 +134,8 @@ def shadow(look: Look, plane: Plane, at: Point, angle: float, lamp: Lamp) -> Spr
     cv2.fillConvexPoly(dark, cv2.convexHull(points), (strength * lamp.depth,), cv2.LINE_8, 4)
     seam = strength * min(lamp.depth + lamp.contact * min(look.height / 6, 1), 1)
     cv2.polylines(dark, [points[: len(base)]], True, (seam,), 2 if scale > 1.8 and look.height > 3 else 1, shift=4)
-    dark = cv2.GaussianBlur(dark, (2 * int(2 * blur + 1) + 1,) * 2, blur)
-    return Sprite(left, top, cv2.cvtColor(cv2.bitwise_not(dark), cv2.COLOR_GRAY2BGR))
+    soft = cv2.GaussianBlur(dark, (2 * int(2 * blur + 1) + 1,) * 2, blur)
+    return Sprite(left, top, cv2.cvtColor(cv2.bitwise_not(soft), cv2.COLOR_GRAY2BGR))
 
 
 def stand(look: Look, plane: Plane, at: Point, angle: float, lamp: Lamp, lift: float = 0.0) -> Sprite:

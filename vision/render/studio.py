@@ -49,7 +49,8 @@ class Studio:
         self._table, rng = table, table.random("studio")
         self._lamp, self._camera = Lamp.any(rng), Camera(rng, table.size, table.hard)
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))
-        self._cloth_pose = rigid(*rng.uniform(-CLOTH, 0, 2), rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)
+        x, y = rng.uniform(-CLOTH, 0, 2)
+        self._cloth_pose = rigid(x, y, rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)
         self._arms = [arm(rng) for _ in table.board_spots]
         self._lit_arms = self._arms
         self._props = list(self._lay_props()) if table.clutter else []
