@@ -8,15 +8,20 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.geometry import Plane, project, rectangle, rigid
+from vision.sintra import patches
+from vision.sintra.colours import balanced
+from vision.sintra.network import FRAME, judge
 from vision.sintra.spots import Spots, find_spots, hue_gap
 
 STRIPS, SPACES = 8, 5
 SAME_HUE = 15.0  # degrees; orange and yellow, the nearest two, are about 30 apart
 SNAP = 0.24  # how far a spot may lie from its place, in steps of the lattice. Strips are never quite in line
 STRIPS_NEEDED = 3  # clear spaces and jokers give no spot, and late in a game several strips have gone
+FILL = 0.2  # the least share of a strip that its spaces take up
 MOST_TRIES = 45
 TRIES_A_BOARD = 4
-FLAT_SCALE = 0.7  # pixels a millimetre
+PATCH_STEPS = (1.03, 1.18)  # about what a patch spans, in steps of the lattice
+FLAT_SCALE = 0.8  # pixels a millimetre
 TABLE_REACH = 1000.0  # millimetres from one board to the furthest of the others
 
 
@@ -36,7 +41,7 @@ class Lattice:
         return within
 
 
-def find_lattices(spots: Spots, steps: Array | None = None) -> list[Lattice]:
+def find_lattices(picture: Picture, spots: Spots, steps: Array | None = None) -> list[Lattice]:
     """`steps` are those between strips and between spaces, if the spots are from a flat view and they are known."""
     candidates: list[Lattice] = []
     tried = np.zeros(len(spots))  # a board gets a few tries, as one may start askew and find only part of it
@@ -58,8 +63,25 @@ def find_lattices(spots: Spots, steps: Array | None = None) -> list[Lattice]:
     lattices: list[Lattice] = []
     for lattice in sorted(candidates, key=lambda each: -len(each.cells)):
         if not any(better.holds(lattice.pixels).sum() > 1 for better in lattices):
-            lattices.append(lattice)
+            lattices += _confirmed(picture, lattice)
     return lattices
+
+
+def _confirmed(picture: Picture, lattice: Lattice) -> list[Lattice]:
+    """The lattice if the network too sees strips there, moved by a space if an end row had no spots to show it."""
+    strips = np.argsort(-np.bincount(lattice.cells[:, 0]), kind="stable")[:3]
+    ends = np.bincount(lattice.cells[:, 1], minlength=SPACES)[[0, -1]]
+    rows = np.arange(SPACES) if ends.min() >= 3 else np.arange(-1, SPACES + 1)
+    cells = np.stack(np.meshgrid(strips, rows), axis=-1).reshape(-1, 2)
+    cut = patches.cut(picture, patches.windows_onto(lattice.homography, cells, PATCH_STEPS))
+    prints = judge(balanced(cut, patches.white_of(cut), np.eye(3))).print
+    spaces = np.convolve(prints[:, :FRAME].sum(axis=1).reshape(len(rows), -1).mean(axis=1), np.ones(SPACES), "valid")
+    if spaces.max() < 0.55 * SPACES:
+        return []
+    first = rows[spaces.argmax()]
+    kept = (lattice.cells[:, 1] >= first) & (lattice.cells[:, 1] < first + SPACES)
+    corner = np.array([lattice.cells[kept, 0].min(), first])
+    return [Lattice(lattice.homography @ rigid(*corner), lattice.cells[kept] - corner, lattice.pixels[kept])]
 
 
 def _seeds(spots: Spots) -> list[tuple[int, Array, Array]]:
@@ -164,7 +186,11 @@ def _board_within(spots: Spots, cells: Array, members: Array, strips: int) -> La
     if not _striped(cells, spots.hue[members], strips):
         return None
     pixels = spots.at[members]
-    return Lattice(np.linalg.inv(_fit(pixels, cells)), cells, pixels)
+    to_lattice = _fit(pixels, cells)
+    corner = project(to_lattice, pixels.mean(axis=0) + np.median(spots.size[members]) * np.eye(3, 2))
+    if abs(np.linalg.det(corner[:2] - corner[2])) < FILL:
+        return None
+    return Lattice(np.linalg.inv(to_lattice), cells, pixels)
 
 
 def _striped(cells: Array, hues: Array, strips: int) -> bool:
@@ -185,11 +211,12 @@ def more_lattices(picture: Picture, table: Plane, steps: Array, known: Sequence[
     ground = rays[rays[:, 2] * rays[0, 2] > 0]  # the rest is above the horizon
     ground = (ground[:, :2] / ground[:, 2:]).clip(-TABLE_REACH, TABLE_REACH)
     low, high = ground.min(axis=0), ground.max(axis=0)
-    spots = find_spots(table.flatten(picture, tuple(low), tuple(high - low), FLAT_SCALE), whole=True)
+    view = table.flatten(picture, tuple(low), tuple(high - low), FLAT_SCALE)
+    spots = find_spots(view, whole=True)
     pixels = table.pixels(spots.at / FLAT_SCALE + low)
     free = np.abs(np.log(spots.size / FLAT_SCALE / (0.72 * steps[1]))) < 0.45
     for lattice in known:
         free &= ~lattice.holds(pixels)
     to_pixels = table.homography @ rigid(*low, scale=1 / FLAT_SCALE)
-    found = find_lattices(Spots(spots.at[free], spots.size[free], spots.hue[free]), steps * FLAT_SCALE)
+    found = find_lattices(view, Spots(spots.at[free], spots.size[free], spots.hue[free]), steps * FLAT_SCALE)
     return [Lattice(to_pixels @ each.homography, each.cells, project(to_pixels, each.pixels)) for each in found]

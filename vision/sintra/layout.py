@@ -3,6 +3,7 @@
 import weakref
 from collections.abc import Mapping, Sequence
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
@@ -18,13 +19,13 @@ from vision.sintra.factories import find_discs
 from vision.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
 from vision.sintra.network import PIECE, PIECES, judge
 from vision.sintra.palace import Probe, assemble, lattice_within
-from vision.sintra.rounds import Indicator
+from vision.sintra.rounds import Indicator, View, likely_places
 from vision.sintra.sight import DOUBT
 from vision.sintra.spots import Spots, find_spots
-from vision.sintra.survey import space_size, survey
+from vision.sintra.survey import space_size, survey, survey_agreeing
 
 PIECE_HEIGHT = 6.0  # millimetres; a guess
-PIECE_SPOT = (11.0, 27.0)  # millimetres across, for a spot of colour that may be one piece
+PIECE_SPOT = (9.0, 42.0)  # millimetres across, for a spot of colour that may be a piece, or a few run together
 MOST_BOARDS = 4
 PATIENCE = 8  # the most times that a missing round indicator is asked for between two searches
 
@@ -35,19 +36,20 @@ class SintraLayout:
 
     def __init__(self) -> None:
         self._glass = Glass()
-        self._indicator = Indicator(PIECE_HEIGHT)
+        self._indicator = Indicator()
         self._boards: list[SintraBoard] = []
         self._discs: Sequence[Disc] = ()
         self._misses = 0
         self._spots: tuple[weakref.ref[Picture], Spots] | None = None
 
     def find_boards(self, picture: Picture) -> Sequence[Board]:
-        lattices = find_lattices(self._spots_in(picture))
-        if 0 < len(lattices) < MOST_BOARDS:
-            cells, pixels = [each.cells for each in lattices], [each.pixels for each in lattices]
-            steps, maps = survey(picture.shape, cells, pixels, space_size(picture, lattices))
-            lattices += more_lattices(picture, Plane(maps[0], np.zeros(3)), steps, lattices)
-        found = assemble(picture, lattices) if lattices else None
+        lattices = find_lattices(picture, self._spots_in(picture))
+        surveyed = survey_agreeing(picture, lattices) if lattices else None
+        if surveyed and len(surveyed.lattices) < MOST_BOARDS:
+            table = Plane(surveyed.maps[0], np.zeros(3))
+            if more := more_lattices(picture, table, surveyed.steps, surveyed.lattices):
+                surveyed = survey_agreeing(picture, [*surveyed.lattices, *more])
+        found = assemble(picture, surveyed) if surveyed else None
         if found is None:
             return []
         self._boards = self._boards_of(*found)
@@ -56,7 +58,8 @@ class SintraLayout:
 
     def board_at(self, picture: Picture, corners: Array) -> Board:
         """The corners are those of the strips and the palace taken together."""
-        found = assemble(picture, [lattice_within(picture, np.asarray(corners, float))], marked=True)
+        lattices = [lattice_within(picture, np.asarray(corners, float))]
+        found = assemble(picture, survey(picture.shape, lattices, space_size(picture, lattices)), marked=True)
         assert found is not None
         board = self._boards_of(*found)[0]
         self._boards = [*self._boards[-3:], board]
@@ -81,11 +84,12 @@ class SintraLayout:
         if not self._boards:
             return {}
         white = np.median([board.white() for board in self._boards], axis=0)
-        zone = self._indicator.read(picture, table, white, self._glass.matrix)
+        view = View(picture, table, white, self._glass.matrix, PIECE_HEIGHT)
+        zone = self._indicator.read(view)
         self._misses = 0 if zone else self._misses + 1
         if self._misses in (1, 2, 4) or (self._misses and self._misses % PATIENCE == 0):
-            self._indicator.search(picture, table, self._stray_spots(picture, table), white, self._glass.matrix)
-            zone = self._indicator.read(picture, table, white, self._glass.matrix)
+            self._indicator.search(view, likely_places(*self._stray_spots(picture, table)))
+            zone = self._indicator.read(view)
         return {"round": zone} if zone else {}
 
     def _boards_of(self, measures: Measures, probes: Sequence[Probe]) -> list[SintraBoard]:
@@ -103,8 +107,8 @@ class SintraLayout:
             self._spots = weakref.ref(picture), find_spots(picture)
         return self._spots[1]
 
-    def _stray_spots(self, picture: Picture, table: Plane) -> Array:
-        """Piece-sized spots of colour that are on no board and no factory, in the table's millimetres."""
+    def _stray_spots(self, picture: Picture, table: Plane) -> tuple[Array, Array]:
+        """The places and hues of spots of colour that are on no board and outside the ring of factories."""
         spots = self._spots_in(picture)
         at = table.millimetres(spots.at, PIECE_HEIGHT)
         sides = [table.millimetres(spots.at + spots.size[:, None] * side, PIECE_HEIGHT) - at for side in np.eye(2)]
@@ -114,4 +118,7 @@ class SintraLayout:
             free &= ~inside(board.printed_outline(), spots.at)
         for disc in self._discs:
             free &= np.linalg.norm(at - disc.centre, axis=1) > disc.radius
-        return at[free][:150]
+        if self._discs:
+            ring = cv2.convexHull(np.array([disc.centre for disc in self._discs], np.float32)).reshape(-1, 2)
+            free &= ~inside(ring, at)
+        return at[free], spots.hue[free]

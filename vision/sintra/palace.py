@@ -13,7 +13,7 @@ from vision.sintra.cells import Measures
 from vision.sintra.colours import balanced
 from vision.sintra.lattice import SPACES, STRIPS, Lattice
 from vision.sintra.network import FRAME, NOTHING, Verdicts, judge
-from vision.sintra.survey import space_size, survey
+from vision.sintra.survey import Survey, survey
 
 BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
 FINE = np.arange(18.0, 115.0, 0.5)
@@ -76,16 +76,17 @@ def _two_rows(votes: Array) -> tuple[float, float, float]:
     return float(pairs.max()), float(FINE[upper]), float(FINE[lower])
 
 
-def assemble(
-    picture: Picture, lattices: Sequence[Lattice], marked: bool = False
-) -> tuple[Measures, list[Probe]] | None:
+def assemble(picture: Picture, surveyed: Survey, marked: bool = False) -> tuple[Measures, list[Probe]] | None:
     """The boards that these lattices belong to. Each probe's origin is the first space of the first strip.
 
     If a person `marked` them, they are boards whatever the network thinks.
     """
-    space = space_size(picture, lattices)
-    cells = [lattice.cells for lattice in lattices]
-    steps, maps = survey(picture.shape, cells, [lattice.pixels for lattice in lattices], space)
+    cells, steps, maps, space = (
+        [each.cells for each in surveyed.lattices],
+        surveyed.steps,
+        surveyed.maps,
+        surveyed.space,
+    )
     rows = np.arange(SPACES) * steps[1]
     probes, votes = [], []
     for homography, seen in zip(maps, cells, strict=True):
@@ -137,8 +138,12 @@ def _refined(
         return rough, probes
     frames = [float(np.median(found[:, :, row, 1][sure[:, :, row]])) / rough.steps[1] for row in (SPACES, SPACES + 1)]
     grid = np.stack(np.meshgrid(np.arange(STRIPS), [*range(SPACES), *frames], indexing="ij"), axis=-1)
-    pixels = [project(probe.homography, at[seen]) for probe, at, seen in zip(probes, found, sure, strict=True)]
-    steps, maps = survey(picture.shape, [grid[seen] for seen in sure], pixels, space)
+    lattices = [
+        Lattice(probe.homography, grid[seen], project(probe.homography, at[seen]))
+        for probe, at, seen in zip(probes, found, sure, strict=True)
+    ]
+    again = survey(picture.shape, lattices, space)
+    steps, maps = again.steps, again.maps
     measures = Measures((steps[0], steps[1]), (frames[0] * steps[1], frames[1] * steps[1]))
     return measures, [Probe(picture, homography, probe.white) for homography, probe in zip(maps, probes, strict=True)]
 

@@ -3,21 +3,27 @@
 Rounds 2 to 6 have one piece of each colour, and pieces leave from round 1's end. That tells which end is which.
 """
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.geometry import Plane, rigid
+from vision.nets import loose, network
 from vision.reading import Zone
 from vision.sintra import patches
 from vision.sintra.colours import balanced
 from vision.sintra.network import COLOURS, FRAME, PIECES, judge
+from vision.sintra.sight import hedged
+from vision.sintra.spots import hue_gap
 
 ROUNDS = 6
 PITCH = (19.0, 40.0)  # nominal millimetres between pieces
 STRAY = 3.5  # millimetres that a piece may lie off its place
-MOST_LINES = 10
+REACH = 140.0  # millimetres around a likely place
+MOST_PLACES, MOST_LINES = 4, 6
 FITS = 0.05  # the least likelihood of the best story about a line, for that line to be the indicator
 
 
@@ -59,50 +65,86 @@ def lines_through(spots: Array) -> Array:
     return np.array(kept[:MOST_LINES], complex).reshape(-1, ROUNDS, 1).view(float)
 
 
+def likely_places(spots: Array, hues: Array) -> list[Array]:
+    """Where several hues lie near one another, the likeliest first."""
+    near = np.linalg.norm(spots[:, None] - spots, axis=2) < REACH * 0.7
+    wheel = np.arange(0, 360, 15)
+    variety = (near @ (hue_gap(hues[:, None], wheel) < 15)).sum(axis=1) / 2
+    free, places = variety >= 2, []
+    for index in np.argsort(-variety, kind="stable"):
+        if free[index] and len(places) < MOST_PLACES:
+            places.append(spots[near[index]].mean(axis=0))
+            free &= ~near[index]
+    return places
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """One picture of the table, and how to bring its colours to what the networks expect."""
+
+    picture: Picture
+    table: Plane
+    white: Array
+    matrix: Array
+    height: float  # of a piece
+
+    def pieces(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """The loose pieces in a rectangle of the table: where each stands, and how surely it is one."""
+        flat = self.table.flatten(self.picture, tuple(low), tuple(high - low), loose.SCALE, self.height)
+        found = loose.find_pieces(network.balanced(flat, self.white), self.table.lean([(low + high) / 2])[0])
+        return found.spots.reshape(-1, 2) / loose.SCALE + low, found.sure
+
+    def along(self, line: Array, spots: Array, sure: Array) -> tuple[Array, Array]:
+        """For each place in a line, the probability of each piece and that of a printed frame."""
+        x, y = line[-1] - line[0]
+        turn = rigid(angle=np.degrees(np.arctan2(y, x)) - 90)
+        maps = patches.windows_onto(self.table.homography @ turn, line @ turn[:2, :2])
+        verdicts = judge(balanced(patches.cut(self.picture, maps), self.white, self.matrix))
+        # Whether there is a piece is put to both networks, since a clear one can escape either.
+        there = ((np.linalg.norm(line[:, None] - spots, axis=2) < 2 * STRAY) * sure).max(axis=1, initial=0)
+        seen = verdicts.piece + 1e-4
+        seen[:, :-1] *= 0.04 + there[:, None]
+        seen[:, -1] *= 1.02 - there
+        seen *= (1 - verdicts.covered[:, None]) / seen.sum(axis=1, keepdims=True)
+        return seen + 2e-3, verdicts.print[:, FRAME]
+
+
 class Indicator:
-    def __init__(self, height: float) -> None:
-        self._height = height
+    def __init__(self) -> None:
         self._places: Array | None = None  # 6 x 2, in the table's millimetres
         self._forwards = 0.5  # the probability that round 1 is at the first of `_places`
 
-    def search(self, picture: Picture, table: Plane, spots: Array, white: Array, matrix: Array) -> None:
-        """Look among these spots, which are in the table's millimetres."""
-        lines = lines_through(spots)
-        if len(lines) == 0:
-            return
-        seen, frames = self._look(picture, table, lines, white, matrix)
-        # Only a printed place is evidence of a piece that has gone; bare table would do for any three pieces in a row.
-        seen[..., -1] *= 0.7 * frames
-        fits = [_likelihoods(line)[:, _LEFT >= 3].max() for line in seen]
-        if max(fits) > FITS:
-            self._places, self._forwards = lines[int(np.argmax(fits))], 0.5
+    def search(self, view: View, places: Sequence[Array]) -> None:
+        """Look around these points of the table."""
+        for place in places:
+            spots, sure = view.pieces(place - REACH, place + REACH)
+            lines, fits = lines_through(spots[sure > 0.4]), []
+            for line in lines:
+                seen, frames = view.along(line, spots, sure)
+                # Only a printed place tells of a piece that has gone; bare table would do for any three in a row.
+                seen[:, -1] *= 0.7 * frames
+                fits.append(_likelihoods(seen)[:, _LEFT >= 3].max())
+            if fits and max(fits) > FITS:
+                self._places, self._forwards = lines[int(np.argmax(fits))], 0.5
+                return
 
-    def read(self, picture: Picture, table: Plane, white: Array, matrix: Array) -> Zone | None:
+    def read(self, view: View) -> Zone | None:
         """None if it has not been found, or is not to be seen where it was."""
         if self._places is None:
             return None
-        seen, frames = self._look(picture, table, self._places[None], white, matrix)
-        seen[..., -1] *= 0.02 + frames
-        likelihoods = _likelihoods(seen[0])
+        seen, frames = view.along(
+            self._places, *view.pieces(self._places.min(axis=0) - 24, self._places.max(axis=0) + 24)
+        )
+        seen[:, -1] *= 0.1 + frames
+        likelihoods = _likelihoods(seen)
         if likelihoods.max() < FITS / 5:
             return None
         belief = likelihoods * _PRIOR * np.array([[self._forwards], [1 - self._forwards]])
         belief /= belief.sum()
         if (forwards := float(belief[0].sum())) > 0.98 or forwards < 0.02:
             self._forwards = float(np.clip(forwards, 0.002, 0.998))
-        p = np.einsum("s,src->rc", belief.sum(axis=0), np.eye(len(PIECES))[_STORIES]) + 1e-3
-        return Zone(PIECES, (p / p.sum(axis=1, keepdims=True))[None], np.ones((1, ROUNDS), bool))
-
-    def _look(self, picture: Picture, table: Plane, lines: Array, white: Array, matrix: Array) -> tuple[Array, Array]:
-        """For each place, the probability of each piece and that of a printed frame."""
-        maps = []
-        for line in lines:
-            x, y = line[-1] - line[0]
-            turn = rigid(angle=np.degrees(np.arctan2(y, x)) - 90)
-            maps.append(patches.windows_onto(table.raised(self._height) @ turn, line @ turn[:2, :2]))
-        verdicts = judge(balanced(patches.cut(picture, np.concatenate(maps)), white, matrix))
-        seen = verdicts.piece * (1 - verdicts.covered[:, None]) + 2e-3
-        return seen.reshape(len(lines), ROUNDS, -1), verdicts.print[:, FRAME].reshape(len(lines), ROUNDS)
+        p = np.tensordot(belief.sum(axis=0), np.eye(len(PIECES))[_STORIES], 1)
+        return Zone(PIECES, hedged(p)[None], np.ones((1, ROUNDS), bool))
 
 
 def _likelihoods(seen: Array) -> Array:

@@ -1,18 +1,20 @@
 """Millimetres from lattices. All the boards lie on one table and are alike, which settles the camera's slant."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.geometry import USUAL_FOCAL, project, rigid
+from vision.geometry import USUAL_FOCAL, Lens, project, rigid
 from vision.sintra import patches
 from vision.sintra.lattice import Lattice
 
 # Nothing in a picture gives its scale. A piece is about 19 mm, a space holds one, and spaces have borders.
 NOMINAL_SPACE = 20.0
 NOMINAL_PITCH = 25.5
+MOST_STRAY = 0.17  # of a lattice that belongs with the others
 STRAY = 0.08  # how far spaces lie from the lattice, in steps; generous, since a strip's five stray together
 
 
@@ -34,13 +36,30 @@ def space_size(picture: Picture, lattices: Sequence[Lattice]) -> Array:
     return np.clip(sizes, 0.4, 0.95)
 
 
-def survey(
-    shape: tuple[int, ...], cells: Sequence[Array], pixels: Sequence[Array], space: Array
-) -> tuple[Array, list[Array]]:
-    """Millimetres between strips and between spaces, and for each board the map from millimetres to pixels.
+@dataclass(frozen=True, eq=False)
+class Survey:
+    lattices: Sequence[Lattice]
+    space: Array  # as `space_size` gives it
+    steps: Array  # millimetres between strips, and between spaces
+    maps: list[Array]  # for each lattice, from millimetres to pixels
+    strays: Array  # for each, how far its spots lie from their places, in steps
 
-    `cells` are (strip, space) and `pixels` where they were seen, one array of each for a board.
-    """
+
+def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> Survey | None:
+    """The survey of those lattices that can lie on one table together. The fullest are trusted most."""
+    space = space_size(picture, lattices)
+    together = survey(picture.shape, lattices, space)
+    if together.strays.max() < MOST_STRAY:
+        return together
+    agreed = None
+    for lattice in sorted(lattices, key=lambda each: -len(each.cells)) if len(lattices) > 1 else ():
+        tried = survey(picture.shape, [*(agreed.lattices if agreed else ()), lattice], space)
+        agreed = tried if tried.strays.max() < MOST_STRAY else agreed
+    return agreed
+
+
+def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) -> Survey:
+    cells, pixels = [each.cells for each in lattices], [each.pixels for each in lattices]
     usual = np.array([0.0, 0.0, np.log(USUAL_FOCAL), np.log(space[1] / space[0])])
     leeway = np.array([0.8, 0.8, 0.2, 0.04])  # two tilts, the focal length's log, the log of the ratio of the steps
 
@@ -61,7 +80,9 @@ def survey(
         poses = [rigid(s.real, s.imag, np.degrees(np.angle(t)), scale) for t, s in zip(turns, shifts, strict=True)]
         return errors, [camera @ pose for pose in poses]
 
-    guess = usual.copy()
+    # A slant towards the camera and one away from it look nearly alike, so start from each that the lattices suggest.
+    starts = [usual] + [np.append(sign * _slant(shape, lattices), usual[2:]) for sign in (1, -1)]
+    guess = min(starts, key=lambda start: float((place(start)[0] ** 2).sum())).copy()
     for _ in range(8):
         errors = place(guess)[0]
         slopes = np.column_stack([(place(guess + nudge)[0] - errors) / 1e-4 for nudge in np.eye(4) * 1e-4])
@@ -70,5 +91,19 @@ def survey(
         if np.abs(step).max() < 2e-3:
             break
     pitch = np.sqrt(NOMINAL_PITCH * NOMINAL_SPACE / space[1])
-    maps = [homography @ rigid(scale=1 / pitch) for homography in place(guess)[1]]
-    return np.array([np.exp(guess[3]), 1]) * pitch, [homography / homography[2, 2] for homography in maps]
+    errors, poses = place(guess)
+    maps = [homography @ rigid(scale=1 / pitch) for homography in poses]
+    misses = np.split(errors[: -len(usual)] * STRAY, 2 * np.cumsum([len(each) for each in cells[:-1]], dtype=int))
+    strays = np.array([np.sqrt(2 * (miss**2).mean()) for miss in misses])
+    return Survey(
+        lattices, space, np.array([np.exp(guess[3]), 1]) * pitch, [each / each[2, 2] for each in maps], strays
+    )
+
+
+def _slant(shape: tuple[int, ...], lattices: Sequence[Lattice]) -> Array:
+    """The turn from the camera's axis to the table's normal, going by the perspective of the fullest lattice."""
+    fullest = max(lattices, key=lambda each: len(each.cells))
+    axes = np.linalg.solve(Lens.fit([], shape[1], shape[0]).matrix, fullest.homography)
+    x, y, z = np.cross(axes[:, 0], axes[:, 1])
+    turn: Array = np.array([-y, x]) * np.sign(z) * np.arctan2(np.hypot(x, y), abs(z)) / (np.hypot(x, y) + 1e-12)
+    return turn
