@@ -50,8 +50,8 @@ class Anchor:
         good = (found.ravel() == 1) & (error.ravel() < 15)
         return self._landmarks[good], seen.reshape(-1, 2)[good]
 
-    def follow(self, picture: Picture, plane: Plane) -> Sighting | None:
-        """Where the board is now, if it is at or near `plane` and enough of it shows."""
+    def follow(self, picture: Picture, plane: Plane, far: bool = True) -> Sighting | None:
+        """Where the board is now, if enough of it shows: at or near `plane`, or with `far` anywhere around it."""
         if len(self._landmarks) < 12:
             return Sighting(plane, 1.0, moved=False)  # a featureless board cannot be followed, only trusted
         view = self._look(picture, plane)
@@ -65,11 +65,13 @@ class Anchor:
         near = self._settle(picture, plane, view)
         if near and near.share > 0.55:
             return near
+        if not far:
+            return None
         # Boards repeat themselves, so a weak match may be one square out. Ask the features too, and take the better.
         guess = self._search(picture, plane)
-        far = self._settle(picture, guess, self._look(picture, guess)) if guess else None
-        if far and (near is None or far.share > near.share + 0.05):
-            return Sighting(far.plane, far.share, moved=True)
+        found = self._settle(picture, guess, self._look(picture, guess)) if guess else None
+        if found and (near is None or found.share > near.share + 0.05):
+            return Sighting(found.plane, found.share, moved=True)
         return near
 
     def _settle(self, picture: Picture, start: Plane, view: Picture) -> Sighting | None:

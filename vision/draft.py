@@ -18,6 +18,8 @@ OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still
 CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
 SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories' middles
 BESIDE_MM = 130.0  # factories in a row have no inside, so their centre is anywhere this near
+WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
+MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
 PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
 
 
@@ -58,16 +60,20 @@ class Factory(Heap):
     def _profiles(self, picture: Picture) -> Array:
         return rim.profiles(picture, self._table.homography, self.centre, self.radius)
 
-    def rim_share(self, picture: Picture) -> float:
-        """How much of the rim shows where no piece is in its way."""
+    def rim_share(self, picture: Picture, sure: bool = False) -> float:
+        """How much of the rim shows where no piece is in its way. `sure` says that this is how it looks now."""
         if not self._rim.telling:
             return 1.0
-        shows = self._rim.matches(self._profiles(picture))
+        seen = self._profiles(picture)
+        shows = self._rim.matches(seen)
         edge = self.centre + (self.radius - 4) * rim.OUTWARD
         spots = self.patch.spots[self.patch.p[:, -1] < 0.5]
         tops = self._table.millimetres(self._table.pixels(spots, self._layout.piece_height))
         behind = (np.linalg.norm(edge[:, None] - np.vstack([spots, tops]), axis=2) < PIECE_REACH_MM).any(axis=1)
-        return float(shows.sum() / max((shows | ~behind).sum(), 8))
+        share = float(shows.sum() / max((shows | ~behind).sum(), 8))
+        if sure or share > WHOLE_RIM:
+            self._rim.remember(seen, ~behind)
+        return share
 
     def accept(self, time: float, others: Sequence["Factory"]) -> None:
         middles = np.array([other.centre for other in others])
@@ -146,9 +152,9 @@ class Draft:
                 continue
             factory.patch.read(picture, white)
             share = factory.rim_share(picture)
-            if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < 0.85:
+            if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < WHOLE_RIM:
                 factory.hide()
-            elif share < 0.6:
+            elif share < MOST_RIM:
                 astray.append(factory)
             else:
                 factory.accept(time, self.factories)

@@ -1,5 +1,6 @@
 """Where things lie: millimetres on the table to pixels in the picture, heights included."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -132,10 +133,11 @@ class Plane:
 
     def resolution(self, point: Point) -> tuple[float, float]:
         """Pixels a millimetre here, along the best and the worst direction."""
-        x, y = point
-        spots = self.pixels([(x, y), (x + 1, y), (x, y + 1)])
-        best, worst = np.linalg.svd(spots[1:] - spots[0], compute_uv=False)
-        return float(best), float(worst)
+        (a, b, _), (c, d, _), (e, f, _) = self.homography.tolist()
+        x, y, depth = (self.homography @ (*point, 1)).tolist()
+        a, b, c, d = a - e * x / depth, b - f * x / depth, c - e * y / depth, d - f * y / depth
+        turning, mirroring = math.hypot(a + d, b - c), math.hypot(a - d, b + c)  # a 2 x 2 matrix's singular values
+        return (turning + mirroring) / abs(2 * depth), abs(turning - mirroring) / abs(2 * depth)
 
     def flatten(self, picture: Picture, corner: Point, size: Point, scale: float, height: float = 0.0) -> Picture:
         """A rectangle as if seen from straight above, at `scale` pixels a millimetre.
@@ -145,7 +147,7 @@ class Plane:
         width, rows = round(size[0] * scale), round(size[1] * scale)
         to_picture = self.raised(height) @ rigid(*corner, scale=1 / scale)
         middle = (corner[0] + size[0] / 2, corner[1] + size[1] / 2)
-        excess = float(np.sqrt(np.prod(self.resolution(middle)))) / scale
+        excess = math.sqrt(math.prod(self.resolution(middle))) / scale
         if excess >= 1.9:  # sampling alone would alias, so average first
             spots = project(to_picture, rectangle(width, rows))
             step = round(excess - 0.2)

@@ -81,9 +81,9 @@ class Seat(Part):
             self._anchor = Anchor(picture, self.plane, self.board.size)
         self.lost_since = None
 
-    def read(self, picture: Picture, time: float) -> bool:
+    def read(self, picture: Picture, time: float, far: bool) -> bool:
         """Read it where it lies now, and say whether it has moved."""
-        sighting = self._anchor.follow(picture, self.plane)
+        sighting = self._anchor.follow(picture, self.plane, far)
         if sighting is None and self.reading.zones:
             self.lose(time)
             return False

@@ -25,14 +25,19 @@ def profiles(picture: Picture, homography: Array, centre: Array, radius: float) 
 
 
 class Rim:
-    """The look that a disc's rim has all the way round."""
+    """The look that a disc's rim has all the way round, and at each angle, since no print is quite even."""
 
     def __init__(self, seen: Array) -> None:
         usual = np.median(seen, axis=0)
         self._usual = usual / (np.linalg.norm(usual) + 1e-9)
-        self.telling = bool(self.matches(seen).mean() > 0.45)  # a rim that varies as it goes round tells nothing
+        self._own = np.zeros_like(seen)
+        self.telling = bool(self.matches(seen).mean() > 0.3)  # a rim with no look of its own tells nothing
+        self._own = seen.copy()
 
     def matches(self, seen: Array) -> Array:
         """At which angles the rim shows."""
-        alike: Array = seen @ self._usual > ALIKE
+        alike: Array = np.maximum(seen @ self._usual, (seen * self._own).sum(axis=1) - 0.1) > ALIKE
         return alike
+
+    def remember(self, seen: Array, angles: Array) -> None:
+        self._own[angles] = seen[angles]

@@ -152,9 +152,9 @@ class Table:
         self.version += 1
         return seen
 
-    def read(self, picture: Picture, parts: Collection[Part], time: float, settled: bool) -> None:
-        """Read these parts of the picture, following any that have moved."""
-        moved = [seat.read(picture, time) for seat in self.seats if seat in parts]
+    def read(self, picture: Picture, parts: Collection[Part], time: float, settled: bool, calm: bool = True) -> None:
+        """Read these parts, following any that have moved. Only on a `calm` table is a missing one searched for."""
+        moved = [seat.read(picture, time, calm) for seat in self.seats if seat in parts]
         if any(moved):
             self.version += 1
         if sum(moved) >= min(2, len(self.seats)):  # then it was the camera that moved
@@ -166,13 +166,19 @@ class Table:
             return
         white = np.median(whites, axis=0)
         if any(not isinstance(part, Seat) for part in parts):
-            self._read_draft(picture, white, parts, time, settled)
+            self._read_draft(picture, white, parts, time, settled, calm)
         level = float(white.max())
         if any(moved) or self._advised_at is None or abs(level - self._advised_at) > 0.1 * level:
             self._advice, self._advised_at = advice.about_boards(picture, self.seats), level
 
-    def _read_draft(self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool) -> None:
+    def _read_draft(
+        self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool, calm: bool
+    ) -> None:
         astray = self.draft.read(picture, white, parts, time, settled)
+        if not calm:  # most likely a sleeve of the table's own colour
+            for factory in astray:
+                factory.hide()
+            return
         seen: set[Part] = {factory for factory in astray[:2] if self._in_place(picture, factory)}
         if len(seen) < len(astray):
             before = self.version
@@ -181,6 +187,7 @@ class Table:
                 astray = self.draft.read(picture, white, parts, time, settled)
         for factory in astray:
             if factory in seen:  # it is there after all: shade or glare lies on its rim
+                factory.rim_share(picture, sure=True)
                 factory.accept(time, self.draft.factories)
             else:
                 factory.lose(time)

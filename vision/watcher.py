@@ -70,11 +70,13 @@ class Watcher:
             self._look_for_drift(table, small, time)
             if not self._dirty:
                 return None
+        if not moving and self.reading and not self.reading.still:  # what hid a part may have gone without a trace
+            self._dirty.update(part for part in parts if not part.reading.clear)
         self._dirty |= moving
         for part in moving:
             part.hide()
         if ready := self._dirty - moving:
-            self._read(table, frame, small, ready)
+            self._read(table, frame, small, ready, calm=not moving)
         if not moving and self._unsearched and self._needs_search(table, small, time):
             self._search(frame, small)
         return self._publish(frame, still=not moving)
@@ -93,14 +95,14 @@ class Watcher:
             if (mask := self._motion.between(small, self._rested)) is not None:
                 self._dirty.update(table.parts[index] for index in self._map(table, small).touched(mask))
 
-    def _read(self, table: Table, frame: Frame, small: Picture, parts: set[Part]) -> None:
+    def _read(self, table: Table, frame: Frame, small: Picture, parts: set[Part], calm: bool = True) -> None:
         self._dirty -= parts
         if _blank(small) or frame.picture().shape != table.shape:
             for part in parts:
                 part.lose(frame.time)
             return
         known = set(table.parts)
-        table.read(frame.picture(), parts, frame.time, frame.settled)
+        table.read(frame.picture(), parts, frame.time, frame.settled, calm)
         self._dirty = (self._dirty | (set(table.parts) - known)) & set(table.parts)
         if not self._dirty:
             self._rested = small

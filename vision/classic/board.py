@@ -59,17 +59,19 @@ class ClassicBoard:
             self._looks, changed = looks, np.arange(len(m.CELLS))
         else:
             changed = np.flatnonzero(cv2.absdiff(looks, self._looks).max(axis=1) > CHANGED)
-        if not self._margin.read(picture, cut.white) and not len(changed):
-            return self._zones
         self._looks[changed] = looks[changed]
         self._p[changed] = cells.name_cells(cut.patches, cut.leans, changed)
+        taken = self._p[:, : len(m.COLOURS)].sum(axis=1) > 0.5
+        full = [row for row in range(len(_BEYOND)) if taken[(_ZONES == "lines") & (row == _ROWS)].all()]
+        if not (full and self._margin.read(picture, cut.white)) and not len(changed):
+            return self._zones
         covered = self._p[:, -1] > COVERED
         covered |= _NEIGHBOURS[covered].any(axis=0) & (self._p[:, -1] > NEXT_TO_COVERED)
         # What the network leaves to "covered" on a cell that counts as visible is doubt about every class.
         p = self._p[:, :-1] + self._p[:, -1:] / len(CLASSES)
         self._zones = {name: self._zone(name, p, ~covered) for name in SHAPES}
         if not covered.any():
-            self._add_tiles_too_many(self._zones["lines"])
+            self._add_tiles_too_many(self._zones["lines"], full)
             self._tell_side(picture, plane, p[:, -1] > 0.5)
         return self._zones
 
@@ -82,12 +84,11 @@ class ClassicBoard:
         zone.visible[_ROWS[own], _COLUMNS[own]] = visible[own]
         return zone
 
-    def _add_tiles_too_many(self, lines: Zone) -> None:
+    def _add_tiles_too_many(self, lines: Zone, full: list[int]) -> None:
         """A tile laid beyond the open end of a full line goes into that line's next column."""
         for spot, p in zip(self._margin.spots, self._margin.p, strict=True):
             row = int(np.linalg.norm(_BEYOND - spot, axis=1).argmin())
-            beside = np.abs(_BEYOND[row] - spot).max() < 8 and lines.p[row, : row + 1, -1].max() < 0.5
-            if beside and p[:-2].max() > 0.7:
+            if row in full and np.abs(_BEYOND[row] - spot).max() < 8 and p[:-2].max() > 0.7:
                 lines.p[row, row + 1] = p
 
     def _tell_side(self, picture: Picture, plane: Plane, empty: Array) -> None:
