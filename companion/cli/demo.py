@@ -54,7 +54,7 @@ def command(
 def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds: int | None) -> None:
     from dataclasses import replace
 
-    from companion.cli.table import announcer, has_display, run_table
+    from companion.cli.table import announcer, run_table
     from companion.history import Event
     from companion.loop.live import Live
     from companion.loop.paced import Paced
@@ -64,11 +64,10 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
     from companion.settings import Settings
     from companion.simulation import Simulation, demo_story
 
-    windowed = not headless and has_display()
-    say_error(f"A simulated game of {game}, followed from its pictures alone{'' if windowed else ', headless'}.")
+    say_error(f"A simulated game of {game}, followed from its pictures alone{', headless' if headless else ''}.")
     simulation = Simulation(replace(demo_story(game), rounds=rounds))
     referee = Referee(settings=Settings(language=language, window_size=size), camera=Camera.STARTING)
-    feed = Paced(simulation.frames(), SPEED if windowed else None)
+    feed = Paced(simulation.frames(), SPEED)
     live = Live(referee, feed)
 
     def linger(before: Status, after: Status, events: Sequence[Event]) -> None:
@@ -78,4 +77,4 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
             timer.start()
 
     referee.listeners += [announcer(as_json=False), linger]
-    run_table(live, Presenter(referee), windowed, on_headless=feed.hurry)
+    run_table(live, Presenter(referee), headless, on_headless=feed.hurry)

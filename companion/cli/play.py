@@ -53,7 +53,7 @@ def command(
     data_dir: Path,
 ) -> None:
     """Referee a live game, or resume an unfinished one."""
-    from companion.cli.table import announcer, has_display, run_table
+    from companion.cli.table import announcer, run_table
     from companion.journal.journal import Journal
     from companion.loop.live import Live
     from companion.loop.outputs import signaller
@@ -99,14 +99,13 @@ def command(
             referee.notify(Notice(About.NO_GPIO, panel.notice))
         if problems:
             referee.notify(Notice(About.SETTINGS, " ".join(problems)))
-        windowed = not headless and has_display()
-        for listener in (announcer(as_json, advise=not windowed), signaller(panel)):
+        for listener in (announcer(as_json, advise=headless), signaller(panel)):
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
         if feed:
             stack.enter_context(feed)
         live = Live(referee, feed, recorder, lambda: watchdog.beat(CAMERA_LOOP))
-        run_table(live, presenter, windowed, lambda: watchdog.beat(SCREEN), need_camera)
+        run_table(live, presenter, headless, lambda: watchdog.beat(SCREEN), need_camera)
         watchdog.stopping()
     if journal.problem and (history := referee.status.history):
         say_error(f"{journal.problem} Here is the game as a record, so that it is not lost:")

@@ -38,29 +38,26 @@ def clock(seconds: float) -> str:
     return "{:3}:{:02}".format(*divmod(int(seconds), 60))
 
 
-def has_display() -> bool:
-    if not available():
-        say_error("No display was found, so this runs headless.")
-        return False
-    return True
-
-
 def run_table(
     live: Live,
     presenter: Presenter,
-    windowed: bool,
+    headless: bool,
     heartbeat: Callable[[], None] = lambda: None,
     on_headless: Callable[[], None] = lambda: None,
 ) -> None:
-    """`on_headless` is called if there is to be no window, or if none opens."""
+    """`on_headless` is called if there is no window. A display that turns up late, as it may at boot, is used."""
     with stopped_by_signals(live.stop), live:
-        if windowed:
-            from companion.presenter.window import run_window
-
-            try:
-                run_window(presenter, display_of(live.referee.status.settings), heartbeat=heartbeat, stop=live.stop)
+        if headless or not available():
+            on_headless()
+            if not headless:
+                say_error("No display was found, so this runs headless.")
+            if not run_headless(live, presenter, heartbeat, until=lambda: not headless and available()):
                 return
-            except NoDisplay as error:
-                say_error(f"{str(error).rstrip('.')}. Meanwhile this runs headless.")
-        on_headless()
-        run_headless(live, presenter, heartbeat)
+        from companion.presenter.window import run_window
+
+        try:
+            run_window(presenter, display_of(live.referee.status.settings), heartbeat=heartbeat, stop=live.stop)
+        except NoDisplay as error:
+            on_headless()
+            say_error(f"{str(error).rstrip('.')}. Meanwhile this runs headless.")
+            run_headless(live, presenter, heartbeat, until=lambda: False)

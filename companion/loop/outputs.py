@@ -41,11 +41,14 @@ def signaller(panel: Panel) -> Listener:
     return show
 
 
-def run_headless(live: Live, presenter: Presenter, heartbeat: Callable[[], None] = lambda: None) -> None:
-    """Until told to stop, or until a recording ends."""
+def run_headless(live: Live, presenter: Presenter, heartbeat: Callable[[], None], until: Callable[[], bool]) -> bool:
+    """True once `until` holds; False when told to stop, or when a recording ends."""
     while not live.stop.wait(HEADLESS_SECONDS) and live.referee.status.camera is not Camera.ENDED:
         presenter.refresh()
         heartbeat()
+        if until():
+            return True
+    return False
 
 
 @contextmanager

@@ -13,13 +13,14 @@ class Paced:
     problem = ""
     alive = True
 
-    def __init__(self, frames: Iterable[Frame], speed: float | None) -> None:
-        """`speed` is in the frames' seconds a second; None is as fast as can be."""
-        self._frames, self._speed = iter(frames), speed
+    def __init__(self, frames: Iterable[Frame], speed: float) -> None:
+        self._frames = iter(frames)
+        self._speed: float | None = speed
         self._last: tuple[float, float] | None = None  # the last frame's time, and when it was due
         self.state = CameraState.RUNNING
 
     def hurry(self) -> None:
+        """With nobody watching, go as fast as can be."""
         self._speed = None
 
     def next(self, timeout: float) -> Frame | None:

@@ -1,6 +1,7 @@
 """JSON files as people save them: any Unicode encoding, one object, a list of them, or one a line."""
 
 import json
+import math
 import re
 import sys
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ MOST_BYTES = 50_000_000  # about 8,000 games
 MOST_NESTING = 20  # a list of Sintra records is 6 deep
 STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
 NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
-GAP = re.compile(r"[\s,\ufeff\x1a]*")  # joined files leave byte-order marks and DOS end marks between records
+# Between records: joined files leave byte-order marks and DOS end marks, and a chat message its code fences.
+GAP = re.compile(r"(?:[\s,\ufeff\x1a]|```[A-Za-z]*)*+")
 LOOKALIKES = {"“": "curly quotes", "”": "curly quotes", "'": "single quotes", "/": "a comment", "#": "a comment"}
 
 
@@ -60,7 +62,7 @@ def parse_documents(text: str, name: str) -> list[Document]:
     brackets = NOT_BRACKETS.sub("", STRING.sub("", text))
     if any(depth > MOST_NESTING for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets)):
         raise InputError(f"{name} is nested deeper than the limit of {MOST_NESTING} levels.")
-    decoder = json.JSONDecoder(object_pairs_hook=without_repeats)
+    decoder = json.JSONDecoder(object_pairs_hook=without_repeats, parse_float=finite, parse_constant=finite)
     documents: list[Document] = []
     line, counted, start = 1, 0, past_gap(text, 0)
     while start < len(text):
@@ -89,6 +91,12 @@ def parse_documents(text: str, name: str) -> list[Document]:
 def past_gap(text: str, position: int) -> int:
     gap = GAP.match(text, position)
     return gap.end() if gap else position
+
+
+def finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise InputError(f"{text[:40]} is not a number that JSON allows.")
+    return number
 
 
 def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
-from companion.rules import GAMES, Cells, Game, OptionValue, Shape, total
+from companion.rules import GAMES, Cell, Cells, Game, OptionValue, Shape, Violation, total
 from vision.reading import EMPTY, SURE, PartReading, Reading, Zone
+
+POSSIBLE = 0.01  # another reading of an unsure cell counts if it is at least this likely
 
 
 def position_of(reading: Reading, options: Mapping[str, OptionValue] | None = None) -> Fields:
@@ -69,9 +71,37 @@ def board_fields(game: Game, board: PartReading, options: Mapping[str, OptionVal
         confidence[name] = rounded(sure[0]) if shape.rows == 1 else list(map(rounded, sure))
         unsure += unsure_cells(name, shape, sure)
     appraisal = game.appraise(cells_of(game, board), options)
-    problems = [{"code": fault.code.value, "message": sentence(fault, game=game.name)} for fault in appraisal.problems]
+    faults = certain_problems(game, board, options)
+    problems = [{"code": fault.code.value, "message": sentence(fault, game=game.name)} for fault in faults]
     fields |= {"unsure": unsure, "problems": problems, "round_points": total(appraisal.round)}
     return fields | {"end_bonus": total(appraisal.bonuses), "finished": appraisal.finished, "confidence": confidence}
+
+
+def certain_problems(game: Game, board: PartReading, options: Mapping[str, OptionValue] | None) -> list[Violation]:
+    """Those that remain however the unsure cells are read, so that a misread accuses nobody."""
+    cells = cells_of(game, board)
+    problems = list(game.problems(cells, options))
+    doubts = doubtful_cells(game, board) if problems else {}
+    others = [{cell: tile for cell, tile in cells.items() if cell not in doubts}]
+    others += [{**cells, cell: tile} for cell, tiles in doubts.items() for tile in tiles]
+    for other in others:
+        found = game.problems({cell: tile for cell, tile in other.items() if tile != EMPTY}, options)
+        remaining = {(fault.code, fault.line, fault.column) for fault in found}
+        problems = [fault for fault in problems if (fault.code, fault.line, fault.column) in remaining]
+    return problems
+
+
+def doubtful_cells(game: Game, board: PartReading) -> dict[Cell, list[str]]:
+    """Each unsure cell, with what it might hold."""
+    return {
+        (name, row, column): [
+            tile for tile, p in zip(zone.classes, zone.p[row, column], strict=True) if p > POSSIBLE or not sure
+        ]
+        for name, zone in board.zones.items()
+        for row, own in enumerate(confidences(zone))
+        for column, sure in enumerate(own)
+        if sure < SURE and name in game.zones and not (game.zones[name].triangle and column > row)
+    }
 
 
 def zone_field(shape: Shape, zone: Zone) -> object:

@@ -135,7 +135,11 @@ def _complaint(errors: ValidationError) -> str:
         else:
             steps.append(f"item {step + 1}")
     place, kind = ", ".join(steps) or "the record", error["type"]
-    given = "" if isinstance(error["input"], dict | list) else f", not {json.dumps(error['input'])[:40]}"
+    given = (
+        ""
+        if isinstance(error["input"], dict | list)
+        else f", not {json.dumps(error['input'], ensure_ascii=False)[:40]}"
+    )
     if kind == "missing":
         return f"{place} is missing."
     if kind == "too_long":

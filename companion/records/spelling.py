@@ -4,6 +4,7 @@ import re
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
@@ -15,7 +16,7 @@ TYPO = 0.84  # how like a known key an unknown one must be, to be taken for a sl
 @lru_cache(maxsize=1024)
 def word(text: str) -> str:
     """The one spelling: `Classic Gray` is `classic-grey`."""
-    text = re.sub(r"[\s_-]+", "-", text.strip().lower())
+    text = re.sub(r"[\s_-]+", "-", normalize("NFKC", text).strip().lower())
     for theirs, ours in AMERICAN.items():
         text = text.replace(theirs, ours)
     return "floor" if text in FLOORS else text

@@ -50,6 +50,9 @@ def test_doubtful_and_covered_cells_are_unsure_and_broken_rules_are_problems():
     board = position_of(reading)["boards"][0]
     assert board["unsure"] == ["line 4", "wall 2 3"]
     assert [problem["code"] for problem in board["problems"]] == ["mixed-colours"]
+    lines.p[8, 1, :2] = 0.3, 0.7
+    board = position_of(reading)["boards"][0]
+    assert (len(set(board["lines"][8])), "line 9" in board["unsure"], board["problems"]) == (2, True, [])
 
 
 def test_read_checks_a_saved_result(companion, photo, tmp_path):

@@ -81,8 +81,9 @@ def test_given_scores_are_ignored_and_an_unfinished_game_has_no_result(score):
         TEXT.replace("colour", "color").replace("centre", "Center").replace("first_player", "firstPlayer"),
         TEXT.replace('"to": 4', '"to": "4"').replace('"from": 1', '"from": 1.0').replace('"blue"', '" Blue "'),
         f"[{TEXT}]",
+        f"```json\n{TEXT}\n```\n",
     ],
-    ids=["bom", "utf-16", "utf-16-be", "windows", "capitals", "american", "loose", "list"],
+    ids=["bom", "utf-16", "utf-16-be", "windows", "capitals", "american", "loose", "list", "chat"],
 )
 def test_a_record_scores_the_same_however_it_was_saved(score, saved):
     assert score(saved) == score(TEXT)
@@ -147,6 +148,7 @@ def test_grey_columns_are_checked(score):
         ("7", "expected a JSON object"),
         (TEXT.replace('"', "'"), "single quotes"),
         (TEXT[:-1] + ",}", "comma"),
+        (TEXT[:-1] + ', "note": NaN}', "NaN is not a number"),
         (TEXT.replace('"to": 4', '"to": 4, "to": 5'), "twice"),
         (TEXT.replace('"to": 4', '"to": ' + "4" * 5000), "too long"),
         (TEXT.replace("first_player", "first_playr"), 'Did you mean "first_player"'),
