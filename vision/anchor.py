@@ -118,4 +118,7 @@ class Anchor:
         change, agree = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=3.0, maxIters=3000)
         if change is None or agree.sum() < 10 or abs(np.hypot(*change[0, :2]) - 1) > 0.15:
             return None
+        middle = np.divide(self._size, 2)
+        if np.linalg.norm(change @ (*middle, 1) - middle) > FAR_MM:  # that is the neighbour's, which looks the same
+            return None
         return plane.moved(np.vstack([change, (0, 0, 1)]))
