@@ -39,10 +39,13 @@ def settled(game: Game, step: Step, before: State, state: State, tiling: tuple[T
     """The entry for a step that led to `state`. The round ends as soon as nobody has a choice left to make."""
     if state.phase is not Phase.TILING:
         return Entry(step, before, state)
-    ways = [game.tilings(state, player, tiling) for player in range(state.players)]
-    if any(len(own) > 1 for own in ways):
-        return Entry(step, before, state, None, tiling)
-    tiling = tuple(choice for own in ways for choice in own[0])
+    forced = tiling
+    for player in range(state.players):
+        while choice := game.next_choice(state, player, forced):
+            if len(choice.columns) > 1:
+                return Entry(step, before, state, None, tiling)
+            forced += (Tiling(player, choice.line, choice.columns[0]),)
+    tiling = tuple(sorted(forced))
     return Entry(step, before, game.end_round(state, tiling), state, tiling)
 
 

@@ -20,7 +20,7 @@ def _clear_way(fit: Fit, ended: State, player: int, given: Way = ()) -> Way | No
     if view is None or (len(ways) > 1 and ways[1][0] < ways[0][0] + MARGIN):
         return None
     way = ways[0][1]
-    seen = all(fit.habits.tiling_cost(ended, (step,), view) < SEEN for step in way if step not in given)
+    seen = all(fit.habits.tiling_cost(ended, step, view) < SEEN for step in way if step not in given)
     return way if seen else None
 
 

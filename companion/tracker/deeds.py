@@ -49,14 +49,16 @@ class Deeds:
         self._game, self._habits, self._state = search.game, search.fit.habits, run.scene.state
         self._gains = [self._fit.gains(run.scene, player) for player in range(self._state.players)]
 
-    def all(self, budget: float) -> Iterator[Deed]:
-        """Those that might cost less than `budget`."""
+    def all(self, budget: float, placed: bool) -> Iterator[Deed]:
+        """Those that might cost less than `budget`. Without `placed`, only takes that are still in the hand."""
         state = self._state
         for source, colour in self._game.takes(state):
             left = budget - self._search.emptied(state, source, colour) - self._search.doubt(self._run, source)
             take, view = Move(state.turn, source, colour, FLOOR), self._fit.view.boards[state.turn]
             if left > IN_HAND:
                 yield self._in_hand(take)
+            if not placed:
+                continue
             if left > HALF_DONE and view:
                 yield from self._legal_but(take, view)
                 yield from self._as_laid(take, view)

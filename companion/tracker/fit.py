@@ -10,6 +10,9 @@ from companion.tracker.view import View
 
 LATE = 0.3  # leftovers have not been pushed to the centre yet
 MARKER_ASTRAY = 1.0  # nobody put the marker back in the centre
+MOST_WAYS = 6
+
+Way = tuple[float, tuple[Tiling, ...]]
 
 
 class Scene(NamedTuple):
@@ -41,10 +44,26 @@ class Fit:
             return self.tiled(state)
         return Scene(state, spilt(scene.spill, scene.state, move), scene.lags)
 
-    def ways(self, ended: State, player: int, given: tuple[Tiling, ...] = ()) -> list[tuple[float, tuple[Tiling, ...]]]:
-        """A player's ways of tiling with the cost of each, likeliest first."""
-        ways, board = self.game.tilings(ended, player, given), self.view.boards[player]
-        return sorted((self.habits.tiling_cost(ended, way, board) if board else 0.0, way) for way in ways)
+    def ways(self, ended: State, player: int, given: tuple[Tiling, ...] = ()) -> list[Way]:
+        """A player's likeliest ways of tiling with the cost of each, the best first."""
+        board, given = self.view.boards[player], tuple(step for step in given if step.player == player)
+        known, key = board.known if board else {}, ("ways", ended.boards[player], given)
+        if key not in known:
+            done, level = list[Way](), [(0.0, given)]
+            while level:
+                longer = []
+                for cost, way in level:
+                    if (choice := self.game.next_choice(ended, player, way)) is None:
+                        done.append((cost, tuple(sorted(way))))
+                        continue
+                    for step in (Tiling(player, choice.line, column) for column in choice.columns):
+                        longer.append(
+                            (cost + (self.habits.tiling_cost(ended, step, board) if board else 0), (*way, step))
+                        )
+                level = sorted(longer)[:MOST_WAYS]
+            known[key] = sorted(done)
+        ways: list[Way] = known[key]
+        return ways
 
     def tiled(self, ended: State, given: tuple[Tiling, ...] = ()) -> Scene:
         """The round is over, with the columns that fit best."""

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 
 from companion.history import Dealt, History, SetUp
-from companion.rules import CENTRE, Move, Phase, State, Tiles
+from companion.rules import CENTRE, Move, Phase, State
 from companion.tracker.columns import Columns
 from companion.tracker.deals import Deal, Deals
 from companion.tracker.doubts import Doubts
@@ -11,10 +11,11 @@ from companion.tracker.fit import Fit
 from companion.tracker.games import HABITS
 from companion.tracker.habits import Lag, Oddities
 from companion.tracker.ledger import Ledger
+from companion.tracker.memory import Memory
 from companion.tracker.mistakes import Mistakes
 from companion.tracker.revising import moves_events
 from companion.tracker.runs import MARGIN
-from companion.tracker.stories import Story, Teller
+from companion.tracker.stories import Story, Teller, common_length, open_moves
 from companion.tracker.strays import Strays, size_of
 from companion.tracker.timers import Timers
 from companion.tracker.view import View
@@ -22,6 +23,7 @@ from vision.reading import Zone
 
 THINK_SECONDS = 0.6  # something stays unexplained this long before the wider searches are worth their time
 TAKE_BACK_SECONDS = 0.4
+REWRITE_SECONDS = 1.5  # for a change to a move that the next player has answered
 PATIENCE_SECONDS = 3.0  # a move that can end in only one way is entered after this long, though it looks unfinished
 ASK_SECONDS = 4.0  # stories stay level this long, with the whole table in view, before a question
 ASK_COVERED_SECONDS = 30.0
@@ -44,14 +46,13 @@ class GameFollower:
         self._teller: Teller | None = None
         self._ended: State | None = None  # the round that is being tidied up after
         self._lags: tuple[Lag | None, ...] = ()
-        self._calm_centre: Tiles | None = None  # as it looked when nothing was going on
+        self._memory = Memory()
         self._searched: Oddities = {}  # what the wider searches have failed to explain
 
     def tell(self, history: History, view: View) -> Teller:
         """The stories that need no revision."""
         lags = self._lags or (None,) * history.players
-        quiet = view.centre is not None and view.centre.seen == self._calm_centre
-        return Teller(history, Fit(self.habits, view), lags, quiet).look()
+        return Teller(history, Fit(self.habits, view), lags, self._memory.hints(history, view)).look()
 
     def let_stand(self, key: Hashable) -> None:
         self.mistakes.let_stand(key)
@@ -78,7 +79,7 @@ class GameFollower:
         """A person has had the last word on the table as it now looks."""
         self._tidy(view)
         teller = self.tell(self._ledger.game, view)
-        self._searched = teller.fit.oddities(teller.best.scene)
+        self._searched = teller.oddities(teller.best)
         self.strays.excuse(self._searched)
 
     def learn(self, view: View, extras: Mapping[str, Zone]) -> None:
@@ -166,7 +167,7 @@ class GameFollower:
     # Moves
 
     def _unexplained(self, teller: Teller) -> Oddities:
-        oddities = teller.fit.oddities(teller.best.scene)
+        oddities = teller.oddities(teller.best)
         return {o: cost for o, cost in oddities.items() if cost >= 1 and o not in self._searched}
 
     def _widen(self, teller: Teller) -> None:
@@ -181,7 +182,9 @@ class GameFollower:
             odd = self._unexplained(teller)
         best = teller.best
         matters = size_of(odd) or any(oddity.extra and oddity.missing for oddity in odd) or best.violation
-        if not matters or teller.history.over or not self._timers.stood("think", THINK_SECONDS):
+        if not matters or teller.history.over or not teller.fit.view.whole:
+            return
+        if not self._timers.stood(("think", frozenset(odd)), THINK_SECONDS):
             return
         if teller.deepened:
             return
@@ -193,7 +196,7 @@ class GameFollower:
         if odd and teller.fit.view.offer_in_view and self._mend_deal(teller, odd):
             return
         if teller.best is best and teller.fit.view.whole and self._is_idle(teller):
-            self._searched = teller.fit.oddities(best.scene)
+            self._searched = teller.oddities(best)
 
     @staticmethod
     def _round_may_be_over(teller: Teller, odd: Oddities) -> bool:
@@ -207,14 +210,18 @@ class GameFollower:
     def _mend_deal(self, teller: Teller, odd: Oddities) -> bool:
         best, mending = teller.best.cost - 1, None
         for cost, history, events in self.deals.misreadings(teller, odd):
-            if cost < best and (total := cost + teller.retold(history).look().look(back=1).best.cost) < best:
+            if (
+                cost < best
+                and (total := cost + teller.retold(history, ceiling=best - cost - MARGIN).look().look(back=1).best.cost)
+                < best
+            ):
                 best, mending = total, events
         self._ledger.write(*mending or ())
         return mending is not None
 
     def _fits(self, teller: Teller, story: Story) -> bool:
         """Whether a story leaves little enough unexplained. Tiles of a round not yet dealt do not count."""
-        odd = self.strays.news(teller.fit.oddities(story.scene))
+        odd = self.strays.news(teller.oddities(story))
         if story.scene.state.phase is Phase.DEAL and any(row and row.seen for row in teller.fit.view.factories):
             odd = {oddity._replace(extra=()): cost for oddity, cost in odd.items()}
         return size_of(odd) <= TRUSTED + (not teller.history.over) * (len(story.moves) - len(teller.recorded)) // 2
@@ -229,7 +236,9 @@ class GameFollower:
         if teller.claim(best) == recorded or not self._fits(teller, best):
             return
         if moves != recorded:
-            if len(moves) >= len(recorded) or timers.stood(moves, TAKE_BACK_SECONDS):
+            undone = len(recorded) - common_length(moves, recorded)
+            seconds = REWRITE_SECONDS if undone > 1 else TAKE_BACK_SECONDS if len(moves) < len(recorded) else 0.0
+            if timers.stood(moves, seconds):
                 self._ledger.write(*moves_events(teller.history, moves, self._ledger.now))
                 self._entered(teller, best)
             return
@@ -240,7 +249,7 @@ class GameFollower:
             long = timers.stood("level", ASK_COVERED_SECONDS, by_the_clock=True)
             if (teller.fit.view.whole and timers.stood("level in view", ASK_SECONDS)) or long:
                 self.doubts.guess(teller, stories)
-                self._entered(teller, best)
+                self._entered(teller, best, guessed=True)
 
     def _when_patient(self, teller: Teller) -> list[Story]:
         """The finished stories, if a move has long looked unfinished though it can only be made one way."""
@@ -258,10 +267,10 @@ class GameFollower:
             return []
         return finished if self._timers.stood(("patience", last[:3]), PATIENCE_SECONDS) else []
 
-    def _entered(self, teller: Teller, story: Story) -> None:
-        self._calm_centre = None
+    def _entered(self, teller: Teller, story: Story, guessed: bool = False) -> None:
+        self._memory.entered(teller, open_moves(self._ledger.game)[1], guessed)
         if story.scene.state.phase is Phase.DRAFT and not story.violation and not story.under_way:
-            oddities = teller.fit.oddities(story.scene)
+            oddities = teller.oddities(story)
             wall_flagged = {key[1] for key in self._ledger.raised if isinstance(key, tuple) and key[0] == "wall"}
             self.strays.excuse({o: cost for o, cost in oddities.items() if o.player not in wall_flagged})
 
@@ -269,7 +278,7 @@ class GameFollower:
 
     def _check(self, teller: Teller) -> None:
         best, fit, history = teller.best, teller.fit, teller.history
-        oddities = fit.oddities(best.scene)
+        oddities = teller.oddities(best)
         self.lost = size_of(self.strays.news(oddities)) >= LOST and not history.over
         self.deals.judge(fit, teller.scene())
         self.mistakes.judge_turn(teller, self._fits(teller, best))
@@ -282,8 +291,8 @@ class GameFollower:
         may_raise = teller.claim(best) == teller.recorded and not best.violation and not tidying
         others = {oddity: cost for oddity, cost in oddities.items() if oddity.player not in accused}
         self.strays.judge(fit, best.scene.state, others, may_raise and fit.view.offer_in_view)
+        self._memory.note(teller)
         if self._is_idle(teller):
-            self._calm_centre = fit.view.centre.seen if fit.view.centre else self._calm_centre
             self.strays.learn(fit.view, oddities)
             if fit.view.whole and not teller.reviewed:
                 teller.reviewed = True

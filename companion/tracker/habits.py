@@ -102,8 +102,8 @@ class Habits(ABC):
         """The lag without what is now seen to be done."""
         return lag
 
-    def tiling_cost(self, ended: State, way: tuple[Tiling, ...], view: BoardView) -> float:
-        """The evidence against one player's choice of columns; below 0 where there is evidence for it."""
+    def tiling_cost(self, ended: State, step: Tiling, view: BoardView) -> float:
+        """The evidence against a choice of column; below 0 where there is evidence for it."""
         return 0.0
 
     def tiling_fault(self, state: State, player: int, view: BoardView, lag: Lag, known: Oddities) -> Fault | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from companion.rules import FLOOR, MARKER, Cell, Code, Colour, State, Tiles, Tiling, Violation
 from companion.rules.draft import replaced
+from companion.rules.grey import open_columns
 from companion.rules.lines import Board, LineGame, colour_of, with_tile
 from companion.tracker.evidence import Grid, Trust, without
 from companion.tracker.habits import Fault, Habits, Lag, Oddities, Oddity, oddity
@@ -11,7 +12,6 @@ from companion.tracker.view import BoardView
 
 # A wall may be printed with pictures of its tiles, so it is trusted least.
 TRUST = {"lines": Trust(6.0, 6.0), "wall": Trust(4.0, 4.0), "floor": Trust(5.5, 5.0)}
-UNTIDY = 0.4  # a line or floor still lies as the round left it
 HALF_CLEARED = 2.0  # a line's tile is on the wall and the rest lie there still, though the next round has begun
 TILED_EARLY = 3.0  # a full line was tiled while others still had moves to make
 MARKER_ASIDE = 1.0  # people often keep the marker beside their board
@@ -41,8 +41,8 @@ class LineHabits(Habits):
         other = cost = on_line + on_wall
         if cost and lag and line in lag.waiting and not tiles:
             old = lag.board.lines[line]
-            untouched = row.cost(old) + wall.cost(line, lag.board.wall[line]) + UNTIDY
-            other = min(untouched, row.between((), old) + on_wall + (HALF_CLEARED if any(state.factories) else UNTIDY))
+            untouched = row.cost(old) + wall.cost(line, lag.board.wall[line])
+            other = min(untouched, row.between((), old) + on_wall + HALF_CLEARED * any(state.factories))
         elif on_line and len(tiles) > line and _new_column(wall, board, line, colour_of(tiles)) is not None:
             other = row.between((), tiles) + TILED_EARLY
         return min(cost, other), other < cost
@@ -65,8 +65,6 @@ class LineHabits(Habits):
         if cost is None:
             floor, (least, most) = view.rows["floor"][0], self._floor(board, lag)
             cost = floor.between(least, most)
-            if lag and FLOOR in lag.waiting and most is not None and floor.cost(most):
-                cost += UNTIDY
             if MARKER in board.floor:
                 cost += min(MARKER_ASIDE, max(0.0, -floor.marker))
             elif most is not None and not (lag and MARKER in lag.board.floor):
@@ -156,12 +154,9 @@ class LineHabits(Habits):
             waiting.add(FLOOR)
         return lag._replace(waiting=frozenset(waiting))
 
-    def tiling_cost(self, ended: State, way: tuple[Tiling, ...], view: BoardView) -> float:
-        wall = view.grids["wall"]
-        return sum(
-            wall.cell(line, column, colour_of(ended.boards[player].lines[line])) - wall.cell(line, column, "")
-            for player, line, column in way
-        )
+    def tiling_cost(self, ended: State, step: Tiling, view: BoardView) -> float:
+        wall, (player, line, column) = view.grids["wall"], step
+        return wall.cell(line, column, colour_of(ended.boards[player].lines[line])) - wall.cell(line, column, "")
 
     def _strays(self, board: Board, player: int, wall: Grid, known: Oddities) -> Iterator[tuple[int, int, Colour]]:
         for row, tiles in enumerate(wall.seen):
@@ -177,7 +172,7 @@ class LineHabits(Habits):
         for row, column, tile in self._strays(board, player, wall, known):
             for line in sorted(range(self.game.size), key=lambda line: abs(line - row)):
                 tiles, lying = old.lines[line], view.rows["lines"][line]
-                if not tiles or lying.at_least(tiles) < PLAIN:
+                if not tiles or lying.plainly(tiles, None) < PLAIN:
                     continue
                 colour, full = colour_of(tiles), len(tiles) > line
                 if (tile != colour or not full) and line != row:
@@ -192,9 +187,7 @@ class LineHabits(Habits):
                     as_is = as_is._replace(lines=replaced(board.lines, line, lying.seen))
                     right = self.room(state._replace(boards=(as_is,)), 0, line, colour)[:1]
                     return Fault(fault._replace(kind="not-full"), (("wall", row, column),), right, as_is)
-                ended = state._replace(boards=replaced(state.boards, player, old))
-                ways = self.game.tilings(ended, player)
-                allowed = tuple(sorted({step.column for way in ways for step in way if step.line == line} or due))
+                allowed = open_columns(left, line, colour) if self.game.chooses_columns else tuple(due)
                 allowed = tuple(c for c in allowed if (line, c) != (row, column))
                 right = tuple(("wall", line, c) for c in allowed)
                 return Fault(fault._replace(allowed=allowed), (("wall", row, column),), right, as_is)

@@ -13,12 +13,14 @@ from companion.tracker.evidence import without
 from companion.tracker.fit import Fit, Scene
 
 STEP = 1.5  # the cost of each move that is supposed
-REORDER = 0.3  # of any revision at all
-CHANGE = 0.7  # of giving up a recorded move for the same take on another line
-TAKE_BACK = 1.7  # of giving it up altogether
+CHANGE = 1.0  # of giving up a recorded move for the same take on another line
+TAKE_BACK = 2.0  # of giving it up altogether
 OLDER = 1.5  # on top of either, once the next player has moved
+SOFT = 0.6  # of exchanging a move that was only inferred for another
 MARGIN = 2.5  # the lead that makes one explanation clear
 UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
+OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken from first
+TRACELESS = 1.5  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
 HOPE = 0.5  # the share of a misfit that later moves are expected not to mend
@@ -34,11 +36,19 @@ class Run(NamedTuple):
     cost: float  # of stopping here
 
 
+class Hints(NamedTuple):
+    """What earlier views tell about the moves since the last agreed one."""
+
+    quiet_centre: bool = False  # it looks as it did when nothing was going on
+    first_source: int | None = None  # this was seen to be taken from before any other
+    soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
+
+
 class Search:
-    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), quiet_centre: bool = False, width: int = 12) -> None:
-        """`recorded` moves are already believed, so cost nothing to suppose."""
+    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = Hints(), width: int = 12) -> None:
+        """`recorded` moves are already believed, so cost nothing to suppose in their own places."""
         self.fit, self.game, self.width = fit, fit.game, width
-        self._recorded, self._quiet = tuple(recorded), quiet_centre
+        self._recorded, self._hints = tuple(recorded), hints
 
     def start(self, scene: Scene, prior: float = 0.0) -> Run:
         return self._run((), scene, prior, 0.0)
@@ -50,23 +60,35 @@ class Search:
         short = sum([self.fit.shortfall(scene.state, player) for player in range(scene.state.players)])
         return Run(moves, scene, prior, sunk, min(cost, prior + sunk + short), cost)
 
+    def _giving_up(self, index: int, instead: Move | None = None) -> float:
+        same_take = instead is not None and instead[:3] == self._recorded[index][:3]
+        return (CHANGE if same_take else TAKE_BACK) + (OLDER if index < len(self._recorded) - 1 else 0.0)
+
     def dropped(self, moves: tuple[Move, ...]) -> float:
-        """The cost of giving up the recorded moves that are not among these."""
-        if moves[: len(self._recorded)] == self._recorded:
-            return 0.0
-        cost, takes = REORDER, {move[:3] for move in moves}
-        for later, move in enumerate(reversed(self._recorded)):
-            if move not in moves:
-                cost += (CHANGE if move[:3] in takes else TAKE_BACK) + (OLDER if later else 0.0)
-        return cost
+        """The cost of giving up the recorded moves that a run stops short of."""
+        return sum(map(self._giving_up, range(len(moves), len(self._recorded))))
 
     def step(self, run: Run, move: Move) -> float:
-        if move in self._recorded and move not in run.moves:
-            return 0.0
-        return STEP + self.doubt(run, move.source)
+        index, recorded = len(run.moves), self._recorded
+        if index < len(recorded):
+            if move == recorded[index]:
+                return 0.0
+            return SOFT if recorded[index] in self._hints.soft else STEP + self._giving_up(index, move)
+        cost = STEP + self.doubt(run, move.source)
+        earlier = index - run.scene.state.players
+        if earlier >= len(recorded) and not run.moves[earlier].takes:
+            cost += TRACELESS
+        return cost
 
     def doubt(self, run: Run, source: int) -> float:
-        return UNTOUCHED_CENTRE if self._quiet and source == CENTRE and run.moves == self._recorded else 0.0
+        """What speaks against a take from this source as the first thing after the recorded moves."""
+        if len(run.moves) != len(self._recorded):
+            return 0.0
+        quiet, first, soft = self._hints
+        if run.moves != self._recorded:
+            pairs = zip(run.moves, self._recorded, strict=True)
+            return OLDER * any(move[:3] != old[:3] and old not in soft for move, old in pairs)
+        return UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * (first not in (None, source))
 
     def emptied(self, state: State, source: int, colour: str) -> float:
         """The cost of believing that this colour has left a factory."""
@@ -87,11 +109,14 @@ class Search:
         row = self.fit.view.factories[source] if source >= 0 else None
         return max(0.0, SAME_DEAL - row.cost(state.factories[source])) if row else 0.0
 
-    def runs(self, root: Run, ceiling: float = math.inf) -> list[Run]:
-        """The root, and every run found that could come within MARGIN of the best or of `ceiling`."""
+    def runs(self, root: Run, ceiling: float = math.inf, searched: tuple[Move, ...] = ()) -> list[Run]:
+        """The root, and every run found that could come within MARGIN of the best or of `ceiling`.
+
+        Runs that begin with the `searched` moves are left out.
+        """
         fit, found, level, best = self.fit, [root], [root], min(ceiling, root.cost)
-        least = 0.0 if self._recorded else STEP
-        for _ in range(LONGEST):
+        for depth in range(len(self._recorded) + LONGEST):
+            least = 0.0 if depth < len(self._recorded) else STEP
             children: dict[object, Run] = {}
             for run in level:
                 state = run.scene.state
@@ -99,6 +124,8 @@ class Search:
                     continue
                 others = run.bound - fit.shortfall(state, state.turn)
                 for move, emptied in self._moves(state, best + MARGIN - run.bound - least):
+                    if searched and (*run.moves, move) == searched:
+                        continue
                     step, scene = self.step(run, move), fit.after(run.scene, move)
                     if scene.state.phase is not Phase.DRAFT:
                         step += self._dealt_again(state, move.source)

@@ -5,14 +5,17 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from companion.history import History, Moved, Tiled
-from companion.rules import Move, Phase, State, Violation
+from companion.rules import CENTRE, Move, Phase, State, Violation
 from companion.tracker.deeds import IN_HAND, Deed, Deeds
 from companion.tracker.fit import Fit, Scene, fresh_scene, spilt
-from companion.tracker.habits import Lag
-from companion.tracker.runs import CHANGE, HOPE, MARGIN, TAKE_BACK, Run, Search
+from companion.tracker.habits import Lag, Oddities
+from companion.tracker.runs import CHANGE, MARGIN, TAKE_BACK, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
-RUNS_WITH_DEEDS = 3
+RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
+RUNS_WITH_DEEDS = 3  # and with any other deed
+MISTAKES_PLAYED_ON = 3
+HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
 
@@ -55,12 +58,13 @@ def open_moves(history: History) -> tuple[int, tuple[Move, ...]]:
 class Teller:
     """Finds stories for one history and one view. Each method adds to `stories`, which is kept likeliest first."""
 
-    def __init__(self, history: History, fit: Fit, lags: tuple[Lag | None, ...], quiet_centre: bool = False) -> None:
-        self.history, self.fit, self._lags, self._quiet = history, fit, lags, quiet_centre
+    def __init__(self, history: History, fit: Fit, lags: tuple[Lag | None, ...], hints: Hints = Hints()) -> None:
+        self.history, self.fit, self._lags, self.hints = history, fit, lags, hints
         self.base, self.recorded = open_moves(history)
         self.stories: list[Story] = []
         self.deepened = self.reviewed = False  # work that is done only once for a view
         self._turn: int | None = None
+        self._most = math.inf  # a story that costs much more is of no use
         self._searched: set[tuple[int, int, bool]] = set()
 
     @property
@@ -69,12 +73,12 @@ class Teller:
 
     @property
     def _ceiling(self) -> float:
-        return self.best.cost if self.stories else math.inf
+        return min(self._most, self.best.cost) if self.stories else self._most
 
-    def retold(self, history: History, turn: int | None = None) -> "Teller":
+    def retold(self, history: History, turn: int | None = None, ceiling: float = math.inf) -> "Teller":
         """For the same view and another history; with `turn`, as if it were that player's."""
-        other = Teller(history, self.fit, self._lags, self._quiet)
-        other._turn = turn
+        other = Teller(history, self.fit, self._lags, self.hints)
+        other._turn, other._most = turn, ceiling
         return other
 
     def scene(self, back: int = 0) -> Scene:
@@ -103,32 +107,42 @@ class Teller:
             return self
         self._searched.add((back, width, closing))
         kept = self.recorded[: len(self.recorded) - back]
-        search = Search(self.fit, self.recorded[len(kept) :], self._quiet, width)
+        search = Search(self.fit, self.recorded[len(kept) :], self.hints, width)
         root = search.start(self.scene(back))
-        runs = search.closing_runs(root, self._ceiling) if closing else search.runs(root, self._ceiling)
+        nearer = max((b for b, w, c in self._searched if b < back and w >= width and not c), default=back)
+        searched = self.recorded[len(kept) : len(self.recorded) - nearer]
+        runs = search.closing_runs(root, self._ceiling) if closing else search.runs(root, self._ceiling, searched)
         self._add(Story(run.cost, kept + run.moves, run.scene) for run in runs)
         if not closing:
             runs = [run for run in runs if run.scene.state.phase is Phase.DRAFT and run.cost - run.bound > IN_HAND]
-            runs.sort(key=lambda run: run.bound + HOPE * (run.cost - run.bound) * bool(run.moves))
-            deeds = [story for run in runs[:RUNS_WITH_DEEDS] for story in self._deeds(search, run, kept)]
-            self._add(deeds)
-            self._play_on(sorted((story for story in deeds if story.violation), key=self._promise)[:2])
+            mistakes = []
+            for rank, run in enumerate(sorted(runs, key=self._but_for_a_deed)[:RUNS_WITH_TAKES]):
+                deeds = self._deeds(search, run, kept, rank < RUNS_WITH_DEEDS or not run.moves)
+                self._add(deeds)
+                mistakes += [story for story in deeds if story.violation]
+            self._play_on(mistakes)
         return self
+
+    def _but_for_a_deed(self, run: Run) -> float:
+        """What a run would cost if one more deed explained the factories, the centre and most of one board."""
+        state, fit = run.scene.state, self.fit
+        mendable = max(fit.board(run.scene, p) - fit.shortfall(state, p) for p in range(state.players))
+        return run.cost - (1 - HINT) * (fit.offer(run.scene) - run.sunk + mendable)
 
     def _add(self, stories: Iterable[Story]) -> None:
         self.stories = sorted([*self.stories, *stories], key=lambda story: story.cost)
 
-    def _deeds(self, search: Search, run: Run, kept: tuple[Move, ...]) -> list[Story]:
+    def _deeds(self, search: Search, run: Run, kept: tuple[Move, ...], placed: bool) -> list[Story]:
         fit, moves, state = self.fit, kept + run.moves, run.scene.state
         boards = [fit.board(run.scene, player) for player in range(state.players)]
         prior, stories = run.prior + search.dropped(run.moves), []
-        for deed in Deeds(search, run).all(self._ceiling + SAME_TAKE_LEAD - run.prior - run.sunk):
+        for deed in Deeds(search, run).all(self._ceiling + SAME_TAKE_LEAD - run.prior - run.sunk, placed):
             player = deed.move.player
             cost = prior + deed.prior + sum(boards) - boards[player] + fit.offer(deed.scene)
             cost += fit.board(deed.scene, player) if deed.misfit is None else deed.misfit
             if self._resumes(moves, deed):
                 cost -= TAKE_BACK - CHANGE / 2
-            elif not deed.in_hand:
+            elif not (deed.in_hand and deed.move.source == CENTRE and self.hints.first_source is None):
                 cost += search.doubt(run, deed.move.source)
             stories.append(Story(cost, moves, deed.scene, deed, state))
         return stories
@@ -138,11 +152,17 @@ class Teller:
         return bool(self.recorded) and moves == self.recorded[:-1] and deed.move[:3] == self.recorded[-1][:3]
 
     def _promise(self, story: Story) -> float:
-        state = story.scene.state
-        return story.cost + sum(self.fit.shortfall(state, player) for player in range(state.players))
+        """What a mistake would cost if later turns explained the rest of the table."""
+        assert story.deed is not None
+        rest = self.fit.total(story.scene) - self.fit.board(story.scene, story.deed.move.player)
+        return story.cost - (1 - HINT) * rest
 
     def _play_on(self, mistakes: list[Story]) -> None:
-        for story in mistakes:
+        if self.fit.total(self.best.scene) < PLAYED_ON / 2 or (
+            self.best.deed and self.best.deed.misfit is not None and not self.best.deed.in_hand
+        ):
+            return
+        for story in sorted(mistakes, key=self._promise)[:MISTAKES_PLAYED_ON]:
             misfit, state = self.fit.total(story.scene), story.scene.state
             if misfit < PLAYED_ON or story.cost - misfit > self._ceiling:
                 continue
@@ -156,6 +176,13 @@ class Teller:
                 turns = len(run.moves) + (run.scene.state.phase is not Phase.DRAFT)
                 self._add([story._replace(cost=run.cost, scene=run.scene, played_on=turns)])
 
+    def oddities(self, story: Story) -> Oddities:
+        """What a story leaves unexplained. A row that is being worked on may look any way."""
+        found, deed = self.fit.oddities(story.scene), story.deed
+        if deed and deed.misfit is not None and not deed.in_hand and not story.played_on:
+            return {o: cost for o, cost in found.items() if (o.player, o.row) != (deed.move.player, deed.move.to)}
+        return found
+
     # What the stories agree on
 
     def claim(self, story: Story) -> tuple[Move, ...]:
@@ -168,7 +195,7 @@ class Teller:
         return [
             story
             for story in stories[1:]
-            if story.cost < best.cost + MARGIN
+            if story.cost < best.cost + (SAME_TAKE_LEAD if story.violation else MARGIN)
             and (story.scene.state[1:7] != best.scene.state[1:7] or bool(story.deed) != bool(best.deed))
         ]
 
