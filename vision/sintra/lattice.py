@@ -18,6 +18,7 @@ SAME_HUE = 15.0  # degrees; orange and yellow, the nearest two, are about 30 apa
 SNAP = 0.24  # how far a spot may lie from its place, in steps of the lattice. Strips are never quite in line
 STRIPS_NEEDED = 3  # clear spaces and jokers give no spot, and late in a game several strips have gone
 FILL = 0.2  # the least share of a strip that its spaces take up
+PAST_THE_ENDS = ((-1, -2, -3), (5, 6, 7))  # a cloth's pattern goes on; a palace has only two rows
 MOST_TRIES = 45
 TRIES_A_BOARD = 4
 PATCH_STEPS = (1.03, 1.18)  # about what a patch spans, in steps of the lattice
@@ -180,7 +181,8 @@ def _board_within(spots: Spots, cells: Array, members: Array, strips: int) -> La
     beside = (placed[:, 0] >= 0) & (placed[:, 0] < STRIPS)
     inside = beside & (placed[:, 1] >= 0) & (placed[:, 1] < SPACES)
     beyond = beside & np.isin(placed[:, 1], (-1, SPACES))
-    if count < 4 * strips or beyond.sum() > 0.25 * count:
+    runs_on = any(min((beside & (placed[:, 1] == row)).sum() for row in rows) > count / 10 for rows in PAST_THE_ENDS)
+    if count < 4 * strips or beyond.sum() > 0.25 * count or runs_on:
         return None
     cells, members = placed[inside] - (placed[inside, 0].min(), 0), members[inside]
     if not _striped(cells, spots.hue[members], strips):

@@ -18,6 +18,7 @@ from vision.sintra.survey import Survey, survey
 BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
 FINE = np.arange(18.0, 115.0, 0.5)
 BETWEEN_FRAMES = (19.0, 44.0)
+SMALLEST_MARKED = 40  # pixels across
 USUAL_STRIP_STEP = 29.0  # millimetres, until the spaces themselves are found
 USUAL_FRAMES = (42.0, 69.0)  # past the last space; only for marked corners, when no frame can be made out
 
@@ -64,7 +65,7 @@ def _votes(levels: Array, weights: Array, where: Array) -> Array:
 def _frame_votes(probe: Probe, xs: Array, last_row: float) -> Array:
     """For each distance in FINE past the last space, the evidence of a row of frames there."""
     verdicts, found = probe.ask(xs, last_row + BEYOND)
-    weights = _printed(verdicts) * (0.4 + 0.6 * verdicts.print[:, FRAME])
+    weights = _printed(verdicts) * (0.15 + 0.85 * verdicts.print[:, FRAME])
     return _votes(found[:, 1] - last_row, weights, FINE) / len(xs)
 
 
@@ -150,6 +151,11 @@ def _refined(
 
 def lattice_within(picture: Picture, corners: Array) -> Lattice:
     """The likeliest five rows of eight spaces between marked corners, either way round. Needs no strong colour."""
+    if abs(cv2.contourArea(corners.astype(np.float32))) < SMALLEST_MARKED**2 or not cv2.isContourConvex(
+        corners.astype(np.float32)
+    ):  # a slip of the finger
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        corners = rectangle(*np.maximum(high - low, SMALLEST_MARKED)) + low
     unit = cv2.getPerspectiveTransform(rectangle(1, 1).astype(np.float32), corners.astype(np.float32))
     axes = np.linalg.solve(Lens.fit([], picture.shape[1], picture.shape[0]).matrix, unit)[:, :2]
     sides = np.linalg.norm(axes, axis=0)

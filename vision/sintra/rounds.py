@@ -113,6 +113,7 @@ class Indicator:
     def __init__(self) -> None:
         self._places: Array | None = None  # 6 x 2, in the table's millimetres
         self._forwards = 0.5  # the probability that round 1 is at the first of `_places`
+        self._laid = np.ones((ROUNDS, len(PIECES)))  # what each place may hold, going by when all six were there
 
     def search(self, view: View, places: Sequence[Array]) -> None:
         """Look around these points of the table."""
@@ -126,6 +127,7 @@ class Indicator:
                 fits.append(_likelihoods(seen)[:, _LEFT >= 3].max())
             if fits and max(fits) > FITS:
                 self._places, self._forwards = lines[int(np.argmax(fits))], 0.5
+                self._laid[:] = 1
                 return
 
     def read(self, view: View) -> Zone | None:
@@ -136,13 +138,15 @@ class Indicator:
             self._places, *view.pieces(self._places.min(axis=0) - 24, self._places.max(axis=0) + 24)
         )
         seen[:, -1] *= 0.1 + frames
-        likelihoods = _likelihoods(seen)
+        likelihoods = _likelihoods(seen * self._laid)
         if likelihoods.max() < FITS / 5:
             return None
         belief = likelihoods * _PRIOR * np.array([[self._forwards], [1 - self._forwards]])
         belief /= belief.sum()
         if (forwards := float(belief[0].sum())) > 0.98 or forwards < 0.02:
             self._forwards = float(np.clip(forwards, 0.002, 0.998))
+        if belief[:, _LEFT == ROUNDS].sum() > 0.95:
+            self._laid[:, :-1] = np.maximum(seen[:, :-1] / seen[:, :-1].max(axis=1, keepdims=True), 0.02)
         p = np.tensordot(belief.sum(axis=0), np.eye(len(PIECES))[_STORIES], 1)
         return Zone(PIECES, hedged(p)[None], np.ones((1, ROUNDS), bool))
 
