@@ -20,7 +20,7 @@ from vision.nine_row.view import MIDDLES, BoardView
 from vision.reading import Zone
 
 IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for
-_MODULES = (np.indices((MODULES, MODULES))[::-1].reshape(2, -1).T + 0.5) * m.TAG / MODULES
+_MODULES = (np.indices((MODULES, MODULES)).T + 0.5) * m.TAG / MODULES
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +63,10 @@ def _look_at_both(picture: Picture, homographies: Sequence[Array]) -> list[_Shee
 
 
 def _tag_shows(flat: Picture, sheet: m.Sheet, number: int) -> bool:
-    levels = sample(flat, (_MODULES + sheet.tags[number] - lattice.corner_of(sheet)) * lattice.SCALE)[:, 1]
-    white = modules(number).ravel()
+    """Judged by its outer two thirds, for a tall piece may lean over the rest."""
+    outer = np.s_[:, :-2] if sheet is m.LINES else np.s_[:, 2:]
+    spots = _MODULES[outer].reshape(-1, 2) + sheet.tags[number] - lattice.corner_of(sheet)
+    white, levels = modules(number)[outer].ravel(), sample(flat, spots * lattice.SCALE)[:, 1]
     white, levels = white - white.sum() / white.size, levels - levels.sum() / levels.size
     return bool(white @ levels > 0.75 * np.linalg.norm(white) * np.linalg.norm(levels) + 2)
 

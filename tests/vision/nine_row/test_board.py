@@ -54,6 +54,12 @@ def test_tall_counters_are_read_from_a_low_camera_on_any_side(angle):
     assert misread(read(picture), CELLS) == []
 
 
+def test_a_tall_piece_leaning_over_a_marker_is_no_hand():
+    cells = {("lines", 8, column): "black" for column in range(9)}
+    picture = photograph(cells, angle=90, tilt=48, counters=COUNTERS, height=9, distance=750, size=(1152, 900))
+    assert misread(read(picture), cells) == []
+
+
 def test_rows_with_no_empty_cell_are_placed_by_their_markers():
     assert misread(read(photograph(FULL_ROWS)), FULL_ROWS) == []
 
