@@ -28,7 +28,16 @@ PERIOD_SECONDS = 0.1
 
 def play_throttled(film: Path, data: Path, share: float) -> str:
     """What `play --json` printed."""
-    command = [sys.executable, "-m", "companion", "play", "--camera", film, "--data-dir", data, "--headless", "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "companion",
+        "play",
+        f"--camera={film}",
+        f"--data-dir={data}",
+        "--headless",
+        "--json",
+    ]
     with tempfile.TemporaryFile("w+") as output, subprocess.Popen(command, stdout=output) as process:
         try:
             os.sched_setaffinity(process.pid, {max(os.sched_getaffinity(0))})

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -12,6 +12,7 @@ from companion.cli.output import say, say_error
 from companion.errors import InputError
 
 SPEED = 1.5  # of the simulated players, in a window
+ANSWER_SECONDS = 6.0  # they then give the likeliest answer to a question
 LINGER_SECONDS = 20.0  # the last screen stays this long
 
 
@@ -56,6 +57,7 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
 
     from companion.cli.table import announcer, run_table
     from companion.history import Event
+    from companion.loop.commands import AnswerQuestion
     from companion.loop.live import Live
     from companion.loop.paced import Paced
     from companion.loop.referee import Referee
@@ -63,11 +65,20 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
     from companion.presenter.presenter import Presenter
     from companion.settings import Settings
     from companion.simulation import Simulation, demo_story
+    from hardware.frames import Frame
 
     say_error(f"A simulated game of {game}, followed from its pictures alone{', headless' if headless else ''}.")
     simulation = Simulation(replace(demo_story(game), rounds=rounds))
     referee = Referee(settings=Settings(language=language, window_size=size), camera=Camera.STARTING)
-    feed = Paced(simulation.frames(), SPEED)
+
+    def frames() -> Iterator[Frame]:
+        for frame in simulation.frames():
+            if (question := referee.status.question) and frame.time > question.time + ANSWER_SECONDS:
+                referee.submit(AnswerQuestion(0, question))
+                referee.obey()
+            yield frame
+
+    feed = Paced(frames(), SPEED)
     live = Live(referee, feed)
 
     def linger(before: Status, after: Status, events: Sequence[Event]) -> None:

@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
+import re
 from pathlib import Path
 
 import click
 
-from companion.rules import GAMES
+from companion.rules import GAMES, SetupError
 
 
 def _data_dir(ctx: click.Context, parameter: click.Parameter, value: Path | None) -> Path:
@@ -13,6 +14,32 @@ def _data_dir(ctx: click.Context, parameter: click.Parameter, value: Path | None
     return value.expanduser() if value else data_folder()
 
 
+def _house_options(ctx: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, object]:
+    """The game may not be known yet, so each option is checked by a game that has it."""
+    owners = {option.key: game for game in GAMES.values() for option in game.options}
+    options: dict[str, object] = {}
+    for text in given:
+        name, _, value = (part.strip() for part in text.partition("="))
+        key = name.lower().replace("-", "_")
+        if key not in owners:
+            raise click.BadParameter(f"there is no house option {name[:40]!r}. Choose from {', '.join(owners)}")
+        numbers = re.fullmatch(r"\[?(\d{1,4}(?: *, *\d{1,4})+)\]?", value)
+        options[key] = [int(number) for number in numbers[1].split(",")] if numbers else value
+        try:
+            owners[key].setup(2, options={key: options[key]})
+        except SetupError as error:
+            raise click.BadParameter(str(error)) from error
+    return options
+
+
+house_option = click.option(
+    "--option",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_house_options,
+    help="A house option, such as side=B or window_fill=left.",
+)
 data_dir_option = click.option(
     "--data-dir",
     type=click.Path(file_okay=False, path_type=Path),

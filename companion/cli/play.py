@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.options import data_dir_option, game_option
+from companion.cli.options import data_dir_option, game_option, house_option
 from companion.cli.output import say_error
 from companion.errors import CompanionError, InputError
 
@@ -27,6 +27,7 @@ NO_CAMERA = "none"
     "By default, the one in the settings.",
 )
 @game_option
+@house_option
 @click.option("--headless", is_flag=True, help="Open no window.")
 @click.option("--json", "as_json", is_flag=True, help="Print each event as one line of JSON.")
 @click.option("--new", is_flag=True, help="Leave an unfinished game instead of resuming it.")
@@ -44,6 +45,7 @@ NO_CAMERA = "none"
 def command(
     camera: str | None,
     game: str | None,
+    options: dict[str, object],
     headless: bool,
     as_json: bool,
     new: bool,
@@ -88,7 +90,7 @@ def command(
             SettingsFile(settings_path(data_dir)).create()
         if journal.unfinished and (new or game not in (None, journal.games[-1].summary.game)):
             journal.leave()
-        referee = Referee(journal, game, settings, calibration, Camera.STARTING if feed else Camera.NONE)
+        referee = Referee(journal, game, settings, calibration, Camera.STARTING if feed else Camera.NONE, options)
         recorder = None
         if record:
             limit = (record_limit or settings.record_limit_mb) * 1_000_000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.checking import finish_check, taught_colours
-from companion.cli.options import data_dir_option, expect_option, game_option, json_option
+from companion.cli.options import data_dir_option, expect_option, game_option, house_option, json_option
 from companion.cli.output import say_json
 from companion.errors import InputError
 
@@ -27,13 +27,7 @@ SMALL = 640  # pixels along the longer side
     help="Save the picture with what was seen drawn over it.",
 )
 @game_option
-@click.option(
-    "--option",
-    "options",
-    metavar="NAME=VALUE",
-    multiple=True,
-    help="A house option, such as side=B or window_fill=left.",
-)
+@house_option
 @expect_option
 @data_dir_option
 def command(
@@ -41,7 +35,7 @@ def command(
     as_json: bool,
     overlay: Path | None,
     game: str | None,
-    options: tuple[str, ...],
+    options: dict[str, object],
     expect: Path | None,
     data_dir: Path,
 ) -> None:
@@ -61,8 +55,7 @@ def command(
     reading = read_picture(picture, game, taught_colours(data_dir).palette)
     if reading is None:
         raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
-    given = {name.strip(): value.strip() for name, _, value in (option.partition("=") for option in options)}
-    checked = GAMES[reading.game].setup(2, options=given).options
+    checked = GAMES[reading.game].setup(2, options=options).options
     position = position_of(reading, checked)
     if overlay:
         save_picture(overlay, draw(picture, reading))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.checking import finish_check, taught_colours
-from companion.cli.options import data_dir_option, expect_option, game_option, json_option
+from companion.cli.options import data_dir_option, expect_option, game_option, house_option, json_option
 from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
 
@@ -27,9 +27,12 @@ PROGRESS_SECONDS = 5.0  # between lines of progress where there is no terminal t
 @click.argument("source", metavar="VIDEO_OR_FOLDER", type=click.Path(path_type=Path))
 @json_option
 @game_option
+@house_option
 @expect_option
 @data_dir_option
-def command(source: Path, as_json: bool, game: str | None, expect: Path | None, data_dir: Path) -> None:
+def command(
+    source: Path, as_json: bool, game: str | None, options: dict[str, object], expect: Path | None, data_dir: Path
+) -> None:
     """Follow a recorded game from a video or a folder of stills. Nothing is stored."""
     from companion.journal.calibration import FILE_NAME, load_calibration
     from companion.loop.replay import follow, report
@@ -39,7 +42,7 @@ def command(source: Path, as_json: bool, game: str | None, expect: Path | None, 
     expected = load_expected(expect, game_differences, "replay") if expect else None
     recording = open_recording(source)
     calibration = load_calibration(source) if (source / FILE_NAME).is_file() else taught_colours(data_dir)
-    statuses = follow(with_progress(recording), game, calibration)
+    statuses = follow(with_progress(recording), game, calibration, options)
     games = [(status.history, report(status.history, status)) for status in statuses if status.history]
     if not games:
         raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")

@@ -24,7 +24,7 @@ def announcer(as_json: bool, advise: bool = False) -> Listener:
         for fields in announcements(before, after, events):
             if as_json:
                 say_json(fields)
-            else:
+            elif fields["type"] != "set-up":
                 say(f"{clock(fields['time'])}  {PREFIXES.get(fields['type'], '')}{fields['message']}")
         for advice in after.advice if advise and after.picture_size else ():
             if advice.code not in advised:

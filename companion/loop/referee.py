@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -60,12 +60,13 @@ class Referee:
         settings: Settings | None = None,
         calibration: Calibration = UNCALIBRATED,
         camera: Camera = Camera.NONE,
+        options: Mapping[str, object] | None = None,
     ) -> None:
         self.listeners: list[Listener] = []
         self.sight = Sight(game, calibration)
         self._game = game
         self._journal = journal
-        self._tracker = Tracker(journal.unfinished if journal else (), game)
+        self._tracker = Tracker(journal.unfinished if journal else (), game, options=options)
         self._commands: SimpleQueue[Command] = SimpleQueue()
         self._lock = threading.RLock()
         self._time = 0.0  # the camera's

@@ -1,6 +1,6 @@
 """Following a recording from end to end. Nothing is stored, and nobody answers questions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from companion.history import Event, History, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration
@@ -13,9 +13,14 @@ from companion.tracker import Flag, Question
 from vision.frame import Frame
 
 
-def follow(frames: Iterable[Frame], game: str | None = None, calibration: Calibration = UNCALIBRATED) -> list[Status]:
+def follow(
+    frames: Iterable[Frame],
+    game: str | None = None,
+    calibration: Calibration = UNCALIBRATED,
+    options: Mapping[str, object] | None = None,
+) -> list[Status]:
     """The last status of each game in which somebody moved; with no such game, the last status of all."""
-    referee = Referee(game=game, calibration=calibration, camera=Camera.RUNNING)
+    referee = Referee(game=game, calibration=calibration, camera=Camera.RUNNING, options=options)
     games: list[Status] = []
 
     def keep_last_game(before: Status, after: Status, events: Sequence[Event]) -> None:
@@ -31,9 +36,15 @@ def follow(frames: Iterable[Frame], game: str | None = None, calibration: Calibr
     return [*games, last] if not games or (last.history and last.history.turns) else games
 
 
-def replay(frames: Iterable[Frame], game: str | None = None, calibration: Calibration = UNCALIBRATED) -> list[Fields]:
+def replay(
+    frames: Iterable[Frame],
+    game: str | None = None,
+    calibration: Calibration = UNCALIBRATED,
+    options: Mapping[str, object] | None = None,
+) -> list[Fields]:
     """What `replay --json` prints: one record for each game."""
-    return [report(status.history, status) for status in follow(frames, game, calibration) if status.history]
+    statuses = follow(frames, game, calibration, options)
+    return [report(status.history, status) for status in statuses if status.history]
 
 
 def report(history: History, status: Status) -> Fields:

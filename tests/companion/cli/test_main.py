@@ -26,6 +26,8 @@ def test_every_command_has_help(companion, name):
         (["demo", "--size", "big"], "800x480"),
         (["play", "--camera", "none", "--headless"], "cannot run headless"),
         (["play", "--camera", "missing.mp4", "--headless"], "does not exist"),
+        (["replay", "a.mp4", "--option", "side=C"], "A or B"),
+        (["read", "a.jpg", "--option", "jokers=no"], "no house option"),
         (["export", "last"], "No games"),
     ],
 )

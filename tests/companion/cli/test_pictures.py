@@ -10,7 +10,7 @@ import pytest
 
 from companion.records.positions import position_of
 from hardware.pictures import load_picture, save_picture
-from tests.companion.loop.tables import differences, picture_after, short_game
+from tests.companion.loop.tables import dealt_picture, differences, picture_after, short_game
 from vision.table import read_picture
 
 
@@ -90,6 +90,12 @@ def test_replay_gives_a_record_that_scores_and_is_a_test(companion, stills, tmp_
     checked = companion("replay", stills, "--expect", tmp_path / "saved.json")
     assert (checked.status, checked.out.count("\n")) == (1, 1)
     assert checked.out.startswith("round 1, move 2: expected player 2")
+
+
+def test_replay_takes_house_options(companion, tmp_path):
+    save_picture(tmp_path / "dealt.jpg", dealt_picture())
+    record = companion("replay", tmp_path, "--json", "--option", "Window-Fill = LEFT").json
+    assert record["options"] == {"window_fill": "left"}
 
 
 def test_play_stores_what_it_announces_and_resumes_it(companion, stills):
