@@ -1,5 +1,6 @@
 """The SQLite file: opening it, telling whether it is sound, and setting it aside when it is not."""
 
+import errno
 import sqlite3
 from contextlib import closing, suppress
 from datetime import datetime
@@ -21,6 +22,7 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 

@@ -1,6 +1,5 @@
 """The journal: each game's events, on disk before they are shown."""
 
-import errno
 import fcntl
 import os
 import sqlite3
@@ -16,6 +15,7 @@ from companion.history import Event, History, Moved, Started, Stood
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
+    NO_ROOM,
     DamagedError,
     connect_to_read,
     connect_to_write,
@@ -25,7 +25,6 @@ from companion.journal.database import (
 from companion.journal.rescue import readable, rescued
 from companion.journal.shelf import UNREADABLE, PastGame, Summary, list_entries, list_games
 
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
 
 

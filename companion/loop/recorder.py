@@ -69,8 +69,9 @@ class Recorder:
                 self._pictures.put_nowait(frame.picture())
 
     def close(self) -> None:
-        self._pictures.put(None)
-        self._writer.join()
+        if self._writer.is_alive():
+            self._pictures.put(None)
+            self._writer.join()
 
     def _rests_anew(self, frame: Frame) -> bool:
         """A table on which vision finds nothing is the one most worth sending in."""
