@@ -56,13 +56,15 @@ def find_cover(
         seeds |= _in_groups(on_grid(cells.kinds[:, SKIN:].sum(axis=1) > 0.6), 3)
     labels = cv2.connectedComponents(taken.astype(np.uint8))[1]
     covered = taken & np.isin(labels, labels[seeds & taken])
+    covered |= cv2.blur(covered.astype(np.float32), (3, 3)) > 0.6  # a cloth's pattern may pass for a flower
     over_glass = (covered[_SLOPE] & on_slope).any() or top[: m.ROWS - 2].any() or left[:-2].any()
     return Cover(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
 
 
 def _not_paper(colours: Array) -> Array:
     """Too coloured to be white paper, or darker than any shadow on it."""
-    other: Array = (chroma(colours) > 30) | (colours.max(axis=1) < 0.5 * WHITE)
+    bright = colours.min(axis=1) > 0.78 * WHITE  # overexposure tints it, for one channel gives out first
+    other: Array = (chroma(colours) > np.where(bright, 60, 30)) | (colours.max(axis=1) < 0.5 * WHITE)
     return other
 
 

@@ -11,7 +11,7 @@ from vision.nets.network import balanced
 from vision.nine_row import measures as m
 from vision.nine_row.colours import SKIN, Colours, chroma, sample
 from vision.nine_row.naming import name_pieces
-from vision.nine_row.view import BoardView
+from vision.nine_row.view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
 from vision.reading import Zone
 
 STEP = 3.0  # millimetres between the samples that say whether anything lies there
@@ -35,6 +35,7 @@ def _depth(points: Array) -> Array:
 _INSIDE = (_depth(_GRID) > 2.5).reshape(_GRID.shape[:2])
 _WELL_INSIDE = cv2.erode(_INSIDE.astype(np.float32), np.ones((3, 3), np.uint8))
 _POINTS = _GRID[_INSIDE]
+_ROUND_IT = np.vstack([TOP_MARGIN[: m.ROWS - 2], LEFT_MARGIN, SLOPE])
 
 
 def hidden_glass() -> Zone:
@@ -86,8 +87,9 @@ class Glass:
             return hidden_glass()
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        light = left & ~coloured & (grey > ground)
-        missed = _missed(left & ~light if light.sum() * STEP**2 > HAND_AREA else left, lean)  # so much is a sunbeam
+        # Ground that a shadow has missed looks light too, but never as light as the paper round it.
+        paper = np.sort(view.colours(_ROUND_IT).mean(axis=1))[-3]
+        missed = _missed(left & (coloured | (grey < ground) | (grey > 0.82 * paper)), lean)
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))

@@ -31,7 +31,9 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
     goes_on = (np.abs(around - seen[:, None]).max(axis=2) < 16).mean(axis=1) > 0.4
-    scores[:, c.GROUND] -= np.where(goes_on, -5, on_ground * np.minimum(0.5 * (contrast / 0.12) ** 2, 8))
+    scores[:, c.GROUND] -= np.where(
+        goes_on & (seen.mean(axis=1) < 0.7 * c.WHITE), -5, on_ground * np.minimum(0.5 * (contrast / 0.12) ** 2, 8)
+    )
 
     kinds = softmax(scores)
     even = np.sort(np.abs(tops - seen[:, None]).max(axis=2), axis=1)[:, 2 * len(c.TOP) // 3] < 35
