@@ -54,6 +54,11 @@ class Stood:
     turn: int  # who plays next
     scores: tuple[int, ...] = ()  # as the players gave them, where moves were missed
 
+    @property
+    def is_gap(self) -> bool:
+        """It stands for moves that were missed, not for one player's mistake."""
+        return self.code is Code.UNEXPLAINED and self.player is None
+
 
 @dataclass(frozen=True)
 class Ended:

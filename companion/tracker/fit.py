@@ -37,8 +37,10 @@ def spilt(spill: tuple[Tiles, ...], before: State, move: Move) -> tuple[Tiles, .
 class Fit:
     def __init__(self, habits: Habits, view: View) -> None:
         self.habits, self.game, self.view = habits, habits.game, view
+        self.effort = 0  # how many moves have been tried
 
     def after(self, scene: Scene, move: Move) -> Scene:
+        self.effort += 1
         state = self.game.apply(scene.state, move)
         if state.phase is Phase.TILING:
             return self.tiled(state)

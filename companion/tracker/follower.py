@@ -11,7 +11,7 @@ from companion.tracker.game import GameFollower
 from companion.tracker.games import HABITS
 from companion.tracker.ledger import Ledger
 from companion.tracker.notices import Answer, Ask, Question
-from companion.tracker.opening import Table, factories_for, giving_turn, joining, kind_of_table, seats_for
+from companion.tracker.opening import Table, factories_for, giving_turn, joining, kind_of_table, seats_for, swept
 from companion.tracker.timers import Timers
 from companion.tracker.view import View, Viewer
 from vision.reading import Reading
@@ -38,6 +38,7 @@ class Follower:
         self._arranged = False
         self._held: tuple[object, ...] | None = None  # the table as it looked when a move was undone
         self._lost_looks: set[tuple[object, ...]] = set()
+        self._swept: tuple[object, bool] = None, False
         self._blind = True  # moves may have been made unseen since the table last made sense
         self._seen_at = -math.inf
         self.following = False
@@ -45,13 +46,16 @@ class Follower:
 
     # Commands
 
+    def choose(self, game: str | None) -> None:
+        self._game_name = game
+
     def restart(self) -> None:
         """The ledger holds another game, or none."""
         self._game, self._view, self._held, self._arranged, self._seats, self._order = None, None, None, False, (), ()
-        self.wake = self._ledger.now
+        self._swept, self._blind, self.wake = (None, False), True, self._ledger.now
 
-    def expect(self, game: str | None, names: tuple[str, ...], options: Mapping[str, object] | None) -> None:
-        self._game_name, self._names = game or self._game_name, names or self._names
+    def expect(self, names: tuple[str, ...], options: Mapping[str, object] | None) -> None:
+        self._names = names or self._names
         self._options.update(options or {})
 
     def let_stand(self, key: Hashable) -> None:
@@ -127,6 +131,12 @@ class Follower:
         view, game = self._arrange(reading), self._current()
         if view is None or self._is_held(view):
             return
+        if not history.over and self._is_swept(view):
+            self.following = False
+            game.clear_flags()
+            if all(view.boards) and self._timers.stood("swept", JOIN_SECONDS):
+                self._open(reading, may_join=False)
+            return
         if any(view.boards) or any(view.factories):
             self._blind |= self._ledger.now > self._seen_at + BLIND_SECONDS
             self._seen_at = math.inf
@@ -142,6 +152,13 @@ class Follower:
         if self._ledger.history is history:
             self.following = not game.lost and (any(view.boards) or any(view.factories))
             self._recover(game, view, reading)
+
+    def _is_swept(self, view: View) -> bool:
+        """One bare board says little, so the answer changes only with every board in view."""
+        history = self._ledger.game
+        if all(view.boards) and self._swept[0] != view.boards:
+            self._swept = view.boards, swept(history.game, history.state, view)
+        return self._swept[1]
 
     def _is_held(self, view: View) -> bool:
         if self._held and any(a and b is not None and a.seen != b for a, b in zip(view.parts, self._held, strict=True)):

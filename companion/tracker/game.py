@@ -224,6 +224,10 @@ class GameFollower:
         odd = self.strays.news(teller.oddities(story))
         if story.scene.state.phase is Phase.DEAL and any(row and row.seen for row in teller.fit.view.factories):
             odd = {oddity._replace(extra=()): cost for oddity, cost in odd.items()}
+        if story.scene.state.phase is not Phase.DRAFT and teller.history.state.phase is Phase.DRAFT:
+            bare = sum(oddity.zone == "wall" and not oddity.extra for oddity in odd)
+            if bare > story.scene.state.players:
+                return False
         return size_of(odd) <= TRUSTED + (not teller.history.over) * (len(story.moves) - len(teller.recorded)) // 2
 
     def _follow_moves(self, teller: Teller) -> None:

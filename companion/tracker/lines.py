@@ -67,7 +67,7 @@ class LineHabits(Habits):
             cost = floor.between(least, most)
             if MARKER in board.floor:
                 cost += min(MARKER_ASIDE, max(0.0, -floor.marker))
-            elif most is not None and not (lag and MARKER in lag.board.floor):
+            elif most is not None and not (lag and FLOOR in lag.waiting and MARKER in lag.board.floor):
                 cost += min(STRAY_MARKER, max(0.0, floor.marker))
             cost += sum([self._line(state, board, line, view, lag)[0] for line in range(self.game.size)])
             view.known[key] = cost
@@ -150,7 +150,9 @@ class LineHabits(Habits):
         board: Board = state.boards[player]
         lines, old = view.rows["lines"], lag.board.lines
         waiting = {r for r in lag.waiting - {FLOOR} if not board.lines[r] and set(lines[r].seen) & set(old[r])}
-        if FLOOR in lag.waiting and (waiting or view.rows["floor"][0].cost(_tiles(board.floor))):
+        floor = view.rows["floor"][0]
+        littered = floor.cost(_tiles(board.floor)) or (floor.marker > 0 and MARKER not in board.floor)
+        if FLOOR in lag.waiting and (waiting or littered):
             waiting.add(FLOOR)
         return lag._replace(waiting=frozenset(waiting))
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum
 
 from companion.history import Corrected, Event, History, Joined, Placed, Seated, Stood
-from companion.rules import MARKER, Code, Game, Phase, State
+from companion.rules import MARKER, Game, Phase, State
 from companion.tracker.deals import MOST_UNSEEN
 from companion.tracker.fit import Fit, fresh_scene
 from companion.tracker.habits import Habits
@@ -13,6 +13,7 @@ from companion.tracker.view import BoardView, View
 from vision.reading import Zone
 
 PLAIN = 2.5  # a tile is surely there if its absence costs this much
+SWEPT = 5  # so many tiles gone from bare boards are no misread
 KNOWN_SEATS = 2.0  # the lead that other seats need over those already believed
 
 
@@ -28,20 +29,43 @@ def _plain_tiles(view: BoardView, zone: str) -> int:
     return sum(spot.costs[""] >= PLAIN for row in view.rows[zone] for spot in row.spots)
 
 
+def _on_boards(game: Game, view: View) -> tuple[int, int]:
+    """The tiles on lines, and those on walls beyond the one a board that a printed wall may seem to show."""
+    boards = [board for board in view.boards if board]
+    walls = sum(_plain_tiles(board, game.wall_zone) for board in boards)
+    slack = len(boards) * game.zones[game.wall_zone].ordered
+    return sum(_plain_tiles(board, game.target_zone) for board in boards), max(0, walls - slack)
+
+
+def swept(game: Game, state: State, view: View) -> bool:
+    """Whether the boards have been cleared of a game that had got under way."""
+    boards = [(board, game.cells(state, player)) for player, board in enumerate(view.boards) if board]
+    had = sum(cell[0] in (game.target_zone, game.wall_zone) for _, cells in boards for cell in cells)
+    if had < SWEPT or any(sum(map(len, board.seen)) > SWEPT for board, _ in boards):
+        return False
+    placed, walls = _on_boards(game, view)
+    left = placed + sum(_plain_tiles(board, game.wall_zone) for board, _ in boards)
+    return placed <= 1 and not walls and had - left >= SWEPT
+
+
+def _finished(game: Game, view: View) -> bool:
+    walls = ({c: t for c, t in board.cells().items() if c[0] == game.wall_zone} for board in view.boards if board)
+    return any(game.appraise(wall).finished for wall in walls)
+
+
 def kind_of_table(game: Game, view: View) -> Table:
-    boards, size = [board for board in view.boards if board], game.factory_size
-    counts = [len(row.seen) for row in view.factories if row]
+    size, counts = game.factory_size, [len(row.seen) for row in view.factories if row]
     full, empty = sum(count >= size for count in counts), counts.count(0)
     centre = len(view.centre.seen) if view.centre else 0
-    placed = sum(_plain_tiles(board, game.target_zone) for board in boards)
-    # A wall that is printed with its tiles may show one that is not there.
-    if sum(_plain_tiles(board, game.wall_zone) for board in boards) <= len(boards) * game.zones[game.wall_zone].ordered:
+    placed, walls = _on_boards(game, view)
+    if not walls:
         if placed <= 1 and centre <= 1:
             return Table.FRESH if 2 * full >= len(view.factories) else Table.BARE
         if full + empty == len(view.factories) and empty <= MOST_UNSEEN and placed + centre <= size * empty:
             return Table.FRESH
-    dealt = full + empty == len(view.factories) and (full > 0 and (not empty or centre > 0))
-    return Table.IN_PLAY if view.whole and (dealt or (centre > 0 and placed > 1)) else Table.BARE
+    dealt = full + empty == len(view.factories) and full > 0 and (not empty or centre > 0)
+    playing = dealt or (0 < centre <= (size - 1) * (len(view.factories) - full) and placed > 1)
+    return Table.IN_PLAY if view.whole and playing and (full or not _finished(game, view)) else Table.BARE
 
 
 def joining(habits: Habits, state: State, view: View, extras: Mapping[str, Zone], now: float) -> Joined:
@@ -62,7 +86,7 @@ def giving_turn(history: History, player: int, now: float) -> Event | None:
         return None
     if not history.turns:
         return Seated(now, player)
-    if isinstance(last, Stood) and last.code is Code.UNEXPLAINED and last.player is None:
+    if isinstance(last, Stood) and last.is_gap:
         return Corrected(now, len(history.entries) - 1, replace(last, turn=player))
     if joined and joined.marker is not None and len(history.rounds) == 2 and not history.rounds[-1].turns:
         return replace(joined, time=now, marker=player)

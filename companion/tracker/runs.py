@@ -25,6 +25,7 @@ SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
 HOPE = 0.5  # the share of a misfit that later moves are expected not to mend
 LONGEST = 14
+EFFORT = 100  # the moves that one search may try, for each run that its beam holds
 
 
 class Run(NamedTuple):
@@ -115,6 +116,7 @@ class Search:
         Runs that begin with the `searched` moves are left out.
         """
         fit, found, level, best = self.fit, [root], [root], min(ceiling, root.cost)
+        spent = fit.effort + EFFORT * self.width
         for depth in range(len(self._recorded) + LONGEST):
             least = 0.0 if depth < len(self._recorded) else STEP
             children: dict[object, Run] = {}
@@ -136,9 +138,9 @@ class Search:
                         best = min(best, child.cost)
             level = [run for run in children.values() if run.bound < best + MARGIN]
             level = sorted(level, key=lambda run: run.bound + HOPE * (run.cost - run.bound))[: self.width]
-            if not level:
-                break
             found += level
+            if not level or fit.effort > spent:
+                break
         return found
 
     @staticmethod

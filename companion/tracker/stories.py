@@ -15,6 +15,7 @@ SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
 MISTAKES_PLAYED_ON = 3
+MOST_EFFORT = 4000  # moves tried for one view, after which no further search begins
 HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
@@ -103,7 +104,8 @@ class Teller:
 
     def look(self, back: int = 0, width: int = 12, closing: bool = False) -> "Teller":
         """Add the stories that start this many moves ago. `closing` ones end the round."""
-        if back > len(self.recorded) or (back, width, closing) in self._searched:
+        spent = self.stories and self.fit.effort > MOST_EFFORT
+        if spent or back > len(self.recorded) or (back, width, closing) in self._searched:
             return self
         self._searched.add((back, width, closing))
         kept = self.recorded[: len(self.recorded) - back]
@@ -115,9 +117,10 @@ class Teller:
         self._add(Story(run.cost, kept + run.moves, run.scene) for run in runs)
         if not closing:
             runs = [run for run in runs if run.scene.state.phase is Phase.DRAFT and run.cost - run.bound > IN_HAND]
+            runs.sort(key=lambda run: (bool(run.moves), self._but_for_a_deed(run)))
             mistakes = []
-            for rank, run in enumerate(sorted(runs, key=self._but_for_a_deed)[:RUNS_WITH_TAKES]):
-                deeds = self._deeds(search, run, kept, rank < RUNS_WITH_DEEDS or not run.moves)
+            for rank, run in enumerate(runs[:RUNS_WITH_TAKES]):
+                deeds = self._deeds(search, run, kept, rank <= RUNS_WITH_DEEDS)
                 self._add(deeds)
                 mistakes += [story for story in deeds if story.violation]
             self._play_on(mistakes)

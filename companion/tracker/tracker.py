@@ -146,7 +146,8 @@ class Tracker:
         if game is None or players is None:
             self._ledger.forget()
             self._follower.restart()
-            self._follower.expect(game, tuple(names), options)
+            self._follower.choose(game)
+            self._follower.expect(tuple(names), options)
             return []
         try:
             setup = GAMES[game].setup(players, first_player, options)
@@ -222,25 +223,36 @@ class Tracker:
     def set_scores(
         self, scores: Sequence[int], round: int | None = None, steps: Sequence[int] | None = None
     ) -> list[Event]:
-        """The scores at which a game was joined; and, if given, its round and the places on Sintra's track."""
+        """The scores at which the game was joined, or last taken up from the table after it was lost.
+
+        For a joined game, `round` and `steps` (the places on Sintra's track) may be given too.
+        """
         history = self._ledger.game
-        if (joined := history.joined) is None:
-            raise Refused("This game was followed from its start. Correct a move instead.")
         if len(scores) != history.players or (steps is not None and len(steps) != history.players):
             raise Refused(f"Give one number for each of the {history.players} players.")
         if round is not None and not 0 <= round < (history.game.rounds or round + 1):
             raise Refused(f"This game has no round {round + 1}.")
-        joined = replace(joined, time=self.time, scores=tuple(scores), scores_known=True)
-        joined = replace(joined, round=joined.round if round is None else round, steps=tuple(steps or joined.steps))
+        gaps = [(i, step) for i, step in enumerate(history.steps) if isinstance(step, Stood) and step.is_gap]
+        unanswered = history.joined and not history.joined.scores_known
+        event: Event
+        if gaps and not unanswered:
+            event, kind = Corrected(self.time, gaps[-1][0], replace(gaps[-1][1], scores=tuple(scores))), Ask.TABLE
+        elif joined := history.joined:
+            joined = replace(joined, time=self.time, scores=tuple(scores), scores_known=True)
+            event = replace(joined, round=joined.round if round is None else round, steps=tuple(steps or joined.steps))
+            kind = Ask.SCORES
+        else:
+            raise Refused("This game was followed from its start. Correct a move instead.")
+        self._ledger.write(event)
         for number, question in enumerate(self.question_log):
-            if question.kind is Ask.SCORES:
+            if question.kind is kind:
                 self._ledger.close(number, 0)
-        return self._by_hand(joined)
+        return self._by_hand()
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         """In the order of `history.names`. With no game, they are kept for the next."""
         if self.history is None:
-            self._follower.expect(None, tuple(names), None)
+            self._follower.expect(tuple(names), None)
             return []
         self._ledger.write(Renamed(self.time, tuple(names)))
         return self._ledger.drain()
@@ -254,7 +266,7 @@ class Tracker:
             except SetupError as error:
                 raise Refused(str(error)) from error
             events.append(SetUp(self.time, replace(history.setup, options=checked)))
-        self._follower.expect(None, (), options)
+        self._follower.expect((), options)
         return self._by_hand(*events)
 
     def pause(self, paused: bool = True) -> list[Event]:
