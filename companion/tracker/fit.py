@@ -37,6 +37,7 @@ def spilt(spill: tuple[Tiles, ...], before: State, move: Move) -> tuple[Tiles, .
 class Fit:
     def __init__(self, habits: Habits, view: View) -> None:
         self.habits, self.game, self.view = habits, habits.game, view
+        self._placements: dict[object, list[tuple[float, Move]]] = {}
         self.effort = 0  # how many moves have been tried
 
     def after(self, scene: Scene, move: Move) -> Scene:
@@ -81,6 +82,25 @@ class Fit:
     def shortfall(self, state: State, player: int) -> float:
         view = self.view.boards[player]
         return self.habits.shortfall(state, player, view) if view else 0.0
+
+    def placements(self, state: State, source: int, colour: str) -> list[tuple[float, Move]]:
+        """The legal ways to place a take, each with what it adds to the board's shortfall, the least first.
+
+        Takes of the same size share their moves, so a move's source may be another's.
+        """
+        player = state.turn
+        key = (
+            player,
+            state.boards[player],
+            colour,
+            state.source(source).count(colour),
+            source == CENTRE and state.marker is None,
+        )
+        if key not in self._placements:
+            before, moves = self.shortfall(state, player), self.game.placements(state, player, source, colour)
+            shorts = [self.shortfall(self.game.apply(state, move), player) - before for move in moves]
+            self._placements[key] = sorted(zip(shorts, moves, strict=True), key=lambda pair: pair[0])
+        return self._placements[key]
 
     def gains(self, scene: Scene, player: int) -> dict[int, Tiles]:
         view = self.view.boards[player]

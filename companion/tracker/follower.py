@@ -17,7 +17,7 @@ from companion.tracker.view import View, Viewer
 from vision.reading import Reading
 
 JOIN_SECONDS = 2.0
-LOST_SECONDS = 4.0  # a table that nothing explains stands this long before it is taken as it is
+LOST_SECONDS = 2.0  # a table that nothing explains stands this long before it is taken as it is
 GIVE_UP_SECONDS = 60.0  # the same, where it was seen to be upset and nobody plays on
 PLAYED_ON = 3  # different looks of a lost table that show play to be going on
 BLIND_SECONDS = 3.0
@@ -39,7 +39,6 @@ class Follower:
         self._held: tuple[object, ...] | None = None  # the table as it looked when a move was undone
         self._lost_looks: set[tuple[object, ...]] = set()
         self._swept: tuple[object, bool] = None, False
-        self._blind = True  # moves may have been made unseen since the table last made sense
         self._seen_at = -math.inf
         self.following = False
         self.wake = math.inf
@@ -52,7 +51,7 @@ class Follower:
     def restart(self) -> None:
         """The ledger holds another game, or none."""
         self._game, self._view, self._held, self._arranged, self._seats, self._order = None, None, None, False, (), ()
-        self._swept, self._blind, self.wake = (None, False), True, self._ledger.now
+        self._swept, self.wake = (None, False), self._ledger.now
 
     def expect(self, names: tuple[str, ...], options: Mapping[str, object] | None) -> None:
         self._names = names or self._names
@@ -70,7 +69,7 @@ class Follower:
         self._held = self._view.seen if self._view else None
 
     def look_away(self) -> None:
-        self._reading, self._blind, self.wake = None, True, math.inf
+        self._reading, self._seen_at, self.wake = None, -math.inf, math.inf
 
     def rethink(self) -> None:
         """A person has changed the history."""
@@ -138,7 +137,7 @@ class Follower:
                 self._open(reading, may_join=False)
             return
         if any(view.boards) or any(view.factories):
-            self._blind |= self._ledger.now > self._seen_at + BLIND_SECONDS
+            game.blind |= self._ledger.now > self._seen_at + BLIND_SECONDS
             self._seen_at = math.inf
         else:
             self._seen_at = min(self._seen_at, self._ledger.now)
@@ -243,13 +242,13 @@ class Follower:
         if not view.whole:
             return
         if not game.lost:
-            self._blind = False
+            game.blind = False
             self._lost_looks.clear()
             return
         history, timers = self._ledger.game, self._timers
         self._lost_looks.add(tuple(board.seen for board in view.boards if board))
         give_up = timers.stood("lost", GIVE_UP_SECONDS, by_the_clock=True)
-        playing = self._blind or len(self._lost_looks) >= PLAYED_ON or not history.turns
+        playing = game.blind or len(self._lost_looks) >= PLAYED_ON or not history.turns
         if not (playing or give_up) or not timers.stood(("lost", view.seen), LOST_SECONDS):
             return
         table = kind_of_table(history.game, view)
@@ -269,5 +268,5 @@ class Follower:
             game.excuse(view)
         else:
             return
-        self._blind = False
+        game.blind = False
         self._lost_looks.clear()

@@ -14,7 +14,7 @@ from companion.tracker.ledger import Ledger
 from companion.tracker.memory import Memory
 from companion.tracker.mistakes import Mistakes
 from companion.tracker.revising import moves_events
-from companion.tracker.runs import MARGIN
+from companion.tracker.runs import LENIENT, MARGIN, THOROUGH
 from companion.tracker.stories import Story, Teller, common_length, open_moves
 from companion.tracker.strays import Strays, size_of
 from companion.tracker.timers import Timers
@@ -33,7 +33,7 @@ IN_HAND_LEAD = 1.5  # the same, where nothing is seen to have been placed
 TRUSTED = 2  # a story may leave this many tiles out of place, and still be acted on
 LOST = 4
 FURTHEST_BACK = 16
-WIDE = 40
+LONG_RUN = 4
 
 
 class GameFollower:
@@ -43,6 +43,7 @@ class GameFollower:
         self.deals, self.columns = Deals(ledger, timers), Columns(ledger, timers)
         self.mistakes, self.strays, self.doubts = Mistakes(ledger, timers), Strays(ledger, timers), Doubts(ledger)
         self.lost = False  # no story comes near to what is on the table
+        self.blind = True  # moves may have been made unseen since the table last made sense
         self._teller: Teller | None = None
         self._ended: State | None = None  # the round that is being tidied up after
         self._lags: tuple[Lag | None, ...] = ()
@@ -180,23 +181,37 @@ class GameFollower:
         if self._round_may_be_over(teller, odd):
             teller.look(closing=True).look(back=1, closing=True)
             odd = self._unexplained(teller)
+        if not teller.fit.view.whole or teller.history.over:
+            return
+        if self._far_fetched(teller, teller.best) or size_of(odd) >= LOST:
+            self._search_hard(teller)
+            odd = self._unexplained(teller)
         best = teller.best
-        matters = size_of(odd) or any(oddity.extra and oddity.missing for oddity in odd) or best.violation
-        if not matters or teller.history.over or not teller.fit.view.whole:
-            return
-        if not self._timers.stood(("think", frozenset(odd)), THINK_SECONDS):
-            return
-        if teller.deepened:
+        accusing = best.violation and not self.mistakes.flagged(best)
+        matters = accusing or size_of(odd) or any(oddity.extra and oddity.missing for oddity in odd)
+        if not matters or teller.deepened or not self._timers.stood(("think", frozenset(odd)), THINK_SECONDS):
             return
         teller.deepened = True
-        for back in sorted({2, 3, teller.history.players + 1, min(len(teller.recorded), FURTHEST_BACK)}):
-            teller.look(back)
-        if size_of(self._unexplained(teller)) >= TRUSTED:
-            teller.look(width=WIDE)
-        if odd and teller.fit.view.offer_in_view and self._mend_deal(teller, odd):
+        if best.scene.state.phase is Phase.DRAFT or any(oddity.zone == "wall" for oddity in odd):
+            for back in sorted({2, teller.history.players + 1, min(len(teller.recorded), FURTHEST_BACK)}):
+                teller.look(back)
+        if odd and size_of(odd) < 2 * LOST and self._mend_deal(teller, odd):
             return
-        if teller.best is best and teller.fit.view.whole and self._is_idle(teller):
+        if teller.best is best:
             self._searched = teller.oddities(best)
+
+    def _far_fetched(self, teller: Teller, story: Story) -> bool:
+        """Whether a story is so long, or so unlikely, that a quick search may have missed a better one."""
+        turns = len(story.moves) - len(teller.recorded) + story.played_on
+        if story.violation and not self.mistakes.flagged(story):
+            return turns >= 2
+        return not story.violation and turns >= LONG_RUN
+
+    def _search_hard(self, teller: Teller) -> None:
+        if teller.history.state.phase is Phase.DRAFT and teller.best.scene.state.phase is Phase.DRAFT:
+            teller.look(beam=THOROUGH)
+            if size_of(self._unexplained(teller)) > TRUSTED:
+                teller.look(beam=LENIENT)
 
     @staticmethod
     def _round_may_be_over(teller: Teller, odd: Oddities) -> bool:
@@ -221,6 +236,8 @@ class GameFollower:
 
     def _fits(self, teller: Teller, story: Story) -> bool:
         """Whether a story leaves little enough unexplained. Tiles of a round not yet dealt do not count."""
+        if not teller.fit.view.whole and (self.lost or self._far_fetched(teller, story)):
+            return False
         odd = self.strays.news(teller.oddities(story))
         if story.scene.state.phase is Phase.DEAL and any(row and row.seen for row in teller.fit.view.factories):
             odd = {oddity._replace(extra=()): cost for oddity, cost in odd.items()}
@@ -228,7 +245,7 @@ class GameFollower:
             bare = sum(oddity.zone == "wall" and not oddity.extra for oddity in odd)
             if bare > story.scene.state.players:
                 return False
-        return size_of(odd) <= TRUSTED + (not teller.history.over) * (len(story.moves) - len(teller.recorded)) // 2
+        return size_of(odd) <= TRUSTED
 
     def _follow_moves(self, teller: Teller) -> None:
         stories, recorded, timers = teller.stories, teller.recorded, self._timers
@@ -283,7 +300,8 @@ class GameFollower:
     def _check(self, teller: Teller) -> None:
         best, fit, history = teller.best, teller.fit, teller.history
         oddities = teller.oddities(best)
-        self.lost = size_of(self.strays.news(oddities)) >= LOST and not history.over
+        if fit.view.whole:
+            self.lost = size_of(self.strays.news(oddities)) >= LOST and not history.over
         self.deals.judge(fit, teller.scene())
         self.mistakes.judge_turn(teller, self._fits(teller, best))
         if self._ledger.history is history:
@@ -292,7 +310,9 @@ class GameFollower:
             return
         accused = {flag.player for key, flag in self._ledger.raised.items() if key != ("table", flag.player)}
         tidying = best.scene.state.phase is not Phase.DRAFT
-        may_raise = teller.claim(best) == teller.recorded and not best.violation and not tidying
+        may_raise = teller.claim(best) == teller.recorded and not (
+            best.violation or tidying or self.lost and self.blind
+        )
         others = {oddity: cost for oddity, cost in oddities.items() if oddity.player not in accused}
         self.strays.judge(fit, best.scene.state, others, may_raise and fit.view.offer_in_view)
         self._memory.note(teller)

@@ -61,6 +61,9 @@ class Mistakes:
         self._slips: dict[Hashable, Slip] = {}
         self._walls: dict[Hashable, tuple[int, list[Event]]] = {}  # the turn count when raised, and how it would stand
 
+    def flagged(self, story: Story) -> bool:
+        return _key(story) in self._slips
+
     def judge_turn(self, teller: Teller, trusted: bool) -> None:
         """`trusted` says that the likeliest story fits the table well enough to accuse anyone."""
         best, ledger = teller.best, self._ledger

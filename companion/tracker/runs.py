@@ -23,9 +23,8 @@ OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken 
 TRACELESS = 1.5  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
-HOPE = 0.5  # the share of a misfit that later moves are expected not to mend
 LONGEST = 14
-EFFORT = 100  # the moves that one search may try, for each run that its beam holds
+EFFORT = 40  # the moves that one search may try, for each run that its beam holds
 
 
 class Run(NamedTuple):
@@ -45,10 +44,21 @@ class Hints(NamedTuple):
     soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
 
 
+class Beam(NamedTuple):
+    width: int  # runs kept of each length
+    slack: float  # the most misfit that a run may add which no later move can mend
+    hope: float  # in ranking runs: the share of the mendable misfit that counts
+
+
+QUICK = Beam(10, 13.0, 0.5)
+THOROUGH = Beam(250, 3.5, 0.05)
+LENIENT = Beam(40, 9.0, 0.2)
+
+
 class Search:
-    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = Hints(), width: int = 12) -> None:
+    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = Hints(), beam: Beam = QUICK) -> None:
         """`recorded` moves are already believed, so cost nothing to suppose in their own places."""
-        self.fit, self.game, self.width = fit, fit.game, width
+        self.fit, self.game, self.beam = fit, fit.game, beam
         self._recorded, self._hints = tuple(recorded), hints
 
     def start(self, scene: Scene, prior: float = 0.0) -> Run:
@@ -96,15 +106,27 @@ class Search:
         row = self.fit.view.factories[source] if source >= 0 else None
         return row.between((), tuple([t for t in state.factories[source] if t != colour])) if row else 0.0
 
-    def _moves(self, state: State, limit: float, closing: bool = False) -> Iterator[tuple[Move, float]]:
-        """The legal moves whose source costs less than `limit`, with that cost."""
-        for move in self.game.legal_moves(state._replace(factories=(), centre=())):
+    def _passes(self, state: State) -> list[Move]:
+        return self.game.legal_moves(state._replace(factories=(), centre=()))
+
+    def _moves(self, state: State, limit: float) -> Iterator[tuple[Move, float, float]]:
+        """The legal moves that add less than `limit` to the bound, each with its source's share and all that it adds."""
+        for move in self._passes(state):
+            yield move, 0.0, 0.0
+        for source, colour in self.game.takes(state):
+            if (emptied := self.emptied(state, source, colour)) < limit:
+                for short, move in self.fit.placements(state, source, colour):
+                    if emptied + short >= limit:
+                        break
+                    yield move._replace(source=source), emptied, emptied + short
+
+    def _closing_moves(self, state: State) -> Iterator[tuple[Move, float]]:
+        for move in self._passes(state):
             yield move, 0.0
         for source, colour in self.game.takes(state):
-            cost = self._dealt_again(state, source) if closing else self.emptied(state, source, colour)
-            if cost < limit:
-                for move in self.game.placements(state, state.turn, source, colour):
-                    yield move, cost
+            cost = self._dealt_again(state, source)
+            for move in self.game.placements(state, state.turn, source, colour):
+                yield move, cost
 
     def _dealt_again(self, state: State, source: int) -> float:
         row = self.fit.view.factories[source] if source >= 0 else None
@@ -115,8 +137,8 @@ class Search:
 
         Runs that begin with the `searched` moves are left out.
         """
-        fit, found, level, best = self.fit, [root], [root], min(ceiling, root.cost)
-        spent = fit.effort + EFFORT * self.width
+        fit, beam, found, level, best = self.fit, self.beam, [root], [root], min(ceiling, root.cost)
+        spent, worst = fit.effort + EFFORT * beam.width, root.bound - root.prior + beam.slack
         for depth in range(len(self._recorded) + LONGEST):
             least = 0.0 if depth < len(self._recorded) else STEP
             children: dict[object, Run] = {}
@@ -124,20 +146,19 @@ class Search:
                 state = run.scene.state
                 if state.phase is not Phase.DRAFT or run.cost - run.bound <= least:
                     continue
-                others = run.bound - fit.shortfall(state, state.turn)
-                for move, emptied in self._moves(state, best + MARGIN - run.bound - least):
-                    if searched and (*run.moves, move) == searched:
+                last = not any(state.factories) and len(set(state.centre)) == 1  # its line may be tiled already
+                limit = min(best + MARGIN - least, worst + run.prior) - run.bound
+                for move, emptied, added in self._moves(state, math.inf if last else limit):
+                    moves, step = (*run.moves, move), self.step(run, move)
+                    if moves == searched or (not last and run.bound + step + added >= best + MARGIN):
                         continue
-                    step, scene = self.step(run, move), fit.after(run.scene, move)
-                    if scene.state.phase is not Phase.DRAFT:
-                        step += self._dealt_again(state, move.source)
-                    elif others + step + emptied + fit.shortfall(scene.state, move.player) >= best + MARGIN:
-                        continue
-                    child = self._run((*run.moves, move), scene, run.prior + step, run.sunk + emptied)
-                    if self._is_new(children, child):
+                    scene = fit.after(run.scene, move)
+                    rival = children.get(key := scene.state[1:7])
+                    if rival is None or rival.prior > run.prior + step:
+                        child = children[key] = self._run(moves, scene, run.prior + step, run.sunk + emptied)
                         best = min(best, child.cost)
             level = [run for run in children.values() if run.bound < best + MARGIN]
-            level = sorted(level, key=lambda run: run.bound + HOPE * (run.cost - run.bound))[: self.width]
+            level = sorted(level, key=lambda run: run.bound + beam.hope * (run.cost - run.bound))[: beam.width]
             found += level
             if not level or fit.effort > spent:
                 break
@@ -158,7 +179,7 @@ class Search:
         for _ in range(LONGEST):
             children: dict[object, Run] = {}
             for run in level:
-                for move, dealt_again in self._moves(run.scene.state, math.inf, closing=True):
+                for move, dealt_again in self._closing_moves(run.scene.state):
                     prior, state = (
                         run.prior + self.step(run, move) + dealt_again,
                         self.game.apply(run.scene.state, move),
@@ -167,7 +188,8 @@ class Search:
                     if prior + short < ceiling + MARGIN:
                         scene = run.scene._replace(state=state)
                         self._is_new(children, Run((*run.moves, move), scene, prior, 0.0, 0.0, prior + short + hope))
-            ranked = sorted(children.values(), key=lambda run: run.cost)[: 3 * self.width]
+            ranked = sorted(children.values(), key=lambda run: run.cost)[: 3 * self.beam.width]
+            self.fit.effort += len(children)
             level = [run for run in ranked if run.scene.state.phase is Phase.DRAFT]
             for run in ranked:
                 if run.scene.state.phase is Phase.TILING:

@@ -9,13 +9,13 @@ from companion.rules import CENTRE, Move, Phase, State, Violation
 from companion.tracker.deeds import IN_HAND, Deed, Deeds
 from companion.tracker.fit import Fit, Scene, fresh_scene, spilt
 from companion.tracker.habits import Lag, Oddities
-from companion.tracker.runs import CHANGE, MARGIN, TAKE_BACK, Hints, Run, Search
+from companion.tracker.runs import CHANGE, MARGIN, TAKE_BACK, QUICK, Beam, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
 MISTAKES_PLAYED_ON = 3
-MOST_EFFORT = 4000  # moves tried for one view, after which no further search begins
+MOST_EFFORT = 1500  # moves tried for one view, after which no further search begins
 HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
@@ -64,9 +64,10 @@ class Teller:
         self.base, self.recorded = open_moves(history)
         self.stories: list[Story] = []
         self.deepened = self.reviewed = False  # work that is done only once for a view
+        self._scenes: dict[int, Scene] = {}
         self._turn: int | None = None
         self._most = math.inf  # a story that costs much more is of no use
-        self._searched: set[tuple[int, int, bool]] = set()
+        self._searched: set[tuple[int, Beam, bool]] = set()
 
     @property
     def best(self) -> Story:
@@ -84,6 +85,11 @@ class Teller:
 
     def scene(self, back: int = 0) -> Scene:
         """The table as agreed, this many moves ago."""
+        if back not in self._scenes:
+            self._scenes[back] = self._scene(back)
+        return self._scenes[back]
+
+    def _scene(self, back: int) -> Scene:
         history, index = self.history, len(self.history.entries)
         state = history.state if self._turn is None else history.state._replace(turn=self._turn)
         if back:
@@ -102,18 +108,21 @@ class Teller:
                 scene = scene._replace(spill=spilt(scene.spill, entry.before, move))
         return scene
 
-    def look(self, back: int = 0, width: int = 12, closing: bool = False) -> "Teller":
+    def look(self, back: int = 0, beam: Beam = QUICK, closing: bool = False) -> "Teller":
         """Add the stories that start this many moves ago. `closing` ones end the round."""
-        spent = self.stories and self.fit.effort > MOST_EFFORT
-        if spent or back > len(self.recorded) or (back, width, closing) in self._searched:
+        spent = self.stories and beam == QUICK and self.fit.effort > MOST_EFFORT
+        if spent or back > len(self.recorded) or (back, beam, closing) in self._searched:
             return self
-        self._searched.add((back, width, closing))
+        self._searched.add((back, beam, closing))
         kept = self.recorded[: len(self.recorded) - back]
-        search = Search(self.fit, self.recorded[len(kept) :], self.hints, width)
+        search = Search(self.fit, self.recorded[len(kept) :], self.hints, beam)
         root = search.start(self.scene(back))
-        nearer = max((b for b, w, c in self._searched if b < back and w >= width and not c), default=back)
+        nearer = max((b for b, w, c in self._searched if b < back and w == beam and not c), default=back)
         searched = self.recorded[len(kept) : len(self.recorded) - nearer]
-        runs = search.closing_runs(root, self._ceiling) if closing else search.runs(root, self._ceiling, searched)
+        if closing:
+            runs = search.closing_runs(root, self._ceiling)
+        else:
+            runs = [root] if self._out_of_sight(root.scene) else search.runs(root, self._ceiling, searched)
         self._add(Story(run.cost, kept + run.moves, run.scene) for run in runs)
         if not closing:
             runs = [run for run in runs if run.scene.state.phase is Phase.DRAFT and run.cost - run.bound > IN_HAND]
@@ -125,6 +134,12 @@ class Teller:
                 mistakes += [story for story in deeds if story.violation]
             self._play_on(mistakes)
         return self
+
+    def _out_of_sight(self, scene: Scene) -> bool:
+        """Whether the next move would go on a covered board, and no other shows a later one."""
+        fit, state = self.fit, scene.state
+        gained = (fit.board(scene, p) - fit.shortfall(state, p) > MARGIN for p in range(state.players))
+        return fit.view.boards[state.turn] is None and state == self.scene().state and not any(gained)
 
     def _but_for_a_deed(self, run: Run) -> float:
         """What a run would cost if one more deed explained the factories, the centre and most of one board."""
