@@ -11,14 +11,13 @@ import numpy as np
 from companion.simulation.simulation import SimulatedFrame
 
 ENCODING = {"preset": "veryfast", "crf": "26"}
-KEY_FRAME_SECONDS = 30
 
 
-def write_video(path: Path, frames: Iterable[SimulatedFrame], size: tuple[int, int], fps: float) -> None:
+def write_video(path: Path, frames: Iterable[SimulatedFrame], size: tuple[int, int], fps: float, **x264: str) -> None:
     """H.264 in MP4. The width and the height must be even."""
     rate = Fraction(fps).limit_denominator(1001)
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
-        stream = container.add_stream("libx264", rate, options=ENCODING | {"g": str(round(KEY_FRAME_SECONDS * fps))})
+        stream = container.add_stream("libx264", rate, options=ENCODING | x264)
         stream.width, stream.height, stream.pix_fmt = *size, "yuv420p"
         last = None
         for number, frame in enumerate(frames):
