@@ -1,16 +1,17 @@
 """Draws any board or handful of pieces from its cells."""
 
 import math
+from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from kivy.graphics import Color, Rectangle, SmoothEllipse, SmoothLine, SmoothRoundedRectangle, Triangle
+from kivy.graphics import Color, Mesh, SmoothEllipse, SmoothLine, SmoothRoundedRectangle, Triangle
 from kivy.graphics.texture import Texture
 from kivy.properties import NumericProperty, ObjectProperty
 from PIL import Image
 
 from ui import pieces, theme
-from ui.model import Cell, Drawing, Point
+from ui.model import Drawing, Mark, Point
 from ui.text import Painted, width_of, write
 from ui.theme import u
 
@@ -21,13 +22,26 @@ LEGIBLE = 13  # pixels; the labels of smaller cells are left out
 def texture_of(image: Image.Image) -> Any:
     texture = Texture.create(size=image.size, colorfmt="rgba")
     texture.blit_buffer(image.tobytes(), colorfmt="rgba")
-    texture.flip_vertical()
     return texture
 
 
 @lru_cache(maxsize=256)
 def piece_texture(piece: str | None, printed: str | None, pixels: int) -> Any:
     return texture_of(pieces.picture(piece, printed, pixels))
+
+
+def stamp(texture: Any, middles: list[Point]) -> None:
+    """Draw a square texture at each of these points, as one mesh."""
+    side, corners = texture.width, ((0, 0), (1, 0), (1, 1), (0, 1))
+    vertices = [
+        value
+        for x, y in middles
+        for right, up in corners
+        for value in (x + (right - 0.5) * side, y + (up - 0.5) * side, right, 1 - up)
+    ]
+    indices = [4 * square + corner for square in range(len(middles)) for corner in (0, 1, 2, 2, 3, 0)]
+    Color(1, 1, 1, 1)
+    Mesh(vertices=vertices, indices=indices, mode="triangles", texture=texture)
 
 
 def extent(drawing: Drawing) -> Point:
@@ -57,12 +71,12 @@ class Sketch(Painted):
             Color(*theme.BOARD)
             corner = (round(self.center_x - across * side / 2), round(self.center_y - down * side / 2))
             SmoothRoundedRectangle(pos=corner, size=(round(across * side), round(down * side)), radius=[side * 0.35])
-        Color(1, 1, 1, 1)
+        alike = defaultdict(list)
         for cell in drawing.cells:
             if cell.piece or cell.space:
-                x, y = middle(cell.x, cell.y)
-                texture = piece_texture(cell.piece, None if cell.piece else cell.printed, side)
-                Rectangle(texture=texture, pos=(x - side / 2, y - side / 2), size=(side, side))
+                alike[cell.piece, None if cell.piece else cell.printed].append(middle(cell.x, cell.y))
+        for (piece, printed), middles in alike.items():
+            stamp(piece_texture(piece, printed, side), middles)
         for cell in drawing.cells:
             if cell.text and not cell.piece and side >= LEGIBLE:
                 Color(*(theme.BOARD_TEXT if drawing.board or cell.space else theme.TEXT))
@@ -76,28 +90,33 @@ class Sketch(Painted):
                 Color(*theme.INK)
                 write(cell.text, x, y, round(side * 0.44), bold=True)
             if cell.mark:
-                _mark(cell, *middle(cell.x, cell.y), side)
+                _ring(cell.mark, *middle(cell.x, cell.y), side)
         for start, end in drawing.arrows:
             _arrow(middle(*start), middle(*end), side)
+        for cell in drawing.cells:
+            if cell.mark in ("wrong", "right"):
+                _badge(cell.mark, *middle(cell.x + 0.33, cell.y - 0.33), side)
 
 
-def _mark(cell: Cell, x: float, y: float, side: int) -> None:
-    """A ring round a cell. Wrong and right differ in shape too: a badge with a cross, or with a tick."""
-    assert cell.mark
-    thick = max(1.1, side * 0.06)
-    ring = (x - side / 2, y - side / 2, side, side, side * 0.18)
+def _ring(mark: Mark, x: float, y: float, side: int) -> None:
+    thick, half = max(1.1, side * 0.05), side * 0.45
+    ring = (x - half, y - half, 2 * half, 2 * half, side * 0.16)
     Color(1, 1, 1, 1)
     SmoothLine(rounded_rectangle=ring, width=thick * 1.7)
-    Color(*theme.MARKS[cell.mark])
+    Color(*theme.MARKS[mark])
     SmoothLine(rounded_rectangle=ring, width=thick)
-    if cell.mark in ("wrong", "right"):
-        radius, x, y = side * 0.24, x + side * 0.36, y + side * 0.36
-        SmoothRoundedRectangle(pos=(x - radius, y - radius), size=(2 * radius, 2 * radius), radius=[radius])
-        cross, tick = [(-1, -1, 1, 1), (-1, 1, 1, -1)], [(-1.1, 0, -0.3, -0.8), (-0.3, -0.8, 1.1, 0.9)]
-        Color(1, 1, 1, 1)
-        for stroke in cross if cell.mark == "wrong" else tick:
-            points = [origin + step * radius * 0.45 for origin, step in zip((x, y, x, y), stroke, strict=True)]
-            SmoothLine(points=points, width=max(1.0, thick * 0.5))
+
+
+def _badge(mark: Mark, x: float, y: float, side: int) -> None:
+    """Wrong and right differ in shape too: a cross, or a tick."""
+    radius = side * 0.23
+    Color(*theme.MARKS[mark])
+    SmoothEllipse(pos=(x - radius, y - radius), size=(2 * radius, 2 * radius))
+    cross, tick = [(-1, -1, 1, 1), (-1, 1, 1, -1)], [(-1.1, 0, -0.3, -0.8), (-0.3, -0.8, 1.1, 0.9)]
+    Color(1, 1, 1, 1)
+    for stroke in cross if mark == "wrong" else tick:
+        points = [origin + step * radius * 0.45 for origin, step in zip((x, y, x, y), stroke, strict=True)]
+        SmoothLine(points=points, width=max(1.2, side * 0.035))
 
 
 def _arrow(start: Point, end: Point, side: int) -> None:

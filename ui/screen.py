@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from kivy.clock import Clock
 from kivy.factory import Factory
-from kivy.graphics import Color, Rectangle, SmoothLine
+from kivy.graphics import Color, SmoothLine
 from kivy.lang import Builder
 
 from ui import pieces, theme
 from ui.bodies import PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
 from ui.chart import Graph
 from ui.commands import Command
-from ui.drawing import texture_of
+from ui.drawing import stamp, texture_of
 from ui.model import Aim, Picker, Prompt, Results, Rows, Scores, View
 from ui.text import Painted
 from ui.theme import look, u
@@ -47,11 +48,8 @@ class Lamp(Box):
 class Ground(Painted):
     def paint(self) -> None:
         side = u(80)
-        texture = texture_of(pieces.pattern(side))
-        Color(1, 1, 1, 1)
-        for x in range(0, int(self.width), side):
-            for y in range(0, int(self.height), side):
-                Rectangle(texture=texture, pos=(x, y), size=(side, side))
+        corners = product(range(0, int(self.width), side), range(0, int(self.height), side))
+        stamp(texture_of(pieces.pattern(side)), [(x + side / 2, y + side / 2) for x, y in corners])
 
 
 @cache
@@ -95,9 +93,8 @@ class Screen(Box):
         if before is None or before.right_to_left != view.right_to_left:
             before = None
             look.fit(self.width, self.height, view.right_to_left)
-            self.clear_widgets()
             self._frame = Frame(size=self.size)
-            self.add([Ground(size=self.size), self._frame])
+            _refill(self, [Ground(size=self.size), self._frame])
         parts, built = self._frame.ids, False
         if before is None or (before.header, before.banner) != (view.header, view.banner):
             lamp = [Lamp(model=view.header)] if view.header.lamp else []
@@ -142,5 +139,9 @@ class Screen(Box):
 
 
 def _refill(box: Box, widgets: list[Any]) -> None:
+    old = [widget for child in box.children for widget in child.walk(restrict=True)]
     box.clear_widgets()
+    for widget in old:  # their graphics are freed now, not whenever the collector comes round
+        Builder.unbind_widget(widget.uid)
+        widget.canvas.clear()
     box.add(widgets)

@@ -1,10 +1,12 @@
 """Text in the order in which it is drawn. Kivy draws left to right, and its own right-to-left mode reverses numbers."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
 _STEERING = "\u200c\u200e\u200f"  # the half-space and the two direction marks: they steer, and are not drawn
+_BREAK = re.compile(r"(?<![^\W\d]) | (?!\d)")  # any space but the one in "line 5"
 
 
 @lru_cache(maxsize=2048)
@@ -26,7 +28,7 @@ def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
         if fits(paragraph):
             lines.append(paragraph)
             continue
-        line, *words = paragraph.split(" ")
+        line, *words = _BREAK.split(paragraph)
         for word in words:
             if fits(f"{line} {word}"):
                 line = f"{line} {word}"

@@ -38,12 +38,18 @@ def notice_page(notice: Notice, c: Context) -> View:
     return c.view("notice", c.w("Notice"), body, done)
 
 
+def _camera_page(c: Context) -> View | None:
+    w, status = c.w, c.status
+    body = Prompt(w("No camera"), w.plain(status.camera_problem), tone="alarm")
+    return c.view("notice", w("Notice"), body, c.back_button()) if status.camera is Camera.LOST else None
+
+
 def banner(c: Context, view: View) -> Banner | None:
     """The most urgent thing that this view does not already say."""
     w, status = c.w, c.status
     if status.closing or view.kind == "notice":
         return None
-    if c.session.pages and (status.flags or status.question):
+    if c.session.pages and (status.flags or (status.question and not view.kind.startswith("enter-"))):
         text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
         return Banner(text, "alarm", c.target("banner", c.home))
     if status.notices:
@@ -63,7 +69,8 @@ def banner(c: Context, view: View) -> Banner | None:
         text = w("A later move no longer fits the correction. Correct that one too.")
         return Banner(text, "warning", c.target("banner", lambda: c.open(MoveList(to_fault=True))))
     if status.camera is Camera.LOST and not c.by_hand:
-        return Banner(w("The camera is lost. Check its cable: the game goes on when it is back."), "alarm")
+        text = w("The camera is lost. Check its cable: the game goes on when it is back.")
+        return Banner(text, "alarm", c.target("banner", partial(c.open, _camera_page)))
     if status.advice and not status.following and not c.by_hand:
         return Banner("{}. {}".format(*advice_words(w, status.advice[0].code)))
     return None

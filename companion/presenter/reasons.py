@@ -77,6 +77,8 @@ def move_sentence(w: Words, move: Move, count: int | None = None) -> str:
 
 
 def turn_sentence(w: Words, turn: "Turn") -> str:
+    if turn.stood and turn.stood.is_gap:
+        return w("Taken up from the table as it lay")
     return move_sentence(w, turn.move, turn.count) if turn.move else w("A mistake was left standing")
 
 

@@ -20,3 +20,7 @@ def test_control_characters_in_a_name_are_not_drawn(right_to_left):
 
 def test_what_cannot_fit_ends_in_an_ellipsis():
     assert script.shorten("Christopher", lambda line: len(line) <= 6) == "Chris…"
+
+
+def test_a_number_stays_with_the_word_before_it():
+    assert script.wrap("from line 5 to row 1, 2", lambda line: len(line) <= 9) == ["from", "line 5 to", "row 1, 2"]

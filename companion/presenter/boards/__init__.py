@@ -29,10 +29,12 @@ def board(
     cells: Cells | None = None,
     marks: Mapping[Cell, Mark] | None = None,
     arrows: Iterable[tuple[Cell, Cell]] = (),
+    as_seen: bool = False,
 ) -> Drawing:
-    """A player's board as the state has it, or with these `cells` on it."""
+    """A player's board as the state has it, or with these `cells` on it. `as_seen`: they are the camera's."""
     cells, marks = game.cells(state, player) if cells is None else cells, marks or {}
     plan, printed = PLANS[game.name](w, game, state, player, cells), game.printed(state, player)
+    plan.places |= {} if as_seen else plan.tidy
     texts = {cell: text for cell, text in plan.texts.items() if cell not in cells}
     spaces = [
         model.Cell(x, y, cells.get(cell), printed.get(cell), texts.get(cell, ""), marks.get(cell))

@@ -11,6 +11,7 @@ def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> Plan:
     for row in range(size):
         board.label(size - 0.1, row, w.number(row + 1))
         board.places |= {("lines", row, column): (size - 1 - row + column, row) for column in range(row + 1)}
+        board.tidy |= {("lines", row, column): (size - 1 - column, row) for column in range(row + 1)}
         if ("lines", row, row + 1) in cells:  # one too many, beyond the line's open end
             board.places["lines", row, row + 1] = (size - 2 - row, row)
         board.places |= {("wall", row, column): (size + 0.8 + column, row) for column in range(size)}

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from companion.loop.commands import SetCorners, TeachColours
+from companion.loop.commands import NewGame, SetCorners, TeachColours
 from companion.loop.status import About, Camera, Status
 from companion.presenter import boards
 from companion.presenter.advice import advice_words
@@ -115,14 +115,20 @@ class CornersPage:
         c.on_drag = self.handles.__setitem__
         text = w("Drag each ring to a corner of a player's board.") if count else w("The boards will be found unaided.")
         shaped = all(map(_is_board_shaped, marked))
+        done, which, draft, game = [partial(c.submit, SetCorners(corners))], None, c.session.draft, next_game(c).name
+        if c.status.history is None and count:  # corners alone do not say whose boards they are
+            following = [*GAMES, *GAMES][list(GAMES).index(game) + 1]
+            which = c.button("game", w(TERMS[game].title), lambda: setattr(draft, "game", following), tone="chosen")
+            done.append(partial(c.submit, NewGame(game, None, draft.names, draft.options.get(game, {}))))
         return c.view(
             "corners",
             w("Corners"),
             Aim(w("Mark the boards"), text, handles=tuple(self.handles)),
             c.back_button(),
+            which,
             c.button("add", w("Add"), self.add, enabled=count < PLAYERS[-1]),
             c.button("remove", w("Remove"), self.remove, enabled=count),
-            c.button("done", w("Done"), partial(c.submit, SetCorners(corners)), c.back, tone="primary", enabled=shaped),
+            c.button("done", w("Done"), *done, c.back, tone="primary", enabled=shaped),
         )
 
 

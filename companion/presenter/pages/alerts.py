@@ -1,22 +1,20 @@
-"""A flag, a question, and the scores of a game that was joined late."""
+"""A flag and a question."""
 
-from dataclasses import dataclass, field
 from functools import partial
 
-from companion.history import History
-from companion.loop.commands import AnswerQuestion, LetStand, SetScores
+from companion.history import History, Turn
+from companion.loop.commands import AnswerQuestion, LetStand
 from companion.presenter import boards
-from companion.presenter.context import Context, Pager
+from companion.presenter.context import Context
 from companion.presenter.flags import flag_fault, flag_fix
+from companion.presenter.pages.entry import MoveEntry
+from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.questions import answer_sentence, question_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
 from companion.rules import CENTRE, PAWN, Cell, Code
 from companion.tracker import Answer, Ask, Flag, Question
-from ui.model import Button, Drawing, Line, Mark, Prompt, Row, Rows, View
-
-MOST_POINTS = 999
-MOST_ROUNDS = 30
+from ui.model import Button, Drawing, Line, Mark, Prompt, View
 
 
 def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
@@ -27,7 +25,7 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
         marks |= dict.fromkeys(flag.wrong, "wrong")
         one_place = len({cell[:2] for cell in flag.right}) == 1 and flag.code is not Code.UNEXPLAINED
         arrows = [(flag.wrong[0], flag.right[0])] if flag.wrong and one_place else []
-        return boards.board(c.w, game, state, flag.player, cells, marks, arrows)
+        return boards.board(c.w, game, state, flag.player, cells, marks, arrows, as_seen=True)
     source = flag.violation.source if flag.source is None else flag.source
     if reading is None or source is None or source >= len(reading.factories):
         return None
@@ -51,11 +49,15 @@ def flag(c: Context, flag: Flag, *actions: Button) -> View:
     return c.view("flag", title, body, stand, *actions, subtitle=subtitle)
 
 
+def _turn_in_doubt(history: History, question: Question) -> Turn | None:
+    """The game has gone on with the first answer."""
+    return next((turn for turn in reversed(history.turns) if turn.move in question.answers[0].moves[:1]), None)
+
+
 def _answer_drawing(history: History, question: Question, answer: Answer) -> Drawing | None:
     """Factories have no numbers on the table, so a move is shown with all that its factory held."""
     if len(answer.moves) == 1 and (move := answer.moves[0]).source >= 0:
-        likeliest = question.answers[0].moves[:1]
-        before = next((turn.before for turn in reversed(history.turns) if turn.move in likeliest), history.state)
+        before = turn.before if (turn := _turn_in_doubt(history, question)) else history.state
         if move.colour in (tiles := before.source(move.source)):
             return boards.pieces(sorted(tiles, key=lambda tile: tile != move.colour))
     shown = answer.tiles or [move.colour or PAWN for move in answer.moves]
@@ -85,45 +87,11 @@ def question(c: Context, question: Question, *actions: Button) -> View:
         drawing = boards.board(w, history.game, history.state, question.player, marks=marks)
     if question.kind is Ask.TABLE:
         lines = [Line(w.name(player), w.number(score)) for player, score in enumerate(history.state.scores)]
-        choices += [c.button("scores", w("Change them"), lambda: c.open(ScoresSoFar()))] if history.joined else []
+        choices += (
+            [c.button("scores", w("Change them"), lambda: c.open(ScoresSoFar()))] if takes_scores(history) else []
+        )
+    if turn := _turn_in_doubt(history, question):
+        entry = MoveEntry(turn.before, turn.index)
+        actions = (c.button("other", w("None of these"), partial(c.open, entry)), *actions)
     body = Prompt(question_sentence(w, question), "", drawing, tuple(lines), tuple(choices), tone="primary")
     return c.view("question", w("A question"), body, *actions)
-
-
-@dataclass
-class ScoresSoFar:
-    """The scores, the round and any tracks, as they stood when the camera joined the game."""
-
-    values: dict[str, int] = field(default_factory=dict)
-    pager: Pager = field(default_factory=Pager)
-
-    def __call__(self, c: Context) -> View | None:
-        return self.show(c, c.back_button()) if c.status.history and c.history.joined else None
-
-    def _row(
-        self, c: Context, id: str, label: str, start: int, limits: range, by: tuple[int, ...], seat: int | None
-    ) -> Row:
-        value = self.values.setdefault(id, start)
-
-        def change(step: int) -> None:
-            self.values[id] = min(limits[-1], max(limits[0], value + step))
-
-        keys = tuple(c.button(f"{id}{step:+}", c.w.number(step, signed=True), partial(change, step)) for step in by)
-        return Row(label, value=c.w.number(value), seat=seat, buttons=keys)
-
-    def show(self, c: Context, leave: Button) -> View:
-        w, history = c.w, c.history
-        game, opening, players = history.game, history.opening, range(history.players)
-        points = range(-MOST_POINTS, MOST_POINTS + 1)
-        rows = [self._row(c, f"score-{p}", w.name(p), opening.scores[p], points, (-10, -1, 1, 10), p) for p in players]
-        rounds = range(1, (game.rounds or MOST_ROUNDS) + 1)
-        rows.append(self._row(c, "round", w("Round"), opening.round + 1, rounds, (-1, 1), None))
-        tracks = [p for p in players if "steps" in game.gauges(opening, p)]
-        for p in tracks:
-            label = w("{name}: steps down the broken-glass track", name=w.name(p))
-            rows.append(self._row(c, f"steps-{p}", label, game.gauges(opening, p)["steps"], range(20), (-1, 1), p))
-        steps = tuple(self.values[f"steps-{p}"] for p in tracks) or None
-        command = SetScores(tuple(self.values[f"score-{p}"] for p in players), self.values["round"] - 1, steps)
-        done = c.button("done", w("Done"), partial(c.submit, command), c.back, tone="primary")
-        body = Rows(self.pager.rows(rows), w("Enter the scores as they stood when the camera joined the game."))
-        return c.view("joining", w("Scores so far"), body, leave, *self.pager.buttons(c, len(rows)), done)

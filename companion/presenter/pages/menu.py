@@ -11,7 +11,7 @@ from companion.loop.status import Camera
 from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.context import Context, Page, Pager
 from companion.presenter.pages.aiming import aiming
-from companion.presenter.pages.alerts import ScoresSoFar
+from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.pages.strips import round_colours
@@ -49,7 +49,7 @@ def menu(c: Context) -> View:
         item("settings", w("Settings"), settings),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
     ]
-    if history and history.joined:
+    if takes_scores(history):
         choices.append(item("scores", w("Scores so far"), ScoresSoFar()))
     if history and history.setup.round_colours:
         choices.append(item("round-colours", w("Round colours"), round_colours))

@@ -8,6 +8,7 @@ from companion.presenter import boards
 from companion.presenter.context import Action, Context, Pager
 from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.entry import MoveEntry, correct_column
+from companion.presenter.pages.joining import ScoresSoFar, last_gap
 from companion.presenter.pages.scoring import RoundEnd
 from companion.presenter.reasons import reasons_sentence, turn_sentence
 from companion.presenter.violations import TITLES
@@ -42,6 +43,8 @@ def _items(history: History) -> list[Item]:
 def _turn_detail(w: Words, round_: Round, turn: Turn) -> str:
     if turn.violation:
         return w("No longer legal: {why}", why=w(TITLES[turn.violation.code]))
+    if turn.stood and turn.stood.is_gap:
+        return w("Some moves were missed")
     if turn.stood:
         return w("Left standing: {why}", why=w(TITLES[turn.stood.code]))
     if turn.reasons:
@@ -73,6 +76,8 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
             label, seat=step.tiling.player, id=target(partial(c.open, partial(correct_column, index, step.tiling)))
         )
     turn = next(turn for turn in round_.turns if turn.index == index)
+    if turn is last_gap(history):
+        return Row(label, _turn_detail(w, round_, turn), id=target(lambda: c.open(ScoresSoFar())))
     tiles_taken = [turn.move.colour or PAWN] + [MARKER] * turn.marker if turn.move else []
     return Row(
         label,

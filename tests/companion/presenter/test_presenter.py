@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from companion.journal.journal import Journal
-from companion.loop.commands import EndGame, EnterDeal, NewGame
+from companion.loop.commands import EndGame, EnterDeal, NewGame, Pause
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice
 from companion.presenter import signals
@@ -198,7 +198,8 @@ def test_no_page_breaks_when_the_game_changes_under_it():
         watched.referee.listeners.append(lambda _before, after, _events: statuses.append(after))
         watched.until()
         watched.referee.submit(EndGame())
-        statuses += [watched.view and watched.referee.status, Referee().status] * 40
+        watched.referee.obey()
+        statuses.extend([watched.referee.status, Referee().status] * 40)
     desk = Still(statuses[0])
     desk.obey = lambda: None
     seat, kinds = Seat(desk), set()
@@ -207,3 +208,19 @@ def test_no_page_breaks_when_the_game_changes_under_it():
             desk.status = rng.choice(statuses)
         kinds.add(wander(seat, rng))
     assert len(kinds) > 20
+
+
+def test_scores_can_be_given_for_moves_that_were_missed():
+    seat = Watched(Story("classic", 2, 1, rounds=3))
+    seat.until(lambda status: status.history and len(status.history.turns) == 3)
+    later = seat.simulation.truth()["rounds"][2]["moves"][1]["time"] + 1
+    seat.referee.submit(Pause())
+    seat.referee.obey()
+    seat.until(lambda status: status.reading.time > later)
+    seat.referee.submit(Pause(False))
+    seat.referee.obey()
+    assert seat.until(lambda status: status.question and status.question.kind == "table").kind == "question"
+    before = seat.history.state.scores
+    seat.tap("scores", "score-1+10", "done")
+    assert seat.history.state.scores == (before[0], before[1] + 10)
+    assert seat.tap("moves").body.rows[0].detail == "Some moves were missed"

@@ -1,0 +1,134 @@
+"""Whole games in the real window, followed from a simulated table: by touch alone, and by the four buttons alone."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.rules import Code
+from companion.simulation import Cue, Simulation, Story
+from hardware.panel import Pins
+
+FLAGS = (Cue(Code.MIXED_COLOURS, after=3, seconds=8),)
+COVERED_SECONDS = 40
+
+
+class Evening:
+    """Feeds a simulated game to the appliance, and stops wherever the test wants a hand in it."""
+
+    def __init__(self, appliance, story):
+        self.appliance, self.simulation = appliance, Simulation(story)
+        self.readings, self.late, self.time = self.simulation.readings(), 0.0, 0.0
+        self.covered, self.last, self.kinds = None, None, set()
+
+    def until(self, wanted):
+        shown = None
+        for time, reading in self.readings:
+            self.time, self.last = time + self.late, reading or self.last
+            self.show(reading)
+            status = self.appliance.status
+            if (moment := (status.history, status.flags, status.question)) != shown:
+                shown = moment
+                self.kinds.add(self.appliance.view.kind)
+            if wanted(status):
+                return self.appliance.view
+        raise AssertionError("the game ended first")
+
+    def show(self, reading):
+        if reading and self.covered:
+            seat, before = self.covered
+            reading = replace(reading, boards=(*reading.boards[:seat], before, *reading.boards[seat + 1 :]))
+        self.appliance.see(self.time, reading and replace(reading, time=self.time))
+
+    def moves(self, count):
+        return self.until(lambda status: status.history and len(status.history.turns) >= count)
+
+    def move_under_a_sleeve(self):
+        """The next player's board stays covered through their move and the one after it."""
+        history = self.appliance.status.history
+        seat = history.started.seats[history.state.turn]
+        self.covered = (seat, replace(self.last.boards[seat], clear=False))
+        truth = [move for round_ in self.simulation.truth()["rounds"] for move in round_["moves"]]
+        ends = truth[len(history.turns) + 1]["time"] + self.late
+        self.until(lambda _: self.time > ends and self.last.still)
+        for _ in range(COVERED_SECONDS):
+            self.time, self.late = self.time + 1, self.late + 1
+            self.show(None)
+        self.covered = None
+
+    def restart(self):
+        self.appliance.switch_off()
+        self.appliance.switch_on()
+        self.show(self.last)
+
+
+def correct_and_put_back(appliance, work):
+    """Send an earlier move somewhere else from the move list, then back to where it really went."""
+    history = appliance.status.history
+    turn, other = next(
+        (turn, move)
+        for turn in history.turns[:-5:-1]
+        for move in history.game.legal_moves(turn.before)
+        if move[:3] == turn.move[:3] and move.to != turn.move.to and not move.keep and not turn.move.keep
+    )
+    work("moves")
+    for move in (other, turn.move):
+        work(f"step-{turn.index}", f"take-{move.source}-{move.colour}", f"to-{move.to}")
+        assert appliance.status.history.steps[turn.index].move == move
+    assert work("back").kind == "play"
+
+
+@pytest.mark.parametrize(("hand", "game"), [("touch", "nine-row"), ("choose", "classic")], ids=["touch", "buttons"])
+def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, hand, game):
+    work, evening = getattr(appliance, hand), Evening(appliance, Story(game, players=2, seed=3, cues=FLAGS))
+    assert evening.until(lambda status: status.reading).kind == "aiming"
+    work("new-game", "name-0", "key-z", "key-o", "key-e", "done", "start")
+
+    assert evening.until(lambda status: status.flag).kind == "flag"
+    assert "Zoe" in appliance.status.history.names
+    assert appliance.status.history.names[appliance.status.flag.player] in (appliance.view.header.title, "P1", "P2")
+    assert "wrong" in {cell.mark for cell in appliance.view.body.drawing.cells}
+    assert evening.until(lambda status: not status.flag).kind == "play"
+
+    evening.moves(6)
+    correct_and_put_back(appliance, work)
+
+    evening.until(lambda status: status.history.rounds[0].scores)
+    assert appliance.view.kind == "round-end"
+    assert work("next", "skip").kind == "deal"
+
+    evening.moves(len(appliance.status.history.turns) + 1)
+    evening.move_under_a_sleeve()
+    assert appliance.view.kind == "question"
+    work("answer-1")
+    assert appliance.status.question_log[-1].answered == 1
+    answered = appliance.status.history.turns[-2]
+    assert answered.move == appliance.status.question_log[-1].answers[1].moves[0]
+    truth = evening.simulation.truth()["rounds"][1]["moves"][1]
+    work("moves", f"step-{answered.index}", f"take-{answered.move.source}-{answered.move.colour}")
+    work(f"to-{-1 if truth['to'] == 'floor' else truth['to'] - 1}", "back")
+    evening.show(evening.last)
+
+    evening.moves(len(appliance.status.history.turns) + 3)
+    before = appliance.status.history
+    evening.restart()
+    assert appliance.status.history.steps == before.steps
+    assert {"Zoe", "The unfinished game goes on."} <= set(appliance.texts())
+    assert appliance.pins.pin(Pins.led).state == 1
+
+    evening.until(lambda status: status.history.over)
+    assert work("skip").kind == "game-end"
+    final = evening.simulation.truth()["final_scores"]
+    assert list(appliance.status.history.result.scores) == final
+    assert {str(score) for score in final} <= set(appliance.texts())
+    assert "Zoe" in [row.label for row in work("menu", "past").body.rows]
+    assert work("back", "shut-down", "yes").kind == "goodbye"
+
+
+def test_a_mistake_is_left_standing_with_the_buttons_but_never_by_one_press(appliance):
+    cue = Cue(Code.MIXED_COLOURS, after=3, stands=True)
+    evening = Evening(appliance, Story("classic", players=2, seed=1, cues=(cue,), rounds=1))
+    evening.until(lambda status: status.flag)
+    assert appliance.push("confirm").kind == "flag"
+    appliance.choose("let-stand")
+    assert appliance.status.flag is None
+    assert appliance.choose("moves").body.rows[0].detail == "Left standing: Two colours together"
