@@ -55,14 +55,17 @@ class PromptBody(Box):
         pictured = any(choice.drawing for choice in prompt.choices)
         wordy = any(len(choice.label) > 18 for choice in prompt.choices)
         count, narrow = len(prompt.choices), prompt.drawing is not None or look.upright
-        if wordy and count <= (6 if look.upright else 4):
+        longest = max((choice.label.count("\n") + 1 for choice in prompt.choices), default=1)
+        if wordy and (count <= 6 if look.upright else count <= 4 and count * longest <= 9):
             columns = 1
         elif count == 4 or (wordy and (narrow or count <= 8)) or (look.upright and not prompt.drawing and count > 3):
             columns = 2
         else:
             columns = min(count, 5 if count == 5 and not narrow else 3)
         keys = [Key(model=choice, stacked=not wordy) for choice in prompt.choices]
-        self.ids.choices.arrange(keys, max(1, columns), 100 if pictured or not prompt.headline else 76)
+        self.ids.choices.arrange(
+            keys, max(1, columns), max(50 * longest, 100 if pictured or not prompt.headline else 76)
+        )
         if (
             prompt.drawing
             and not look.upright

@@ -9,6 +9,7 @@ from companion.presenter.words import Words, capital
 if TYPE_CHECKING:
     from companion.tracker import Answer, Question
 
+MOST_MOVES = 3  # a longer answer leaves out the moves that every answer has
 QUESTIONS = {
     "move": N_("Which of these happened?"),
     "keep": N_("Which piece did {name} keep from {line}?"),
@@ -44,7 +45,9 @@ def answer_sentence(w: Words, question: "Question", answer: "Answer") -> str:
     if question.kind == "move":
         if answer.moves and _mover(question) is not None:
             return capital(move_phrase(w, answer.moves[0]))
-        return "\n".join(move_sentence(w, move) for move in answer.moves) or w("Nobody has moved")
+        shared = set(answer.moves).intersection(*(other.moves for other in question.answers))
+        moves = [move for move in answer.moves if move not in shared] if len(answer.moves) > MOST_MOVES else []
+        return "\n".join(move_sentence(w, move) for move in moves or answer.moves) or w("Nobody has moved")
     if question.kind == "option":
         return w.plain(answer.tiles[0])
     if answer.tiles:

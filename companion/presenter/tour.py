@@ -53,10 +53,9 @@ def _look(status: Status, *taps: str, picture: Picture | None = None) -> View:
 
 def _before_the_game(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[Stop]:
     referee = Referee(settings=settings, camera=Camera.RUNNING)
-    lookout = Lookout(referee)
-    referee.preview()
-    lookout.see(next(simulation.frames(stills=True)))
-    status, picture = replace(referee.status, history=None), referee.preview()
+    frame = next(simulation.frames(stills=True))
+    Lookout(referee).see(frame)
+    status, picture = replace(referee.status, history=None), frame.picture()[::2, ::2]
     yield "aiming", _look(status, picture=picture)
     yield "corners", _look(status, "corners", picture=picture)
     if (view := _look(status, "teach", picture=picture)).kind == "teach":

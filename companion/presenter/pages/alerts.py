@@ -21,9 +21,11 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
     game, state, reading = c.history.game, c.history.state, c.status.reading
     if flag.player is not None:
         cells = dict(flag.seen) or game.cells(state, flag.player)
-        marks: dict[Cell, Mark] = dict.fromkeys(flag.right, "right")
+        rows = {cell[:2]: cell for cell in reversed(flag.right)}
+        choice_of_lines = len(rows) > 1 and flag.code is not Code.UNEXPLAINED  # one mark for each is enough
+        marks: dict[Cell, Mark] = dict.fromkeys(rows.values() if choice_of_lines else flag.right, "right")
         marks |= dict.fromkeys(flag.wrong, "wrong")
-        one_place = len({cell[:2] for cell in flag.right}) == 1 and flag.code is not Code.UNEXPLAINED
+        one_place = len(rows) == 1 and flag.code is not Code.UNEXPLAINED
         arrows = [(flag.wrong[0], flag.right[0])] if flag.wrong and one_place else []
         return boards.board(c.w, game, state, flag.player, cells, marks, arrows, as_seen=True)
     source = flag.violation.source if flag.source is None else flag.source
@@ -60,7 +62,7 @@ def _answer_drawing(history: History, question: Question, answer: Answer) -> Dra
         before = turn.before if (turn := _turn_in_doubt(history, question)) else history.state
         if move.colour in (tiles := before.source(move.source)):
             return boards.pieces(sorted(tiles, key=lambda tile: tile != move.colour))
-    shown = answer.tiles or [move.colour or PAWN for move in answer.moves]
+    shown = answer.tiles or [move.colour or PAWN for move in answer.moves if len(answer.moves) == 1]
     return boards.pieces(shown, 5) if shown and question.kind is not Ask.OPTION else None
 
 

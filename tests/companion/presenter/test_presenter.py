@@ -1,9 +1,11 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from companion.history import Stood
 from companion.journal.journal import Journal
-from companion.loop.commands import EndGame, EnterDeal, NewGame, Pause
+from companion.loop.commands import EndGame, EnterDeal, NewGame
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice
 from companion.presenter import signals
@@ -12,6 +14,7 @@ from companion.presenter.presenter import LEFT_OPEN_SECONDS, NOTICE_SECONDS
 from companion.presenter.tour import Still
 from companion.rules import GAMES, Code, Move
 from companion.simulation import Cue, Simulation, Story
+from companion.tracker import Answer, Ask, Question
 from tests.companion.presenter.seat import Seat, shuffled_deal
 from ui.commands import Tap, Type
 from vision.reading import Advice
@@ -211,16 +214,13 @@ def test_no_page_breaks_when_the_game_changes_under_it():
 
 
 def test_scores_can_be_given_for_moves_that_were_missed():
-    seat = Watched(Story("classic", 2, 1, rounds=3))
-    seat.until(lambda status: status.history and len(status.history.turns) == 3)
-    later = seat.simulation.truth()["rounds"][2]["moves"][1]["time"] + 1
-    seat.referee.submit(Pause())
-    seat.referee.obey()
-    seat.until(lambda status: status.reading.time > later)
-    seat.referee.submit(Pause(False))
-    seat.referee.obey()
-    assert seat.until(lambda status: status.question and status.question.kind == "table").kind == "question"
-    before = seat.history.state.scores
+    watched = Watched(Story("classic", 2, 1, rounds=2))
+    watched.until(lambda status: scored(status) and status.history.rounds[1:])
+    status, state, sent = watched.referee.status, watched.history.state, []
+    gap = Stood(status.time, Code.UNEXPLAINED, None, None, (), state.factories, ("marker",), state.turn)
+    desk = Still(replace(status, history=status.history.then(gap), question=Question(0, Ask.TABLE, (Answer(),))))
+    desk.obey, desk.submit = lambda: None, sent.append
+    seat = Seat(desk)
     seat.tap("scores", "score-1+10", "done")
-    assert seat.history.state.scores == (before[0], before[1] + 10)
+    assert [command.scores for command in sent] == [(state.scores[0], state.scores[1] + 10)]
     assert seat.tap("moves").body.rows[0].detail == "Some moves were missed"
