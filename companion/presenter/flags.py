@@ -51,7 +51,7 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     v, seen = flag.violation, dict(flag.seen)
     source = v.source if flag.source is None else flag.source
     if v.code is Code.MARKER_NOT_TAKEN:
-        return w("Move it from the centre to {floor}.")
+        return w("Move the marker from the centre to {floor}.")
     if v.code is Code.MISDEAL and v.count is not None and v.expected is not None and v.kind != "factories":
         if v.count > v.expected:
             return w("Put {count} back in the bag.", count=v.count - v.expected)
@@ -60,11 +60,18 @@ def flag_fix(w: Words, flag: "Flag") -> str:
         tiles = w.tiles([v.colour] * v.count) if v.count else w.colour(v.colour)
         lying = w.source(CENTRE if v.source is None else v.source)
         return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=w.line(v.line))
-    lying_tiles = [seen[cell] for cell in flag.wrong if seen.get(cell, PAWN) not in (PAWN, JOKER)]
+    if flag.right and not flag.wrong and v.code is not Code.UNEXPLAINED:
+        return w("Use {places}.", places=_targets(w, flag.right))
+    wrong = flag.wrong
+    if len(targets := places(w, flag.right)) == 1:  # those that are there already stay
+        wrong = tuple(cell for cell in wrong if places(w, [cell]) != targets) or wrong
+    lying_tiles = [seen[cell] for cell in wrong if seen.get(cell, PAWN) not in (PAWN, JOKER)]
     tiles = w.tiles(lying_tiles) if lying_tiles else w.colour(v.colour) or w(w.terms.pieces)
-    here = w.all_of(places(w, flag.wrong))
+    here = w.all_of(places(w, wrong))
     if flag.wrong and flag.right and (v.code is not Code.UNEXPLAINED or len(flag.wrong) == len(flag.right)):
         return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=_targets(w, flag.right))
+    if flag.wrong and v.kind == "two-colours":
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=w.source(CENTRE))
     fixes = []
     if flag.wrong and v.kind == "not-full" and v.line is not None:
         fixes.append(w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=w.line(v.line)))
@@ -72,6 +79,8 @@ def flag_fix(w: Words, flag: "Flag") -> str:
         fixes.append(
             w("Put the {tiles} from {here} back on {source}.", tiles=tiles, here=here, source=w.source(source))
         )
+        if v.code is Code.OUT_OF_TURN and source != CENTRE:
+            fixes.append(w("Bring back its leftovers too."))
     elif flag.wrong:
         fixes.append(w("Take the {tiles} off {here}.", tiles=tiles, here=here))
     if flag.right:

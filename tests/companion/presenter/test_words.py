@@ -21,6 +21,8 @@ from ui.script import drawn
 from ui.theme import PIECES
 from vision.reading import Advice
 
+LINE, FLOOR_CELL = ("lines", 2, 0), ("floor", 0, 0)
+
 
 def fields(message):
     return {name.replace("pieces", "piece") for _, name, _, _ in Formatter().parse(message) if name}
@@ -90,3 +92,18 @@ def test_the_presenter_needs_neither_kivy_nor_opencv_and_sentences_not_even_nump
         "import companion.presenter.window; assert not {'kivy', 'cv2'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("code", "kind", "wrong", "right", "fix"),
+    [
+        (Code.SPLIT_TAKE, "", (LINE, FLOOR_CELL), (("floor", 0, 1),), "Move the 1 red from line 3 to the floor."),
+        (Code.MIXED_COLOURS, "two-colours", (LINE,), (), "Move the 1 red from line 3 to the centre."),
+        (Code.MUST_PLACE, "", (), (LINE, ("lines", 4, 0)), "Use line 3 or 5."),
+        (Code.OUT_OF_TURN, "", (LINE,), (), "back on factory 2. Bring back its leftovers too."),
+        (Code.UNEXPLAINED, "table", (), (LINE,), "Put back what was on line 3."),
+    ],
+)
+def test_each_fix_is_one_that_puts_the_table_right(code, kind, wrong, right, fix):
+    flag = Flag(0, Violation(code, 0, kind), wrong, right, 1, ((LINE, "red"), (FLOOR_CELL, "red")))
+    assert sentence(flag, game="classic").endswith(fix)
