@@ -62,6 +62,8 @@ class PromptBody(Box):
             columns = 2
         else:
             columns = min(count, 5 if count == 5 and not narrow else 3)
+        if prompt.as_on_board:
+            columns, self.ids.choices.backwards = count if count <= 5 else 4, False
         keys = [Key(model=choice, stacked=not wordy) for choice in prompt.choices]
         self.ids.choices.arrange(
             keys, max(1, columns), max(50 * longest, 100 if pictured or not prompt.headline else 76)

@@ -87,6 +87,7 @@ class Prompt:
     choices: tuple[Button, ...] = ()
     note: str = ""  # what follows from the lines
     tone: Tone = "plain"
+    as_on_board: bool = False  # the choices are columns of the drawing, so run left to right in every language
 
 
 @dataclass(frozen=True)

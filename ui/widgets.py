@@ -94,7 +94,7 @@ class Key(Touchable):
         words = Column(size_hint_y=0.62 if self.stacked and button.drawing else 1)
         align = "start" if button.drawing and not self.stacked else "centre"
         if button.label:
-            font = theme.TITLE if self.stacked and len(button.label.strip("\u200e\u200f")) < 3 else theme.BODY
+            font = theme.TITLE if self.stacked and len(button.label.strip("\u200e\u200f")) == 1 else theme.BODY
             font = theme.LARGE if button.drawing and not self.stacked else font
             words.add_widget(Text(text=button.label, font=font, bold=True, colour=ink, align=align))
         if button.detail:
@@ -116,7 +116,12 @@ class Grid(Stack):
     def arrange(self, widgets: list[Any], columns: int, row_height: float) -> None:
         rows = [widgets[start : start + columns] for start in range(0, len(widgets), columns)]
         for row in rows:
-            box = Box(spacing=u(theme.GAP), size_hint_min_y=u(theme.TOUCH), size_hint_max_y=u(row_height))
+            box = Box(
+                backwards=self.backwards,
+                spacing=u(theme.GAP),
+                size_hint_min_y=u(theme.TOUCH),
+                size_hint_max_y=u(row_height),
+            )
             box.add([*row, *(Widget() for _ in range(columns - len(row)))])
             self.add_widget(box)
         self.size_hint_min_y = len(rows) * u(theme.TOUCH + theme.GAP) - u(theme.GAP)

@@ -68,7 +68,7 @@ def _answer_drawing(history: History, question: Question, answer: Answer) -> Dra
 
 def question(c: Context, question: Question, *actions: Button) -> View:
     w, history = c.w, c.history
-    c.key = (question.time, question.kind, question.player, question.number)
+    c.first, c.key = "answer-0", (question.time, question.kind, question.player, question.number)
     if question.kind is Ask.SCORES and history.joined:
         view: View = c.kept("scores", c.key, ScoresSoFar).show(c, actions[-1])
         return view
@@ -87,6 +87,7 @@ def question(c: Context, question: Question, *actions: Button) -> View:
         zone, row = history.game.wall_zone, question.number or 0
         marks: dict[Cell, Mark] = {(zone, row, answer.number or 0): "run" for answer in question.answers}
         drawing = boards.board(w, history.game, history.state, question.player, marks=marks)
+        choices = [choices[at] for at in sorted(range(len(choices)), key=lambda at: question.answers[at].number or 0)]
     if question.kind is Ask.TABLE:
         lines = [Line(w.name(player), w.number(score)) for player, score in enumerate(history.state.scores)]
         choices += (
@@ -95,5 +96,13 @@ def question(c: Context, question: Question, *actions: Button) -> View:
     if turn := _turn_in_doubt(history, question):
         entry = MoveEntry(turn.before, turn.index)
         actions = (c.button("other", w("None of these"), partial(c.open, entry)), *actions)
-    body = Prompt(question_sentence(w, question), "", drawing, tuple(lines), tuple(choices), tone="primary")
+    body = Prompt(
+        question_sentence(w, question),
+        "",
+        drawing,
+        tuple(lines),
+        tuple(choices),
+        tone="primary",
+        as_on_board=bool(drawing),
+    )
     return c.view("question", w("A question"), body, *actions)

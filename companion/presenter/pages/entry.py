@@ -149,7 +149,7 @@ def _columns(
         for column in columns
     )
     drawing = boards.board(w, game, state, player, cells, marks)
-    return Prompt(ask(w, "column", player, line, colour), drawing=drawing, choices=choices)
+    return Prompt(ask(w, "column", player, line, colour), drawing=drawing, choices=choices, as_on_board=True)
 
 
 def next_column(c: Context, *actions: Button) -> View | None:

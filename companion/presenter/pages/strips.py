@@ -118,7 +118,8 @@ def _which_strip(player: int, c: Context) -> View | None:
         faces = sorted(FACES, key=lambda face: (JOKER in face) != bool(side))
         ask_it = partial(c.open, partial(_ask_again, Unknown("face", player, number, tuple(faces), side)))
         choices.append(c.button(f"strip-{number}", w.number(number + 1), ask_it, enabled=side < 2))
-    body = Prompt(w("Which strip is wrong?"), drawing=boards.board(w, game, state, player), choices=tuple(choices))
+    drawing = boards.board(w, game, state, player)
+    body = Prompt(w("Which strip is wrong?"), drawing=drawing, choices=tuple(choices), as_on_board=True)
     return c.view("which-strip", w.name(player), body, c.back_button())
 
 
