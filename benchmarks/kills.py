@@ -3,7 +3,7 @@
     python benchmarks/kills.py --kills 200
 
 Each run is the real command on stills of a simulated game (synthetic). After a kill the table has moved on by up to
-three pictures, and the next run resumes from the same data folder. A finished game is compared with its truth.
+two pictures, and the next run resumes from the same data folder. A finished game is compared with its truth.
 """
 
 import json
@@ -26,9 +26,9 @@ from companion.records.writing import move_fields, record_of
 from companion.simulation import Simulation, Story
 from hardware.pictures import save_picture
 
-SPEED = 4  # pictures a second
-LATEST_KILL = 1.2  # seconds after the camera starts
-HELD = 3  # times that the first picture is shown, so that it is still there when the table has been found
+SPEED = 2  # pictures a second
+LATEST_KILL = 3.0  # seconds after the camera starts
+HELD = 2  # times that the first picture is shown, so that it is still there when the table has been found
 
 
 def run_until_killed(pictures: list[Path], data: Path, rng: Random | None) -> tuple[list[dict[str, Any]], bool]:
@@ -47,8 +47,8 @@ def run_until_killed(pictures: list[Path], data: Path, rng: Random | None) -> tu
                     moves.append(event)
                     if on_a_move:
                         process.kill()
-                if rng and not on_a_move and not timer and event["type"] == "camera":
-                    timer = threading.Timer(rng.uniform(0, HELD / SPEED + LATEST_KILL), process.kill)
+                if rng and not timer and event["type"] == "camera":
+                    timer = threading.Timer(LATEST_KILL * (1 if on_a_move else rng.random()), process.kill)
                     timer.start()
             if timer:
                 timer.cancel()
@@ -81,9 +81,8 @@ def kill_through_a_game(story: Story, kills: int, rng: Random, folder: Path) -> 
         announced += moves
         counts.update({"kills": killed, "announced": len(moves), "lost": missing_moves(announced, data)})
         made = len(stored_history(data, 1).turns) if stored_games(data) else 0
-        if made:
-            seen = shown_at[min(made, len(shown_at) - 1)] - 1
-            start = min(max(start, seen + rng.choice([0, 0, 1, 2, 3])), len(pictures) - 1)
+        seen = shown_at[min(made, len(shown_at) - 1)] - 1 + (rng.choice([0, 0, 1, 2]) if made else 0)
+        start = min(max(start + (rng.random() < 0.4), seen), len(pictures) - 1)
     del truth["faults"]
     differences = list(game_differences(truth, record_of(stored_history(data, 1))))
     for line in differences[:5]:

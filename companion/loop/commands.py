@@ -138,6 +138,16 @@ class Pause(GameCommand):
 
 
 @dataclass(frozen=True)
+class Watch(GameCommand):
+    """Off, the camera is ignored and the game is kept by hand. On again, it catches up."""
+
+    on: bool = True
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.watch(self.on)
+
+
+@dataclass(frozen=True)
 class EndGame(GameCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.end_game()

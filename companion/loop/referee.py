@@ -22,6 +22,7 @@ from companion.loop.commands import (
     SetCorners,
     ShutDown,
     TeachColours,
+    Watch,
 )
 from companion.loop.status import About, Camera, Notice, Status
 from companion.settings import Settings, SettingsFile, settings_path
@@ -167,7 +168,7 @@ class Referee:
                 self._commit(command.carry_out(self._tracker), notices=notices)
                 if isinstance(command, NewGame):
                     self._expect(command.game or self._game)
-                if isinstance(command, NewGame | Pause) and self.status.reading:
+                if isinstance(command, NewGame | Pause | Watch) and self.status.reading:
                     self.observe(replace(self.status.reading, time=self._time))  # a still table sends nothing new
             case SetCorners():
                 self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
@@ -258,6 +259,7 @@ class Referee:
                 question_log=tracker.question_log,
                 following=tracker.following and seeing,
                 paused=tracker.paused,
+                watching=tracker.watching,
                 time=tracker.time,
                 made=time.monotonic(),
                 **changes,

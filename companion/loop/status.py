@@ -63,6 +63,7 @@ class Status:
     question_log: tuple[Question, ...] = ()
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
+    watching: bool = True  # False while the players keep the game by hand, whatever the camera sees
     time: float = 0.0  # the game's clock when this was made
     made: float = field(default_factory=lambda: time.monotonic())
 

@@ -6,7 +6,7 @@ import pytest
 
 from companion.journal.calibration import load_calibration
 from companion.journal.journal import Journal
-from companion.loop.commands import NewGame, Pause, SetCorners, ShutDown, TeachColours
+from companion.loop.commands import NewGame, Pause, SetCorners, ShutDown, TeachColours, Watch
 from companion.loop.live import Live
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
@@ -66,14 +66,15 @@ def test_a_lost_camera_is_shown_and_the_game_catches_up_when_it_returns(mishap):
     assert referee.status.flag_log == ()
 
 
-def test_a_move_made_during_a_pause_is_seen_when_play_goes_on():
+@pytest.mark.parametrize(("away", "back"), [(Pause(), Pause(False)), (Watch(False), Watch())])
+def test_a_move_made_while_the_camera_is_ignored_is_seen_afterwards(away, back):
     with table() as (camera, referee):
-        referee.submit(Pause())
-        until(lambda: referee.status.paused)
+        referee.submit(away)
+        until(lambda: referee.status.paused or not referee.status.watching)
         camera.picture, before = picture_after(1), referee.status.reading
         until(lambda: referee.status.reading is not before and referee.status.reading.still)
         assert turns(referee) == 0
-        referee.submit(Pause(False))
+        referee.submit(back)
         until(lambda: turns(referee) == 1)
 
 
