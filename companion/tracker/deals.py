@@ -17,7 +17,7 @@ from companion.tracker.timers import Timers
 
 Deal = tuple[Tiles, ...]
 
-NEARLY = 2.0  # a factory counts as rightly filled if that costs less than this
+NEARLY = 3.5  # a factory counts as rightly filled if that costs less than this
 MISDEAL_SECONDS = 1.5
 BEGUN_SECONDS = 0.6  # a factory has lost tiles for this long: the first move has begun
 SHORT_POOL_SECONDS = 5.0  # after this, tiles of an unseen factory that are nowhere in view count as broken
@@ -52,7 +52,7 @@ class Deals:
         self._round = None
 
     def watch(self, fit: Fit, scene: Scene) -> None:
-        state, size = scene.state, fit.game.factory_size
+        state, size, rounds = scene.state, fit.game.factory_size, self._ledger.game.rounds
         if state.round != self._round:
             self._round, self._looks, self._allowed = state.round, {}, set()
         for index, row in enumerate(fit.view.factories):
@@ -61,7 +61,8 @@ class Deals:
                 continue
             had = len(self._tiles(looks[-1], size)) if looks else 0
             has = len(self._tiles(row, size))
-            if (state.phase is Phase.DEAL or state.factories[index]) and has >= min(had, size):
+            untaken = state.phase is not Phase.DRAFT or state.factories[index] == rounds[-1].factories[index]
+            if untaken and has >= min(had, size):
                 self._looks[index] = [*looks[1 - LOOKS :], row] if has == had else [row]
 
     @staticmethod
@@ -82,7 +83,11 @@ class Deals:
         view, size, due = fit.view, fit.game.factory_size, fit.game.to_deal(scene.state)
         now = tuple(row.seen if row else () for row in view.factories)
         held = tuple(self._voted(index, size) for index in range(len(now)))
-        lost = sum(max(0, min(len(h), size) - len(n)) for h, n, r in zip(held, now, view.factories, strict=True) if r)
+        lost = sum(
+            min(len(tiles), size) - len(row.seen)
+            for tiles, row in zip(held, view.factories, strict=True)
+            if row and len(row.seen) < min(len(tiles), size) and row.at_least(tiles) > NEARLY
+        )
         complete = due == size * len(now)
         if not complete and all(view.factories) and sum(map(len, now)) == due and max(map(len, now)) <= size:
             return now
@@ -172,10 +177,10 @@ class Deals:
         """The correction, if a factory that nobody has touched now reads otherwise than it was entered."""
         round_, size = history.rounds[-1], fit.game.factory_size
         for index, (tiles, row) in enumerate(zip(history.state.factories, fit.view.factories, strict=True)):
-            if not tiles or row is None or round_.deal_index is None or tiles != round_.factories[index]:
+            if row is None or round_.deal_index is None or tiles != round_.factories[index]:
                 continue
             voted = self._voted(index, size)
-            whole = len(voted) == size or (len(tiles) <= len(voted) < size)
+            whole = len(voted) == size or (0 < len(tiles) <= len(voted) < size)
             whole = whole or (len(voted) > size and ("deal", index) in self._allowed)
             if voted != tiles and whole and row.cost(voted) < row.cost(tiles):
                 return self._amended(history, index, voted)

@@ -16,6 +16,7 @@ HALF_DONE = 3.2
 MISTAKE = 3.6
 OVERSIGHT = 4.2  # a mistake that a miscount in the centre could also suggest
 UNSEEN_MISTAKE = 6.0  # one that shows only in tiles that never arrive
+COINCIDENCE = 2.0  # a board is misread as having gained the very colour that its player holds
 PART_IN_HAND = 1.5  # on top of a mistake
 
 
@@ -85,6 +86,8 @@ class Deeds:
         lifted = self._lifted(take)
         scene = self._scene(take, lifted, loose=True)
         misfit = min(self._fit.board(scene, take.player), self._fit.board(self._run.scene, take.player))
+        if any(take.colour in tiles for tiles in self._gains[take.player].values()):
+            misfit += COINCIDENCE
         return Deed(take, scene, IN_HAND, misfit=misfit)
 
     def _legal_but(self, take: Move, view: BoardView) -> Iterator[Deed]:

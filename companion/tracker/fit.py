@@ -11,6 +11,7 @@ from companion.tracker.view import View
 LATE = 0.3  # leftovers have not been pushed to the centre yet
 MARKER_ASTRAY = 1.0  # nobody put the marker back in the centre
 MOST_WAYS = 6
+ALLOWANCE = 2000
 
 Way = tuple[float, tuple[Tiling, ...]]
 
@@ -38,7 +39,8 @@ class Fit:
     def __init__(self, habits: Habits, view: View) -> None:
         self.habits, self.game, self.view = habits, habits.game, view
         self._placements: dict[object, list[tuple[float, Move]]] = {}
-        self.effort = 0  # how many moves have been tried
+        self.effort = 0  # how many moves and deeds have been tried
+        self.allowance = ALLOWANCE  # past this, searches stop short
 
     def after(self, scene: Scene, move: Move) -> Scene:
         self.effort += 1

@@ -68,7 +68,10 @@ class Follower:
     def hold(self) -> None:
         self._held = self._view.seen if self._view else None
 
-    def look_away(self) -> None:
+    def look_away(self, clear_flags: bool = False) -> None:
+        self._view = None
+        if clear_flags and self._game:
+            self._game.clear_flags()
         self._reading, self._seen_at, self.wake = None, -math.inf, math.inf
 
     def rethink(self) -> None:

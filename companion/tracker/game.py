@@ -7,12 +7,12 @@ from companion.rules import CENTRE, Move, Phase, State
 from companion.tracker.columns import Columns
 from companion.tracker.deals import Deal, Deals
 from companion.tracker.doubts import Doubts
-from companion.tracker.fit import Fit
+from companion.tracker.fit import ALLOWANCE, Fit
 from companion.tracker.games import HABITS
 from companion.tracker.habits import Lag, Oddities
 from companion.tracker.ledger import Ledger
 from companion.tracker.memory import Memory
-from companion.tracker.mistakes import Mistakes
+from companion.tracker.mistakes import LEAD, Mistakes
 from companion.tracker.revising import moves_events
 from companion.tracker.runs import LENIENT, MARGIN, THOROUGH
 from companion.tracker.stories import Story, Teller, common_length, open_moves
@@ -34,6 +34,7 @@ TRUSTED = 2  # a story may leave this many tiles out of place, and still be acte
 LOST = 4
 FURTHEST_BACK = 16
 LONG_RUN = 4
+HARD_ALLOWANCE = 6000  # moves tried after the camera has been blind
 
 
 class GameFollower:
@@ -50,10 +51,10 @@ class GameFollower:
         self._memory = Memory()
         self._searched: Oddities = {}  # what the wider searches have failed to explain
 
-    def tell(self, history: History, view: View) -> Teller:
-        """The stories that need no revision."""
+    def _tell(self, history: History, view: View, search: bool) -> Teller:
         lags = self._lags or (None,) * history.players
-        return Teller(history, Fit(self.habits, view), lags, self._memory.hints(history, view)).look()
+        teller = Teller(history, Fit(self.habits, view), lags, self._memory.hints(history, view))
+        return teller.look() if search else teller.glance()
 
     def let_stand(self, key: Hashable) -> None:
         self.mistakes.let_stand(key)
@@ -79,7 +80,7 @@ class GameFollower:
     def excuse(self, view: View) -> None:
         """A person has had the last word on the table as it now looks."""
         self._tidy(view)
-        teller = self.tell(self._ledger.game, view)
+        teller = self._tell(self._ledger.game, view, search=False)
         self._searched = teller.oddities(teller.best)
         self.strays.excuse(self._searched)
 
@@ -112,7 +113,7 @@ class GameFollower:
         if teller is None or teller.history is not history or teller.fit.view is not view:
             self.strays.allow_for_quirks(view)
             self._tidy(view)
-            teller = self._teller = self.tell(history, view)
+            teller = self._teller = self._tell(history, view, search=view.whole or not self.lost)
         return teller
 
     @staticmethod
@@ -173,10 +174,15 @@ class GameFollower:
 
     def _widen(self, teller: Teller) -> None:
         """Look further than the plain continuations of the game, for as long as something is left unexplained."""
+        if self.lost and not teller.fit.view.whole:
+            return
         odd = self._unexplained(teller)
         placed = any(oddity.player is not None or oddity.row != CENTRE for oddity in odd)
         if placed or teller.best.violation or self._ledger.raised or teller.fit.total(teller.best.scene) > 2 * MARGIN:
             teller.look(back=1)
+            if not teller.reconsidered:
+                teller.reconsidered = True
+                teller.reconsider()
             odd = self._unexplained(teller)
         if self._round_may_be_over(teller, odd):
             teller.look(closing=True).look(back=1, closing=True)
@@ -192,9 +198,12 @@ class GameFollower:
         if not matters or teller.deepened or not self._timers.stood(("think", frozenset(odd)), THINK_SECONDS):
             return
         teller.deepened = True
+        teller.fit.allowance = teller.fit.effort + ALLOWANCE
         if best.scene.state.phase is Phase.DRAFT or any(oddity.zone == "wall" for oddity in odd):
             for back in sorted({2, teller.history.players + 1, min(len(teller.recorded), FURTHEST_BACK)}):
                 teller.look(back)
+        odd = odd | teller.oddities(teller.innocent) if accusing else odd
+        teller.fit.allowance = teller.fit.effort + ALLOWANCE // 2
         if odd and size_of(odd) < 2 * LOST and self._mend_deal(teller, odd):
             return
         if teller.best is best:
@@ -208,7 +217,10 @@ class GameFollower:
         return not story.violation and turns >= LONG_RUN
 
     def _search_hard(self, teller: Teller) -> None:
-        if teller.history.state.phase is Phase.DRAFT and teller.best.scene.state.phase is Phase.DRAFT:
+        drafting = teller.history.state.phase is Phase.DRAFT and teller.best.scene.state.phase is Phase.DRAFT
+        if drafting and not teller.searched_hard and (self.blind or not self.lost):
+            teller.searched_hard = True
+            teller.fit.allowance = teller.fit.effort + (HARD_ALLOWANCE if self.blind else HARD_ALLOWANCE // 4)
             teller.look(beam=THOROUGH)
             if size_of(self._unexplained(teller)) > TRUSTED:
                 teller.look(beam=LENIENT)
@@ -223,11 +235,14 @@ class GameFollower:
         return early and (signs > 1 or (bare and bool(odd) and view.offer_in_view))
 
     def _mend_deal(self, teller: Teller, odd: Oddities) -> bool:
-        best, mending = teller.best.cost - 1, None
+        best, mending = min(teller.best.cost + LEAD, teller.innocent.cost - 1), None
         for cost, history, events in self.deals.misreadings(teller, odd):
             if (
                 cost < best
-                and (total := cost + teller.retold(history, ceiling=best - cost - MARGIN).look().look(back=1).best.cost)
+                and (
+                    total := cost
+                    + teller.retold(history, ceiling=best - cost - MARGIN).look().look(back=1).innocent.cost
+                )
                 < best
             ):
                 best, mending = total, events
@@ -257,6 +272,8 @@ class GameFollower:
         if teller.claim(best) == recorded or not self._fits(teller, best):
             return
         if moves != recorded:
+            if not teller.fit.view.offer_in_view and self._traceless(teller, best):
+                return
             undone = len(recorded) - common_length(moves, recorded)
             seconds = REWRITE_SECONDS if undone > 1 else TAKE_BACK_SECONDS if len(moves) < len(recorded) else 0.0
             if timers.stood(moves, seconds):
@@ -264,13 +281,19 @@ class GameFollower:
                 self._entered(teller, best)
             return
         # Something has been played, and it is not clear what.
-        unchanged = min(story.cost for story in stories if teller.claim(story) == recorded)
+        unchanged = min(story.cost for story in teller.stories if teller.claim(story) == recorded)
         lead = MARGIN if best.moves[-1:] and best.moves[-1].takes else 1.0
         if unchanged >= best.cost + lead and not best.violation and len(best.moves) >= len(recorded):
             long = timers.stood("level", ASK_COVERED_SECONDS, by_the_clock=True)
             if (teller.fit.view.whole and timers.stood("level in view", ASK_SECONDS)) or long:
                 self.doubts.guess(teller, stories)
-                self._entered(teller, best, guessed=True)
+                self._entered(teller, best)
+
+    @staticmethod
+    def _traceless(teller: Teller, story: Story) -> bool:
+        """Whether a take in this story left nothing new on its player's board."""
+        fit, scene = teller.fit, teller.scene()
+        return any(move.takes and not fit.gains(scene, move.player) for move in story.moves[len(teller.recorded) :])
 
     def _when_patient(self, teller: Teller) -> list[Story]:
         """The finished stories, if a move has long looked unfinished though it can only be made one way."""
@@ -288,8 +311,8 @@ class GameFollower:
             return []
         return finished if self._timers.stood(("patience", last[:3]), PATIENCE_SECONDS) else []
 
-    def _entered(self, teller: Teller, story: Story, guessed: bool = False) -> None:
-        self._memory.entered(teller, open_moves(self._ledger.game)[1], guessed)
+    def _entered(self, teller: Teller, story: Story) -> None:
+        self._memory.entered(teller, open_moves(self._ledger.game)[1])
         if story.scene.state.phase is Phase.DRAFT and not story.violation and not story.under_way:
             oddities = teller.oddities(story)
             wall_flagged = {key[1] for key in self._ledger.raised if isinstance(key, tuple) and key[0] == "wall"}

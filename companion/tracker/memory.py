@@ -2,10 +2,12 @@
 
 from companion.history import History
 from companion.rules import CENTRE, Move, Tiles
-from companion.tracker.runs import Hints
-from companion.tracker.stories import Teller, common_length
+from companion.tracker.runs import MARGIN, Alternative, Hints
+from companion.tracker.stories import Teller, common_length, open_moves
 from companion.tracker.view import View
 
+SECOND_THOUGHT = 0.3  # the cost of going back on a choice between stories
+MOST_PASSED_OVER = 4
 EMPTIED = 4.0  # a factory has surely been taken from if its deal costs this much
 
 
@@ -14,8 +16,9 @@ class Memory:
         self._steps = -1  # how long the history was when the next two were noted
         self._calm_centre: Tiles | None = None
         self._first_source: int | None = None
-        self._soft: frozenset[Move] = frozenset()
-        self._unconfirmed: Move | None = None  # soft only until the table is seen with it as the last move
+        self._soft: frozenset[Move] = frozenset()  # until the whole table is seen to agree
+        self._base = -1  # the first open step, when these were passed over
+        self._passed_over: tuple[Alternative, ...] = ()
 
     def hints(self, history: History, view: View) -> Hints:
         if len(history.entries) != self._steps:
@@ -25,15 +28,16 @@ class Memory:
             row = view.factories[first]
             if row and row.cost(history.state.factories[first]) < EMPTIED:
                 first = self._first_source = None
-        return Hints(view.centre is not None and view.centre.seen == self._calm_centre, first, self._soft)
+        quiet = view.centre is not None and view.centre.seen == self._calm_centre
+        return Hints(quiet, first, self._soft, self._passed_over if open_moves(history)[0] == self._base else ())
 
     def note(self, teller: Teller) -> None:
         best, view, state = teller.best, teller.fit.view, teller.history.state
         if best.moves == teller.recorded and not best.deed:
             if view.centre and (not view.centre.at_least(state.centre) or (view.whole and self._calm_centre is None)):
                 self._calm_centre, self._first_source = view.centre.seen, None
-            if view.whole and teller.recorded[-1:] == (self._unconfirmed,):
-                self._soft -= set(teller.recorded[-1:])
+            if view.whole and best.cost < MARGIN:
+                self._soft = frozenset()
         elif view.offer_in_view and self._first_source is None and best.moves == teller.recorded and best.deed:
             rows = enumerate(zip(view.factories, state.factories, strict=True))
             taken = [index for index, (row, tiles) in rows if row and tiles and row.cost(tiles) >= EMPTIED]
@@ -41,11 +45,21 @@ class Memory:
             if taken == [source] or (not taken and source == CENTRE and not teller.fit.offer(best.scene)):
                 self._first_source = source
 
-    def entered(self, teller: Teller, moves: tuple[Move, ...], guessed: bool) -> None:
+    def entered(self, teller: Teller, moves: tuple[Move, ...]) -> None:
         """The open moves have just become these."""
-        new, view = moves[common_length(moves, teller.recorded) :], teller.fit.view
-        self._steps, self._unconfirmed, self._soft = -1, None, self._soft & set(moves)
-        if guessed or len(new) > 1 or moves != teller.best.moves:
-            self._soft |= set(new)
-        elif new and (not view.offer_in_view or teller.best.deed):
-            self._soft, self._unconfirmed = self._soft | set(new), new[0]
+        same, best = common_length(moves, teller.recorded), teller.best
+        self._steps, self._soft = -1, self._soft & set(moves)
+        if not teller.fit.view.offer_in_view or best.deed or moves != best.moves:
+            self._soft |= set(moves[same:])
+        if teller.base != self._base or same < len(teller.recorded):
+            self._base, self._passed_over = teller.base, ()
+        if moves == best.moves and not best.deed:
+            others = {
+                story.scene.state[1:7]: Alternative(story.moves, len(moves), story.cost - best.cost + SECOND_THOUGHT)
+                for story in reversed(teller.stories)
+                if not story.deed and story.cost < best.cost + 2 * MARGIN
+                if common_length(story.moves, moves) < min(len(story.moves), len(moves))
+            }
+            others.pop(best.scene.state[1:7], None)
+            closest = sorted(others.values(), key=lambda other: other.behind)[:MOST_PASSED_OVER]
+            self._passed_over = (*closest, *self._passed_over)[: 2 * MOST_PASSED_OVER]

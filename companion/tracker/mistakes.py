@@ -19,7 +19,7 @@ PLAIN_SECONDS = 1.2  # a mistake stands this long in plain view before it is fla
 SLOW_SECONDS = 2.0  # the same, for one that a slow player may be about to mend
 SLOW = {Code.TILES_LEFT_BEHIND, Code.MARKER_NOT_TAKEN, Code.LINE_FULL, Code.SPLIT_TAKE}
 LIFTED_SECONDS = 8.0  # the flag stays up for this long while its tiles are back in the hand
-LEAD = 0.7  # of a mistake over the likeliest innocent story
+LEAD = 1.4  # of a mistake over the likeliest innocent story
 IGNORED_TURNS = 2  # after this many more turns, the players have let it stand
 
 
@@ -67,9 +67,15 @@ class Mistakes:
     def judge_turn(self, teller: Teller, trusted: bool) -> None:
         """`trusted` says that the likeliest story fits the table well enough to accuse anyone."""
         best, ledger = teller.best, self._ledger
-        innocent = next(story for story in teller.stories if not story.violation)
-        key = _key(best)
-        if best.deed and best.before and key and trusted and self._in_view(teller.fit, best.deed):
+        key, innocent = _key(best), teller.innocent
+        if (
+            best.deed
+            and best.before
+            and key
+            and trusted
+            and self._in_view(teller.fit, best.deed)
+            and teller.fit.view.boards[best.before.turn]
+        ):
             seconds = SLOW_SECONDS if best.violation and best.violation.code in SLOW else PLAIN_SECONDS
             if key in self._slips or (innocent.cost >= best.cost + LEAD and self._timers.stood(key, seconds)):
                 for other in self._slips.keys() - {key}:

@@ -20,7 +20,7 @@ SOFT = 0.6  # of exchanging a move that was only inferred for another
 MARGIN = 2.5  # the lead that makes one explanation clear
 UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
 OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken from first
-TRACELESS = 1.5  # a turn that took nothing, and of which the player's next has left no sign
+TRACELESS = 0.8  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
 LONGEST = 14
@@ -36,12 +36,21 @@ class Run(NamedTuple):
     cost: float  # of stopping here
 
 
+class Alternative(NamedTuple):
+    """Moves that came close to being entered in the place of the first `replaced` open ones."""
+
+    moves: tuple[Move, ...]
+    replaced: int
+    behind: float
+
+
 class Hints(NamedTuple):
     """What earlier views tell about the moves since the last agreed one."""
 
     quiet_centre: bool = False  # it looks as it did when nothing was going on
     first_source: int | None = None  # this was seen to be taken from before any other
     soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
+    passed_over: tuple[Alternative, ...] = ()
 
 
 class Beam(NamedTuple):
@@ -95,11 +104,12 @@ class Search:
         """What speaks against a take from this source as the first thing after the recorded moves."""
         if len(run.moves) != len(self._recorded):
             return 0.0
-        quiet, first, soft = self._hints
-        if run.moves != self._recorded:
-            pairs = zip(run.moves, self._recorded, strict=True)
-            return OLDER * any(move[:3] != old[:3] and old not in soft for move, old in pairs)
-        return UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * (first not in (None, source))
+        quiet, first, soft, _ = self._hints
+        rewritten = any(
+            move[:3] != old[:3] and old not in soft for move, old in zip(run.moves, self._recorded, strict=True)
+        )
+        cost = UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * (first not in (None, source))
+        return cost + OLDER * rewritten
 
     def emptied(self, state: State, source: int, colour: str) -> float:
         """The cost of believing that this colour has left a factory."""
@@ -132,19 +142,22 @@ class Search:
         row = self.fit.view.factories[source] if source >= 0 else None
         return max(0.0, SAME_DEAL - row.cost(state.factories[source])) if row else 0.0
 
-    def runs(self, root: Run, ceiling: float = math.inf, searched: tuple[Move, ...] = ()) -> list[Run]:
+    def runs(
+        self, root: Run, ceiling: float = math.inf, searched: tuple[Move, ...] = (), agreed: State | None = None
+    ) -> list[Run]:
         """The root, and every run found that could come within MARGIN of the best or of `ceiling`.
 
-        Runs that begin with the `searched` moves are left out.
+        Runs that begin with the `searched` moves are left out, and so are other ways of reaching the `agreed` state.
         """
         fit, beam, found, level, best = self.fit, self.beam, [root], [root], min(ceiling, root.cost)
-        spent, worst = fit.effort + EFFORT * beam.width, root.bound - root.prior + beam.slack
+        width = beam.width * (1 if all(fit.view.boards) else 3)  # a covered board tells no lines apart
+        spent, worst = min(fit.allowance, fit.effort + EFFORT * width), root.bound - root.prior + beam.slack
         for depth in range(len(self._recorded) + LONGEST):
             least = 0.0 if depth < len(self._recorded) else STEP
             children: dict[object, Run] = {}
             for run in level:
                 state = run.scene.state
-                if state.phase is not Phase.DRAFT or run.cost - run.bound <= least:
+                if state.phase is not Phase.DRAFT or run.cost - run.bound <= least or (depth and fit.effort > spent):
                     continue
                 last = not any(state.factories) and len(set(state.centre)) == 1  # its line may be tiled already
                 limit = min(best + MARGIN - least, worst + run.prior) - run.bound
@@ -154,13 +167,15 @@ class Search:
                         continue
                     scene = fit.after(run.scene, move)
                     rival = children.get(key := scene.state[1:7])
+                    if agreed and key == agreed[1:7] and moves != self._recorded:
+                        continue
                     if rival is None or rival.prior > run.prior + step:
                         child = children[key] = self._run(moves, scene, run.prior + step, run.sunk + emptied)
                         best = min(best, child.cost)
             level = [run for run in children.values() if run.bound < best + MARGIN]
-            level = sorted(level, key=lambda run: run.bound + beam.hope * (run.cost - run.bound))[: beam.width]
+            level = sorted(level, key=lambda run: run.bound + beam.hope * (run.cost - run.bound))[:width]
             found += level
-            if not level or fit.effort > spent:
+            if not level:
                 break
         return found
 
@@ -177,6 +192,8 @@ class Search:
         found: list[Run] = []
         level = [root] if root.scene.state.phase is Phase.DRAFT else []
         for _ in range(LONGEST):
+            if self.fit.effort > self.fit.allowance:
+                break
             children: dict[object, Run] = {}
             for run in level:
                 for move, dealt_again in self._closing_moves(run.scene.state):

@@ -1,6 +1,7 @@
 """The ways in which the table could have come to look as it does, each with its cost."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,10 +13,10 @@ from companion.tracker.habits import Lag, Oddities
 from companion.tracker.runs import CHANGE, MARGIN, TAKE_BACK, QUICK, Beam, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
+DEED_REACH = 1.5  # deeds are tried that might come this near to the best story
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
-MISTAKES_PLAYED_ON = 3
-MOST_EFFORT = 1500  # moves tried for one view, after which no further search begins
+MISTAKES_PLAYED_ON = 3  # of one kind, and twice as many in all
 HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
@@ -63,7 +64,9 @@ class Teller:
         self.history, self.fit, self._lags, self.hints = history, fit, lags, hints
         self.base, self.recorded = open_moves(history)
         self.stories: list[Story] = []
-        self.deepened = self.reviewed = False  # work that is done only once for a view
+        self.reconsidered = self.searched_hard = self.deepened = self.reviewed = (
+            False  # work that is done only once for a view
+        )
         self._scenes: dict[int, Scene] = {}
         self._turn: int | None = None
         self._most = math.inf  # a story that costs much more is of no use
@@ -72,6 +75,10 @@ class Teller:
     @property
     def best(self) -> Story:
         return self.stories[0]
+
+    @property
+    def innocent(self) -> Story:
+        return next(story for story in self.stories if not story.violation)
 
     @property
     def _ceiling(self) -> float:
@@ -110,7 +117,7 @@ class Teller:
 
     def look(self, back: int = 0, beam: Beam = QUICK, closing: bool = False) -> "Teller":
         """Add the stories that start this many moves ago. `closing` ones end the round."""
-        spent = self.stories and beam == QUICK and self.fit.effort > MOST_EFFORT
+        spent = self.stories and self.fit.effort > self.fit.allowance
         if spent or back > len(self.recorded) or (back, beam, closing) in self._searched:
             return self
         self._searched.add((back, beam, closing))
@@ -119,21 +126,47 @@ class Teller:
         root = search.start(self.scene(back))
         nearer = max((b for b, w, c in self._searched if b < back and w == beam and not c), default=back)
         searched = self.recorded[len(kept) : len(self.recorded) - nearer]
+        agreed = self.scene().state if back else None
         if closing:
             runs = search.closing_runs(root, self._ceiling)
         else:
-            runs = [root] if self._out_of_sight(root.scene) else search.runs(root, self._ceiling, searched)
+            runs = [root] if self._out_of_sight(root.scene) else search.runs(root, self._ceiling, searched, agreed)
+        self._tell(search, runs, kept, with_deeds=not closing)
+        return self
+
+    def glance(self) -> "Teller":
+        """Add only the story that nothing has happened."""
+        search = Search(self.fit)
+        self._tell(search, [search.start(self.scene())], self.recorded, with_deeds=False)
+        return self
+
+    def reconsider(self) -> None:
+        """Add the stories that go on from moves which were once passed over."""
+        for moves, replaced, behind in self.hints.passed_over:
+            same = common_length(moves, self.recorded)
+            if same >= len(self.recorded) or replaced > len(self.recorded):
+                continue
+            scene = self.scene(len(self.recorded) - same)
+            for move in moves[same:]:
+                if self.fit.game.refusal(scene.state, move):
+                    break
+                scene = self.fit.after(scene, move)
+            else:
+                search = Search(self.fit, self.recorded[replaced:], self.hints)
+                self._tell(search, search.runs(search.start(scene, behind), self._ceiling), moves, with_deeds=True)
+
+    def _tell(self, search: Search, runs: list[Run], kept: tuple[Move, ...], with_deeds: bool) -> None:
         self._add(Story(run.cost, kept + run.moves, run.scene) for run in runs)
-        if not closing:
+        if with_deeds:
             runs = [run for run in runs if run.scene.state.phase is Phase.DRAFT and run.cost - run.bound > IN_HAND]
             runs.sort(key=lambda run: (bool(run.moves), self._but_for_a_deed(run)))
             mistakes = []
             for rank, run in enumerate(runs[:RUNS_WITH_TAKES]):
                 deeds = self._deeds(search, run, kept, rank <= RUNS_WITH_DEEDS)
                 self._add(deeds)
+                self.fit.effort += len(deeds)
                 mistakes += [story for story in deeds if story.violation]
             self._play_on(mistakes)
-        return self
 
     def _out_of_sight(self, scene: Scene) -> bool:
         """Whether the next move would go on a covered board, and no other shows a later one."""
@@ -154,7 +187,7 @@ class Teller:
         fit, moves, state = self.fit, kept + run.moves, run.scene.state
         boards = [fit.board(run.scene, player) for player in range(state.players)]
         prior, stories = run.prior + search.dropped(run.moves), []
-        for deed in Deeds(search, run).all(self._ceiling + SAME_TAKE_LEAD - run.prior - run.sunk, placed):
+        for deed in Deeds(search, run).all(self._ceiling + DEED_REACH - run.prior - run.sunk, placed):
             player = deed.move.player
             cost = prior + deed.prior + sum(boards) - boards[player] + fit.offer(deed.scene)
             cost += fit.board(deed.scene, player) if deed.misfit is None else deed.misfit
@@ -180,7 +213,14 @@ class Teller:
             self.best.deed and self.best.deed.misfit is not None and not self.best.deed.in_hand
         ):
             return
-        for story in sorted(mistakes, key=self._promise)[:MISTAKES_PLAYED_ON]:
+        tried: Counter[object] = Counter()
+        for story in sorted(mistakes, key=self._promise):
+            kind = story.violation and story.violation[:2]
+            if tried.total() >= 2 * MISTAKES_PLAYED_ON or self.fit.effort > self.fit.allowance:
+                return
+            if tried[kind] >= MISTAKES_PLAYED_ON:
+                continue
+            tried[kind] += 1
             misfit, state = self.fit.total(story.scene), story.scene.state
             if misfit < PLAYED_ON or story.cost - misfit > self._ceiling:
                 continue

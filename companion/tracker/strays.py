@@ -29,10 +29,12 @@ def size_of(oddities: Oddities) -> int:
     )
 
 
-def _flaggable(oddity: Oddity, cost: float) -> bool:
+def _flaggable(oddity: Oddity, cost: float, state: State) -> bool:
     """Tiles missing from a factory or a floor may be in a hand, and a lone tile of another colour is a misread."""
     if cost < FLAGGED or oddity.zone == "wall" or oddity[:3] == (None, "heap", CENTRE):
         return False
+    if oddity.player is None and not state.factories[oddity.row]:  # a leftover that was misread in the deal
+        return len(oddity.extra) > 1
     if oddity.player is None or oddity.zone == "floor":
         return len(oddity.extra) > len(oddity.missing)
     return not len(oddity.extra) == len(oddity.missing) == 1
@@ -84,7 +86,9 @@ class Strays:
         ledger, turns = self._ledger, len(self._ledger.game.turns)
         for player in (*range(state.players), None):
             key = "table", player
-            own = {o: cost for o, cost in self.news(oddities).items() if o.player == player and _flaggable(o, cost)}
+            own = {
+                o: cost for o, cost in self.news(oddities).items() if o.player == player and _flaggable(o, cost, state)
+            }
             if not (all(fit.view.factories) if player is None else fit.view.boards[player]):
                 continue
             if not own:

@@ -50,6 +50,7 @@ class Tracker:
         self._follower = Follower(self._ledger, game, tuple(names), dict(options or {}))
         self._offset: float | None = None if self._ledger.history else 0.0  # the game's clock less the camera's
         self.paused = False
+        self.watching = True
 
     @property
     def history(self) -> History | None:
@@ -68,7 +69,7 @@ class Tracker:
     @property
     def following(self) -> bool:
         """Whether the table, as far as it is in view, agrees with the game or shows a move under way."""
-        return self._follower.following and not self.paused
+        return self._follower.following and self.watching and not self.paused
 
     @property
     def flags(self) -> tuple[Flag, ...]:
@@ -97,7 +98,7 @@ class Tracker:
 
     def observe(self, reading: Reading) -> list[Event]:
         self._set_clock(reading.time)
-        if not self.paused:
+        if self.watching and not self.paused:
             self._follower.observe(reading)
         return self._ledger.drain()
 
@@ -145,6 +146,7 @@ class Tracker:
             raise Refused(f"There is no game called {game}.")
         if game is None or players is None:
             self._ledger.forget()
+            self.watching = True
             self._follower.restart()
             self._follower.choose(game)
             self._follower.expect(tuple(names), options)
@@ -273,6 +275,13 @@ class Tracker:
         """Stop the clock and ignore the camera. Afterwards, moves made meanwhile are caught up with."""
         self.paused = paused
         self._follower.look_away()
+        return []
+
+    def watch(self, on: bool = True) -> list[Event]:
+        """Off, the camera is ignored while the clock runs, for a game kept by hand. On again, it catches up."""
+        if on != self.watching:
+            self.watching = on
+            self._follower.look_away(clear_flags=True)
         return []
 
     def end_game(self) -> list[Event]:
