@@ -11,6 +11,7 @@ from vision.geometry import Plane, project, rectangle, rigid
 PIXELS = 180  # the side of a square with as many pixels as the remembered view
 IN_PLACE_MM = 0.7  # a smaller shift than this is noise
 FAR_MM = 130.0  # how far around its old place a pushed board is looked for
+SURE_SHARE = 0.75  # of the landmarks: a board that has moved by one row of its grid can match nearly this well
 LEAST_SHARE = 0.2  # of the landmarks: hands and new tiles may hide the rest
 
 
@@ -58,15 +59,12 @@ class Anchor:
         old, new = self._track(view, 0)
         shift = np.linalg.norm(new - old, axis=1) / self._scale
         steady = float((shift < IN_PLACE_MM).sum()) / len(self._landmarks)
-        if steady > 0.45 and np.percentile(shift, 70) < IN_PLACE_MM:
-            return Sighting(plane, steady, moved=False)
-        if steady > 0.3:
-            return self._settle(picture, plane, view)
-        near = self._settle(picture, plane, view)
-        if near and near.share > 0.55:
+        in_place = steady > 0.45 and np.percentile(shift, 70) < IN_PLACE_MM
+        near = Sighting(plane, steady, moved=False) if in_place else self._settle(picture, plane, view)
+        if near and near.share > SURE_SHARE:
             return near
         if not far:
-            return None
+            return near if near and (steady > 0.3 or near.share > 0.55) else None
         # Boards repeat themselves, so a weak match may be one square out. Ask the features too, and take the better.
         guess = self._search(picture, plane)
         found = self._settle(picture, guess, self._look(picture, guess)) if guess else None

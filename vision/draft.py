@@ -12,7 +12,7 @@ from vision.geometry import Plane, inside
 from vision.heaps import Patch
 from vision.layout import Disc, Layout
 from vision.parts import Part
-from vision.reading import Zone
+from vision.reading import SURE, Zone
 
 OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
 CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
@@ -84,7 +84,7 @@ class Factory(Heap):
 
 class Centre(Heap):
     def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc], boards: Sequence[Array]) -> None:
-        self._factories, self._boards = factories, boards
+        self._factories, self._mats, self._boards = factories, mats, boards
         middles = np.array([factory.centre for factory in factories])
         in_a_row = len(middles) > 3 and min(cv2.minAreaRect(middles.astype(np.float32))[1]) < factories[0].radius
         reach = BESIDE_MM if in_a_row and not mats else SPILL_MM
@@ -107,7 +107,12 @@ class Centre(Heap):
         return own
 
     def accept(self, time: float) -> None:
-        self._holds(self._own(self.patch.spots), time)
+        spots = self.patch.spots
+        own = self._own(spots)
+        if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
+            on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
+            own &= np.any(on_mat, axis=0) | (self.patch.p[:, -1] < 1 - SURE)
+        self._holds(own, time)
 
 
 class Draft:

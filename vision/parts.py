@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.anchor import Anchor
+from vision.anchor import SURE_SHARE, Anchor
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Lens, Plane, rectangle
 from vision.layout import Board
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, PartReading, Zone
 
-FRESH_SHARE = 0.7  # when fewer landmarks than this still match, the board's look is remembered anew
+FRESH_SHARE = 0.85  # when fewer landmarks than this still match, the board's look is remembered anew
 
 
 class Part:
@@ -92,7 +92,7 @@ class Seat(Part):
         zones = self.board.read(picture, self.plane)
         whole = all(zone.visible.all() for zone in zones.values())
         self.saw(zones, time, clear=whole)
-        if whole and sighting and 0.4 < sighting.share < FRESH_SHARE:
+        if whole and sighting and (0.4 if far else SURE_SHARE) < sighting.share < FRESH_SHARE:
             self._anchor = Anchor(picture, self.plane, self.board.size)
         return bool(sighting and sighting.moved)
 
