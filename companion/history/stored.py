@@ -14,8 +14,8 @@ _KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Even
 
 
 @cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+def _adapter(kind: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_KINDS[kind])
 
 
 def _fields(event: Event) -> dict[str, Any]:
@@ -23,7 +23,7 @@ def _fields(event: Event) -> dict[str, Any]:
     if isinstance(event, Corrected):
         fields = {"time": event.time, "index": event.index, "step": _fields(event.step)}
     else:
-        fields = _adapter(type(event)).dump_python(event, mode="json")
+        fields = _adapter(type(event).__name__.lower()).dump_python(event, mode="json")
     return {"type": type(event).__name__.lower(), **fields}
 
 
@@ -34,7 +34,7 @@ def _event(fields: dict[str, Any]) -> Event:
         if not isinstance(step, Step):
             raise TypeError("only a step can be a correction")
         return Corrected(float(fields["time"]), int(fields["index"]), step)
-    event: Event = _adapter(kind).validate_python(fields)
+    event: Event = _adapter(fields["type"]).validate_python(fields)
     return event
 
 

@@ -2,7 +2,7 @@
 
 from companion.history import History, Tiled
 from companion.rules import Phase, State, Tiling
-from companion.tracker.fit import Fit
+from companion.tracker.fit import Fit, Scene
 from companion.tracker.ledger import Ledger
 from companion.tracker.notices import Answer, Ask, Question
 from companion.tracker.revising import replacing
@@ -11,6 +11,8 @@ from companion.tracker.timers import Timers
 
 Way = tuple[Tiling, ...]
 SEEN = -1.0  # a tile is on its cell if that costs less than this
+BEGUN_SECONDS = 3.0
+TIDY_SECONDS = 8.0
 MOVED_SECONDS = 1.0  # a tile that was moved to another column has stood there this long
 
 
@@ -66,8 +68,20 @@ class Columns:
             steps = [*(Tiled(now, step, by_hand) for step in way), *others]
             self._ledger.write(*replacing(history, first, last + 1 - first, steps, now))
 
-    def guess(self, fit: Fit) -> None:
-        """Play has gone on: take the likeliest columns, and ask about any that matter and were not seen."""
+    def guess_if_late(self, fit: Fit, scene: Scene) -> None:
+        """Stop waiting for columns once the next round's play has begun, or every line has long been cleared."""
+        players, centre = range(scene.state.players), fit.view.centre
+        begun = bool(centre and centre.seen) and any(fit.gains(scene, player) for player in players)
+        cleared = not self._ledger.raised and all(
+            board and lag and not fit.habits.tidied(scene.state, player, board, lag).waiting
+            for player, board, lag in zip(players, fit.view.boards, scene.lags, strict=True)
+        )
+        timers = self._timers
+        if (begun and timers.stood("played on", BEGUN_SECONDS)) or (cleared and timers.stood("tidy", TIDY_SECONDS)):
+            self._guess(fit)
+
+    def _guess(self, fit: Fit) -> None:
+        """Take the likeliest columns, and ask about any that were not seen."""
         ended, given = self._ledger.game.state, self._ledger.game.tiling
         for player in range(ended.players):
             ways = fit.ways(ended, player, given)

@@ -18,6 +18,7 @@ from companion.tracker.timers import Timers
 Deal = tuple[Tiles, ...]
 
 NEARLY = 3.5  # a factory counts as rightly filled if that costs less than this
+SPARE = 2.0  # the same, where it seems to hold too many
 MISDEAL_SECONDS = 1.5
 BEGUN_SECONDS = 0.6  # a factory has lost tiles for this long: the first move has begun
 SHORT_POOL_SECONDS = 5.0  # after this, tiles of an unseen factory that are nowhere in view count as broken
@@ -67,8 +68,8 @@ class Deals:
 
     @staticmethod
     def _tiles(row: Row, size: int) -> Tiles:
-        if len(row.seen) != size and row.cost(full := row.likeliest(size)) < NEARLY and len(full) == size:
-            return full
+        if len(row.seen) != size and len(full := row.likeliest(size)) == size:
+            return full if row.cost(full) < (NEARLY if len(row.seen) < size else SPARE) else row.seen
         return row.seen
 
     def _voted(self, index: int, size: int) -> Tiles:
@@ -208,7 +209,7 @@ class Deals:
                 continue
             recent = bool(history.state.factories[index]) or any(m.source == index for m in teller.recorded[-1:])
             gone = [(tile,) for tile in dict.fromkeys(tiles) if tile in missing or recent]
-            variants = [without(tiles, old) + (new,) for old in gone for new in extra if (new,) != old]
+            variants = [(*without(tiles, old), new) for old in gone for new in extra if (new,) != old]
             variants += [(*tiles, new) for new in extra if len(tiles) < size]
             variants += [without(tiles, old) for old in gone if len(tiles) > size]
             for variant in variants:

@@ -17,7 +17,7 @@ MOST_ANSWERS = 4
 
 class Doubt(NamedTuple):
     question: int
-    index: int  # of the first step in doubt
+    first: int  # the index of the first step in doubt
     options: tuple[tuple[Move, ...], ...]  # the game holds the first
 
 
@@ -56,14 +56,14 @@ class Doubts:
         self._moves.append(doubt)
 
     def _instead(self, history: History, doubt: Doubt, number: int, by_hand: bool = False) -> list[Event]:
-        time = history.entries[min(doubt.index, len(history.entries) - 1)].step.time
+        time = history.entries[min(doubt.first, len(history.entries) - 1)].step.time
         steps = [Moved(time, move, by_hand) for move in doubt.options[number]]
-        return replacing(history, doubt.index, len(doubt.options[0]), steps, self._ledger.now)
+        return replacing(history, doubt.first, len(doubt.options[0]), steps, self._ledger.now)
 
     def drop_stale(self) -> None:
         """Withdraw questions about moves that the game no longer holds."""
         for doubt in list(self._moves):
-            steps = self._ledger.game.steps[doubt.index :][: len(doubt.options[0])]
+            steps = self._ledger.game.steps[doubt.first :][: len(doubt.options[0])]
             if tuple(getattr(step, "move", None) for step in steps) != doubt.options[0]:
                 self._ledger.close(doubt.question)
             if not self._ledger.is_open(doubt.question):
@@ -78,7 +78,7 @@ class Doubts:
                 other = teller.history
                 for event in self._instead(teller.history, doubt, number):
                     other = other.then(event)
-                illegal = any(turn.violation for turn in other.turns if turn.index >= doubt.index)
+                illegal = any(turn.violation for turn in other.turns if turn.index >= doubt.first)
                 costs.append(costs[0] + MARGIN if illegal else teller.fit.total(teller.retold(other).scene()))
             first, second = sorted(costs)[:2]
             if second >= first + MARGIN:

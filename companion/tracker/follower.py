@@ -144,10 +144,11 @@ class Follower:
             self._seen_at = math.inf
         else:
             self._seen_at = min(self._seen_at, self._ledger.now)
-        for part in (lambda: game.learn(view, reading.extras), lambda: self._find_turn(game, view)):
-            part()
-            if self._ledger.history is not history or self._view is not view:
-                return
+        game.learn(view, reading.extras)
+        if self._ledger.history is history:
+            self._find_turn(game, view)
+        if self._ledger.history is not history:
+            return
         game.judge(view)
         if self._ledger.history is history:
             game.learn(view, reading.extras)

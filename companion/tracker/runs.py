@@ -53,6 +53,9 @@ class Hints(NamedTuple):
     passed_over: tuple[Alternative, ...] = ()
 
 
+NO_HINTS = Hints()
+
+
 class Beam(NamedTuple):
     width: int  # runs kept of each length
     slack: float  # the most misfit that a run may add which no later move can mend
@@ -65,7 +68,7 @@ LENIENT = Beam(40, 9.0, 0.2)
 
 
 class Search:
-    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = Hints(), beam: Beam = QUICK) -> None:
+    def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = NO_HINTS, beam: Beam = QUICK) -> None:
         """`recorded` moves are already believed, so cost nothing to suppose in their own places."""
         self.fit, self.game, self.beam = fit, fit.game, beam
         self._recorded, self._hints = tuple(recorded), hints
@@ -120,7 +123,7 @@ class Search:
         return self.game.legal_moves(state._replace(factories=(), centre=()))
 
     def _moves(self, state: State, limit: float) -> Iterator[tuple[Move, float, float]]:
-        """The legal moves that add less than `limit` to the bound, each with its source's share and all that it adds."""
+        """The legal moves that add less than `limit` to the bound, with what the source adds and what all do."""
         for move in self._passes(state):
             yield move, 0.0, 0.0
         for source, colour in self.game.takes(state):

@@ -142,7 +142,7 @@ class SintraHabits(Habits):
             cost = sum(self._strip(after, player, other, view) for other in range(STRIPS) if other != strip)
             cost += view.rows["strips"][strip].between((), full)
             cost += view.rows["windows"][strip].between(before.windows[strip], board.windows[strip])
-            yield after, cost
+            yield after, cost + min(self._glazier(view)[strip], self._glazier(view)[before.glazier])
 
     def botched(self, state: State, move: Move, view: BoardView) -> Iterator[Fault]:
         """The kept piece went to another window."""

@@ -10,13 +10,13 @@ from companion.rules import CENTRE, Move, Phase, State, Violation
 from companion.tracker.deeds import IN_HAND, Deed, Deeds
 from companion.tracker.fit import Fit, Scene, fresh_scene, spilt
 from companion.tracker.habits import Lag, Oddities
-from companion.tracker.runs import CHANGE, MARGIN, TAKE_BACK, QUICK, Beam, Hints, Run, Search
+from companion.tracker.runs import CHANGE, MARGIN, QUICK, TAKE_BACK, Beam, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
 DEED_REACH = 1.5  # deeds are tried that might come this near to the best story
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
-MISTAKES_PLAYED_ON = 3  # of one kind, and twice as many in all
+MISTAKES_PLAYED_ON = 7  # of one kind, and twice as many in all
 HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
@@ -60,13 +60,11 @@ def open_moves(history: History) -> tuple[int, tuple[Move, ...]]:
 class Teller:
     """Finds stories for one history and one view. Each method adds to `stories`, which is kept likeliest first."""
 
-    def __init__(self, history: History, fit: Fit, lags: tuple[Lag | None, ...], hints: Hints = Hints()) -> None:
+    def __init__(self, history: History, fit: Fit, lags: tuple[Lag | None, ...], hints: Hints) -> None:
         self.history, self.fit, self._lags, self.hints = history, fit, lags, hints
         self.base, self.recorded = open_moves(history)
         self.stories: list[Story] = []
-        self.reconsidered = self.searched_hard = self.deepened = self.reviewed = (
-            False  # work that is done only once for a view
-        )
+        self._done: set[str] = set()
         self._scenes: dict[int, Scene] = {}
         self._turn: int | None = None
         self._most = math.inf  # a story that costs much more is of no use
@@ -83,6 +81,12 @@ class Teller:
     @property
     def _ceiling(self) -> float:
         return min(self._most, self.best.cost) if self.stories else self._most
+
+    def first_time(self, work: str) -> bool:
+        """For work that is done only once for a view."""
+        first = work not in self._done
+        self._done.add(work)
+        return first
 
     def retold(self, history: History, turn: int | None = None, ceiling: float = math.inf) -> "Teller":
         """For the same view and another history; with `turn`, as if it were that player's."""

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from companion.history import Dealt, Stood, Tiled
-from companion.rules import CENTRE, Code, Phase, Position, State, Tiles, Violation
+from companion.rules import CENTRE, MARKER, Code, Phase, Position, State, Tiles, Tiling, Violation
 from companion.tracker.fit import Fit
 from companion.tracker.habits import Oddities, Oddity
 from companion.tracker.ledger import Ledger
@@ -17,6 +17,8 @@ FLAGGED = 4.0  # and one must cost this much to be flagged
 QUIRK_SECONDS = 1.0
 FLAG_SECONDS = 2.0
 IGNORED_TURNS = 2  # players who go on for this long know better than the camera
+TRUSTED = 2  # a story may leave this many tiles out of place, and still be acted on
+LOST = 4  # with this many, the game is lost
 CENTRE_SLACK = 2  # tiles by which the centre may be miscounted
 
 
@@ -153,7 +155,7 @@ class Strays:
         for _ in range(game.zones[game.wall_zone].columns):
             if not self._end_missed_round(fit):
                 break
-        if ledger.game.state.phase is Phase.DEAL and (any(seen.factories) or fit.view.centre and fit.view.centre.seen):
+        if ledger.game.state.phase is Phase.DEAL and (any(seen.factories) or set(seen.centre) - {MARKER}):
             ledger.write(Dealt(ledger.now, seen.factories))
         state = ledger.game.state
         if state.phase is Phase.DRAFT:
@@ -172,7 +174,7 @@ class Strays:
     def _end_missed_round(self, fit: Fit) -> bool:
         ledger, game, view = self._ledger, fit.game, fit.view
         state = ended = ledger.game.state
-        chosen = []
+        chosen: list[Tiling] = []
         for player, board in enumerate(view.boards):
             if board:
                 ended, columns = fit.habits.untiled(ended, player, board)

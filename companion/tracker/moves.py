@@ -1,0 +1,79 @@
+"""When the stories are enough to enter a move, to revise one, or to ask."""
+
+from collections.abc import Callable
+
+from companion.rules import Phase
+from companion.tracker.doubts import Doubts
+from companion.tracker.ledger import Ledger
+from companion.tracker.revising import moves_events
+from companion.tracker.runs import MARGIN
+from companion.tracker.stories import Story, Teller, common_length
+from companion.tracker.timers import Timers
+
+TAKE_BACK_SECONDS = 0.4
+REWRITE_SECONDS = 1.5  # for a change to a move that the next player has answered
+PATIENCE_SECONDS = 3.0  # a move that can end in only one way is entered after this long, though it looks unfinished
+ASK_SECONDS = 4.0  # stories stay level this long, with the whole table in view, before a question
+ASK_COVERED_SECONDS = 30.0
+HALF_DONE_LEAD = 5.0  # the most that a finished move may lie behind the same move half done, and still be entered
+IN_HAND_LEAD = 1.5  # the same, where nothing is seen to have been placed
+PASS_LEAD = 1.0  # a turn that takes nothing has only one view to speak for it
+
+
+def _traceless(teller: Teller, story: Story) -> bool:
+    """Whether a take in this story left nothing new on its player's board."""
+    fit, scene = teller.fit, teller.scene()
+    return any(move.takes and not fit.gains(scene, move.player) for move in story.moves[len(teller.recorded) :])
+
+
+class Moves:
+    def __init__(self, ledger: Ledger, timers: Timers, doubts: Doubts) -> None:
+        self._ledger, self._timers, self._doubts = ledger, timers, doubts
+
+    def follow(self, teller: Teller, fits: Callable[[Story], bool]) -> Story | None:
+        """Returns the story that moves were entered from, if any were."""
+        stories, recorded = teller.stories, teller.recorded
+        if teller.agreed(stories) == recorded:
+            stories = self._when_patient(teller) or stories
+        best, moves = stories[0], teller.agreed(stories)
+        if teller.claim(best) == recorded or not fits(best):
+            return None
+        if moves == recorded:
+            if not self._must_guess(teller, best):
+                return None
+            self._doubts.guess(teller, stories)
+            return best
+        if not teller.fit.view.offer_in_view and _traceless(teller, best):
+            return None
+        undone = len(recorded) - common_length(moves, recorded)
+        seconds = REWRITE_SECONDS if undone > 1 else TAKE_BACK_SECONDS if len(moves) < len(recorded) else 0.0
+        if not self._timers.stood(moves, seconds):
+            return None
+        self._ledger.write(*moves_events(teller.history, moves, self._ledger.now))
+        return best
+
+    def _must_guess(self, teller: Teller, best: Story) -> bool:
+        """Whether something has surely been played, and waiting has not told what."""
+        if best.violation or len(best.moves) < max(1, len(teller.recorded)):
+            return False
+        unchanged = min(story.cost for story in teller.stories if teller.claim(story) == teller.recorded)
+        if unchanged < best.cost + (MARGIN if best.moves[-1].takes else PASS_LEAD):
+            return False
+        long = self._timers.stood("level", ASK_COVERED_SECONDS, by_the_clock=True)
+        return (teller.fit.view.whole and self._timers.stood("level in view", ASK_SECONDS)) or long
+
+    def _when_patient(self, teller: Teller) -> list[Story]:
+        """The finished stories, if a move has long looked unfinished though it can only be made one way."""
+        best, fit = teller.best, teller.fit
+        if not best.under_way or best.deed is None or not fit.view.boards[best.deed.move.player]:
+            return []
+        finished = [story for story in teller.stories if not story.deed and len(story.moves) > len(best.moves)]
+        if not finished or finished[0].cost > best.cost + (IN_HAND_LEAD if best.deed.in_hand else HALF_DONE_LEAD):
+            return []
+        last = finished[0].moves[-1]
+        if last[:3] != best.deed.move[:3] or not fit.view.source(last.source):
+            return []
+        ended = finished[0].scene.state.phase is not Phase.DRAFT
+        if ended and best.before and fit.shortfall(fit.game.apply(best.before, last), last.player) > MARGIN:
+            return []
+        return finished if self._timers.stood(("patience", last[:3]), PATIENCE_SECONDS) else []
