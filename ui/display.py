@@ -74,6 +74,7 @@ def _prepare(display: Display) -> None:
         raise NoDisplay("No display was found. Connect one, or use --headless.")
     if chosen:
         os.environ["SDL_VIDEODRIVER"] = chosen  # left to itself, SDL falls back to a window that nobody can see
+    os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's software renderer queues 100 MB of frames for its threads
     os.environ.update(KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1", KIVY_LOG_MODE="PYTHON")
     os.environ.update(KIVY_WINDOW="sdl2", KIVY_TEXT="sdl2", KIVY_IMAGE="sdl2,pil")
 

@@ -31,7 +31,6 @@ class Session:
 
     pages: list[Page] = field(default_factory=list)  # opened over the home screen
     draft: Draft = field(default_factory=Draft)
-    by_hand: bool | None = None  # None: whenever there is no camera
     home: dict[str, tuple[object, Any]] = field(default_factory=dict)  # pages that the game itself brings up
     toast: tuple[str, float] = ("", 0.0)  # a word of confirmation, and when it goes
 
@@ -55,8 +54,8 @@ class Context:
     @property
     def by_hand(self) -> bool:
         status = self.status
-        if self.session.by_hand is not None:
-            return self.session.by_hand
+        if not status.watching:
+            return True
         never_seen = status.history is not None and not status.history.started.seats
         return status.reading is None and (status.camera is Camera.NONE or never_seen)
 

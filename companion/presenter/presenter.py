@@ -130,9 +130,6 @@ class Presenter:
         asked = len(status.flag_log) > len(before.flag_log) or len(status.question_log) > len(before.question_log)
         if status.closing or (asked and self._clock() - self._touched > LEFT_OPEN_SECONDS):
             self._session.pages.clear()
-        was_playing = before.history is not None and not before.history.over
-        if status.history and status.history.started.seats and not status.history.over and not was_playing:
-            self._session.by_hand = None
 
     def _expire_notice(self, c: Context) -> None:
         notice = c.status.notices[-1] if c.status.notices else None

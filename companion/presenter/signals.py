@@ -10,7 +10,7 @@ def light(status: Status) -> str:
         return "waiting"
     if status.flags or status.question:
         return "flagged"
-    by_hand = status.camera is Camera.NONE and status.history is not None
+    by_hand = (status.camera is Camera.NONE or not status.watching) and status.history is not None
     return "following" if status.following or by_hand else "waiting"
 
 

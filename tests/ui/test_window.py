@@ -7,7 +7,9 @@ from companion.loop.commands import EnterDeal, EnterMove, NewGame
 from companion.loop.status import Camera
 from companion.presenter.window import run_window
 from companion.rules import Move
+from companion.simulation import Story
 from hardware.panel import Pins
+from tests.ui.evening import Evening
 from ui.display import Display
 
 
@@ -105,13 +107,13 @@ def test_a_long_hold_of_pause_shuts_down(playing):
     assert playing.status.closing
 
 
-def test_a_lost_camera_is_shown_until_it_is_back(playing):
-    playing.touch("back")
-    playing.presenter._session.by_hand = False
-    playing.referee.report_camera(Camera.LOST)
-    assert any("camera is lost" in text for text in playing.texts())
-    playing.referee.report_camera(Camera.RUNNING)
-    assert playing.view.banner is None
+def test_a_lost_camera_is_shown_until_it_is_back(appliance):
+    Evening(appliance, Story("classic", rounds=1)).moves(1)
+    appliance.referee.report_camera(Camera.LOST, "The cable is loose.")
+    assert any("camera is lost" in text for text in appliance.texts())
+    assert appliance.touch("banner").body.text == "The cable is loose."
+    appliance.referee.report_camera(Camera.RUNNING)
+    assert (appliance.view.kind, appliance.view.banner) == ("play", None)
 
 
 def test_the_window_beats_until_it_is_stopped(appliance):

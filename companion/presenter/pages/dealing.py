@@ -29,7 +29,7 @@ class DealEntry:
         while self.slots and not self.slots.pop():
             pass
 
-    def show(self, c: Context, undo: Button, leave: Button | None) -> View:
+    def show(self, c: Context, undo: Button, leave: Button | None, *others: Button) -> View:
         w, history, state, slots = c.w, c.history, self.state, self.slots
         game, count = history.game, len(state.factories)
         size, dealt = game.factory_size, Counter(filter(None, slots))
@@ -69,4 +69,6 @@ class DealEntry:
         drawing = boards.factories(w, slots, count, size, len(slots) if owed else None)
         body = Picker((Group("colours", keys),), text, drawing=drawing, cards=chips(w, state, None))
         title = w("Deal {count} {pieces}", count=game.to_deal(state)) if self.corrects is None else w("Correct a deal")
-        return c.view("enter-deal", title, body, undo, leave, skip, done, subtitle=round_title(w, history, state))
+        return c.view(
+            "enter-deal", title, body, undo, *others, leave, skip, done, subtitle=round_title(w, history, state)
+        )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import Pause, Undo
+from companion.loop.commands import Pause, Undo, Watch
 from companion.presenter.context import Context
 from companion.presenter.pages import alerts, entry, play, scoring, strips
 from companion.presenter.pages.aiming import aiming
@@ -43,7 +43,7 @@ def home(c: Context) -> View:
         return results(c, undo, to_moves, to_menu)
     if c.by_hand:
         return _by_hand(c, undo, to_menu)
-    by_hand = c.button("by-hand", w("By hand"), lambda: setattr(c.session, "by_hand", True))
+    by_hand = c.button("by-hand", w("By hand"), partial(c.submit, Watch(False)))
     pause = c.button("pause", w("Pause"), partial(c.submit, Pause()))
     c.first = "menu"
     return scoring.just_scored(c) or play.play(c, undo, to_moves, by_hand, pause, to_menu)
@@ -52,18 +52,17 @@ def home(c: Context) -> View:
 def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
     history = c.history
     state = history.state
-    if c.status.reading is None:
-        away = c.button("scores", c.w("Boards"), partial(c.open, play.overview))
-    else:
-        away = c.button("camera", c.w("Camera"), lambda: setattr(c.session, "by_hand", False))
+    away = [c.button("scores", c.w("Boards"), partial(c.open, play.overview))]
+    if not c.status.watching and (c.status.reading or history.started.seats):
+        away.append(c.button("camera", c.w("Camera"), partial(c.submit, Watch())))
     if view := strips.ask_unknown(c, to_menu):
         return view
     view = None
     if state.phase is Phase.DEAL:
-        view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu)
+        view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu, *away[1:])
     elif state.phase is Phase.TILING:
-        view = entry.next_column(c, undo, away, to_menu)
-    return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, away, to_menu)
+        view = entry.next_column(c, undo, *away, to_menu)
+    return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, *away, to_menu)
 
 
 def _undo(c: Context) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import NewGame, Pause, Rename, SetOptions
+from companion.loop.commands import NewGame, Pause, Rename, SetOptions, Watch
 from companion.loop.status import Camera
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
@@ -12,6 +12,10 @@ from companion.presenter.pages.options import OptionsPage
 from companion.presenter.terms import TERMS
 from companion.rules import GAMES, PLAYERS, Game
 from ui.model import Button, Row, Rows, View
+
+
+def _seeing(c: Context) -> bool:
+    return c.status.camera is not Camera.NONE or c.status.reading is not None
 
 
 def next_game(c: Context) -> Game:
@@ -72,7 +76,7 @@ class NewGamePage:
         c.submit(NewGame(chosen, players if by_hand else None, names, draft.options.get(game.name, {})))
         if c.status.paused:
             c.submit(Pause(False))
-        c.session.by_hand = True if by_hand else None
+        c.submit(Watch(not by_hand or not _seeing(c)))
         c.session.home.clear()
         c.home()
 
@@ -90,7 +94,7 @@ class NewGamePage:
 
     def show(self, c: Context, leave: Button) -> View:
         draft, history, reading = c.session.draft, self._present(c), c.status.reading
-        seeing = c.status.camera is not Camera.NONE or reading is not None
+        seeing = _seeing(c)
         seen = min(max(len(reading.boards) if reading else 0, PLAYERS[0]), PLAYERS[-1])
         game, players = (history.game, history.players) if history else (next_game(c), draft.players or seen)
         w = c.w if history else replace(c.w, game=game.name, names=draft.names)

@@ -224,3 +224,15 @@ def test_scores_can_be_given_for_moves_that_were_missed():
     seat.tap("scores", "score-1+10", "done")
     assert [command.scores for command in sent] == [(state.scores[0], state.scores[1] + 10)]
     assert seat.tap("moves").body.rows[0].detail == "Some moves were missed"
+
+
+def test_by_hand_the_camera_is_ignored_and_afterwards_it_catches_up():
+    seat = Watched(Story("classic", 2, 1, rounds=1))
+    seat.until(lambda status: status.history and len(status.history.turns) == 2)
+    assert seat.tap("by-hand").header.lamp == "By hand"
+    third = seat.simulation.truth()["rounds"][0]["moves"][2]["time"]
+    assert seat.until(lambda status: status.reading.time > third and status.reading.still).kind == "enter-take"
+    assert len(seat.history.turns) == 2
+    assert seat.tap("camera").kind == "play"
+    seat.until()
+    assert seat.history.state.scores == seat.simulation.state.scores
