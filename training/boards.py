@@ -36,7 +36,7 @@ def board_print(rng: Generator, art: BoardArt, glazes: dict[str, art_tiles.Glaze
     for name in m.COLOURS:
         glaze = art_tiles.as_printed(inks[name], rng, fade)
         wall[name] = art_tiles.face(name, glaze, design, rng.uniform(0.3, 2), zooms.get(name, 1))
-    return art.finish(rng, None if grey else wall, rng.uniform(18.2, 19.9))
+    return art.finish(rng, None if grey else wall, rng.uniform(18.4, 19.9), joints=16)
 
 
 def position(rng: Generator, grey: bool) -> Array:
@@ -109,7 +109,7 @@ def examples(rng: Generator) -> Iterator[list[Array]]:
     while True:
         art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
         for _ in range(2):
-            glazes, design, grey = art_tiles.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.2
+            glazes, design, grey = art_tiles.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.22
             board, hand = board_print(rng, art, glazes, design, grey), arm(rng)
             for _ in range(2):
                 shot, labels = paint(rng, board, tile_set(rng, glazes, design), grey, cloth)

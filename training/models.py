@@ -97,7 +97,7 @@ class LooseNet(nn.Module):
 
         binary = functional.binary_cross_entropy_with_logits
         offsets = (piece[..., :2] - places) / loose.STRIDE
-        total = binary(answers[..., loose.PIECE], found.float(), known.float(), reduction="sum")
+        total = binary(answers[..., loose.PIECE], found.float(), known * (1.5 - 0.5 * found), reduction="sum")
         total += functional.smooth_l1_loss(
             answers[..., loose.OFFSET][pointing], offsets[pointing], reduction="sum", beta=0.1
         )

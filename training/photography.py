@@ -77,7 +77,7 @@ class Shot:
             shadow(piece.look, self.plane, piece.at, piece.angle, lamp).paint(self.picture)
         sheen = rng.uniform(0, 0.25) * (rng.random() < 0.3)
         for piece in (pieces[index] for index in order):
-            own = replace(lamp, gloss=lamp.gloss * rng.uniform(0.3, 1.3))
+            own = replace(lamp, gloss=lamp.gloss * rng.uniform(0.3, 1.3) * (1 + 1.5 * (rng.random() < 0.15)))
             sprite = stand(piece.look, self.plane, piece.at, piece.angle, own)
             if sprite.add is not None and piece.look.opacity == 1:
                 veil = sheen * rng.random() ** 2

@@ -1,7 +1,8 @@
 """Train the network that reads Sintra's cells, on simulated tables only.
 
-python -m training.sintra examples FOLDER [--tables 1130]
-python -m training.sintra train FOLDER [--steps 15000]
+python -m training.sintra examples FOLDER
+python -m training.sintra train FOLDER
+python -m training.sintra refine FOLDER
 """
 
 import argparse
@@ -13,12 +14,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from training.sintra_examples import NO_LABEL, STORED_WHITE, table_examples
+from training.sintra_examples import NO_LABEL, STORED_WHITE, decoy_examples, table_examples
 from vision.sintra import network
 from vision.sintra.patches import SIDE
 
 FIRST_SEED = 5000  # tests and development use lower seeds, and the benchmarks those from 10000
-LARGE = 330  # tables; the rest are small
+TABLES, LARGE, DECOYS = 820, 330, 280
+STEPS = {"train": 16000, "refine": 1500}
 HELD_OUT = 40  # one table in so many
 BATCH = 256
 MODEL = Path(network.__file__).with_name("cells.onnx")
@@ -108,14 +110,24 @@ def calibrate(model: nn.Module, held_out: list[Tensor]) -> None:
         print(f"Wrong {name} (piece, print, covered, pawn):", *errors)
 
 
-def train(folder: Path, steps: int) -> None:
+def split(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The tables to learn from, and those held out."""
+    paths = sorted(folder.glob("*.npz"))
+    return [path for index, path in enumerate(paths) if index % HELD_OUT], paths[::HELD_OUT]
+
+
+def train(folder: Path, steps: int, refine: bool) -> None:
+    """`refine` goes on from the weights that the first run left in the folder, with decoys mixed in."""
     torch.manual_seed(1)
     torch.set_num_threads(1)
-    paths = sorted(folder.glob("*.npz"))
-    examples = load([path for index, path in enumerate(paths) if index % HELD_OUT])
+    paths, held_out = split(folder)
     model = build().to(memory_format=torch.channels_last)
+    if refine:
+        model.load_state_dict(torch.load(folder / "weights.pt"))
+        paths = paths[::2] + 2 * split(folder / "decoys")[0]
+    examples = load(paths)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-4 if refine else 5e-3, steps, pct_start=0.1)
     running = torch.zeros(5)
     for step in range(1, steps + 1):
         chosen = torch.randint(len(examples[0]), (BATCH,))
@@ -132,8 +144,9 @@ def train(folder: Path, steps: int) -> None:
             print(step, (running / 1000).numpy().round(4), flush=True)
             running.zero_()
     model.eval()
-    torch.save(model.state_dict(), folder / "weights.pt")
-    calibrate(model, load(paths[::HELD_OUT]))
+    if not refine:
+        torch.save(model.state_dict(), folder / "weights.pt")
+    calibrate(model, load(held_out))
     sample = (torch.zeros(1, 7, SIDE, SIDE),)
     axes = {"patches": {0: "n"}}
     torch.onnx.export(model, sample, MODEL, input_names=["patches"], dynamic_axes=axes, opset_version=13, dynamo=False)
@@ -141,19 +154,20 @@ def train(folder: Path, steps: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("stage", choices=["examples", "train"])
+    parser.add_argument("stage", choices=["examples", "train", "refine"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--tables", type=int, default=1130)
-    parser.add_argument("--steps", type=int, default=15000)
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    if options.stage == "train":
-        train(options.folder, options.steps)
+    if options.stage != "examples":
+        train(options.folder, STEPS[options.stage], refine=options.stage == "refine")
         return
-    options.folder.mkdir(parents=True, exist_ok=True)
-    for seed in range(FIRST_SEED, FIRST_SEED + options.tables):
+    (options.folder / "decoys").mkdir(parents=True, exist_ok=True)
+    for seed in range(FIRST_SEED, FIRST_SEED + TABLES):
         if not (path := options.folder / f"{seed}.npz").exists():
             np.savez(path, **table_examples(seed, small=seed >= FIRST_SEED + LARGE))
+    for seed in range(FIRST_SEED + TABLES, FIRST_SEED + TABLES + DECOYS):
+        if not (path := options.folder / "decoys" / f"{seed}.npz").exists():
+            np.savez(path, **decoy_examples(seed))
 
 
 if __name__ == "__main__":

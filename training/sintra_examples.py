@@ -1,6 +1,6 @@
 """Labelled patches from simulated Sintra tables, for `training/sintra.py`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import cv2
@@ -19,6 +19,7 @@ from vision.sintra.box import SintraBox
 from vision.sintra.cells import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps
 from vision.sintra.colours import balanced, correction, relit
 from vision.sintra.network import COLOURS, FRAME, NOTHING, OFFSET_UNIT, PIECES, PRINTS, TINTS
+from vision.sintra.spots import find_spots
 
 CELLS: list[Cell] = [
     (zone, strip, index)
@@ -276,7 +277,41 @@ class Cutter:
         return views, views, np.zeros(count, bool), labels
 
 
-def table_examples(seed: int, small: bool) -> dict[str, Array]:
-    views, bare, known, labels = (np.concatenate(part) for part in zip(*Cutter(seed, small).examples(), strict=True))
+def _stored(batches: Iterable[tuple[Array, Array, Array, Array]]) -> dict[str, Array]:
+    views, bare, known, labels = (np.concatenate(part) for part in zip(*batches, strict=True))
     pixels = np.clip(np.concatenate([views, bare], axis=3) * STORED_WHITE + 0.5, 0, 255).astype(np.uint8)
     return {"pixels": pixels, "known": known, "labels": labels}
+
+
+def table_examples(seed: int, small: bool) -> dict[str, Array]:
+    return _stored(Cutter(seed, small).examples())
+
+
+def decoy_examples(seed: int) -> dict[str, Array]:
+    """Loose pieces, and what gets taken for them: the middle of a factory's print, and the motifs of a cloth."""
+    rng = np.random.default_rng([seed, 2])
+    table = SimulatedTable("sintra", 1, 5, seed, (1024, 640), hard=rng.random() < 0.15, clutter=rng.random() < 0.7)
+    factories = tuple(FactoryScene(a_heap(table, rng, count)) for count in (0, 0, 4, 4, 4))
+    board = a_board(rng, [a_face(rng) for _ in range(8)], 0)
+    light = Light(rng.uniform(0.5, 1.1), rng.uniform(-0.7, 0.7))
+    scene = Scene((board,), factories, a_heap(table, rng, 8, centre=True), light=light)
+    picture = spoiled(table.draw(scene), rng)
+    height, middles = table.box.look("pink").height, np.array([table.factory(index) for index in range(5)])
+    pieces = [(piece.x, piece.y, piece.colour) for piece in scene.centre]
+    for (x, y), factory in zip(middles, factories, strict=True):
+        pieces += [(x + piece.x, y + piece.y, piece.colour) for piece in factory.pieces]
+    tops = np.array([piece[:2] for piece in pieces])
+    motifs = table.plane.millimetres(find_spots(picture).at, height)
+    roses = table.plane.millimetres(table.plane.pixels(np.repeat(middles, 2, axis=0)), height)
+    decoys = np.concatenate(
+        [roses, motifs[np.linalg.norm(motifs, axis=1) < table.ring][:14], rng.normal(0, 70, (8, 2))]
+    )
+    decoys = decoys[np.linalg.norm(decoys[:, None] - tops, axis=2).min(axis=1) > 15]
+    centres = np.concatenate([tops, decoys]) + rng.normal(0, 1.1, (len(tops) + len(decoys), 2))
+    labels = np.full((len(centres), len(LABELS)), NO_LABEL, np.float32)
+    labels[:, 0], labels[:, 4] = [PIECES.index(piece[2]) for piece in pieces] + [NO_PIECE] * len(decoys), 0
+    spaces = np.array([table.cell(0, cell) for cell in CELLS[ON_STRIPS]])
+    white = patches.white_of(patches.cut(picture, patches.windows_onto(table.plane.homography, spaces)))
+    maps = patches.windows_onto(table.plane.raised(height), centres, patches.SPAN * rng.uniform(0.92, 1.08))
+    views = balanced(patches.cut(picture, maps), white, np.eye(3))
+    return _stored([(views, views, np.zeros(len(views), bool), labels)])

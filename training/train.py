@@ -41,7 +41,12 @@ def main(network: str, folder: str, steps: str, out: str, start: str | None = No
     model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=0.04, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, RATE, int(steps), pct_start=0.05, anneal_strategy="linear", cycle_momentum=False
+        optimiser,
+        RATE / 2 if start else RATE,
+        int(steps),
+        pct_start=0.05,
+        anneal_strategy="linear",
+        cycle_momentum=False,
     )
     losses = []
     for step in range(1, int(steps) + 1):

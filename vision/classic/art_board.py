@@ -116,7 +116,7 @@ class BoardArt:
             pen.square(self.plaster, right - 8, top + 7 + 5 * step, 4)
             pen.square(self.plaster, left + 12 + 6 * step, top + 20 + 7 * (step % 2), 4)
 
-    def _emboss(self, pen: Pen, rng: Generator, side: float) -> None:
+    def _emboss(self, pen: Pen, rng: Generator, side: float, joints: int) -> None:
         """The wall is drawn as if it stood proud of the board, with painted shadows and stained mortar."""
         u = rng.uniform
         frame = np.array([m.WALL_X[0], m.ROW_Y[0], m.WALL_X[-1], m.ROW_Y[-1]]) + np.array([-1, -1, 1, 1]) * u(11, 12.4)
@@ -125,6 +125,8 @@ class BoardArt:
         for reach, share in ((1.6, 0.25), (1.0, 0.55), (0.5, 1.0)):
             spread = np.tile(fall, 2) * reach + np.array([-0.4, -0.4, 0.4, 0.4]) * reach
             pen.block(mix(self.plaster, shade, depth * share), *(frame + spread))
+        left, top, right, bottom = frame
+        pen.stroke(mix(self.plaster, shade * 0.8, u(0.2, 1)), u(0.8, 2), [(left, top), (left, bottom), (right, bottom)])
         ochre = mix(self.stain, self.orange, u(0.1, 0.9))
         pen.block(mix(self.grout, ochre, u(0.1, 0.9)), *frame)
         pen.block(self.grout, *(frame + np.array([u(0, 3), u(0, 1.5), -u(0, 1.5), -u(0, 3)])))
@@ -135,24 +137,30 @@ class BoardArt:
                 pen.square(mix(self.grout, ochre, stained * u(0.3, 1)), x + dx, y + dy, side + u(0.8, 2.2))
                 dx, dy = fall + rng.normal(0, 0.2, 2)
                 pen.square(mix(ochre, shade, relief * u(0.3, 1)), x + dx, y + dy, side + u(-0.6, 0.6))
+        for x, y in rng.choice(np.array([(x, y) for x in m.WALL_X for y in m.ROW_Y]), int(u(0, joints))):
+            corner = rng.choice([-1, 1], 2) * np.array([(1, -1), (1, 1), (-1, 1)])
+            pen.stroke(mix(self.grout, ochre, u(0.3, 1)), 1.6, corner * 10.5 + (x, y))
+            pen.stroke(mix(ochre, shade * u(0.6, 1), u(0.4, 1)), u(0.4, 1), corner * u(10.8, 11.9) + (x, y))
 
-    def finish(self, rng: Generator, wall: Mapping[str, Picture] | None, side: float = m.WALL_PRINT) -> Print:
-        """The board with these tiles pictured on its wall, about `side` across, or with a grey wall."""
+    def finish(
+        self, rng: Generator, wall: Mapping[str, Picture] | None, side: float = m.WALL_PRINT, joints: int = 0
+    ) -> Print:
+        """The board with these tiles pictured on its wall, about `side` across, or with a grey wall.
+
+        Up to `joints` cells get a dark joint along two sides, which passes for the shadow of a tile.
+        """
         u, pen = rng.uniform, Pen((m.BOARD, m.BOARD), SCALE, self.white)
         pen.picture = self.pen.picture.copy()
-        self._emboss(pen, rng, side)
+        self._emboss(pen, rng, side, joints)
         faces = {}
         for name, picture in (wall or {}).items():
             bleed = u(0, 1.1) if name == "yellow" else u(-0.4, 0.3)  # yellow runs into the mortar
             faces[name] = cv2.resize(picture, (round((side + bleed) * SCALE),) * 2, interpolation=cv2.INTER_AREA)
-        grey, rim = ink(u(-20, 50), u(0, 0.17), u(0.55, 0.8)), u(0, 0.26) * (u() < 0.8)
+        grey, rim = ink(u(-20, 70), u(0, 0.17), u(0.48, 0.8)), u(0, 0.26) * (u() < 0.8)
+        slate = Pen((side + u(-0.3, 1.6),) * 2, SCALE, grey).cut()
         for row, y in enumerate(m.ROW_Y):
             for column, x in enumerate(m.WALL_X):
-                face = faces.get(m.printed_colour(row, column))
-                if face is None:
-                    pen.square(grey * u(0.96, 1.04), x, y, side)
-                    continue
-                face = face.copy()
+                face = faces.get(m.printed_colour(row, column), slate).copy()
                 deep = int(rng.integers(1, 5))
                 for edge in (face[:deep], face[-deep:], face[:, :deep], face[:, -deep:]):
                     edge[..., :3] = edge[..., :3] * (1 - rim * u())

@@ -40,7 +40,16 @@ def count_votes(answers: Array) -> tuple[Array, Array, Array]:
             free &= apart[index] > APART
     shares = (apart[leaders] < APART / 2) * weights
     shares /= shares.sum(axis=1, keepdims=True)
-    return shares @ spots, weights[leaders], softmax(shares @ votes[:, TILE])
+    middles = shares @ spots
+    return middles, _agreement(answers[..., PIECE], middles), softmax(shares @ votes[:, TILE])
+
+
+def _agreement(scores: Array, spots: Array) -> Array:
+    """How sure all the answers near each spot are together. A mere pattern seldom convinces more than one."""
+    around = np.floor(spots / STRIDE).astype(int)[:, None] + np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+    around = around.clip(0, np.array(scores.shape[::-1]) - 1)
+    say = np.exp(-((np.linalg.norm(around * STRIDE - spots[:, None], axis=2) / NEAR) ** 4).clip(0, 50))
+    return _chance((scores[around[..., 1], around[..., 0]] * say).sum(axis=1) / say.sum(axis=1))
 
 
 def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
@@ -60,10 +69,10 @@ def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
     spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
     hands = cv2.warpAffine(_chance(answers[..., HAND]), spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
     spots = turn.points_back(spots, width, height)
-    inside = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1)
-    return Pieces(view, SCALE, spots[inside], sure[inside], tiles[inside]), turn.undo(hands)
+    kept = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1) & (sure > FAINTEST)
+    return Pieces(view, SCALE, spots[kept], sure[kept], tiles[kept]), turn.undo(hands)
 
 
 def find_pieces(view: Picture, lean: Array | Point) -> Pieces:
-    """The pieces in a view as `search` takes it, likeliest first."""
+    """The pieces in a view as `search` takes it."""
     return search(view, lean)[0]
