@@ -20,6 +20,7 @@ from vision.nine_row.view import MIDDLES, BoardView
 from vision.reading import Zone
 
 IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for
+SLIP = 8.0  # when the board is this far from where it was said to be, `homography` says where it is
 _MODULES = (np.indices((MODULES, MODULES)).T + 0.5) * m.TAG / MODULES
 
 
@@ -91,7 +92,8 @@ class NineRowBoard:
     def cell(self, zone: str, row: int, column: int) -> Point:
         loose = zone == "floor" and column < len(self._glass.spots)
         middle = self._glass.spots[column] if loose else np.array(m.cell_middle(zone, row, column))
-        x, y = project(self._joins[zone == "wall"], middle)[0]
+        told, sheets = self._last
+        x, y = project(np.linalg.solve(told, sheets[zone == "wall"]), middle)[0]
         return float(x), float(y)
 
     def _sheets(self, picture: Picture, plane: Plane) -> list[_Sheet]:
@@ -113,6 +115,9 @@ class NineRowBoard:
         if whole:
             self._last = plane.homography, (lines.homography, window.homography)
             self._joins[0] = self._joins[1] @ np.linalg.solve(window.homography, lines.homography)
+        placed = window.homography @ np.linalg.inv(self._joins[1])
+        if window.tags and np.abs(plane.millimetres(project(placed, m.WINDOW.outline)) - m.WINDOW.outline).max() > SLIP:
+            self.homography = placed / placed[2, 2]
         view = BoardView([lines.flat, window.flat], np.concatenate([lines.flowers & whole, window.flowers]))
         leans = m.TALLEST_PIECE * plane.lean(MIDDLES)
         cells = read_cells(view, leans, self._colours)

@@ -13,6 +13,7 @@ from vision.reading import EMPTY, MARKER
 
 CELLS = {cell: colour for cell, colour in random_cells(np.random.default_rng(3)).items() if cell[0] != "floor"}
 COUNTERS = {colour: tuple(15 + 0.85 * ink for ink in m.INKS[colour][::-1]) for colour in m.COLOURS}
+MIDDLE = np.array([m.BOARD_SIZE]) / 2
 FULL_ROWS = {("lines", row, column): m.COLOURS[row // 2] for row, column in m.LINES.cells.tolist()}
 
 
@@ -123,6 +124,7 @@ def test_a_covered_lens_is_no_evidence():
 def test_a_board_that_slips_by_one_whole_cell_is_not_read_one_cell_out():
     board, plane = find(photograph())
     assert misread(board.read(photograph(), plane.moved(rigid(m.PITCH))), CELLS) == []
+    assert np.abs(plane.millimetres(project(board.homography, MIDDLE)) - MIDDLE).max() < 1
 
 
 def test_a_loose_sheet_is_followed_when_it_is_pushed():
