@@ -70,7 +70,7 @@ class GameFollower:
         """A person has had the last word on the table as it now looks."""
         self._tidy(view)
         teller = self._tell(self._ledger.game, view, search=False)
-        self._inquiry.given_up = teller.oddities(teller.best)
+        self._inquiry.given_up = dict(teller.oddities(teller.best))
         self.strays.excuse(self._inquiry.given_up)
 
     def learn(self, view: View, extras: Mapping[str, Zone]) -> None:

@@ -37,13 +37,23 @@ class Inquiry:
     def widen(self, teller: Teller, flagged: bool, lost: bool, blind: bool) -> list[Event]:
         """Add to the teller's stories. Returns the correction of a deal, if that explains the table best."""
         fit, best = teller.fit, teller.best
-        placed = any(oddity.player is not None or oddity.row != CENTRE for oddity in self._open(teller))
-        if placed or best.violation or flagged or fit.total(best.scene) > 2 * MARGIN:
+        odd = self._open(teller)
+        if self._still_dealt(teller):  # nobody tiles yet, so these are misreads
+            self.given_up |= {oddity: cost for oddity, cost in odd.items() if oddity.zone == "wall"}
+            odd = self._open(teller)
+        placed = any(oddity.player is not None or oddity.row != CENTRE for oddity in odd)
+        unnamed = fit.total(best.scene) - sum(teller.oddities(best).values())  # a marker or a glazier out of place
+        if placed or best.violation or flagged or sum(odd.values()) + unnamed > MARGIN + 1:
             teller.look(back=1)
             if teller.first_time("reconsider"):
                 teller.reconsider()
         if self._round_may_be_over(teller):
+            if teller.first_time("closing"):
+                fit.allowance = fit.effort + (BLIND_ALLOWANCE if blind else ALLOWANCE // 2)
             teller.look(closing=True).look(back=1, closing=True)
+            walls = {oddity: cost for oddity, cost in self._open(teller).items() if oddity.zone == "wall"}
+            if fit.view.whole and teller.best.scene.state.phase is Phase.DRAFT and not size_of(self._open(teller)):
+                self.given_up |= walls
         if not fit.view.whole or teller.history.over:
             return []
         doubtful = self.far_fetched(teller, teller.best) or size_of(self._open(teller)) >= LOST
@@ -55,13 +65,20 @@ class Inquiry:
                 teller.look(beam=LENIENT)
         return self._doubt_the_past(teller)
 
+    @staticmethod
+    def _still_dealt(teller: Teller) -> bool:
+        """Whether factories, or the centre, hold what they did: more than a new deal would by chance."""
+        state, view = teller.history.state, teller.fit.view
+        sources = zip((*view.factories, view.centre), (*state.factories, state.centre), strict=True)
+        return sum(len(tiles) > 2 and row is not None and row.cost(tiles) < MARGIN for row, tiles in sources) > 1
+
     def _round_may_be_over(self, teller: Teller) -> bool:
         """Whether walls have gained tiles or factories have been filled again, in a round that should be going on."""
         best, view, odd = teller.best, teller.fit.view, self._open(teller)
         signs = sum(len(o.extra) for o in odd if o.zone == "wall" or (o.player is None and o.row != CENTRE))
         bare = view.offer_in_view and not any(row.seen for row in (*view.factories, view.centre) if row)
         going_on = best.scene.state.phase is Phase.DRAFT or best.moves != teller.recorded
-        return going_on and (signs > 1 or (bare and bool(odd)))
+        return going_on and not self._still_dealt(teller) and (signs > 1 or (bare and bool(odd)))
 
     def _doubt_the_past(self, teller: Teller) -> list[Event]:
         fit, best, odd = teller.fit, teller.best, self._open(teller)
@@ -76,7 +93,7 @@ class Inquiry:
         fit.allowance = fit.effort + ALLOWANCE // 2
         events = self._mend_deal(teller, odd | teller.oddities(teller.innocent) if accusing else odd)
         if not events and teller.best is best:
-            self.given_up = teller.oddities(best)
+            self.given_up = dict(teller.oddities(best))
         return events
 
     def _mend_deal(self, teller: Teller, odd: Oddities) -> list[Event]:

@@ -205,11 +205,11 @@ class Search:
                         self.game.apply(run.scene.state, move),
                     )
                     short, hope = self._outlook(state)
+                    self.fit.effort += 1
                     if prior + short < ceiling + MARGIN:
                         scene = run.scene._replace(state=state)
                         self._is_new(children, Run((*run.moves, move), scene, prior, 0.0, 0.0, prior + short + hope))
             ranked = sorted(children.values(), key=lambda run: run.cost)[: 3 * self.beam.width]
-            self.fit.effort += len(children)
             level = [run for run in ranked if run.scene.state.phase is Phase.DRAFT]
             for run in ranked:
                 if run.scene.state.phase is Phase.TILING:

@@ -64,6 +64,7 @@ class Teller:
         self.history, self.fit, self._lags, self.hints = history, fit, lags, hints
         self.base, self.recorded = open_moves(history)
         self.stories: list[Story] = []
+        self._oddities: tuple[Scene, Oddities] | None = None
         self._done: set[str] = set()
         self._scenes: dict[int, Scene] = {}
         self._turn: int | None = None
@@ -240,7 +241,9 @@ class Teller:
 
     def oddities(self, story: Story) -> Oddities:
         """What a story leaves unexplained. A row that is being worked on may look any way."""
-        found, deed = self.fit.oddities(story.scene), story.deed
+        if self._oddities is None or self._oddities[0] is not story.scene:
+            self._oddities = story.scene, self.fit.oddities(story.scene)
+        found, deed = self._oddities[1], story.deed
         if deed and deed.misfit is not None and not deed.in_hand and not story.played_on:
             return {o: cost for o, cost in found.items() if (o.player, o.row) != (deed.move.player, deed.move.to)}
         return found
