@@ -50,28 +50,28 @@ def tile_walls(stage: Stage, wrong: Cue | None) -> tuple[list[float], bool]:
     """Returns when each player had finished, and whether the cued mistake was staged."""
     game, state, rng, start = stage.game, stage.state, stage.rng, stage.now
     tiling = [step for player in range(state.players) for step in choose_columns(stage, player)]
-    done, finished, staged = game.end_round(state, tiling), [start] * state.players, False
+    done, finished, slip = game.end_round(state, tiling), [start] * state.players, None
     for player in rng.sample(range(state.players), state.players):
         reach, right = Reach(stage, player, start + rng.uniform(0, 3) * stage.pace), game.cells(done, player)
         for cells in (path := list(steps(stage, player, game.round_reasons(state, player, tiling)))):
             reach.board(cells)
             if reach.habits.tiling != "sweep" and cells is not path[-1] and rng.random() < 0.7:
                 reach = Reach(stage, player, reach.leave(keeps=True) + rng.uniform(0.3, 2.5))
-        walls = wrong_walls(stage, player, right) if wrong and not staged and path else []
+        walls = wrong_walls(stage, player, right) if wrong and not slip and path else []
         reach.board(right)
         if MARKER in reach.holding and rng.random() < 0.7:
             reach.put(CENTRE, [MARKER])
-        if wrong and walls:
-            staged, since = True, reach.board(rng.choice(walls)).last_change
-            plain, latest = reach.leave(), stage.now
-            stage.now = plain + standing_time(stage, wrong)
-            fault, reach = stage.fault(Code.WRONG_WALL_CELL, player, since, plain), Reach(stage, player)
-            fault["fixed"] = round(reach.board(right).leave(), 2)
-            stage.now = max(stage.now, latest)
-            reach = Reach(stage, player, reach.time + rng.uniform(1, 2))
+        if walls:
+            slip = player, reach.board(rng.choice(walls)).last_change
         if done.scores[player] != stage.scene.boards[seat := stage.seats[player]].score:
             reach.go(stage.table.board(seat)).do(edit_board(seat, score=done.scores[player]))
         finished[player] = reach.leave()
+    if wrong and slip:
+        player, since = slip
+        stage.wait(standing_time(stage, wrong))
+        fault = stage.fault(Code.WRONG_WALL_CELL, player, since, finished[player])
+        fault["fixed"] = round(Reach(stage, player).board(game.cells(done, player)).leave(), 2)
+        stage.wait(1, 2)
     if game.extras(done) != stage.scene.extras:
         spot = stage.table.side_spot
         reach = Reach(stage, done.turn).go((spot.x, spot.y) if spot else stage.table.centre)
@@ -80,4 +80,4 @@ def tile_walls(stage: Stage, wrong: Cue | None) -> tuple[list[float], bool]:
         stage.rounds[-1]["tiling"] = [{"player": p + 1, "line": r + 1, "column": c + 1} for p, r, c in tiling]
     stage.rounds[-1]["scores"] = list(done.scores)
     stage.state = done
-    return finished, staged
+    return finished, slip is not None

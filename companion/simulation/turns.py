@@ -140,7 +140,7 @@ def run_of(stage: Stage, move: Move, length: int) -> list[Move]:
 
 
 def evident(game: Game, state: State, run: Sequence[Move]) -> bool:
-    """Whether the table before and after is enough to tell these moves, and their order."""
+    """Whether the table before and after is enough to tell these moves, their number and their order."""
     colours, end = {move.colour for move in run}, state
     for move in run:
         end = game.apply(end, move)
@@ -159,7 +159,7 @@ def evident(game: Game, state: State, run: Sequence[Move]) -> bool:
                 source = now.factories[move.source] if move.source >= 0 else move.source
                 yield from (((source, *move[2:]), *rest) for rest in stories(then, left - 1))
 
-    return len(set(stories(state, len(run)))) == 1
+    return len({story for length in range(len(run) + 1) for story in stories(state, length)}) == 1
 
 
 def evident_run(stage: Stage, move: Move) -> list[Move]:

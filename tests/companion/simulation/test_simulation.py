@@ -3,9 +3,11 @@ from functools import cache
 
 import pytest
 
-from companion.rules import GAMES, Code, Phase, Tiling
+from companion.rules import GAMES, Code, Move, Phase, Tiling
 from companion.simulation import Cue, Incident, Simulation, Story, demo_story
-from tests.companion.rules.tables import move_of
+from companion.simulation.turns import evident
+from tests.companion.rules.tables import move_of, take
+from tests.companion.rules.test_sintra import palace, sintra
 
 games = pytest.mark.parametrize("name", GAMES)
 
@@ -75,6 +77,18 @@ def test_a_fault_shows_a_table_that_no_nearby_legal_state_has(name):
     for fault in simulation.truth()["faults"]:
         assert fault["from"] <= fault["plain"] <= fault["until"] - 5
         assert not any(agrees(simulation, simulation.timeline.scene(fault["until"]), state) for state in legal)
+
+
+@games
+def test_every_fault_is_in_some_still(name):
+    assert all(fault["plain"] < fault["until"] for fault in simulated(name, True).truth(stills=True)["faults"])
+
+
+def test_a_glazier_that_returns_and_moves_back_unseen_leaves_no_trace():
+    state = sintra(palace(glazier=2), palace(glazier=2), factory=["orange", "blue"])
+    run = [Move.return_glazier(0), Move.return_glazier(1), take("orange", 2)]
+    assert not evident(GAMES["sintra"], state, run)
+    assert evident(GAMES["sintra"], state, run[:2])
 
 
 @games
