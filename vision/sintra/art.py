@@ -44,10 +44,11 @@ def contrasting(colour: Ink, amount: float) -> Ink:
 def outline(shape: str, size: float) -> Array:
     """A shape `size` across, about (0, 0)."""
     if shape == "square":
-        return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * size / 2
+        return np.array([[-size, -size], [size, -size], [size, size], [-size, size]]) / 2
     if shape == "octagon":
         turn = (np.arange(8) + 0.5) * np.pi / 4
-        return np.stack([np.cos(turn), np.sin(turn)], axis=1) * size / 2 / np.cos(np.pi / 8)
+        corners: Array = np.stack([np.cos(turn), np.sin(turn)], axis=1) * size / 2 / np.cos(np.pi / 8)
+        return corners
     turn = np.arange(48) * np.pi / 24
     ring = np.stack([np.cos(turn), np.sin(turn)], axis=1)
     power = {"round": 1.0, "rounded": 0.35, "arch": np.where(ring[:, 1:] < 0, 0.9, 0.15)}[shape]

@@ -12,12 +12,14 @@ from vision.sintra import patches
 from vision.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.sintra.colours import Glass, balanced, relit
 from vision.sintra.lattice import SPACES, STRIPS
-from vision.sintra.network import NOTHING, OUTPUTS, Verdicts, judge
+from vision.sintra.network import NOTHING, OUTPUTS, PIECE, Verdicts, judge
 from vision.sintra.sight import Sight
 
 MOST_SHIFT = 9.0  # millimetres; further, and a strip would be taken for its neighbour
 SETTLED = 0.9  # millimetres; a patch that is further off its space is cut again
 UNCHANGED = 0.035  # of white: the most that any part of a patch may change by, for its last verdict to stand
+SAME_SHADE = 0.05  # of white
+MISLEADING = 7.0  # log odds
 LIKE_TABLE = 0.12  # of white
 
 # Each strip moves as one, and so does each row of frames. `_ALONG` is a cell's place in its group, about the middle.
@@ -47,6 +49,7 @@ class SintraBoard:
         self._answers = np.zeros((PATCHES, OUTPUTS), np.float32)
         self._judged = _coarse(self._bare) - 1  # the views that those answers are about
         self._doubtful = np.ones(PATCHES, bool)
+        self._misleading = np.zeros(PATCHES, bool)
         self._seen_whole = False
 
     def white(self) -> Array:
@@ -107,7 +110,11 @@ class SintraBoard:
         ground = self._bare[FOR_PAWN][known] if known.any() else views[FOR_PAWN]
         table = ground[:, 2:8:2, 4:-4:4].mean(axis=(1, 2))
         like_table = np.abs(patches.middles(views)[:, None] - table).max(axis=2).min(axis=1) < LIKE_TABLE
-        return Sight.of(Verdicts(self._answers), inside, like_table, self._gone)
+        # Some print looks like a piece even beside its own bare view. While its shade stays the same, it is bare.
+        change = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1)
+        answers = self._answers.copy()
+        answers[:, PIECE.stop - 1] += MISLEADING * self._misleading * np.exp(-((change / SAME_SHADE) ** 2))
+        return Sight.of(Verdicts(answers), inside, like_table, self._gone)
 
     def _follow(self, sight: Sight, fresh: Array) -> Array:
         """Move the patches of any strip that has shifted, and say which they are."""
@@ -129,11 +136,11 @@ class SintraBoard:
         """Where a cell's own bare view is missing or of another face, lend it that of a space like it."""
         kinds, sure = sight.prints()
         if not self._glass.has_bare[:NOTHING].all():
-            plain = sight.bare(0.95) & (sure > 0.9) & ~self._glass.has_bare[kinds]
+            plain = sight.bare(0.9) & (sure > 0.9) & ~self._glass.has_bare[kinds]
             self._glass.learn_bare(views[plain], kinds[plain])
         lent = np.where(self._glass.has_bare[kinds], kinds, -1)
         stale: Array = (kinds != self._bare_print) & (lent != self._bare_print) & sight.visible
-        stale &= (sure > 0.9) | (self._bare_print < 0)
+        stale &= (sure > np.where(sight.bare(0.5), 0.9, 0.995)) | (self._bare_print < 0)
         stale[FOR_PAWN] = False
         self._bare[stale], self._bare_print[stale] = self._glass.bare[kinds[stale]], lent[stale]
         return stale
@@ -142,6 +149,7 @@ class SintraBoard:
         """A board on which nothing surely lies is one that has just been set up, so any doubt is about its print."""
         doubtful = ~sight.bare(0.99)
         doubtful[FOR_PAWN] = False
+        self._misleading = doubtful
         self._bare[doubtful], self._bare_print[doubtful] = views[doubtful], sight.prints()[0][doubtful]
         return self._look(views, doubtful, inside)
 
@@ -149,7 +157,12 @@ class SintraBoard:
         kinds, sure = sight.prints()
         bare = sight.bare(0.985) & (sure > 0.8) & (sight.verdicts.covered < 0.1)
         bare[FOR_PAWN] = sight.no_pawn_near()
-        new = bare & fresh
+        # A piece that was missed must not become the picture of a bare space, or it would be missed for good. So a
+        # view that is unlike the last one has to be beyond doubt, unless the light has changed all over the board.
+        unlike = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1) > SAME_SHADE
+        unlike &= self._bare_print == kinds
+        unlike[FOR_PAWN] = False
+        new = bare & fresh & (~unlike | sight.bare(0.9995) | (unlike[bare].sum() > bare.sum() / 3))
         self._bare[new], self._bare_print[new], self._was_bare = views[new], kinds[new], bare
         self._glass.learn_bare(views[new], kinds[new])
         self._doubtful = sight.verdicts.piece.max(axis=1) < 0.98

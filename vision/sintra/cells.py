@@ -35,7 +35,8 @@ class Measures:
         """The middle of every patch."""
         levels = (np.arange(SPACES) * self.steps[1], self.frames, [-patches.PAWN_REACH])
         centres = [(strip * self.steps[0], y) for level in levels for strip in range(STRIPS) for y in level]
-        return np.array(centres) + self.first_space
+        placed: Array = np.array(centres) + self.first_space
+        return placed
 
 
 def board_maps(plane: Plane, centres: Array, strip_step: float) -> Array:

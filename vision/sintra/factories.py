@@ -93,7 +93,7 @@ def _rims(edges: Array, centres: Array, radii: Array) -> tuple[Array, Array]:
     """Better centres, and how complete a rim each has at each radius."""
     nudges = np.stack(np.meshgrid([-0.8, 0, 0.8], [-0.8, 0, 0.8]), axis=-1).reshape(-1, 2)
     tried = (centres[:, None] + nudges).reshape(-1, 2)
-    seen = cv2.remap(edges, _round(tried, radii), None, cv2.INTER_LINEAR).reshape(len(tried), len(radii), SPOKES, 2)  # type: ignore[call-overload]
+    seen = cv2.remap(edges, _round(tried, radii), None, cv2.INTER_LINEAR).reshape(len(tried), len(radii), SPOKES, 2)
     facing = seen[..., 0] * np.cos(2 * _TURNS).astype(np.float32) + seen[..., 1] * np.sin(2 * _TURNS).astype(np.float32)
     slack = np.maximum(facing, 0.85 * np.maximum(np.roll(facing, 1, axis=1), np.roll(facing, -1, axis=1)))
     # A patterned cloth or a square thing faces a centre in places; only a disc does all the way round.
@@ -108,7 +108,7 @@ def _alike(view: Picture, centres: Array, radius: float) -> Array:
     if len(centres) < 4:
         return np.ones(len(centres), bool)
     rings = _round(centres, radius * np.array([0.72, 0.8, 0.88, 0.95]))
-    seen = cv2.remap(view, rings, None, cv2.INTER_LINEAR).reshape(len(centres), 4, SPOKES, 3)  # type: ignore[call-overload]
+    seen = cv2.remap(view, rings, None, cv2.INTER_LINEAR).reshape(len(centres), 4, SPOKES, 3)
     shades = np.log(np.median(seen, axis=2) + 12.0)
     change = shades - np.median(shades, axis=0)
     level = change.mean(axis=(1, 2), keepdims=True)

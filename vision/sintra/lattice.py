@@ -38,8 +38,7 @@ class Lattice:
         """Which of these pixels may be on its strips."""
         place = project(np.linalg.inv(self.homography), pixels)
         spare = min(STRIPS - 1 - self.cells[:, 0].max(), 1)
-        within: Array = ((place > (-0.6 - spare, -0.6)) & (place < (STRIPS - 0.4, SPACES - 0.4))).all(axis=1)
-        return within
+        return np.asarray(((place > (-0.6 - spare, -0.6)) & (place < (STRIPS - 0.4, SPACES - 0.4))).all(axis=1))
 
 
 def find_lattices(picture: Picture, spots: Spots, steps: Array | None = None) -> list[Lattice]:
@@ -76,7 +75,8 @@ def _confirmed(picture: Picture, lattice: Lattice) -> list[Lattice]:
     cells = np.stack(np.meshgrid(strips, rows), axis=-1).reshape(-1, 2)
     cut = patches.cut(picture, patches.windows_onto(lattice.homography, cells, PATCH_STEPS))
     prints = judge(balanced(cut, patches.white_of(cut), np.eye(3))).print
-    spaces = np.convolve(prints[:, :FRAME].sum(axis=1).reshape(len(rows), -1).mean(axis=1), np.ones(SPACES), "valid")
+    printed = prints[:, :FRAME].sum(axis=1) + 0.75 * prints[:, FRAME]  # a space on its own can pass for a frame
+    spaces = np.convolve(printed.reshape(len(rows), -1).mean(axis=1), np.ones(SPACES), "valid")
     if spaces.max() < 0.55 * SPACES:
         return []
     first = rows[spaces.argmax()]
@@ -219,6 +219,6 @@ def more_lattices(picture: Picture, table: Plane, steps: Array, known: Sequence[
     free = np.abs(np.log(spots.size / FLAT_SCALE / (0.72 * steps[1]))) < 0.45
     for lattice in known:
         free &= ~lattice.holds(pixels)
-    to_pixels = table.homography @ rigid(*low, scale=1 / FLAT_SCALE)
+    to_pixels = table.homography @ rigid(low[0], low[1], scale=1 / FLAT_SCALE)
     found = find_lattices(view, Spots(spots.at[free], spots.size[free], spots.hue[free]), steps * FLAT_SCALE)
     return [Lattice(to_pixels @ each.homography, each.cells, project(to_pixels, each.pixels)) for each in found]

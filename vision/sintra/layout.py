@@ -20,7 +20,7 @@ from vision.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
 from vision.sintra.network import PIECE, PIECES, judge
 from vision.sintra.palace import Probe, assemble, lattice_within
 from vision.sintra.rounds import Indicator, View, likely_places
-from vision.sintra.sight import DOUBT
+from vision.sintra.sight import hedged
 from vision.sintra.spots import Spots, find_spots
 from vision.sintra.survey import space_size, survey, survey_agreeing
 
@@ -77,8 +77,13 @@ class SintraLayout:
     def name_pieces(self, pieces: Pieces) -> Array:
         maps = patches.windows_onto(rigid(scale=pieces.scale), pieces.spots / pieces.scale)
         views = balanced(patches.cut(pieces.view, maps), np.full(3, WHITE), self._glass.matrix)
-        named = self._glass.name(views, judge(views).raw[:, PIECE], pieces.sure) + DOUBT
-        return np.column_stack([named / named.sum(axis=1, keepdims=True) * pieces.sure[:, None], 1 - pieces.sure])
+        verdicts = judge(views)
+        # A rose in a factory's print can pass for a clear piece, so our own network has a veto. It adds no piece.
+        empty = verdicts.piece[:, -1]
+        piece, no_piece = pieces.sure * (1.005 - empty), (1.04 - pieces.sure) * empty
+        sure = np.minimum(pieces.sure, piece / (piece + no_piece + 1e-9))
+        named = hedged(self._glass.name(views, verdicts.raw[:, PIECE], sure))
+        return np.column_stack([named * sure[:, None], 1 - sure])
 
     def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
         if not self._boards:

@@ -35,7 +35,7 @@ def _stories() -> Array:
 
 
 _STORIES = _stories()
-_LEFT = (len(PIECES) - 1 != _STORIES).sum(axis=1)
+_LEFT = np.not_equal(_STORIES, len(PIECES) - 1).sum(axis=1)
 _PRIOR = 1 / np.bincount(_LEFT)[_LEFT]
 
 
@@ -70,7 +70,8 @@ def likely_places(spots: Array, hues: Array) -> list[Array]:
     near = np.linalg.norm(spots[:, None] - spots, axis=2) < REACH * 0.7
     wheel = np.arange(0, 360, 15)
     variety = (near @ (hue_gap(hues[:, None], wheel) < 15)).sum(axis=1) / 2
-    free, places = variety >= 2, []
+    free = variety >= 2
+    places: list[Array] = []
     for index in np.argsort(-variety, kind="stable"):
         if free[index] and len(places) < MOST_PLACES:
             places.append(spots[near[index]].mean(axis=0))

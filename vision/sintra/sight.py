@@ -10,11 +10,12 @@ from vision.sintra.cells import FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTE
 from vision.sintra.cover import hands_and_gaps
 from vision.sintra.faces import whole_faces
 from vision.sintra.lattice import SPACES, STRIPS
-from vision.sintra.network import COLOURS, FRAME, NOTHING, PIECES, Verdicts, softmax
+from vision.sintra.network import COLOURS, FRAME, NOTHING, PIECES, TINTS, Verdicts, softmax
 
 FACES = (*COLOURS, JOKER, EMPTY)
 DOUBT = 1e-3  # no cell is surer than this: real tables hold things that the network never saw
-NO_PAWN = -2.0  # the log odds that it is in a hand, or under one
+LAWFUL = 8.0  # players put pieces on their own colour or a joker far more often than the training tables do
+NO_PAWN = -3.0  # the log odds that it is in a hand, or under one
 
 
 def hedged(p: Array) -> Array:
@@ -40,8 +41,10 @@ class Sight:
         else:
             visible[FOR_PAWN] &= verdicts.covered[FOR_PAWN] < 0.9
         spaces = verdicts.print[ON_STRIPS, :FRAME] + 1e-6
-        # On a strip, what looks like a frame is a joker: both are plain and dull.
-        spaces[:, -1] += verdicts.print[ON_STRIPS, FRAME]
+        # On a strip, what looks like a dull frame is a joker.
+        spaces[:, -1] += verdicts.print[ON_STRIPS, FRAME] * (spaces[:, TINTS:].sum(axis=1) / spaces.sum(axis=1)) ** 2
+        held = verdicts.piece[ON_STRIPS, : len(COLOURS)]
+        spaces *= 1 + LAWFUL * np.column_stack([held, held.sum(axis=1)])
         spaces = np.where(visible[ON_STRIPS, None], spaces / spaces.sum(axis=1, keepdims=True), 1 / FRAME)
         return Sight(verdicts, visible, gone, whole_faces(spaces.reshape(STRIPS, SPACES, -1)), pawn)
 
@@ -68,7 +71,8 @@ class Sight:
     @property
     def unplayed(self) -> bool:
         held = 1 - self.verdicts.piece[:PRINTED, -1]
-        return bool(not self.gone.any() and held.max() < 0.995 and held.sum() < 4 and self.pawn[0] > 0.5)
+        surely = 0.9995 if self.pawn[0] > 0.5 else 0.997  # the glazier starts over the first strip
+        return bool(not self.gone.any() and held.max() < surely and held[IN_WINDOWS].max() < 0.97)
 
     def zones(self) -> dict[str, Zone]:
         seen, pieces = self.visible[ON_STRIPS].reshape(STRIPS, SPACES), self.verdicts.piece

@@ -33,7 +33,7 @@ def space_size(picture: Picture, lattices: Sequence[Lattice]) -> Array:
         first, last = level[:7].argmin(), level[:-8:-1].argmin()
         inside = np.maximum.accumulate(level[first:14]).sum() + np.maximum.accumulate(level[-1 - last : 13 : -1]).sum()
         sizes.append(inside * 1.1 / patches.SIDE)
-    return np.clip(sizes, 0.4, 0.95)
+    return np.array(sizes).clip(0.4, 0.95)
 
 
 @dataclass(frozen=True, eq=False)
