@@ -12,7 +12,7 @@ from vision.sintra import patches
 from vision.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.sintra.colours import Glass, balanced, relit
 from vision.sintra.lattice import SPACES, STRIPS
-from vision.sintra.network import NOTHING, OUTPUTS, PIECE, Verdicts, judge
+from vision.sintra.network import NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge
 from vision.sintra.sight import Sight
 
 MOST_SHIFT = 9.0  # millimetres; further, and a strip would be taken for its neighbour
@@ -114,6 +114,11 @@ class SintraBoard:
         change = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1)
         answers = self._answers.copy()
         answers[:, PIECE.stop - 1] += MISLEADING * self._misleading * np.exp(-((change / SAME_SHADE) ** 2))
+        # On a busy cloth the pawn is hard to make out, but it is where the ground has changed.
+        blocks = np.abs(_coarse(views[FOR_PAWN] - self._bare[FOR_PAWN])).reshape(STRIPS, 7, 7, 3)
+        stirred = blocks[:, 1:5, 2:5].max(axis=(1, 2, 3))[known]
+        if len(stirred) >= 4:
+            answers[FOR_PAWN, PAWN][known] += 3 * np.log((stirred + 0.02) / (2 * np.median(stirred) + 0.05)).clip(-2, 2)
         return Sight.of(Verdicts(answers), inside, like_table, self._gone)
 
     def _follow(self, sight: Sight, fresh: Array) -> Array:
@@ -149,7 +154,9 @@ class SintraBoard:
         """A board on which nothing surely lies is one that has just been set up, so any doubt is about its print."""
         doubtful = ~sight.bare(0.99)
         doubtful[FOR_PAWN] = False
-        self._misleading = doubtful
+        self._misleading = doubtful.copy()
+        # The glazier starts over the first strip, and may show a little over the second.
+        doubtful[FOR_PAWN][2:] = (sight.pawn.argmax() == 0) | (sight.verdicts.pawn_odds[FOR_PAWN][2:] < 3)
         self._bare[doubtful], self._bare_print[doubtful] = views[doubtful], sight.prints()[0][doubtful]
         return self._look(views, doubtful, inside)
 
