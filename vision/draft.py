@@ -8,6 +8,7 @@ import numpy as np
 from vision import rim
 from vision.arms import Arms
 from vision.arrays import Array, Picture, Point
+from vision.emblem import Emblem
 from vision.geometry import Plane, inside
 from vision.heaps import Patch
 from vision.layout import Disc, Layout
@@ -41,8 +42,7 @@ class Heap(Part):
         self.patch = Patch(self._layout, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
         self._held: Array | None = None
 
-    def _holds(self, own: Array, time: float) -> None:
-        p = self.patch.p[own]
+    def _holds(self, own: Array, p: Array, time: float) -> None:
         same = self._held is not None and np.array_equal(p, self._held)
         self._held, self._tops = p, self._table.pixels(self.patch.spots[own], self._layout.piece_height)
         self.saw(self.reading.zones if same else {"heap": Zone.heap(self._layout.classes, p)}, time)
@@ -75,11 +75,18 @@ class Factory(Heap):
             self._rim.remember(seen, ~behind)
         return share
 
-    def accept(self, time: float, others: Sequence["Factory"]) -> None:
+    def pieces(self) -> tuple[Array, Array]:
+        """How far each piece on it is from its middle, and their probabilities."""
+        apart = np.linalg.norm(self.patch.spots - self.centre, axis=1)
+        own = apart <= self.radius + OVERHANG_MM
+        return apart[own], self.patch.p[own]
+
+    def accept(self, time: float, others: Sequence["Factory"], emblem: Emblem) -> None:
         middles = np.array([other.centre for other in others])
         apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
-        own = others.index(self)
-        self._holds((apart.argmin(axis=1) == own) & (apart[:, own] <= self.radius + OVERHANG_MM), time)
+        index = others.index(self)
+        own = (apart.argmin(axis=1) == index) & (apart[:, index] <= self.radius + OVERHANG_MM)
+        self._holds(own, emblem.doubted(apart[own, index], self.patch.p[own]), time)
 
 
 class Centre(Heap):
@@ -112,7 +119,7 @@ class Centre(Heap):
         if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
             on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
             own &= np.any(on_mat, axis=0) | (self.patch.p[:, -1] < 1 - SURE)
-        self._holds(own, time)
+        self._holds(own, self.patch.p[own], time)
 
 
 class Draft:
@@ -121,6 +128,7 @@ class Draft:
         self.factories: list[Factory] = []
         self.centre = Centre(layout)
         self.mats: list[Disc] = []
+        self._emblem = Emblem()
         self._arms: Arms | None = None
 
     @property
@@ -146,7 +154,7 @@ class Draft:
             self.centre.saw(self.centre.reading.zones, time)
             return []
         self._arms.look(picture, time, settled)
-        astray = []
+        astray, plain = [], []
         for factory in self.factories:
             if factory not in parts:
                 continue
@@ -162,7 +170,8 @@ class Draft:
             elif share < MOST_RIM:
                 astray.append(factory)
             else:
-                factory.accept(time, self.factories)
+                plain.append(factory)
+        self.accept(plain, time)
         if self.centre in parts:
             if self._arms.over(self.centre.samples).sum() >= 3:
                 self.centre.hide()
@@ -170,3 +179,10 @@ class Draft:
                 self.centre.patch.read(picture, white)
                 self.centre.accept(time)
         return astray
+
+    def accept(self, factories: Sequence[Factory], time: float) -> None:
+        """Take what was last found on these factories as their reading."""
+        if factories:
+            self._emblem.learn({index: factory.pieces() for index, factory in enumerate(self.factories)})
+        for factory in factories:
+            factory.accept(time, self.factories, self._emblem)

@@ -21,7 +21,7 @@ class Board(Protocol):
 
     @property
     def homography(self) -> Array:
-        """Millimetres from its top left corner to pixels, where it was found."""
+        """Millimetres from its top left corner to pixels, where it was found. `read` may put it right."""
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         """Read it where `plane` says that it lies now. Cells under a hand come back not visible."""

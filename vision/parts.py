@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.anchor import SURE_SHARE, Anchor
+from vision.anchor import SURE_SHARE, Anchor, Sighting
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Lens, Plane, rectangle
 from vision.layout import Board
@@ -89,7 +89,11 @@ class Seat(Part):
             return False
         if sighting and sighting.moved:
             self._put(sighting.plane.homography)
+        found_at = self.board.homography
         zones = self.board.read(picture, self.plane)
+        if self.board.homography is not found_at:  # its own markers know better
+            self._put(self.board.homography)
+            self._anchor, sighting = Anchor(picture, self.plane, self.board.size), Sighting(self.plane, 1.0, moved=True)
         whole = all(zone.visible.all() for zone in zones.values())
         self.saw(zones, time, clear=whole)
         if whole and sighting and (0.4 if far else SURE_SHARE) < sighting.share < FRESH_SHARE:

@@ -188,7 +188,7 @@ class Table:
         for factory in astray:
             if factory in seen:  # it is there after all: shade or glare lies on its rim
                 factory.rim_share(picture, sure=True)
-                factory.accept(time, self.draft.factories)
+                self.draft.accept([factory], time)
             else:
                 factory.lose(time)
         if settled or all(len(factory.reading.heap.p[0]) for factory in self.draft.factories) or not time:
