@@ -16,12 +16,14 @@ from vision.reading import EMPTY, MARKER, Zone
 
 TINY = 1e-6
 QUIRK = 1.5  # the cost of a misread that this row is known to make
+FAINT = 0.45
 MOST_MARKER = 6.0
 
 
 class Trust(NamedTuple):
     cell: float  # the most that one misread cell can cost
     missed: float  # the cost of a tile of which the camera saw no sign
+    faint: Tiles = ()  # colours that are often missed, so cost only FAINT of that
 
 
 def without(tiles: Iterable[str], gone: Iterable[str]) -> Tiles:
@@ -56,16 +58,16 @@ class Row:
     The marker is no tile here: `marker` is the evidence that it lies in the row, or below 0 that it does not.
     """
 
-    def __init__(self, spots: Sequence[Spot], missed: float, blind: int = 0, marker: float = 0.0) -> None:
+    def __init__(self, spots: Sequence[Spot], trust: Trust, blind: int = 0, marker: float = 0.0) -> None:
         self.spots, self.marker = spots, marker
         self.seen: Tiles = tuple(sorted(spot.best for spot in spots if spot.best))
         self.quirk: tuple[Tiles, Tiles] | None = None  # what it wrongly shows, and what it wrongly lacks
-        self._missed, self._blind = missed, blind
+        self._trust, self._blind = trust, blind
         self._known: dict[tuple[Tiles, Tiles | None], float] = {}
 
     def part(self, columns: Sequence[int]) -> "Row":
         spots = [spot for spot in self.spots if spot.column in columns]
-        return Row(spots, self._missed, len(columns) - len(spots))
+        return Row(spots, self._trust, len(columns) - len(spots))
 
     def cost(self, tiles: Tiles) -> float:
         return self.between(tiles, tiles)
@@ -96,13 +98,14 @@ class Row:
             return 0.0
         spare, spots, cost = ["", *without(self.seen, least)], list(self.spots), 0.0
         for tile in needed:
-            saving, chosen = self._missed, None
+            missed = self._trust.missed * (FAINT if tile in self._trust.faint else 1.0)
+            saving, chosen = missed, None
             for spot in spots:
                 if spot.best in spare:
                     net = spot.costs.get(tile, math.inf) - (spot.costs[""] if spot.best in surplus else 0.0)
                     if net < saving:
                         saving, chosen = net, spot
-            cost += chosen.costs[tile] if chosen else self._missed
+            cost += chosen.costs[tile] if chosen else missed
             if chosen:
                 spots.remove(chosen)
                 for pool in (spare, surplus):
@@ -137,7 +140,7 @@ def rows_of(zone: Zone, trust: Trust, triangle: bool = False) -> list[Row]:
             if shown[column] and (column < length or names[best])
         ]
         blind = shown[:length].count(False)
-        rows.append(Row(spots, trust.missed, blind, max(0.0, float(odds[row])) if blind else float(odds[row])))
+        rows.append(Row(spots, trust, blind, max(0.0, float(odds[row])) if blind else float(odds[row])))
     return rows
 
 

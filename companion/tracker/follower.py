@@ -119,7 +119,7 @@ class Follower:
 
     def _see(self, game: str, reading: Reading) -> View:
         if game not in self._viewers:
-            self._viewers[game] = Viewer(GAMES[game], HABITS[game].trust)
+            self._viewers[game] = Viewer(GAMES[game], HABITS[game].trust, HABITS[game].faint)
         return self._viewers[game].see(reading)
 
     def _pass(self, reading: Reading) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from functools import partial
 
 from companion.history import Dealt, History, SetUp
-from companion.rules import Phase, State
+from companion.rules import Code, Phase, State
 from companion.tracker.columns import Columns
 from companion.tracker.deals import Deal, Deals
 from companion.tracker.doubts import Doubts
@@ -16,7 +16,7 @@ from companion.tracker.ledger import Ledger
 from companion.tracker.memory import Memory
 from companion.tracker.mistakes import Mistakes
 from companion.tracker.moves import Moves
-from companion.tracker.stories import Story, Teller, open_moves
+from companion.tracker.stories import Story, Teller, common_length, open_moves
 from companion.tracker.strays import LOST, TRUSTED, Strays, size_of
 from companion.tracker.timers import Timers
 from companion.tracker.view import View
@@ -148,7 +148,12 @@ class GameFollower:
     # Moves
 
     def _widen(self, teller: Teller) -> None:
-        if teller.fit.view.whole or not self.lost:
+        scene, known = teller.scene(), self.strays.excused
+        tiled_wrongly = scene.state.phase is not Phase.DRAFT and any(
+            board and lag and self.habits.tiling_fault(scene.state, player, board, lag, known)
+            for player, (board, lag) in enumerate(zip(teller.fit.view.boards, scene.lags, strict=True))
+        )
+        if (teller.fit.view.whole or not self.lost) and not tiled_wrongly:
             self._ledger.write(*self._inquiry.widen(teller, bool(self._ledger.raised), self.lost, self.blind))
 
     def _fits(self, teller: Teller, story: Story) -> bool:
@@ -156,12 +161,15 @@ class GameFollower:
         if not teller.fit.view.whole and (self.lost or self._inquiry.far_fetched(teller, story)):
             return False
         odd = self.strays.news(teller.oddities(story))
+        walls = sum(oddity.zone == "wall" for oddity in odd)
         if story.scene.state.phase is Phase.DEAL and any(row and row.seen for row in teller.fit.view.factories):
             odd = {oddity._replace(extra=()): cost for oddity, cost in odd.items()}
         if story.scene.state.phase is not Phase.DRAFT and teller.history.state.phase is Phase.DRAFT:
-            bare = sum(oddity.zone == "wall" and not oddity.extra for oddity in odd)
-            if bare > story.scene.state.players:
+            unseen = len(story.moves) - len(teller.recorded)
+            if walls > (1 if unseen > 2 else story.scene.state.players):
                 return False
+        if common_length(story.moves, teller.recorded) < len(teller.recorded) - 1 and story.under_way:
+            return False
         return size_of(odd) <= TRUSTED
 
     def _follow_moves(self, teller: Teller) -> None:
@@ -182,6 +190,7 @@ class GameFollower:
         oddities = teller.oddities(best)
         if fit.view.whole:
             self.lost = size_of(self.strays.news(oddities)) >= LOST and not history.over
+            self.lost &= not any(flag.code is Code.WRONG_WALL_CELL for flag in self._ledger.raised.values())
         self.deals.judge(fit, teller.scene())
         self.mistakes.judge_turn(teller, self._fits(teller, best))
         if self._ledger.history is history:

@@ -52,6 +52,7 @@ def oddity(player: int | None, zone: str, number: int, row: Row, least: Tiles, m
 
 class Habits(ABC):
     trust: Mapping[str, Trust]  # for each zone
+    faint: Tiles = ()  # colours whose loose pieces are hard to see
     shows_breakage = True  # tiles that do not fit stay in view
     unseen_options: tuple[str, ...] = ()  # house options that differ from game to game and cannot be read
 

@@ -3,12 +3,18 @@
 from companion.history import History
 from companion.rules import CENTRE, Move, Tiles
 from companion.tracker.runs import MARGIN, Alternative, Hints
-from companion.tracker.stories import Teller, common_length, open_moves
+from companion.tracker.stories import Story, Teller, common_length, open_moves
 from companion.tracker.view import View
 
 SECOND_THOUGHT = 0.3  # the cost of going back on a choice between stories
 MOST_PASSED_OVER = 4
 EMPTIED = 4.0  # a factory has surely been taken from if its deal costs this much
+
+
+def _behind(teller: Teller, story: Story) -> float:
+    """A better fit is not credited here, because later views will credit it again."""
+    better_fit = max(0.0, teller.fit.total(teller.best.scene) - teller.fit.total(story.scene))
+    return story.cost - teller.best.cost + better_fit + SECOND_THOUGHT
 
 
 class Memory:
@@ -55,7 +61,7 @@ class Memory:
             self._base, self._passed_over = teller.base, ()
         if moves == best.moves and not best.deed:
             others = {
-                story.scene.state[1:7]: Alternative(story.moves, len(moves), story.cost - best.cost + SECOND_THOUGHT)
+                story.scene.state[1:7]: Alternative(story.moves, len(moves), _behind(teller, story))
                 for story in reversed(teller.stories)
                 if not story.deed and story.cost < best.cost + 2 * MARGIN
                 if common_length(story.moves, moves) < min(len(story.moves), len(moves))

@@ -27,6 +27,7 @@ def _pieces(board: Palace, strip: int) -> Tiles:
 
 class SintraHabits(Habits):
     trust = TRUST
+    faint = ("clear",)
     shows_breakage = False
     unseen_options = ("side",)
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from companion.history import History, Moved, Tiled
 from companion.rules import CENTRE, Move, Phase, State, Violation
-from companion.tracker.deeds import IN_HAND, Deed, Deeds
+from companion.tracker.deeds import IN_HAND, MISTAKE, Deed, Deeds
 from companion.tracker.fit import Fit, Scene, fresh_scene, spilt
 from companion.tracker.habits import Lag, Oddities
-from companion.tracker.runs import CHANGE, MARGIN, QUICK, TAKE_BACK, Beam, Hints, Run, Search
+from companion.tracker.runs import CHANGE, MARGIN, QUICK, STEP, TAKE_BACK, Beam, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
 DEED_REACH = 1.5  # deeds are tried that might come this near to the best story
@@ -214,9 +214,11 @@ class Teller:
         return story.cost - (1 - HINT) * rest
 
     def _play_on(self, mistakes: list[Story]) -> None:
-        if self.fit.total(self.best.scene) < PLAYED_ON / 2 or (
-            self.best.deed and self.best.deed.misfit is not None and not self.best.deed.in_hand
-        ):
+        best = self.best
+        misfit = self.fit.total(best.scene)
+        if best.deed and best.deed.misfit is not None and not best.deed.in_hand:
+            misfit += best.deed.misfit - self.fit.board(best.scene, best.deed.move.player)
+        if misfit < PLAYED_ON / 2 and best.cost < MISTAKE + STEP:
             return
         tried: Counter[object] = Counter()
         for story in sorted(mistakes, key=self._promise):

@@ -112,7 +112,8 @@ class Tracker:
     def _set_clock(self, time: float) -> None:
         if self._offset is None or self.paused or time + self._offset < self._ledger.now - 1e-6:
             self._offset = self._ledger.now - time
-        self._ledger.now = time + self._offset
+        else:
+            self._ledger.now = time + self._offset
 
     # Flags and questions
 

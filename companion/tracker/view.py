@@ -88,8 +88,8 @@ class View:
 class Viewer:
     """Turns readings into views, working only on the parts that were read again."""
 
-    def __init__(self, game: Game, trust: Mapping[str, Trust]) -> None:
-        self.game, self._trust = game, trust
+    def __init__(self, game: Game, trust: Mapping[str, Trust], faint: Tiles = ()) -> None:
+        self.game, self._trust, self._faint = game, trust, faint
         self._boards: dict[int, tuple[object, BoardView]] = {}
         self._heaps: dict[int, tuple[object, Row]] = {}
 
@@ -111,5 +111,5 @@ class Viewer:
         if not part.clear:
             return None
         if index not in self._heaps or self._heaps[index][0] is not part.zones:
-            self._heaps[index] = part.zones, rows_of(part.heap, trust)[0]
+            self._heaps[index] = part.zones, rows_of(part.heap, trust._replace(faint=self._faint))[0]
         return self._heaps[index][1]

@@ -1,0 +1,120 @@
+"""Restarts, games joined late or lost, the next game, and what people enter by hand."""
+
+import pytest
+
+from companion.history import Started
+from companion.rules import CENTRE, FLOOR, Move, Tiling
+from companion.tracker import Ask, Refused, Stage, Tracker
+from tests.tracker.table import DEAL, ROUND, ROUND_SCORES, Table, played, tiles
+
+SECOND = "BBBB YYRW KKKR WWYB RRKY"
+
+
+def test_a_restart_catches_up_though_the_camera_numbers_things_afresh():
+    table = played(ROUND[:2]).cover("lens").play(*ROUND[2]).restart()
+    table.turned = 1
+    table.cover().wait()
+    for move in ROUND[3:]:
+        table.play(*move)
+    assert table.history.state.scores == ROUND_SCORES and table.undisturbed
+    times = [event.time for event in table.events]
+    assert times == sorted(times)
+
+
+def test_bare_boards_after_a_restart_start_a_new_game_and_leave_the_old_one_alone():
+    old = played(ROUND[:6])
+    table = Table(deal=None)
+    table.tracker = Tracker(old.events)
+    table.wait(10).deal(SECOND).wait(3).play(0, 0, "blue", 3)
+    assert isinstance(table.events[0], Started) and table.moves == [(0, 0, "blue", 3)]
+
+
+def test_a_game_in_progress_is_joined_and_its_scores_asked_for():
+    table = played(ROUND).tidy().deal(SECOND).play(1, 2, "black", 0)
+    table.tracker = Tracker()
+    assert table.wait(3).tracker.question.kind is Ask.SCORES
+    table.tracker.set_scores([5, 0])
+    assert table.tracker.question is None
+    assert table.play(0, 0, "blue", 4).moves == [(0, 0, "blue", 4)]
+    assert table.history.state.scores == (5, 0) and table.history.state.round == 1
+
+
+def test_a_game_lost_for_good_goes_on_from_the_table_with_a_question():
+    table = played(ROUND[:1]).cover("lens")
+    for move in ROUND[1:]:
+        table.play(*move)
+    table.tidy().deal("BBBB YYYY KKKK WWWW RRKY", look=False)
+    for move in [(1, 2, "black", 0), (0, 0, "blue", 3), (1, 3, "white", 1), (0, 1, "yellow", 4)]:
+        table.play(*move)
+    table.cover().wait(20)
+    assert table.tracker.question_log and table.history.state.round == 1
+    assert table.play(1, 4, "red", FLOOR).wait().moves[-1] == (1, 4, "red", FLOOR)
+    table.tracker.set_scores([7, 3])
+    assert table.history.state.scores == (7, 3)
+
+
+def test_an_undone_move_is_not_entered_again_until_the_table_changes():
+    table = played(ROUND[:2])
+    table.tracker.undo()
+    assert table.wait(10).moves == ROUND[:1]
+    assert table.lift(1, 1).put(1, 2).wait().moves[-1] == (1, 1, "yellow", 2)
+
+
+def test_a_correction_is_not_overruled_by_the_camera():
+    table = played(ROUND[:2])
+    table.tracker.correct(table.history.turns[0].index, Move(0, 0, "red", 4))
+    assert table.wait(10).play(*ROUND[2]).moves == [(0, 0, "red", 4), *ROUND[1:3]] and table.flag is None
+
+
+def test_a_pause_stops_the_clock_and_moves_made_meanwhile_are_caught_up_with():
+    table = played(ROUND[:1])
+    time = table.tracker.time
+    table.tracker.pause()
+    assert table.play(*ROUND[1]).wait(100).moves == ROUND[:1] and table.tracker.time == time
+    table.tracker.pause(False)
+    assert table.wait().moves == ROUND[:2] and table.history.thinking[1] < 3
+
+
+def test_with_the_camera_off_nothing_is_flagged_or_entered():
+    table = played(ROUND[:1]).take("yellow", 3).put(0, 3).wait(3)
+    table.tracker.watch(False)
+    assert table.flag is None and table.play(*ROUND[1]).wait(5).moves == ROUND[:1]
+
+
+def test_a_game_can_be_kept_with_no_camera_and_ended_by_hand():
+    tracker = Tracker()
+    tracker.new_game("classic", 2, ["Ann", "Bo"])
+    tracker.enter_deal([tiles(own) for own in DEAL.split()])
+    for move in ROUND:
+        tracker.enter_move(Move(*move))
+    with pytest.raises(Refused) as refusal:
+        tracker.enter_move(Move(1, CENTRE, "red", 0))
+    assert refusal.value.violation.kind == "not-dealt"
+    tracker.end_game()
+    assert tracker.stage is Stage.OVER and tracker.history.result.scores == ROUND_SCORES
+
+
+def test_the_next_game_starts_by_itself_with_the_same_names_in_the_same_seats():
+    table = Table().play(1, 0, "red", 2)
+    table.tracker.rename(["Ann", "Bo"])
+    table.tracker.end_game()
+    table.rows[1].clear()
+    assert table.deal(SECOND).play(0, 0, "blue", 3).history.names == ("Bo", "Ann")
+
+
+def test_grey_columns_are_read_and_may_be_changed():
+    table = played(ROUND, game="classic-grey")
+    assert table.tracker.stage is Stage.TILING
+    table.tile(0, 3, 0).tile(0, 0, 0).tile(0, 2, 1).tile(0, 1, 0).tile(1, 1, 4).wait()
+    assert table.history.state.scores == (1 + 2 + 1 + 1, 0)
+    table.walls[0][2, 3] = table.walls[0].pop((2, 1))
+    assert Tiling(0, 2, 3) in table.wait(2).history.rounds[0].tiling and table.undisturbed
+
+
+def test_a_grey_column_that_is_never_seen_is_asked_for():
+    table = played(ROUND, game="classic-grey").tile(0, 3, 0).tile(0, 0, 0).tile(0, 2, 1).tile(0, 1, 0)
+    table.rows[0][FLOOR], table.rows[1][FLOOR], table.rows[1][1] = [], [], []
+    question = table.wait(10).tracker.question
+    assert (question.kind, question.player, question.number) == (Ask.COLUMN, 1, 1)
+    table.tracker.answer([answer.number for answer in question.answers].index(3))
+    assert Tiling(1, 1, 3) in table.history.rounds[0].tiling

@@ -1,0 +1,62 @@
+"""Whole games from the simulation's readings, with no pixels."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.records.writing import record_of
+from companion.rules import Code
+from companion.simulation import Cue, Incident, Simulation, Story
+from companion.simulation.grading import grade
+from companion.tracker import Ask, Tracker
+
+
+def follow(readings, options=None):
+    tracker = Tracker(options={"side": "A"} if options is None else options)
+    for time, reading in readings:
+        tracker.observe(reading) if reading else tracker.tick(time)
+    return tracker
+
+
+def differences(story, **view):
+    simulation = Simulation(story)
+    tracker = follow(simulation.readings(**view))
+    flags = [
+        {"time": f.time, "cleared": f.cleared, "player": None if f.player is None else f.player + 1, "code": f.code}
+        for f in tracker.flag_log
+    ]
+    replay = record_of(tracker.history) | {"flags": flags, "questions": tracker.question_log}
+    return grade(simulation.truth(stills=view.get("stills", False)), replay).differences
+
+
+@pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey"])
+def test_a_messy_game_is_followed_with_every_mistake_flagged(game):
+    assert differences(Story(game, 3, seed=1, messy=True)) == []
+
+
+@pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey", "sintra"])
+def test_a_calm_game_is_followed_from_stills(game):
+    assert differences(Story(game, 2, seed=2), stills=True) == []
+
+
+@pytest.mark.parametrize("code", [Code.GLAZIER, Code.COLOUR_NOT_ALLOWED, Code.WRONG_WALL_CELL, Code.MARKER_NOT_TAKEN])
+def test_sintra_mistakes(code):
+    story = Story("sintra", 2, seed=3, cues=(Cue(code, after=3),), rounds=2)
+    assert Simulation(story).truth()["faults"] and differences(story) == []
+
+
+def test_seven_unseen_turns_still_give_exact_scores():
+    simulation = Simulation(Story("nine-row", 3, seed=1, cues=(Cue(Incident.BLACKOUT, after=10),), rounds=3))
+    tracker = follow(simulation.readings())
+    assert tracker.history.state.scores == simulation.state.scores and not tracker.flag_log
+
+
+def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
+    simulation = Simulation(Story("sintra", 2, seed=2, rounds=1))
+    tracker = follow(((t, r and replace(r, extras={})) for t, r in simulation.readings(stills=True)), options={})
+    assert [question.kind for question in tracker.question_log] == [Ask.OPTION, Ask.ROUND_COLOUR]
+    colour = simulation.state.setup.round_colours[0]
+    tracker.answer([answer.tiles for answer in tracker.question.answers].index((colour,)))
+    assert tracker.history.state.scores == simulation.state.scores
+    tracker.answer(1)
+    assert tracker.history.setup.options == {"side": "B"}
