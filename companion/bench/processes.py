@@ -123,7 +123,9 @@ def screen(film: Path) -> Figures:
                     yield PictureFrame(frame.picture(), frame.time)
                 figures["drawn"] = sum(when >= start for when in drawn) / STILL_SECONDS
 
-    with Live(referee, Paced(frames(), None)) as live:
+    feed = Paced(frames(), 1.0)
+    feed.hurry()
+    with Live(referee, feed) as live:
         window.run(lambda: referee.status.camera is not Camera.ENDED and not live.stop.is_set())
     return figures
 

@@ -1,6 +1,5 @@
 """Whole games in the real window, followed from a simulated table: by touch alone, and by the four buttons alone."""
 
-
 import pytest
 
 from companion.rules import Code
