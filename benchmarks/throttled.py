@@ -14,8 +14,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -26,30 +28,29 @@ from companion.records.writing import record_of
 PERIOD_SECONDS = 0.1
 
 
-def play_throttled(film: Path, data: Path, share: float) -> str:
-    """What `play --json` printed."""
-    command = [
-        sys.executable,
-        "-m",
-        "companion",
-        "play",
-        f"--camera={film}",
-        f"--data-dir={data}",
-        "--headless",
-        "--json",
-    ]
-    with tempfile.TemporaryFile("w+") as output, subprocess.Popen(command, stdout=output) as process:
+def hold_back(process: "subprocess.Popen[str]", share: float) -> None:
+    os.sched_setaffinity(process.pid, {max(os.sched_getaffinity(0))})
+    while process.poll() is None:
+        time.sleep(PERIOD_SECONDS * share)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(PERIOD_SECONDS * (1 - share))
+        process.send_signal(signal.SIGCONT)
+
+
+def play_throttled(film: Path, data: Path, share: float) -> list[dict[str, Any]]:
+    """The events that `play` printed. Each has `late`: how far the wall clock was ahead of the film's by then."""
+    options = [f"--camera={film}", f"--data-dir={data}", "--headless", "--json"]
+    command = [sys.executable, "-m", "companion", "play", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        threading.Thread(target=hold_back, args=(process, share), daemon=True).start()
         try:
-            os.sched_setaffinity(process.pid, {max(os.sched_getaffinity(0))})
-            while process.poll() is None:
-                time.sleep(PERIOD_SECONDS * share)
-                process.send_signal(signal.SIGSTOP)
-                time.sleep(PERIOD_SECONDS * (1 - share))
-                process.send_signal(signal.SIGCONT)
+            events = [json.loads(line) | {"wall": time.monotonic()} for line in process.stdout]
+            process.wait()
         finally:
             process.kill()
-        output.seek(0)
-        return output.read()
+    began = min(event["wall"] - event["time"] for event in events if event["type"] != "notice")
+    return [event | {"late": event["wall"] - began - event["time"]} for event in events]
 
 
 @click.command(help=__doc__)
@@ -59,21 +60,21 @@ def main(film: Path, share: float) -> None:
     truth = json.loads(film.with_suffix(".json").read_text())
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
-        events = [json.loads(line) for line in play_throttled(film, Path(folder), share).splitlines()]
+        events = play_throttled(film, Path(folder), share)
         seconds, usage = time.monotonic() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
         record = record_of(stored_history(Path(folder), stored_games(Path(folder))[0].id))
     faults = truth.pop("faults")
     differences = list(game_differences(truth, record))
     for line in differences:
         click.echo(line)
-    wanted, found = ([move for round_ in game["rounds"] for move in round_["moves"]] for game in (truth, record))
-    delays = [ours["time"] - true["time"] for true, ours in zip(wanted, found, strict=False) if not true.get("rushed")]
+    wanted, found = (sum(len(round_["moves"]) for round_ in game["rounds"]) for game in (truth, record))
+    late = [event["late"] for event in events if event["type"] == "move"]
     flags, questions = (sum(event["type"] == kind for event in events) for kind in ("flag", "question"))
     click.echo(
-        f"{len(found)} moves of {len(wanted)}, {len(differences)} differences, {flags} flags for {len(faults)} faults, "
-        f"{questions} questions, median delay {statistics.median(delays):.1f} s of film time; "
-        f"{seconds:.0f} s for a film of {truth['seconds']:.0f} s, at "
-        f"{(usage.ru_utime + usage.ru_stime) / seconds:.0%} of a core and {usage.ru_maxrss / 1024:.0f} MB"
+        f"{found} moves of {wanted}, {len(differences)} differences, {flags} flags for {len(faults)} faults, "
+        f"{questions} questions. From a frame being due to its move being printed: median "
+        f"{statistics.median(late):.1f} s, at most {max(late):.1f} s. "
+        f"It used {(usage.ru_utime + usage.ru_stime) / seconds:.0%} of a core and {usage.ru_maxrss / 1024:.0f} MB."
     )
     sys.exit(1 if differences else 0)
 

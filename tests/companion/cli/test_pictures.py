@@ -109,7 +109,7 @@ def test_play_stores_what_it_announces_and_resumes_it(companion, stills):
     companion("export", "2").refused("no game 2")
 
     command = [sys.executable, "-m", "companion", "play", "--camera", stills, "--speed", "0.1", "--headless", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
             assert json.loads(process.stdout.readline())["code"] == "resumed"
             companion("play", "--camera", stills, "--headless").refused("already using")
