@@ -39,7 +39,7 @@ def _draw_part(canvas: Picture, name: str, part: PartReading, unit: int) -> None
     cv2.polylines(canvas, [outline], True, FOUND if part.clear else DOUBT, unit, cv2.LINE_AA)
     for (zone, row, column), spot in part.spots().items():
         _draw_cell(canvas, part.zones[zone], row, column, spot, unit)
-    x, y = outline[outline[:, 1].argmin()].tolist()
+    x, y = round(part.at[0]) - 4 * unit * len(name), int(outline[:, 1].min())
     for ink, weight in (((0, 0, 0), 3 * unit), (FOUND, unit)):
         cv2.putText(canvas, name, (x, max(y - 4 * unit, 14 * unit)), 0, 0.5 * unit, ink, weight, cv2.LINE_AA)
 
