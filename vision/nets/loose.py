@@ -13,6 +13,7 @@ NEAR = 5.8  # pixels; every piece's middle is this near to an answer, and those 
 APART = 9.5  # pixels; votes closer than this are for the same piece
 FAINTEST = 0.1  # pieces less likely than this are left out
 STEEPEST = 2.6
+HAND_DOUBT = 0.8  # log odds held against a hand: a cloth taken for a sleeve would hide the centre for good
 # An answer's channels: is a piece's middle near, where it is (in strides), which classic tile, is this a hand.
 PIECE, OFFSET, TILE, HAND = 0, slice(1, 3), slice(3, 9), 9
 
@@ -67,7 +68,8 @@ def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
     answers = _NETWORK.run(padded[None], turned_leans(leans).clip(0, STEEPEST))[0].transpose(1, 2, 0)
     spots, sure, tiles = count_votes(answers)
     spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
-    hands = cv2.warpAffine(_chance(answers[..., HAND]), spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
+    coarse = _chance(answers[..., HAND] - HAND_DOUBT)
+    hands = cv2.warpAffine(coarse, spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
     spots = turn.points_back(spots, width, height)
     kept = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1) & (sure > FAINTEST)
     return Pieces(view, SCALE, spots[kept], sure[kept], tiles[kept]), turn.undo(hands)
