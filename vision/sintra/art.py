@@ -44,7 +44,7 @@ def contrasting(colour: Ink, amount: float) -> Ink:
 def outline(shape: str, size: float) -> Array:
     """A shape `size` across, about (0, 0)."""
     if shape == "square":
-        return np.array([[-size, -size], [size, -size], [size, size], [-size, size]]) / 2
+        return np.array([(x * size / 2, y * size / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
     if shape == "octagon":
         turn = (np.arange(8) + 0.5) * np.pi / 4
         corners: Array = np.stack([np.cos(turn), np.sin(turn)], axis=1) * size / 2 / np.cos(np.pi / 8)
