@@ -71,7 +71,7 @@ def deal(stage: Stage, dealer: int, start: float, slow: Cue | None, wrong: Cue |
     if wrong is None or odd is None:
         return False
 
-    since, plain, move = overfilled, stage.now, None
+    since, plain, move = overfilled, max(gesture.end for gesture in stage.gestures), None
     if not too_many:
         move = choose(game, stage.state, rng, [m for m in game.legal_moves(stage.state) if 0 <= m.source != odd])
         stage.think(move.player)
