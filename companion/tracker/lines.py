@@ -105,12 +105,11 @@ class LineHabits(Habits):
         found = oddity(player, "floor", 0, view.rows["floor"][0], *self._floor(board, lag))
         wall = view.grids["wall"]
         for line, tiles in enumerate(board.lines):
-            if self._line(state, board, line, view, lag)[1]:
-                continue
-            found |= oddity(player, "lines", line, view.rows["lines"][line], tiles, tiles)
+            if not (tiling := self._line(state, board, line, view, lag)[1]):
+                found |= oddity(player, "lines", line, view.rows["lines"][line], tiles, tiles)
             if wall.cost(line, board.wall[line]):
                 for column, (seen, had) in enumerate(zip(wall.seen[line], board.wall[line], strict=True)):
-                    if cost := wall.cell(line, column, had):
+                    if (cost := wall.cell(line, column, had)) and not (tiling and (not seen or seen in tiles)):
                         found[self._wall_oddity(player, line, column, seen, had)] = cost
         return found
 

@@ -210,8 +210,8 @@ class Teller:
     def _promise(self, story: Story) -> float:
         """What a mistake would cost if later turns explained the rest of the table."""
         assert story.deed is not None
-        rest = self.fit.total(story.scene) - self.fit.board(story.scene, story.deed.move.player)
-        return story.cost - (1 - HINT) * rest
+        rest = self.fit.total(story.scene) - self.fit.shortfall(story.scene.state, story.deed.move.player)
+        return story.cost - (1 - HINT / 2) * rest
 
     def _play_on(self, mistakes: list[Story]) -> None:
         best = self.best
