@@ -54,7 +54,7 @@ class Deeds:
         """Those that might cost less than `budget`. Without `placed`, only takes that are still in the hand."""
         state = self._state
         for source, colour in self._game.takes(state):
-            left = budget - self._search.emptied(state, source, colour) - self._search.doubt(self._run, source)
+            left = budget - self._search.emptied(state, source, colour) - self._search.doubt(self._run, source, colour)
             take, view = Move(state.turn, source, colour, FLOOR), self._fit.view.boards[state.turn]
             if left > IN_HAND:
                 yield self._in_hand(take)

@@ -22,6 +22,7 @@ class Memory:
         self._steps = -1  # how long the history was when the next two were noted
         self._calm_centre: Tiles | None = None
         self._first_source: int | None = None
+        self._first_colour: str | None = None
         self._soft: frozenset[Move] = frozenset()  # until the whole table is seen to agree
         self._base = -1  # the first open step, when these were passed over
         self._passed_over: tuple[Alternative, ...] = ()
@@ -35,7 +36,13 @@ class Memory:
             if row and row.cost(history.state.factories[first]) < EMPTIED:
                 first = self._first_source = None
         quiet = view.centre is not None and view.centre.seen == self._calm_centre
-        return Hints(quiet, first, self._soft, self._passed_over if open_moves(history)[0] == self._base else ())
+        return Hints(
+            quiet,
+            first,
+            None if first is None else self._first_colour,
+            self._soft,
+            self._passed_over if open_moves(history)[0] == self._base else (),
+        )
 
     def note(self, teller: Teller) -> None:
         best, view, state = teller.best, teller.fit.view, teller.history.state
@@ -49,7 +56,13 @@ class Memory:
             taken = [index for index, (row, tiles) in rows if row and tiles and row.cost(tiles) >= EMPTIED]
             source = best.deed.move.source
             if taken == [source] or (not taken and source == CENTRE and not teller.fit.offer(best.scene)):
-                self._first_source = source
+                self._first_source, self._first_colour = source, None
+        if best.deed and best.deed.in_hand and best.moves == teller.recorded and view.offer_in_view:
+            take = best.deed.move
+            rivals = [story for story in teller.stories if story.deed and story.deed.move[:3] != take[:3]]
+            plain = not teller.fit.offer(best.scene) and all(story.cost > best.cost + MARGIN for story in rivals)
+            if plain and take.source == self._first_source:
+                self._first_colour = take.colour
 
     def entered(self, teller: Teller, moves: tuple[Move, ...]) -> None:
         """The open moves have just become these."""

@@ -1,5 +1,6 @@
 """When the stories are enough to enter a move, to revise one, or to ask."""
 
+import math
 from collections.abc import Callable
 
 from companion.rules import Phase
@@ -43,7 +44,7 @@ class Moves:
                 return None
             self._doubts.guess(teller, stories)
             return best
-        if not teller.fit.view.offer_in_view and _traceless(teller, best):
+        if not teller.fit.view.whole and _traceless(teller, best):
             return None
         undone = len(recorded) - common_length(moves, recorded)
         seconds = REWRITE_SECONDS if undone > 1 else TAKE_BACK_SECONDS if len(moves) < len(recorded) else 0.0
@@ -74,6 +75,9 @@ class Moves:
         if last[:3] != best.deed.move[:3] or not fit.view.source(last.source):
             return []
         ended = finished[0].scene.state.phase is not Phase.DRAFT
+        untaken = [story.cost for story in teller.stories if not story.deed and story.moves == best.moves]
+        if not ended and min(untaken, default=math.inf) < finished[0].cost + MARGIN:
+            return []
         if ended and best.before and fit.shortfall(fit.game.apply(best.before, last), last.player) > MARGIN:
             return []
         return finished if self._timers.stood(("patience", last[:3]), PATIENCE_SECONDS) else []

@@ -49,6 +49,7 @@ class Hints(NamedTuple):
 
     quiet_centre: bool = False  # it looks as it did when nothing was going on
     first_source: int | None = None  # this was seen to be taken from before any other
+    first_colour: str | None = None  # and this colour, if that was plain
     soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
     passed_over: tuple[Alternative, ...] = ()
 
@@ -97,21 +98,22 @@ class Search:
             if move == recorded[index]:
                 return 0.0
             return SOFT if recorded[index] in self._hints.soft else STEP + self._giving_up(index, move)
-        cost = STEP + self.doubt(run, move.source)
+        cost = STEP + self.doubt(run, move.source, move.colour)
         earlier = index - run.scene.state.players
         if earlier >= len(recorded) and not run.moves[earlier].takes:
             cost += TRACELESS
         return cost
 
-    def doubt(self, run: Run, source: int) -> float:
+    def doubt(self, run: Run, source: int, colour: str) -> float:
         """What speaks against a take from this source as the first thing after the recorded moves."""
         if len(run.moves) != len(self._recorded):
             return 0.0
-        quiet, first, soft, _ = self._hints
+        quiet, first, first_colour, soft, _ = self._hints
         rewritten = any(
             move[:3] != old[:3] and old not in soft for move, old in zip(run.moves, self._recorded, strict=True)
         )
-        cost = UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * (first not in (None, source))
+        other = first not in (None, source) or first_colour not in (None, colour)
+        cost = UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * other
         return cost + OLDER * rewritten
 
     def emptied(self, state: State, source: int, colour: str) -> float:

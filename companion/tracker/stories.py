@@ -199,7 +199,7 @@ class Teller:
             if self._resumes(moves, deed):
                 cost -= TAKE_BACK - CHANGE / 2
             elif not (deed.in_hand and deed.move.source == CENTRE and self.hints.first_source is None):
-                cost += search.doubt(run, deed.move.source)
+                cost += search.doubt(run, deed.move.source, deed.move.colour)
             stories.append(Story(cost, moves, deed.scene, deed, state))
         return stories
 
