@@ -55,7 +55,8 @@ class Memory:
             rows = enumerate(zip(view.factories, state.factories, strict=True))
             taken = [index for index, (row, tiles) in rows if row and tiles and row.cost(tiles) >= EMPTIED]
             source = best.deed.move.source
-            if taken == [source] or (not taken and source == CENTRE and not teller.fit.offer(best.scene)):
+            plainly_changed = not teller.fit.offer(best.scene) and teller.fit.offer(teller.scene()) >= MARGIN
+            if taken == [source] or (not taken and source == CENTRE and plainly_changed):
                 self._first_source, self._first_colour = source, None
         if best.deed and best.deed.in_hand and best.moves == teller.recorded and view.offer_in_view:
             take = best.deed.move

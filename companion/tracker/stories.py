@@ -13,6 +13,7 @@ from companion.tracker.habits import Lag, Oddities
 from companion.tracker.runs import CHANGE, MARGIN, QUICK, STEP, TAKE_BACK, Beam, Hints, Run, Search
 
 SAME_TAKE_LEAD = 1.0  # the lead that a move needs over the same move under way
+BUSIER_LEAD = 1.8  # and over a story in which the next player, too, has tiles in hand
 DEED_REACH = 1.5  # deeds are tried that might come this near to the best story
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
@@ -259,10 +260,15 @@ class Teller:
     def rivals(self, stories: Sequence[Story]) -> list[Story]:
         """The stories that come close to the first, and end with another table or other scores."""
         best = stories[0]
+
+        def margin(story: Story) -> float:
+            busier = story.deed and not best.deed and len(story.moves) >= len(best.moves) > len(self.recorded)
+            return SAME_TAKE_LEAD if story.violation else BUSIER_LEAD if busier else MARGIN
+
         return [
             story
             for story in stories[1:]
-            if story.cost < best.cost + (SAME_TAKE_LEAD if story.violation else MARGIN)
+            if story.cost < best.cost + margin(story)
             and (story.scene.state[1:7] != best.scene.state[1:7] or bool(story.deed) != bool(best.deed))
         ]
 
