@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, combinations, islice
 
-from companion.history import Corrected, Dealt, Event, History, Undone
+from companion.history import Corrected, Dealt, Event, History, Round, Undone
 from companion.rules import Code, Phase, Tiles, Violation
 from companion.rules.draft import replaced
 from companion.tracker.evidence import Row, without
@@ -40,6 +40,13 @@ def _shares(pool: Tiles, sizes: list[int]) -> Iterator[Deal]:
         first = (pool[0], *others)
         for rest in _shares(without(pool, first), sizes[1:]):
             yield (first, *rest)
+
+
+def _dealt_short(round_: Round, size: int) -> bool:
+    """Whether factories were seen short while the bag had more. After a gap, the deal is only what was left of it."""
+    after_gap = bool(round_.turns and round_.turns[0].stood and round_.turns[0].stood.is_gap)
+    wrong = round_.misdeal is not None and round_.misdeal.kind in ("too-few", "too-many")
+    return wrong and not after_gap and sum(map(len, round_.factories)) < size * len(round_.factories)
 
 
 class Deals:
@@ -144,8 +151,7 @@ class Deals:
     def judge(self, fit: Fit, scene: Scene) -> None:
         history, state, size = self._ledger.game, scene.state, fit.game.factory_size
         round_ = history.rounds[-1] if state.phase is Phase.DRAFT else None
-        short = round_ and round_.misdeal and sum(map(len, round_.factories)) < size * len(state.factories)
-        short = short and round_ and round_.misdeal and round_.misdeal.kind in ("too-few", "too-many")
+        short = round_ is not None and _dealt_short(round_, size)
         for index, row in enumerate(fit.view.factories):
             key, count = ("deal", index), 0
             tiles = state.factories[index]

@@ -199,9 +199,7 @@ class GameFollower:
             return
         accused = {flag.player for key, flag in self._ledger.raised.items() if key != ("table", flag.player)}
         tidying = best.scene.state.phase is not Phase.DRAFT
-        may_raise = teller.claim(best) == teller.recorded and not (
-            best.violation or tidying or (self.lost and self.blind)
-        )
+        may_raise = teller.claim(best) == teller.recorded and not (best.violation or tidying or self.blind)
         others = {oddity: cost for oddity, cost in oddities.items() if oddity.player not in accused}
         self.strays.judge(fit, best.scene.state, others, may_raise and fit.view.offer_in_view)
         self._memory.note(teller)

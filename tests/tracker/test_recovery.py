@@ -47,7 +47,7 @@ def test_a_game_lost_for_good_goes_on_from_the_table_with_a_question():
     for move in [(1, 2, "black", 0), (0, 0, "blue", 3), (1, 3, "white", 1), (0, 1, "yellow", 4)]:
         table.play(*move)
     table.cover().wait(20)
-    assert table.tracker.question_log and table.history.state.round == 1
+    assert table.tracker.question_log and table.history.state.round == 1 and not table.tracker.flag_log
     assert table.play(1, 4, "red", FLOOR).wait().moves[-1] == (1, 4, "red", FLOOR)
     table.tracker.set_scores([7, 3])
     assert table.history.state.scores == (7, 3)
