@@ -22,7 +22,7 @@ class Row:
 
     @property
     def met(self) -> bool | None:
-        return None if self.value is None or self.most is None else self.value <= self.most
+        return None if self.value is None or self.most is None else bool(self.value <= self.most)
 
 
 def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Row]:
