@@ -2,12 +2,12 @@
 
 import json
 import math
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 from companion.errors import StorageError
+from companion.saving import save_whole
 from vision.palette import Palette
 
 FILE_NAME = "calibration.json"
@@ -59,16 +59,8 @@ def save_calibration(folder: Path, calibration: Calibration) -> None:
         "picture_size": calibration.picture_size,
         "palette": json.loads(calibration.palette.to_json()) if calibration.palette else None,
     }
-    path, draft = folder / FILE_NAME, folder / f".{FILE_NAME}.{os.getpid()}"
+    path = folder / FILE_NAME
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8") as file:
-                json.dump(stored, file)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        save_whole(path, json.dumps(stored))
     except OSError as error:
         raise StorageError(f"Cannot save {path}: {error.strerror}.") from error

@@ -8,6 +8,7 @@ from importlib import resources
 from pathlib import Path
 
 from companion.errors import InputError
+from companion.saving import save_whole
 from companion.settings.folders import settings_path
 from companion.settings.values import Settings, WrongSetting, key_name, understand
 
@@ -90,19 +91,8 @@ class SettingsFile:
     def _write(self, text: str) -> None:
         """All or nothing, even through a power cut."""
         target = self.path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}")
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with draft.open("w", encoding="utf-8") as file:
-                    if target.exists():  # a stream's address may hold a password
-                        draft.chmod(target.stat().st_mode)
-                    file.write(text)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(target)
-            finally:
-                draft.unlink(missing_ok=True)
+            save_whole(target, text)
         except OSError as error:
             raise SettingsError(f"Cannot save {self.path}: {error.strerror}.") from None
 
