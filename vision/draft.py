@@ -8,6 +8,7 @@ import numpy as np
 from vision import rim
 from vision.arms import Arms
 from vision.arrays import Array, Picture, Point
+from vision.cloth import Cloth
 from vision.emblem import Emblem
 from vision.geometry import Plane, inside
 from vision.heaps import Patch
@@ -21,6 +22,7 @@ SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories'
 BESIDE_MM = 130.0  # factories in a row have no inside, so their centre is anywhere this near
 WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
 MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
+UNTAKEN = 4  # pieces on every factory: with so many, nothing has been pushed to the centre yet
 PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
 
 
@@ -90,6 +92,10 @@ class Factory(Heap):
 
 
 class Centre(Heap):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self._cloth = Cloth()
+
     def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc], boards: Sequence[Array]) -> None:
         self._factories, self._mats, self._boards = factories, mats, boards
         middles = np.array([factory.centre for factory in factories])
@@ -113,13 +119,16 @@ class Centre(Heap):
             own &= ~inside(board, spots)
         return own
 
-    def accept(self, time: float) -> None:
-        spots = self.patch.spots
+    def accept(self, time: float, bare: bool = False) -> None:
+        """`bare` says that no piece can be lying here."""
+        patch, spots = self.patch, self.patch.spots
         own = self._own(spots)
         if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
             on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
             own &= np.any(on_mat, axis=0) | (self.patch.p[:, -1] < 1 - SURE)
-        self._holds(own, self.patch.p[own], time)
+        if bare:
+            self._cloth.learn(patch.view, patch.p[own])
+        self._holds(own, self._cloth.doubted(patch.view, patch.in_view(spots[own]), patch.p[own]), time)
 
 
 class Draft:
@@ -128,6 +137,7 @@ class Draft:
         self.factories: list[Factory] = []
         self.centre = Centre(layout)
         self.mats: list[Disc] = []
+        self.complete = False  # every factory of the game has been found
         self._emblem = Emblem()
         self._arms: Arms | None = None
 
@@ -177,8 +187,12 @@ class Draft:
                 self.centre.hide()
             else:
                 self.centre.patch.read(picture, white)
-                self.centre.accept(time)
+                self.centre.accept(time, self._untaken())
         return astray
+
+    def _untaken(self) -> bool:
+        readings = [factory.reading for factory in self.factories]
+        return self.complete and all(each.clear and len(each.heap.pieces()) >= UNTAKEN for each in readings)
 
     def accept(self, factories: Sequence[Factory], time: float) -> None:
         """Take what was last found on these factories as their reading."""

@@ -21,6 +21,7 @@ class Patch:
         self._size = (whole[0], whole[1])
         self._lean = table.lean([(corner[0] + size[0] / 2, corner[1] + size[1] / 2)])[0]
         self._look: Picture | None = None
+        self.view: Picture = np.zeros((1, 1, 3), np.uint8)  # in which the pieces were found
         self._hands: Array = np.zeros((1, 1))
         self.spots: Array = np.zeros((0, 2))  # table millimetres
         self.p: Array = np.zeros((0, len(layout.classes)))
@@ -32,15 +33,20 @@ class Patch:
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
             return False
-        self._look = look
+        self._look, self.view = look, view
         pieces, self._hands = loose.search(view, self._lean)
         self.spots = pieces.spots.reshape(-1, 2) / loose.SCALE + self._corner
         self.p = self._layout.name_pieces(pieces) if len(self.spots) else self.p[:0]
         return True
 
+    def in_view(self, points: Array) -> Array:
+        """These points of the table, in the pixels of `view`."""
+        pixels: Array = (points - self._corner) * loose.SCALE
+        return pixels
+
     def under_hand(self, points: Array) -> Array:
         """Which of these points looked like a hand or a sleeve at the last read."""
-        columns, rows = ((points - self._corner) * loose.SCALE).astype(int).T
+        columns, rows = self.in_view(points).astype(int).T
         height, width = self._hands.shape
         hidden: Array = self._hands[rows.clip(0, height - 1), columns.clip(0, width - 1)] > 0.5
         return hidden

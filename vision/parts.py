@@ -12,6 +12,8 @@ from vision.layout import Board
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, PartReading, Zone
 
 FRESH_SHARE = 0.85  # when fewer landmarks than this still match, the board's look is remembered anew
+STAYS_SECONDS = 15.0  # what hides the same cells for this long is no passing hand: a phone, a glass, a patch of glare
+MOST_HIDDEN = 0.3  # of a board's cells, for the rest of it still to be worth reading
 
 
 class Part:
@@ -52,6 +54,9 @@ class Seat(Part):
         self._lens = lens
         self._put(board.homography)
         self._anchor = Anchor(picture, self.plane, board.size)
+        self._hidden: set[tuple[object, ...]] = set()  # the cells that could not be seen at the last read
+        self.due: float | None = None  # when to read it again, even if nothing moves
+        self.long_hidden = False  # some of it has been out of sight for longer than a hand would keep it
 
     def _put(self, homography: Array) -> None:
         self.plane = Plane.seen(homography, self._lens)
@@ -95,10 +100,22 @@ class Seat(Part):
             self._put(self.board.homography)
             self._anchor, sighting = Anchor(picture, self.plane, self.board.size), Sighting(self.plane, 1.0, moved=True)
         whole = all(zone.visible.all() for zone in zones.values())
-        self.saw(zones, time, clear=whole)
+        self._watch_cover(zones, time)
+        share = len(self._hidden) / sum(zone.visible.size for zone in zones.values())
+        self.saw(zones, time, clear=whole or (self.long_hidden and share <= MOST_HIDDEN))
         if whole and sighting and (0.4 if far else SURE_SHARE) < sighting.share < FRESH_SHARE:
             self._anchor = Anchor(picture, self.plane, self.board.size)
         return bool(sighting and sighting.moved)
+
+    def _watch_cover(self, zones: Mapping[str, Zone], time: float) -> None:
+        before = self._hidden
+        self._hidden = {(name, *cell) for name, zone in zones.items() for cell in np.argwhere(~zone.visible).tolist()}
+        if not self._hidden:
+            self.due, self.long_hidden = None, False
+        elif not before or len(self._hidden - before) > 2:
+            self.due, self.long_hidden = time + STAYS_SECONDS, False
+        elif self.due is not None and time >= self.due:
+            self.due, self.long_hidden = None, True
 
     @property
     def bare(self) -> bool:

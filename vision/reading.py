@@ -55,7 +55,7 @@ class PartReading:
     zones: Mapping[str, Zone]  # a factory and the centre have the one zone "heap"
     at: Point = (0.0, 0.0)  # its middle, in pixels
     outline: tuple[Point, ...] = ()  # in pixels
-    clear: bool = True  # False: moving, partly covered or lost since `zones` was read, so it may be out of date
+    clear: bool = True  # False: moving, under a hand or lost since `zones` was read, so it may be out of date
     time: float = 0.0  # when `zones` was read
     spots: Callable[[], Mapping[tuple[str, int, int], Point]] = dict  # works out where each cell is, in pixels
 
@@ -68,7 +68,8 @@ class PartReading:
 class Advice:
     """Something to change about the view."""
 
-    code: str  # no-board, too-small, too-dark, too-steep, glare, blurred, cut-off, covered, factories-missing
+    # no-board, too-small, too-dark, too-steep, glare, blurred, cut-off, covered, hidden, factories-missing
+    code: str
     at: Point | None = None
 
 

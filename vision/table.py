@@ -174,6 +174,7 @@ class Table:
     def _read_draft(
         self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool, calm: bool
     ) -> None:
+        self.draft.complete = not self.short_of_factories
         astray = self.draft.read(picture, white, parts, time, settled)
         if not calm:  # most likely a sleeve of the table's own colour
             for factory in astray:
@@ -202,6 +203,7 @@ class Table:
     def reading(self, time: float, still: bool, settled: bool) -> Reading:
         game = self._game or Counter(seat.board.game for seat in self.seats).most_common(1)[0][0]
         missing = [Advice("factories-missing")] if self.short_of_factories else []
+        hidden = [Advice("hidden", seat.reading.at) for seat in self.seats if seat.long_hidden]
         return Reading(
             time,
             game,
@@ -211,7 +213,7 @@ class Table:
             still,
             settled,
             self._extras,
-            (*self._advice, *missing),
+            (*self._advice, *missing, *hidden[:1]),
         )
 
 

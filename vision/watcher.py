@@ -90,6 +90,8 @@ class Watcher:
     def _look_for_drift(self, table: Table, small: Picture, time: float) -> None:
         if (due := table.draft.due) is not None and time >= due:
             self._dirty.update([*table.draft.factories, table.draft.centre])
+        waiting = [seat for seat in table.seats if seat.lost_since is None]
+        self._dirty.update(seat for seat in waiting if seat.due is not None and time >= seat.due)
         if time >= self._next_drift and self._rested is not None:
             self._next_drift = time + DRIFT_SECONDS
             if (mask := self._motion.between(small, self._rested)) is not None:

@@ -12,6 +12,7 @@ ADVICE = {
     "blurred": (N_("Blurred"), N_("Wipe the lens, steady the camera and check its focus.")),
     "cut-off": (N_("Partly out of view"), N_("Move the camera up, or push the boards towards the middle.")),
     "covered": (N_("The view is covered"), N_("Move whatever is in front of the camera.")),
+    "hidden": (N_("Part of a board is hidden"), N_("Take away whatever lies on it or leans over it.")),
     "factories-missing": (N_("Factories missing"), N_("Lay out all the factories where the camera can see them.")),
 }
 

@@ -18,6 +18,7 @@ TINY = 1e-6
 QUIRK = 1.5  # the cost of a misread that this row is known to make
 FAINT = 0.45
 MOST_MARKER = 6.0
+HIDDEN_HEAP = 100  # tiles: a heap has one cell to say that it is hidden, and may hold any number
 
 
 class Trust(NamedTuple):
@@ -139,7 +140,7 @@ def rows_of(zone: Zone, trust: Trust, triangle: bool = False) -> list[Row]:
             for column, best in enumerate(bests)
             if shown[column] and (column < length or names[best])
         ]
-        blind = shown[:length].count(False)
+        blind = shown[:length].count(False) if shown != [False] else HIDDEN_HEAP
         rows.append(Row(spots, trust, blind, max(0.0, float(odds[row])) if blind else float(odds[row])))
     return rows
 

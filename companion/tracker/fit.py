@@ -41,6 +41,12 @@ class Fit:
         self._placements: dict[object, list[tuple[float, Move]]] = {}
         self.effort = 0  # how many moves and deeds have been tried
         self.allowance = ALLOWANCE  # past this, searches stop short
+        self._billed = 0
+
+    def unbilled(self) -> int:
+        """The effort made since this was last asked."""
+        effort, self._billed = self.effort - self._billed, self.effort
+        return effort
 
     def after(self, scene: Scene, move: Move) -> Scene:
         self.effort += 1

@@ -16,6 +16,7 @@ from companion.tracker.ledger import Ledger
 from companion.tracker.memory import Memory
 from companion.tracker.mistakes import Mistakes
 from companion.tracker.moves import Moves
+from companion.tracker.stamina import Stamina
 from companion.tracker.stories import Story, Teller, common_length, open_moves
 from companion.tracker.strays import LOST, TRUSTED, Strays, size_of
 from companion.tracker.timers import Timers
@@ -36,7 +37,7 @@ class GameFollower:
         self._teller: Teller | None = None
         self._ended: State | None = None  # the round that is being tidied up after
         self._lags: tuple[Lag | None, ...] = ()
-        self._memory = Memory()
+        self._memory, self._stamina = Memory(), Stamina()
         self._moves = Moves(ledger, timers, self.doubts)
         self._inquiry = Inquiry(timers, self.deals, self.mistakes)
 
@@ -102,8 +103,12 @@ class GameFollower:
         if teller is None or teller.history is not history or teller.fit.view is not view:
             self.strays.allow_for_quirks(view)
             self._tidy(view)
-            teller = self._teller = self._tell(history, view, search=view.whole or not self.lost)
+            teller = self._teller = self._tell(history, view, search=self._worth_searching(view))
         return teller
+
+    def _worth_searching(self, view: View) -> bool:
+        """A part of the table seldom explains what the whole of it could not."""
+        return view.whole or not (self.lost or self._stamina.spent(self._ledger.now))
 
     @staticmethod
     def _is_idle(teller: Teller) -> bool:
@@ -119,7 +124,8 @@ class GameFollower:
         for part in (self._follow_deal, self._widen, self._follow_moves, self._follow_columns, self._check):
             part(teller)
             if ledger.history is not history:
-                return
+                break
+        self._stamina.spend(teller.fit.unbilled())
 
     # Deals and columns
 
@@ -153,7 +159,7 @@ class GameFollower:
             board and lag and self.habits.tiling_fault(scene.state, player, board, lag, known)
             for player, (board, lag) in enumerate(zip(teller.fit.view.boards, scene.lags, strict=True))
         )
-        if (teller.fit.view.whole or not self.lost) and not tiled_wrongly:
+        if self._worth_searching(teller.fit.view) and not tiled_wrongly:
             self._ledger.write(*self._inquiry.widen(teller, bool(self._ledger.raised), self.lost, self.blind))
 
     def _fits(self, teller: Teller, story: Story) -> bool:
@@ -185,6 +191,11 @@ class GameFollower:
 
     # Flags and questions
 
+    @staticmethod
+    def _round_unentered(teller: Teller) -> bool:
+        """Whether a round has ended on the table and not yet in the game, which then cannot judge its tiling."""
+        return teller.history.state.phase is Phase.DRAFT and teller.best.scene.state.phase is not Phase.DRAFT
+
     def _check(self, teller: Teller) -> None:
         best, fit, history = teller.best, teller.fit, teller.history
         oddities = teller.oddities(best)
@@ -193,7 +204,7 @@ class GameFollower:
             self.lost &= not any(flag.code is Code.WRONG_WALL_CELL for flag in self._ledger.raised.values())
         self.deals.judge(fit, teller.scene())
         self.mistakes.judge_turn(teller, self._fits(teller, best))
-        if self._ledger.history is history:
+        if self._ledger.history is history and not self._round_unentered(teller):
             self.mistakes.judge_tiling(teller, self.strays.excused)
         if self._ledger.history is not history or history.over:
             return

@@ -13,6 +13,7 @@ from companion.tracker.view import BoardView
 # A wall may be printed with pictures of its tiles, so it is trusted least.
 TRUST = {"lines": Trust(6.0, 6.0), "wall": Trust(4.0, 4.0), "floor": Trust(5.5, 5.0)}
 HALF_CLEARED = 2.0  # a line's tile is on the wall and the rest lie there still, though the next round has begun
+HALF_DROPPED = 3.0  # a line with no place on the wall has lost some of its tiles, and not all
 TILED_EARLY = 3.0  # a full line was tiled while others still had moves to make
 MARKER_ASIDE = 1.0  # people often keep the marker beside their board
 STRAY_MARKER = 3.0
@@ -42,7 +43,10 @@ class LineHabits(Habits):
         if cost and lag and line in lag.waiting and not tiles:
             old = lag.board.lines[line]
             untouched = row.cost(old) + wall.cost(line, lag.board.wall[line])
-            other = min(untouched, row.between((), old) + on_wall + HALF_CLEARED * any(state.factories))
+            half = HALF_CLEARED * any(state.factories)
+            if row.seen and lag.board.wall[line] == board.wall[line]:
+                half = HALF_DROPPED
+            other = min(untouched, row.between((), old) + on_wall + half)
         elif on_line and len(tiles) > line and _new_column(wall, board, line, colour_of(tiles)) is not None:
             other = row.between((), tiles) + TILED_EARLY
         return min(cost, other), other < cost

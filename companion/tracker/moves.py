@@ -1,9 +1,9 @@
 """When the stories are enough to enter a move, to revise one, or to ask."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from companion.rules import Phase
+from companion.rules import Move, Phase
 from companion.tracker.doubts import Doubts
 from companion.tracker.ledger import Ledger
 from companion.tracker.revising import moves_events
@@ -27,6 +27,12 @@ def _traceless(teller: Teller, story: Story) -> bool:
     return any(move.takes and not fit.gains(scene, move.player) for move in story.moves[len(teller.recorded) :])
 
 
+def _in_sight(teller: Teller, moves: Sequence[Move]) -> bool:
+    """Whether enough is in view to say that these moves are no longer on the table."""
+    view = teller.fit.view
+    return all(view.boards[move.player] and (not move.takes or view.source(move.source)) for move in moves)
+
+
 class Moves:
     def __init__(self, ledger: Ledger, timers: Timers, doubts: Doubts) -> None:
         self._ledger, self._timers, self._doubts = ledger, timers, doubts
@@ -47,6 +53,8 @@ class Moves:
         if not teller.fit.view.whole and _traceless(teller, best):
             return None
         undone = len(recorded) - common_length(moves, recorded)
+        if not _in_sight(teller, recorded[len(recorded) - undone :]):
+            return None
         seconds = REWRITE_SECONDS if undone > 1 else TAKE_BACK_SECONDS if len(moves) < len(recorded) else 0.0
         if not self._timers.stood(moves, seconds):
             return None
@@ -61,12 +69,14 @@ class Moves:
         if unchanged < best.cost + (MARGIN if best.moves[-1].takes else PASS_LEAD):
             return False
         long = self._timers.stood("level", ASK_COVERED_SECONDS, by_the_clock=True)
-        return (teller.fit.view.whole and self._timers.stood("level in view", ASK_SECONDS)) or long
+        return (teller.fit.view.uncovered and self._timers.stood("level in view", ASK_SECONDS)) or long
 
     def _when_patient(self, teller: Teller) -> list[Story]:
         """The finished stories, if a move has long looked unfinished though it can only be made one way."""
         best, fit = teller.best, teller.fit
-        if not best.under_way or best.deed is None or not fit.view.boards[best.deed.move.player]:
+        if not best.under_way or best.deed is None:
+            return []
+        if not (board := fit.view.boards[best.deed.move.player]) or board.partly_hidden:
             return []
         finished = [story for story in teller.stories if not story.deed and len(story.moves) > len(best.moves)]
         if not finished or finished[0].cost > best.cost + (IN_HAND_LEAD if best.deed.in_hand else HALF_DONE_LEAD):

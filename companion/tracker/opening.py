@@ -59,7 +59,7 @@ def kind_of_table(game: Game, view: View) -> Table:
     centre = len(view.centre.seen) if view.centre else 0
     placed, walls = _on_boards(game, view)
     if not walls:
-        if placed <= 1 and centre <= 1:
+        if placed <= 1 and (centre <= 1 or full == len(view.factories)):
             return Table.FRESH if 2 * full >= len(view.factories) else Table.BARE
         if full + empty == len(view.factories) and empty <= MOST_UNSEEN and placed + centre <= size * empty:
             return Table.FRESH

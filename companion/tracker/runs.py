@@ -16,6 +16,7 @@ STEP = 1.5  # the cost of each move that is supposed
 CHANGE = 1.0  # of giving up a recorded move for the same take on another line
 TAKE_BACK = 2.0  # of giving it up altogether
 OLDER = 1.5  # on top of either, once the next player has moved
+UNWOUND = 2.5  # on top of that for another take, since later moves would have had to be undone as well
 SOFT = 0.6  # of exchanging a move that was only inferred for another
 MARGIN = 2.5  # the lead that makes one explanation clear
 UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
@@ -23,6 +24,7 @@ OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken 
 TRACELESS = 0.8  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
+PASSES_KEPT = 3
 LONGEST = 14
 EFFORT = 40  # the moves that one search may try, for each run that its beam holds
 
@@ -86,7 +88,8 @@ class Search:
 
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
         same_take = instead is not None and instead[:3] == self._recorded[index][:3]
-        return (CHANGE if same_take else TAKE_BACK) + (OLDER if index < len(self._recorded) - 1 else 0.0)
+        older = index < len(self._recorded) - 1
+        return CHANGE + OLDER * older if same_take else TAKE_BACK + (OLDER + UNWOUND) * older
 
     def dropped(self, moves: tuple[Move, ...]) -> float:
         """The cost of giving up the recorded moves that a run stops short of."""
@@ -177,8 +180,12 @@ class Search:
                     if rival is None or rival.prior > run.prior + step:
                         child = children[key] = self._run(moves, scene, run.prior + step, run.sunk + emptied)
                         best = min(best, child.cost)
+            leaders = [run.moves for run in level[:PASSES_KEPT]]
             level = [run for run in children.values() if run.bound < best + MARGIN]
-            level = sorted(level, key=lambda run: run.bound + beam.hope * (run.cost - run.bound))[:width]
+            level.sort(key=lambda run: run.bound + beam.hope * (run.cost - run.bound))
+            # A turn that takes nothing explains little, so any take would push it out of the beam.
+            passes = [run for run in level[width:] if not run.moves[-1].takes and run.moves[:-1] in leaders]
+            level = passes + level[:width]
             found += level
             if not level:
                 break

@@ -18,6 +18,7 @@ DEED_REACH = 1.5  # deeds are tried that might come this near to the best story
 RUNS_WITH_TAKES = 10  # how many runs are tried with tiles in a hand after them
 RUNS_WITH_DEEDS = 3  # and with any other deed
 MISTAKES_PLAYED_ON = 7  # of one kind, and twice as many in all
+UNNOTICED = 0.6  # for each turn that was played after a mistake, with nobody minding it
 HINT = 0.2  # the share of a mendable misfit that counts in choosing what to try
 PLAYED_ON = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
 
@@ -240,7 +241,7 @@ class Teller:
             search = Search(self.fit)
             for run in search.runs(search.start(story.scene, story.cost - misfit), self._ceiling)[1:]:
                 turns = len(run.moves) + (run.scene.state.phase is not Phase.DRAFT)
-                self._add([story._replace(cost=run.cost, scene=run.scene, played_on=turns)])
+                self._add([story._replace(cost=run.cost + UNNOTICED * turns, scene=run.scene, played_on=turns)])
 
     def oddities(self, story: Story) -> Oddities:
         """What a story leaves unexplained. A row that is being worked on may look any way."""

@@ -23,6 +23,7 @@ class BoardView:
                 self.grids[name] = Grid(part.zones[name], trust[name])
             else:
                 self.rows[name] = rows_of(part.zones[name], trust[name], shape.triangle)
+        self.partly_hidden = not all(zone.visible.all() for zone in part.zones.values())
         self.known: dict[Hashable, Any] = {}  # what has been worked out about this view
 
     @property
@@ -63,6 +64,11 @@ class View:
     @property
     def whole(self) -> bool:
         return all(self.parts)
+
+    @property
+    def uncovered(self) -> bool:
+        """Whole, and with nothing lying on any board."""
+        return self.whole and not any(board and board.partly_hidden for board in self.boards)
 
     @property
     def offer_in_view(self) -> bool:

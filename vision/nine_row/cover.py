@@ -18,6 +18,7 @@ from vision.nine_row.view import BOTTOM_MARGIN, LEFT_MARGIN, MIDDLES, SLOPE, TOP
 
 INSIDE = 8.0
 OUTSIDE = 18.0  # millimetres from a margin's middle to the table, past where any piece could lean
+BURNT_OUT = 250.0
 SMOOTH = 9.0  # levels; four pieces differ from an even slope by more than this where they meet
 _SLOPE = np.arange(m.ROWS - 1), np.arange(m.ROWS - 1, 0, -1)  # the first cell of each row that has bare paper beside it
 _BESIDE_TAGS = {
@@ -42,7 +43,7 @@ def find_cover(
 ) -> Cover:
     """Pieces that touch a covered cell count as covered too, for there is no telling where a sleeve ends."""
     taken = on_grid(~view.bare)
-    bare, on_slope = on_grid(view.bare), _not_paper(view.colours(SLOPE))
+    bare, on_slope = on_grid(view.bare), _not_paper(view, SLOPE)
     top = _crossed(view, TOP_MARGIN, (0, -1), bare[0], leans)
     left = _crossed(view, LEFT_MARGIN, (-1, 0), np.zeros(m.ROWS, bool), leans)
     seeds = _seamless(view, cells, taken)
@@ -61,10 +62,13 @@ def find_cover(
     return Cover(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
 
 
-def _not_paper(colours: Array) -> Array:
-    """Too coloured to be white paper, or darker than any shadow on it."""
+def _not_paper(view: BoardView, spots: Array) -> Array:
+    """Too coloured to be white paper, or darker than any shadow on it. Where glare burns it out, its tint is lost."""
+    raw = view.raw(spots)
+    colours = view.balance(raw, spots)
     bright = colours.min(axis=1) > 0.78 * WHITE  # overexposure tints it, for one channel gives out first
     other: Array = (chroma(colours) > np.where(bright, 60, 30)) | (colours.max(axis=1) < 0.5 * WHITE)
+    other &= (raw.max(axis=1) < BURNT_OUT) | (raw.min(axis=1) < 0.8 * BURNT_OUT)
     return other
 
 
@@ -77,7 +81,7 @@ def _in_groups(grid: Array, least: int) -> Array:
 def _crossed(view: BoardView, spots: Array, way: Point, bare: Array, leans: Array) -> Array:
     """Where something comes in over a margin. `way` points off the board, and `bare` marks empty cells beside it."""
     paper, outward = view.colours(spots), np.array(way)
-    gone = _not_paper(paper)
+    gone = _not_paper(view, spots)
     if not gone.any() or gone.all() or 2 * (gone & bare).sum() > bare.sum():
         return np.zeros_like(gone)  # nothing is there, or this margin was trimmed off
     inside, outside = (view.balance(view.raw(spots + reach * outward), spots) for reach in (-INSIDE, OUTSIDE))

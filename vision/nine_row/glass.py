@@ -57,7 +57,7 @@ class Glass:
 
     def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
         self.spots = np.zeros((0, 2))
-        grey, coloured = seen.mean(axis=1), chroma(seen) > 30
+        grey, coloured = seen.mean(axis=1), np.minimum(chroma(seen), chroma(seen * view.untint)) > 30
         plain = ~coloured & (np.abs(np.log((grey + 1) / view.ground_level)) < 0.35)
         ground = float(np.median(grey[plain])) if plain.mean() > 0.1 else view.ground_level
         # Glare and shade are light or dark too, but they have no edges.

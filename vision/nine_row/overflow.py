@@ -11,7 +11,7 @@ from vision.nine_row.view import PATCH, BoardView
 
 ENDS = np.array([m.cell_middle("lines", row, row + 1) for row in range(m.ROWS - 1)])  # the last row ends at a marker
 _WHITE = m.COLOURS.index("white")
-FAINTEST_NUMERAL = 0.45  # against the other rows' numbers
+NUMERAL_LEFT = (0.2, 0.44, 0.46)  # of the other rows' ink: where a number is gone, all but gone, and still showing
 
 
 def read_overflow(view: BoardView, cells: Cells, lean: Array, colours: Colours) -> Array:
@@ -25,8 +25,8 @@ def read_overflow(view: BoardView, cells: Cells, lean: Array, colours: Colours) 
         scores[:, _WHITE] = np.logaddexp(scores[:, _WHITE], scores[:, GROUND])
         numerals = view.raw((ENDS + m.NUMERAL)[:, None] + 0.3 * PATCH).mean(axis=2)
         ink = 1 - numerals.mean(axis=1) / (view.white_at(ENDS).mean(axis=1) + 1)
-        hidden = ink < FAINTEST_NUMERAL * np.median(ink)
-        p[:, :-1] = 0.97 * softmax(scores)[:, :GROUND] * full[:, None]
-        p[:, _WHITE] *= 0.9 * hidden * (kinds[:, -1, _WHITE] > 0.5) * (lean.min() > -4)
+        hidden = np.interp(ink / max(np.median(ink), 1e-3), NUMERAL_LEFT, (1.0, 0.85, 0.0))
+        p[:, :-1] = 0.99 * softmax(scores)[:, :GROUND] * full[:, None]
+        p[:, _WHITE] *= hidden * (kinds[:, -1, _WHITE] > 0.5) * (lean.min() > -4)
     p[:, -1] = 1 - p.sum(axis=1)
     return p

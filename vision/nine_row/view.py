@@ -64,6 +64,8 @@ class BoardView:
         self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], 1.15, 3.0)
         self.white: Array = np.sort(ground[self.bare], axis=0)[self.bare.sum() // 2] * self._paper
         self.ground_level = WHITE / float(self._paper.mean())
+        # Times this, a balanced colour is grey if it is the ground's, even where overexposure has tinted the paper.
+        self.untint: Array = self._paper / self._paper.mean()
 
     @staticmethod
     def _at(field: Array, points: Array) -> Array:

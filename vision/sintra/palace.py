@@ -18,6 +18,7 @@ from vision.sintra.survey import Survey, survey
 BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
 FINE = np.arange(18.0, 115.0, 0.5)
 BETWEEN_FRAMES = (19.0, 44.0)
+STRAY_COLUMNS = 2
 SMALLEST_MARKED = 40  # pixels across
 USUAL_STRIP_STEP = 29.0  # millimetres, until the spaces themselves are found
 USUAL_FRAMES = (42.0, 69.0)  # past the last space; only for marked corners, when no frame can be made out
@@ -118,8 +119,11 @@ def assemble(picture: Picture, surveyed: Survey, marked: bool = False) -> tuple[
 
 
 def _all_eight(probe: Probe, last: int, step: float, levels: Array) -> tuple[Array, Array, int]:
-    """Strips at either side may be clear, or gone; their windows are still there."""
-    spare = STRIPS - 1 - last
+    """Strips at either side may be clear, or gone; their windows are still there.
+
+    The lattice may also have taken in something beside the board: a piece on a factory, the pattern of a cloth.
+    """
+    spare = STRIPS - 1 - last + STRAY_COLUMNS
     strips = np.arange(-spare, last + spare + 1)
     verdicts, found = probe.ask(strips * step, levels)
     sure, covered = (values.reshape(len(strips), -1) for values in (_printed(verdicts), verdicts.covered))

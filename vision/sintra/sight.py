@@ -38,8 +38,6 @@ class Sight:
         pawn = softmax(np.append(np.where(visible[FOR_PAWN], verdicts.pawn_odds[FOR_PAWN], NO_PAWN), NO_PAWN))[:-1]
         if pawn.max() > 0.9:  # there is only one
             visible[FOR_PAWN] = True
-        else:
-            visible[FOR_PAWN] &= verdicts.covered[FOR_PAWN] < 0.9
         spaces = verdicts.print[ON_STRIPS, :FRAME] + 1e-6
         # On a strip, what looks like a dull frame is a joker.
         spaces[:, -1] += verdicts.print[ON_STRIPS, FRAME] * (spaces[:, TINTS:].sum(axis=1) / spaces.sum(axis=1)) ** 2
