@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from vision import rim
+from vision import prints, rim
 from vision.arms import Arms
 from vision.arrays import Array, Picture, Point
 from vision.cloth import Cloth
@@ -51,6 +51,8 @@ class Heap(Part):
 
 
 class Factory(Heap):
+    _bare: prints.Face | None = None  # as it last looked with nothing on it
+
     def put(self, picture: Picture, table: Plane, disc: Disc, seen: bool = True) -> None:
         self.centre, self.radius = np.array(disc.centre), disc.radius
         self.place(table.pixels(self.centre + self.radius * rim.OUTWARD[::3]), table.pixels(self.centre)[0])
@@ -88,7 +90,19 @@ class Factory(Heap):
         apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
         index = others.index(self)
         own = (apart.argmin(axis=1) == index) & (apart[:, index] <= self.radius + OVERHANG_MM)
-        self._holds(own, emblem.doubted(apart[own, index], self.patch.p[own]), time)
+        p = emblem.doubted(apart[own, index], self.patch.p[own])
+        if prints.questionable(p).any():
+            rest = [other for other in others if other is not self]
+            rest.sort(key=lambda other: 0 if other._bare else 1 + int((other.patch.p[:, -1] < 0.1).sum()))
+            faces = [other._bare or other._face() for other in rest[: prints.WITNESSES]]
+            p = prints.doubted(self._face(), self.patch.in_view(self.patch.spots[own]), p, faces)
+        if (p[:, -1] > prints.HARDLY).all():
+            self._bare = self._face()
+        self._holds(own, p, time)
+
+    def _face(self) -> prints.Face:
+        middle = self._table.millimetres(self._table.pixels(self.centre), self._layout.piece_height)
+        return prints.Face(self.patch.view, self.patch.in_view(middle)[0])
 
 
 class Centre(Heap):

@@ -77,4 +77,4 @@ class Layout(Protocol):
         """n x classes probabilities for loose pieces. EMPTY takes what is left of `pieces.sure`."""
 
     def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
-        """Anything else on the table that the game needs. Asked after a full search only."""
+        """Anything else on the table that the game needs. Asked at the start and after each deal."""

@@ -33,6 +33,7 @@ class Table:
         self.draft = Draft(layout)
         self.version = 0  # goes up whenever a part changes its place
         self._extras: Mapping[str, Zone] = {}
+        self._extras_due = True  # they change between rounds, so they are read after each deal
         self._advice: list[Advice] = []
         self._advised_at: float | None = None  # the level of white then
         self._seat_clockwise()
@@ -167,6 +168,9 @@ class Table:
         white = np.median(whites, axis=0)
         if any(not isinstance(part, Seat) for part in parts):
             self._read_draft(picture, white, parts, time, settled, calm)
+            self._extras_due |= settled or all(factory.reading.heap.pieces() for factory in self.draft.factories)
+        if self._extras_due and calm:
+            self._extras, self._extras_due = self._layout.extras(picture, self.plane), False
         level = float(white.max())
         if any(moved) or self._advised_at is None or abs(level - self._advised_at) > 0.1 * level:
             self._advice, self._advised_at = advice.about_boards(picture, self.seats), level
@@ -192,8 +196,6 @@ class Table:
                 self.draft.accept([factory], time)
             else:
                 factory.lose(time)
-        if settled or all(len(factory.reading.heap.p[0]) for factory in self.draft.factories) or not time:
-            self._extras = self._layout.extras(picture, self.plane)
 
     def _in_place(self, picture: Picture, factory: Factory) -> bool:
         middle = self.plane.millimetres([factory.reading.at])[0]

@@ -15,7 +15,7 @@ IN_HAND = 1.0
 HALF_DONE = 3.2
 MISTAKE = 3.6
 OVERSIGHT = 4.2  # a mistake that a miscount in the centre could also suggest
-UNSEEN_MISTAKE = 6.0  # one that shows only in tiles that never arrive
+UNSEEN_MISTAKE = 3.8  # one that shows only in tiles that never arrive
 COINCIDENCE = 2.0  # a board is misread as having gained the very colour that its player holds
 PART_IN_HAND = 1.5  # on top of a mistake
 

@@ -1,6 +1,7 @@
 """Flags for turns that break the rules and for tiling gone wrong: when to raise one, and when it is put right."""
 
 from collections.abc import Hashable
+from itertools import takewhile
 from typing import NamedTuple
 
 from companion.history import Event, Stood, Tiled
@@ -20,6 +21,7 @@ SLOW_SECONDS = 2.0  # the same, for one that a slow player may be about to mend
 SLOW = {Code.TILES_LEFT_BEHIND, Code.MARKER_NOT_TAKEN, Code.LINE_FULL, Code.SPLIT_TAKE}
 LIFTED_SECONDS = 8.0  # the flag stays up for this long while its tiles are back in the hand
 LEAD = 1.4  # of a mistake over the likeliest innocent story
+OTHERS_LEAD = 0.8  # and over a mistake of another player
 IGNORED_TURNS = 2  # after this many more turns, the players have let it stand
 
 
@@ -55,6 +57,13 @@ def _key(story: Story) -> Hashable:
     return story.violation and ("turn", story.violation.player, story.violation.code)
 
 
+def _blames_another(teller: Teller) -> bool:
+    """Whether a story that is nearly as likely finds fault with another player."""
+    best = teller.best
+    close = takewhile(lambda story: story.cost < best.cost + OTHERS_LEAD, teller.stories)
+    return len({story.violation.player for story in close if story.violation}) > 1
+
+
 class Mistakes:
     def __init__(self, ledger: Ledger, timers: Timers) -> None:
         self._ledger, self._timers = ledger, timers
@@ -77,7 +86,8 @@ class Mistakes:
             and teller.fit.view.boards[best.before.turn]
         ):
             seconds = SLOW_SECONDS if best.violation and best.violation.code in SLOW else PLAIN_SECONDS
-            if key in self._slips or (innocent.cost >= best.cost + LEAD and self._timers.stood(key, seconds)):
+            plain = innocent.cost >= best.cost + LEAD and not _blames_another(teller)
+            if key in self._slips or (plain and self._timers.stood(key, seconds)):
                 for other in self._slips.keys() - {key}:
                     self._clear(other)
                 self._slips[key] = Slip(best, teller)

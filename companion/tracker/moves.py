@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from companion.history import History
 from companion.rules import Move, Phase
 from companion.tracker.doubts import Doubts
 from companion.tracker.ledger import Ledger
@@ -15,6 +16,7 @@ TAKE_BACK_SECONDS = 0.4
 REWRITE_SECONDS = 1.5  # for a change to a move that the next player has answered
 PATIENCE_SECONDS = 3.0  # a move that can end in only one way is entered after this long, though it looks unfinished
 ASK_SECONDS = 4.0  # stories stay level this long, with the whole table in view, before a question
+ASK_BUSY_SECONDS = 10.0  # the same, where people play on and the table is never at rest for so long
 ASK_COVERED_SECONDS = 30.0
 HALF_DONE_LEAD = 5.0  # the most that a finished move may lie behind the same move half done, and still be entered
 IN_HAND_LEAD = 1.5  # the same, where nothing is seen to have been placed
@@ -36,6 +38,7 @@ def _in_sight(teller: Teller, moves: Sequence[Move]) -> bool:
 class Moves:
     def __init__(self, ledger: Ledger, timers: Timers, doubts: Doubts) -> None:
         self._ledger, self._timers, self._doubts = ledger, timers, doubts
+        self._level: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
 
     def follow(self, teller: Teller, fits: Callable[[Story], bool]) -> Story | None:
         """Returns the story that moves were entered from, if any were."""
@@ -69,7 +72,15 @@ class Moves:
         if unchanged < best.cost + (MARGIN if best.moves[-1].takes else PASS_LEAD):
             return False
         long = self._timers.stood("level", ASK_COVERED_SECONDS, by_the_clock=True)
-        return (teller.fit.view.uncovered and self._timers.stood("level in view", ASK_SECONDS)) or long
+        view, now = teller.fit.view, self._ledger.now
+        if long or not view.whole:
+            return long
+        if self._level[0] is not teller.history:
+            self._level = teller.history, now
+        dealing = best.scene.state.phase is not Phase.DRAFT and any(row and row.seen for row in view.factories)
+        if not best.deed and (dealing or now >= self._level[1] + ASK_BUSY_SECONDS):
+            return True
+        return view.uncovered and self._timers.stood("level in view", ASK_SECONDS)
 
     def _when_patient(self, teller: Teller) -> list[Story]:
         """The finished stories, if a move has long looked unfinished though it can only be made one way."""

@@ -24,7 +24,8 @@ OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken 
 TRACELESS = 0.8  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
-PASSES_KEPT = 3
+WORTH_A_DIVE = 12.0  # the least misfit that moves might mend
+ALSO_KEPT = 3
 LONGEST = 14
 EFFORT = 40  # the moves that one search may try, for each run that its beam holds
 
@@ -68,6 +69,7 @@ class Beam(NamedTuple):
 QUICK = Beam(10, 13.0, 0.5)
 THOROUGH = Beam(250, 3.5, 0.05)
 LENIENT = Beam(40, 9.0, 0.2)
+DIVE = Beam(2, 3.0, 0.5)
 
 
 class Search:
@@ -157,16 +159,29 @@ class Search:
 
         Runs that begin with the `searched` moves are left out, and so are other ways of reaching the `agreed` state.
         """
-        fit, beam, found, level, best = self.fit, self.beam, [root], [root], min(ceiling, root.cost)
-        width = beam.width * (1 if all(fit.view.boards) else 3)  # a covered board tells no lines apart
-        spent, worst = min(fit.allowance, fit.effort + EFFORT * width), root.bound - root.prior + beam.slack
+        width = self.beam.width * (1 if all(self.fit.view.boards) else 3)  # a covered board tells no lines apart
+        if root.cost - root.bound < WORTH_A_DIVE:
+            return self._beam(root, ceiling, searched, agreed, width, self.beam.slack)
+        # Most tables are read without fault. The run that this finds at once then rules out nearly every other.
+        dive = self._beam(root, ceiling, searched, agreed, DIVE.width, DIVE.slack)
+        found = self._beam(root, min(ceiling, *(run.cost for run in dive)), searched, agreed, width, self.beam.slack)
+        return list({run.moves: run for run in (*found, *dive)}.values())
+
+    def _beam(
+        self, root: Run, ceiling: float, searched: tuple[Move, ...], agreed: State | None, width: int, slack: float
+    ) -> list[Run]:
+        fit, found, level, best = self.fit, [root], [root], min(ceiling, root.cost)
+        spent = min(fit.allowance, fit.effort + EFFORT * max(width, QUICK.width // 2))
+        worst = root.bound - root.prior + slack
         for depth in range(len(self._recorded) + LONGEST):
             least = 0.0 if depth < len(self._recorded) else STEP
             children: dict[object, Run] = {}
-            for run in level:
+            for rank, run in enumerate(level):
                 state = run.scene.state
-                if state.phase is not Phase.DRAFT or run.cost - run.bound <= least or (depth and fit.effort > spent):
+                if state.phase is not Phase.DRAFT or run.cost - run.bound <= least:
                     continue
+                if depth and fit.effort > (spent if rank else fit.allowance):  # the likeliest is followed to its end
+                    break
                 last = not any(state.factories) and len(set(state.centre)) == 1  # its line may be tiled already
                 limit = min(best + MARGIN - least, worst + run.prior) - run.bound
                 for move, emptied, added in self._moves(state, math.inf if last else limit):
@@ -180,16 +195,20 @@ class Search:
                     if rival is None or rival.prior > run.prior + step:
                         child = children[key] = self._run(moves, scene, run.prior + step, run.sunk + emptied)
                         best = min(best, child.cost)
-            leaders = [run.moves for run in level[:PASSES_KEPT]]
-            level = [run for run in children.values() if run.bound < best + MARGIN]
-            level.sort(key=lambda run: run.bound + beam.hope * (run.cost - run.bound))
-            # A turn that takes nothing explains little, so any take would push it out of the beam.
-            passes = [run for run in level[width:] if not run.moves[-1].takes and run.moves[:-1] in leaders]
-            level = passes + level[:width]
+            level = self._keep([run for run in children.values() if run.bound < best + MARGIN], level, width)
             found += level
             if not level:
                 break
         return found
+
+    def _keep(self, runs: list[Run], parents: list[Run], width: int) -> list[Run]:
+        """The runs that explain most. A move from the centre, or one that takes nothing, explains little though it
+        is true, so some room is kept for those against which least speaks."""
+        runs.sort(key=lambda run: run.bound + self.beam.hope * (run.cost - run.bound))
+        leaders = [run.moves for run in parents[:ALSO_KEPT]]
+        passes = [run for run in runs[width:] if not run.moves[-1].takes and run.moves[:-1] in leaders]
+        blameless = sorted((run for run in runs if run.moves[-1].takes), key=lambda run: run.bound)[:ALSO_KEPT]
+        return list({run.moves: run for run in (*runs[:width], *passes, *blameless)}.values())
 
     @staticmethod
     def _is_new(children: dict[object, Run], child: Run) -> bool:

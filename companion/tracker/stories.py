@@ -264,7 +264,8 @@ class Teller:
 
         def margin(story: Story) -> float:
             busier = story.deed and not best.deed and len(story.moves) >= len(best.moves) > len(self.recorded)
-            return SAME_TAKE_LEAD if story.violation else BUSIER_LEAD if busier else MARGIN
+            alike = not story.deed and [move[:5] for move in story.moves] == [move[:5] for move in best.moves]
+            return SAME_TAKE_LEAD if story.violation or (alike and not best.deed) else BUSIER_LEAD if busier else MARGIN
 
         return [
             story

@@ -80,6 +80,7 @@ class NineRowBoard:
         self.homography = place.homography
         self._colours, self._glass = colours, Glass(colours)
         self._white = np.full(3, WHITE)
+        self._numbered = np.zeros(len(ENDS), bool)  # the full rows whose numbers have been seen
         self._join(place)
 
     def _join(self, place: Place) -> None:
@@ -146,7 +147,9 @@ class NineRowBoard:
         zones = _zones(seen.cells.p, seen.visible)
         lean = m.TALLEST_PIECE * plane.lean([ENDS.mean(axis=0)])[0]
         rows = np.flatnonzero(zones["lines"].visible[: len(ENDS)].all(axis=1))
-        zones["lines"].p[rows, rows + 1] = read_overflow(seen.view, seen.cells, lean, self._colours)[rows]
+        zones["lines"].p[rows, rows + 1] = read_overflow(seen.view, seen.cells, lean, self._colours, self._numbered)[
+            rows
+        ]
         return {**zones, "floor": floor}
 
 

@@ -8,18 +8,21 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Plane, project, rectangle
 from vision.reading import Zone
-from vision.sintra import patches
+from vision.sintra import opinions, patches
 from vision.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.sintra.colours import Glass, balanced, relit
 from vision.sintra.lattice import SPACES, STRIPS
-from vision.sintra.network import NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge
+from vision.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge
 from vision.sintra.sight import Sight
 
 MOST_SHIFT = 9.0  # millimetres; further, and a strip would be taken for its neighbour
 SETTLED = 0.9  # millimetres; a patch that is further off its space is cut again
 UNCHANGED = 0.035  # of white: the most that any part of a patch may change by, for its last verdict to stand
 SAME_SHADE = 0.05  # of white
+BEYOND_DOUBT = 1e-5  # a space that is no likelier than this to be bare needs no second opinion
 MISLEADING = 7.0  # log odds
+SLID = 2.0  # millimetres
+OTHER_GROUND = 0.1  # of white
 LIKE_TABLE = 0.12  # of white
 
 # Each strip moves as one, and so does each row of frames. `_ALONG` is a cell's place in its group, about the middle.
@@ -51,6 +54,8 @@ class SintraBoard:
         self._doubtful = np.ones(PATCHES, bool)
         self._misleading = np.zeros(PATCHES, bool)
         self._seen_whole = False
+        self._slid = False  # since it was last seen whole
+        self._pawn: int | None = None  # the strip over which the glazier was last plainly seen
 
     def white(self) -> Array:
         return self._white
@@ -66,6 +71,8 @@ class SintraBoard:
         return project(self._lies, rectangle(self.size[0], self.size[1] - top) + np.array([0, top]))
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
+        ground = self._nominal[FOR_PAWN]
+        self._slid |= np.abs(plane.millimetres(project(self._lies, ground)) - ground).max() > SLID
         self._lies = plane.homography
         maps = board_maps(plane, self._nominal + self._shift, self.measures.steps[0])
         cut = patches.cut(picture, maps)
@@ -74,12 +81,14 @@ class SintraBoard:
         due = self._doubtful | (np.abs(_coarse(views) - self._judged).max(axis=1) > UNCHANGED)
         self._bare = relit(self._bare, views, self._was_bare)
         inside, fresh = patches.in_picture(picture, maps), due.copy()
+        if self._slid:
+            due[FOR_PAWN] |= self._new_ground(views)
         for turns_left in (2, 1, 0):
             sight = self._look(views, due, inside)
             if not turns_left:
                 break
             moved = self._follow(sight, due)
-            due = moved | self._borrow(sight, views)
+            due = moved | self._borrow(sight, views) | self._turned_over(sight, views, due)
             if not due.any():
                 break
             if moved.any():
@@ -91,6 +100,7 @@ class SintraBoard:
             if sight.unplayed:
                 sight = self._learn_empty(views, sight, inside)
         self._remember(views, sight, fresh)
+        self._slid &= not sight.visible.all()
         return sight.zones()
 
     def _weigh_light(self, cut: Array) -> None:
@@ -102,10 +112,22 @@ class SintraBoard:
                 return
         self._white = white
 
+    def _new_ground(self, views: Array) -> bool:
+        """A pushed board takes its glazier along to another part of the cloth. Say whether that looks different."""
+        known = np.flatnonzero(self._bare_print[FOR_PAWN] >= 0) + FOR_PAWN.start
+        if self._pawn is None or not len(known):
+            return False
+        if np.median(np.abs(_coarse(views[known] - self._bare[known])).max(axis=1)) < OTHER_GROUND:
+            return False
+        self._bare[FOR_PAWN] = views[FOR_PAWN]
+        self._bare_print[FOR_PAWN] = np.where(np.abs(np.arange(STRIPS) - self._pawn) > 1, NOTHING, -1)
+        return True
+
     def _look(self, views: Array, due: Array, inside: Array) -> Sight:
         if due.any():
             self._answers[due] = judge(views[due], self._bare[due], self._bare_print[due] >= 0).raw
             self._judged[due] = _coarse(views[due])
+            self._ask_again(views, due)
         known = self._bare_print[FOR_PAWN] >= 0
         ground = self._bare[FOR_PAWN][known] if known.any() else views[FOR_PAWN]
         table = ground[:, 2:8:2, 4:-4:4].mean(axis=(1, 2))
@@ -120,6 +142,18 @@ class SintraBoard:
         if len(stirred) >= 4:
             answers[FOR_PAWN, PAWN][known] += 3 * np.log((stirred + 0.02) / (2 * np.median(stirred) + 0.05)).clip(-2, 2)
         return Sight.of(Verdicts(answers), inside, like_table, self._gone)
+
+    def _ask_again(self, views: Array, due: Array) -> None:
+        """Get second opinions on the spaces and frames that have just been judged."""
+        first = Verdicts(self._answers)
+        lendable = self._glass.has_bare[self._bare_print] & (self._bare_print >= 0)
+        asked = due & lendable & (first.covered < 0.9) & (first.piece[:, -1] > BEYOND_DOUBT)
+        if asked.any():
+            lent, plain = self._glass.bare[self._bare_print], np.flatnonzero(self._was_bare & lendable)[::3]
+            usual = float(np.median(patches.unlikeness(views[plain], lent[plain]))) if len(plain) else opinions.USUAL
+            self._answers[asked] = opinions.weighed(
+                self._answers[asked], views[asked], self._bare[asked], lent[asked], usual
+            )
 
     def _follow(self, sight: Sight, fresh: Array) -> Array:
         """Move the patches of any strip that has shifted, and say which they are."""
@@ -150,6 +184,19 @@ class SintraBoard:
         self._bare[stale], self._bare_print[stale] = self._glass.bare[kinds[stale]], lent[stale]
         return stale
 
+    def _turned_over(self, sight: Sight, views: Array, fresh: Array) -> Array:
+        """Beside its old face's bare view, a turned strip's space looks like a piece of the new colour. So a space
+        that has changed colour is also compared with a bare one of that colour."""
+        unlike = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1) > SAME_SHADE
+        suspects = np.flatnonzero((unlike & fresh & sight.visible)[ON_STRIPS] & ~np.repeat(sight.gone, SPACES))
+        kinds = judge(views[suspects]).print[:, :FRAME].argmax(axis=1)
+        other = (kinds != self._bare_print[suspects]) & self._glass.has_bare[kinds]
+        suspects, kinds = suspects[other], kinds[other]
+        lent = self._glass.bare[kinds]
+        bare = judge(views[suspects], lent, np.ones(len(lent), bool)).piece[:, -1] > 0.98
+        self._bare[suspects[bare]], self._bare_print[suspects[bare]] = lent[bare], kinds[bare]
+        return np.isin(np.arange(PATCHES), suspects[bare])
+
     def _learn_empty(self, views: Array, sight: Sight, inside: Array) -> Sight:
         """A board on which nothing surely lies is one that has just been set up, so any doubt is about its print."""
         doubtful = ~sight.bare(0.99)
@@ -176,3 +223,5 @@ class SintraBoard:
         self._doubtful[FOR_PAWN] = np.abs(sight.verdicts.pawn_odds[FOR_PAWN]) < 4
         self._doubtful[ON_STRIPS] &= ~np.repeat(sight.gone, SPACES)
         self._gone = sight.gone
+        if sight.visible.all() and not self._slid:
+            self._pawn = int(sight.pawn.argmax()) if sight.pawn.max() > 0.9 else None
