@@ -1,4 +1,4 @@
-"""A tablecloth's pattern can pass for pieces. While every factory is full, whatever lies in the centre is the cloth."""
+"""A tablecloth's pattern can pass for pieces. Before the first move, whatever is in the centre is the cloth."""
 
 import cv2
 import numpy as np
@@ -12,7 +12,8 @@ LEFT = 0.02  # the probability that is left to a piece which looks like the clot
 
 
 def _soft(view: Picture) -> Picture:
-    return cv2.copyMakeBorder(cv2.GaussianBlur(view, (0, 0), 1.2), *[SIDE + REACH] * 4, cv2.BORDER_REPLICATE)
+    edge = SIDE + REACH
+    return cv2.copyMakeBorder(cv2.GaussianBlur(view, (0, 0), 1.2), edge, edge, edge, edge, cv2.BORDER_REPLICATE)
 
 
 def _around(soft: Picture, spot: Array, side: int) -> Picture:
@@ -34,7 +35,7 @@ class Cloth:
 
     def learn(self, view: Picture, p: Array) -> None:
         """No piece but the marker lies in this view, though `p` is what was found in it."""
-        if self._bare is not None or _coloured(p).any():
+        if _coloured(p).any():
             self._bare, self._middle = _soft(view), np.array(view.shape[1::-1]) / 2
 
     def doubted(self, view: Picture, spots: Array, p: Array) -> Array:

@@ -151,7 +151,7 @@ class Draft:
         self.factories: list[Factory] = []
         self.centre = Centre(layout)
         self.mats: list[Disc] = []
-        self.complete = False  # every factory of the game has been found
+        self.starting = False  # every factory has been found, and the boards are still bare
         self._emblem = Emblem()
         self._arms: Arms | None = None
 
@@ -206,7 +206,7 @@ class Draft:
 
     def _untaken(self) -> bool:
         readings = [factory.reading for factory in self.factories]
-        return self.complete and all(each.clear and len(each.heap.pieces()) >= UNTAKEN for each in readings)
+        return self.starting and all(each.clear and len(each.heap.pieces()) >= UNTAKEN for each in readings)
 
     def accept(self, factories: Sequence[Factory], time: float) -> None:
         """Take what was last found on these factories as their reading."""

@@ -31,6 +31,7 @@ class Table:
         self._lens = Lens.fit([board.homography for board in boards], *picture.shape[1::-1])
         self.seats = [self._seat(board, picture) for board in boards[:MOST_BOARDS]]
         self.draft = Draft(layout)
+        self.watched = False  # a game is being played on it. A lone picture may be of anything
         self.version = 0  # goes up whenever a part changes its place
         self._extras: Mapping[str, Zone] = {}
         self._extras_due = True  # they change between rounds, so they are read after each deal
@@ -178,7 +179,7 @@ class Table:
     def _read_draft(
         self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool, calm: bool
     ) -> None:
-        self.draft.complete = not self.short_of_factories
+        self.draft.starting = self.watched and not self.short_of_factories and self.between_games
         astray = self.draft.read(picture, white, parts, time, settled)
         if not calm:  # most likely a sleeve of the table's own colour
             for factory in astray:

@@ -153,7 +153,7 @@ class Watcher:
                     self._read(table, frame, small, set(table.parts))
                 return
         if other := Table.find(picture, self._game, self._palette, () if table else self._corners):
-            self._table, self._mapped, self._dirty = other, -1, set()
+            self._table, self._mapped, self._dirty, other.watched = other, -1, set(), True
             self._read(other, frame, small, set(other.parts))
 
     def _publish(self, frame: Frame, still: bool) -> Reading | None:

@@ -1,5 +1,6 @@
 """The processor time of single steps, in seconds."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -26,6 +27,7 @@ from vision.table import read_picture
 from vision.watcher import Watcher
 
 PUSHES = (Push(6, -4, 1), Push(-15, 12, -5), Push(20, 10, 12), Push(-8, -20, 25))
+FOUND_PIXELS = 15  # from the middle of a pushed board to where it is read; the least push is about as long
 
 
 def timed(job: Callable[[], object]) -> float:
@@ -88,9 +90,14 @@ def pushed_board(simulation: Simulation, scene: Scene) -> float:
         watcher = Watcher()
         watcher.see(PictureFrame(simulation.table.draw(scene), 0.0))
         boards = tuple(replace(board, push=push) if at == seat else board for at, board in enumerate(scene.boards))
-        picture = simulation.table.draw(replace(scene, boards=boards))
+        pushed = replace(scene, boards=boards)
+        picture = simulation.table.draw(pushed)
         seconds = sum(timed(partial(watcher.see, PictureFrame(picture, time))) for time in (1.0, 1.2))
-        if watcher.reading is None or not all(board.clear for board in watcher.reading.boards):
+        # It may now lie over a neighbour or the picture's edge, so not every cell need be in view.
+        width, height = simulation.table.box.board_size
+        middle = simulation.table.board_plane(seat, pushed).pixels([(width / 2, height / 2)])[0]
+        read = [board.at for board in watcher.reading.boards if board.time == 1.2] if watcher.reading else []
+        if not any(math.dist(at, middle) < FOUND_PIXELS for at in read):
             return float("inf")
         slowest = max(slowest, seconds)
     return slowest

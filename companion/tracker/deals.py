@@ -99,6 +99,8 @@ class Deals:
         complete = due == size * len(now)
         if not complete and all(view.factories) and sum(map(len, now)) == due and max(map(len, now)) <= size:
             return now
+        if not complete and all(view.factories):
+            held = self._within_stock(held, fit.game.stock(scene.state))
         if sum(map(len, held)) == due and max(map(len, held)) <= size and (complete or not lost):
             return held
         if not any(held) and complete:
@@ -108,6 +110,19 @@ class Deals:
         nearly = sum(min(len(tiles), size) for tiles in held) >= due - size + (not complete)
         moved = lost > 1 or (lost and any(fit.gains(scene, player) for player in range(scene.state.players)))
         return held if nearly and moved and self._timers.stood("begun", BEGUN_SECONDS) else None
+
+    def _within_stock(self, deal: Deal, stock: Counter[str]) -> Deal:
+        """The deal without the least certain of any tiles that the box cannot have left."""
+        for tile in (Counter(chain(*deal)) - stock).elements():
+            options = []
+            for index, tiles in enumerate(deal):
+                if tile in tiles:
+                    row, fewer = self._looks[index][-1], without(tiles, (tile,))
+                    options.append((row.cost(fewer) - row.cost(tiles), index, fewer))
+            cost, index, fewer = min(options)
+            if cost < NEARLY:
+                deal = replaced(deal, index, fewer)
+        return deal
 
     def _unseen(
         self, fit: Fit, scene: Scene, held: Deal, now: Deal, due: int, tell: Callable[[Deal], Teller]
@@ -189,7 +204,9 @@ class Deals:
             voted = self._voted(index, size)
             whole = len(voted) == size or (0 < len(tiles) <= len(voted) < size)
             whole = whole or (len(voted) > size and ("deal", index) in self._allowed)
-            if voted != tiles and whole and row.cost(voted) < row.cost(tiles):
+            if voted == tiles or not whole or (gain := row.cost(tiles) - row.cost(voted)) <= 0:
+                continue
+            if gain >= NEARLY or Counter(without(voted, tiles)) <= fit.game.stock(history.state):
                 return self._amended(history, index, voted)
         return []
 

@@ -15,6 +15,8 @@ IN_HAND = 1.0
 HALF_DONE = 3.2
 MISTAKE = 3.6
 OVERSIGHT = 4.2  # a mistake that a miscount in the centre could also suggest
+LONE_OVERSIGHT = 1.0  # the same, in a centre that is known to be counted well
+PLAINLY_LEFT = 2.9
 UNSEEN_MISTAKE = 3.8  # one that shows only in tiles that never arrive
 COINCIDENCE = 2.0  # a board is misread as having gained the very colour that its player holds
 PART_IN_HAND = 1.5  # on top of a mistake
@@ -98,7 +100,8 @@ class Deeds:
         for move in moves:
             if marker:
                 done = game.apply(state._replace(marker=move.player), move)._replace(marker=None)
-                yield Deed(move, self._scene(move, done), OVERSIGHT, Violation(Code.MARKER_NOT_TAKEN, move.player))
+                prior = self._oversight(self._fit.view.centre.marker if self._fit.view.centre else 0.0)
+                yield Deed(move, self._scene(move, done), prior, Violation(Code.MARKER_NOT_TAKEN, move.player))
             if move.to not in gains:
                 continue
             for after, misfit in self._habits.unfinished(state, move, view):
@@ -126,7 +129,18 @@ class Deeds:
             where = move.source if row and move.colour in row.seen else CENTRE
         line = None if move.to == FLOOR else move.to
         violation = Violation(Code.TILES_LEFT_BEHIND, move.player, "", line, None, where, move.colour, count=left)
-        yield Deed(move, scene, OVERSIGHT, violation)
+        centre = self._fit.view.centre
+        plain = centre and where == CENTRE and centre.seen == scene.state.centre
+        sureness = centre.plainly((), after.centre) / left if centre and plain else 0.0
+        yield Deed(move, scene, self._oversight(sureness), violation)
+
+    def _oversight(self, sureness: float) -> float:
+        """The cost of supposing that something was left in the centre, where it is seen this surely.
+
+        Where broken pieces leave the table, no board bears the centre out. Its own record has to.
+        """
+        alone = not self._habits.shows_breakage and self._search.hints.true_centre and sureness >= PLAINLY_LEFT
+        return LONE_OVERSIGHT if alone else OVERSIGHT
 
     def _laid(self, take: Move, placed: Mapping[int, Tiles], view: BoardView) -> Scene:
         state = self._lifted(take)

@@ -43,7 +43,12 @@ class Inquiry:
             odd = self._open(teller)
         placed = any(oddity.player is not None or oddity.row != CENTRE for oddity in odd)
         unnamed = fit.total(best.scene) - sum(teller.oddities(best).values())  # a marker or a glazier out of place
-        if placed or best.violation or flagged or sum(odd.values()) + unnamed > MARGIN + 1:
+        if (
+            placed
+            or best.violation
+            or flagged
+            or sum(odd.values()) + unnamed > MARGIN + teller.fit.habits.shows_breakage
+        ):
             teller.look(back=1)
             if teller.first_time("reconsider"):
                 teller.reconsider()

@@ -24,6 +24,7 @@ class Memory:
         self._first_source: int | None = None
         self._first_colour: str | None = None
         self._soft: frozenset[Move] = frozenset()  # until the whole table is seen to agree
+        self._true_centre = -2  # how long the history was when the centre last showed just what it should
         self._base = -1  # the first open step, when these were passed over
         self._passed_over: tuple[Alternative, ...] = ()
 
@@ -42,6 +43,7 @@ class Memory:
             None if first is None else self._first_colour,
             self._soft,
             self._passed_over if open_moves(history)[0] == self._base else (),
+            self._true_centre >= len(history.entries) - 1,
         )
 
     def note(self, teller: Teller) -> None:
@@ -49,6 +51,8 @@ class Memory:
         if best.moves == teller.recorded and not best.deed:
             if view.centre and (not view.centre.at_least(state.centre) or (view.whole and self._calm_centre is None)):
                 self._calm_centre, self._first_source = view.centre.seen, None
+            if view.centre and view.centre.seen == state.centre:
+                self._true_centre = len(teller.history.entries)
             if view.whole and best.cost < MARGIN:
                 self._soft = frozenset()
         elif view.offer_in_view and self._first_source is None and best.moves == teller.recorded and best.deed:
@@ -56,7 +60,8 @@ class Memory:
             taken = [index for index, (row, tiles) in rows if row and tiles and row.cost(tiles) >= EMPTIED]
             source = best.deed.move.source
             plainly_changed = not teller.fit.offer(best.scene) and teller.fit.offer(teller.scene()) >= MARGIN
-            if taken == [source] or (not taken and source == CENTRE and plainly_changed):
+            plain = taken == [source] or (not taken and source == CENTRE and plainly_changed)
+            if plain and best.deed.move.player == state.turn:
                 self._first_source, self._first_colour = source, None
         if best.deed and best.deed.in_hand and best.moves == teller.recorded and view.offer_in_view:
             take = best.deed.move

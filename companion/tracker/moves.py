@@ -7,6 +7,7 @@ from companion.history import History
 from companion.rules import Move, Phase
 from companion.tracker.doubts import Doubts
 from companion.tracker.ledger import Ledger
+from companion.tracker.mistakes import LEAD
 from companion.tracker.revising import moves_events
 from companion.tracker.runs import MARGIN
 from companion.tracker.stories import Story, Teller, common_length
@@ -29,6 +30,12 @@ def _traceless(teller: Teller, story: Story) -> bool:
     return any(move.takes and not fit.gains(scene, move.player) for move in story.moves[len(teller.recorded) :])
 
 
+def _given_the_benefit(teller: Teller) -> list[Story]:
+    """The stories, less those of a mistake that nobody minded and that is too unsure to be flagged."""
+    innocent = teller.innocent.cost
+    return [story for story in teller.stories if not story.played_on or story.cost + LEAD <= innocent]
+
+
 def _in_sight(teller: Teller, moves: Sequence[Move]) -> bool:
     """Whether enough is in view to say that these moves are no longer on the table."""
     view = teller.fit.view
@@ -42,7 +49,7 @@ class Moves:
 
     def follow(self, teller: Teller, fits: Callable[[Story], bool]) -> Story | None:
         """Returns the story that moves were entered from, if any were."""
-        stories, recorded = teller.stories, teller.recorded
+        stories, recorded = _given_the_benefit(teller), teller.recorded
         if teller.agreed(stories) == recorded:
             stories = self._when_patient(teller) or stories
         best, moves = stories[0], teller.agreed(stories)

@@ -21,7 +21,7 @@ SOFT = 0.6  # of exchanging a move that was only inferred for another
 MARGIN = 2.5  # the lead that makes one explanation clear
 UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
 OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken from first
-TRACELESS = 0.8  # a turn that took nothing, and of which the player's next has left no sign
+TRACELESS = 1.1  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
 OWED = 2.0  # steers the search past a round's end towards the tiles that the boards are seen to have gained
 WORTH_A_DIVE = 12.0  # the least misfit that moves might mend
@@ -55,6 +55,7 @@ class Hints(NamedTuple):
     first_colour: str | None = None  # and this colour, if that was plain
     soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
     passed_over: tuple[Alternative, ...] = ()
+    true_centre: bool = False  # before the last take, it was counted without fault
 
 
 NO_HINTS = Hints()
@@ -77,6 +78,10 @@ class Search:
         """`recorded` moves are already believed, so cost nothing to suppose in their own places."""
         self.fit, self.game, self.beam = fit, fit.game, beam
         self._recorded, self._hints = tuple(recorded), hints
+
+    @property
+    def hints(self) -> Hints:
+        return self._hints
 
     def start(self, scene: Scene, prior: float = 0.0) -> Run:
         return self._run((), scene, prior, 0.0)
@@ -113,7 +118,7 @@ class Search:
         """What speaks against a take from this source as the first thing after the recorded moves."""
         if len(run.moves) != len(self._recorded):
             return 0.0
-        quiet, first, first_colour, soft, _ = self._hints
+        quiet, first, first_colour, soft, *_ = self._hints
         rewritten = any(
             move[:3] != old[:3] and old not in soft for move, old in zip(run.moves, self._recorded, strict=True)
         )

@@ -195,13 +195,19 @@ class SintraHabits(Habits):
         return next((i for i in range(zone.p.shape[1]) if zone.best(0, i) in COLOURS), None) if zone else None
 
     def _round_colours(self, state: State, zone: Zone | None) -> Tiles:
-        """Only rounds still to come, and this one until it is known, are read."""
+        """Only rounds still to come, and this one until it is known, are read.
+
+        Any few pieces in a line may pass for what is left of the indicator, so only a nearly full one overrules.
+        """
         colours = list(state.setup.round_colours)
-        for round_ in range(state.round, len(colours)) if zone else ():
-            assert zone is not None
-            colour = zone.best(0, round_)
-            sure = zone.visible[0, round_] and zone.p[0, round_].max() >= SURE_ROUND and colour in COLOURS
-            if sure and (round_ > state.round or not colours[round_] or not any(state.factories)):
+        seen = {
+            round_: zone.best(0, round_)
+            for round_ in range(state.round, len(colours))
+            if zone and zone.visible[0, round_] and zone.p[0, round_, : len(COLOURS)].max() >= SURE_ROUND
+        }
+        for round_, colour in seen.items():
+            overrules = len(seen) >= len(COLOURS) and (round_ > state.round or not any(state.factories))
+            if overrules or not (colours[round_] or (round_ and colour in colours[1:])):
                 colours[round_] = colour
         if colours[1:].count("") == 1 and len(left := set(COLOURS) - set(colours[1:])) == 1:
             colours[colours.index("", 1)] = left.pop()

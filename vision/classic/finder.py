@@ -12,6 +12,7 @@ from vision.geometry import project, rectangle, rigid, shrink
 SEARCH_SIDES = (1600, 640)  # the second is for one board that fills the picture
 LEAST_LIKENESS = 0.36
 MOST_FITS = 24
+FITS_IN_VAIN = 8  # where there is a board, the likeliest guess is nearly always on it
 
 # A sketch of a board as spots that are warm (+), neutral or cool (-), and bright (+) or dark (-) in red.
 _SKETCH = np.array(
@@ -86,9 +87,9 @@ def _search(picture: Picture, small: Picture, back: Array) -> list[Array]:
     middles = back[0, 0] * (guesses @ (m.BOARD / 2, 48, 1))[:, :2]
     red = cv2.extractChannel(picture, 2)
     fits: list[Fit] = []
-    for _ in range(MOST_FITS):
+    for tried in range(MOST_FITS):
         best = int(likeness.argmax())
-        if likeness[best] < LEAST_LIKENESS:
+        if likeness[best] < LEAST_LIKENESS or (tried >= FITS_IN_VAIN and not fits):
             break
         likeness[best] = -1
         found = _fit_closely(red, back @ track.snap(guesses[best], spots))

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry import Plane, project, rectangle
+from vision.geometry import Plane, project, rectangle, rigid
 from vision.reading import Zone
 from vision.sintra import opinions, patches
 from vision.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.sintra.colours import Glass, balanced, relit
 from vision.sintra.lattice import SPACES, STRIPS
-from vision.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge
+from vision.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge, softmax
 from vision.sintra.sight import Sight
 
 MOST_SHIFT = 9.0  # millimetres; further, and a strip would be taken for its neighbour
@@ -20,7 +20,9 @@ SETTLED = 0.9  # millimetres; a patch that is further off its space is cut again
 UNCHANGED = 0.035  # of white: the most that any part of a patch may change by, for its last verdict to stand
 SAME_SHADE = 0.05  # of white
 BEYOND_DOUBT = 1e-5  # a space that is no likelier than this to be bare needs no second opinion
+SURELY_HELD = 0.01  # the probability of being bare below which a piece is not taken for print
 MISLEADING = 7.0  # log odds
+MISPLACED = 0.2  # in log brightness: how far most spaces are from their own colours
 SLID = 2.0  # millimetres
 OTHER_GROUND = 0.1  # of white
 LIKE_TABLE = 0.12  # of white
@@ -29,6 +31,7 @@ LIKE_TABLE = 0.12  # of white
 _GROUP = np.concatenate([np.repeat(np.arange(STRIPS), SPACES), np.tile([STRIPS, STRIPS + 1], STRIPS)])
 _ALONG = np.concatenate([np.tile(np.linspace(-1, 1, SPACES), STRIPS), np.repeat(np.linspace(-1, 1, STRIPS), 2)])
 _TOGETHER = _GROUP[:, None] == _GROUP
+_SLIPS = np.array([(across, down) for down in (0, -1, 1) for across in (0, -1, 1, -2, 2)])  # in steps
 
 
 def _coarse(views: Array) -> Array:
@@ -47,13 +50,18 @@ class SintraBoard:
         self._shift = np.zeros((PATCHES, 2))
         self._bare = np.zeros((PATCHES, patches.SIDE, patches.SIDE, 3), np.float32)
         self._bare_print = np.full(PATCHES, -1)  # what each bare view shows; -1 if there is none
+        self._own = np.zeros(PATCHES, bool)  # the bare views that are of the very same place, not lent
         self._was_bare = np.zeros(PATCHES, bool)
+        self._glazed: Array | None = None  # the most pieces that each window has been seen to hold
+        self._turning = np.zeros(STRIPS, bool)  # the strips that have been filled, and not yet seen bare again
         self._gone = np.zeros(STRIPS, bool)
         self._answers = np.zeros((PATCHES, OUTPUTS), np.float32)
         self._judged = _coarse(self._bare) - 1  # the views that those answers are about
         self._doubtful = np.ones(PATCHES, bool)
         self._misleading = np.zeros(PATCHES, bool)
         self._seen_whole = False
+        self._meter = np.zeros(PATCHES, bool)  # the spaces that were bare when it was last seen whole
+        self.evidence: dict[int, Array] = {}  # for each patch on which the last read sought second opinions
         self._slid = False  # since it was last seen whole
         self._pawn: int | None = None  # the strip over which the glazier was last plainly seen
 
@@ -73,7 +81,10 @@ class SintraBoard:
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         ground = self._nominal[FOR_PAWN]
         self._slid |= np.abs(plane.millimetres(project(self._lies, ground)) - ground).max() > SLID
-        self._lies = plane.homography
+        if self._slid and (slip := self._slip(picture, plane)).any():
+            plane = plane.moved(rigid(*slip))
+            self.homography = plane.homography
+        self._lies, self.evidence = plane.homography, {}
         maps = board_maps(plane, self._nominal + self._shift, self.measures.steps[0])
         cut = patches.cut(picture, maps)
         self._weigh_light(cut)
@@ -99,14 +110,35 @@ class SintraBoard:
             self._seen_whole = True
             if sight.unplayed:
                 sight = self._learn_empty(views, sight, inside)
+        if sight.visible.all():
+            sight = self._learn_turned(views, sight, inside)
         self._remember(views, sight, fresh)
         self._slid &= not sight.visible.all()
         return sight.zones()
 
+    def _slip(self, picture: Picture, plane: Plane) -> Array:
+        """Strips repeat, so a pushed board may have been followed to a place a whole step out. Its colours tell."""
+        known = np.flatnonzero(((self._bare_print >= 0) & (self._bare_print < FRAME))[ON_STRIPS])
+        known = known[~self._gone[known // SPACES]]
+        places, before = (self._nominal + self._shift)[known], np.log(patches.middles(self._bare[known]).clip(0) + 0.1)
+
+        def misfit(slip: Array) -> float:
+            cut = patches.cut(picture, patches.windows_onto(plane.homography, places + slip))
+            change = np.log(patches.middles(balanced(cut, self._white, self._glass.matrix)).clip(0) + 0.1) - before
+            return float(np.median(np.abs(change - np.median(change, axis=0)).max(axis=1)))
+
+        slips = _SLIPS * self.measures.steps
+        if len(known) < 2 * SPACES or (here := misfit(slips[0])) < MISPLACED:
+            return np.zeros(2)
+        misfits = [misfit(slip) for slip in slips]
+        slip: Array = slips[int(np.argmin(misfits)) if min(misfits) < here / 2 else 0]
+        return slip
+
     def _weigh_light(self, cut: Array) -> None:
         """White is taken from the spaces, unless few have changed and it is much as it was."""
-        white = patches.white_of(cut[ON_STRIPS])
-        if self._was_bare.sum() >= 12 and np.abs(np.log(white / self._white)).max() < 0.2:
+        metered = self._glass.white(patches.middles(cut[self._meter]), self._bare_print[self._meter])
+        white = patches.white_of(cut[ON_STRIPS]) if metered is None else metered
+        if self._was_bare.sum() >= 12 and np.abs(np.log(white / self._white)).max() < 0.05:
             now = patches.middles(cut[self._was_bare]) @ (self._glass.matrix / self._white).T
             if np.median(np.abs(now - patches.middles(self._bare[self._was_bare]))) < 0.008:
                 return
@@ -134,7 +166,7 @@ class SintraBoard:
         like_table = np.abs(patches.middles(views)[:, None] - table).max(axis=2).min(axis=1) < LIKE_TABLE
         # Some print looks like a piece even beside its own bare view. While its shade stays the same, it is bare.
         change = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1)
-        answers = self._answers.copy()
+        answers = self._glass.tinted(self._answers, views).copy()
         answers[:, PIECE.stop - 1] += MISLEADING * self._misleading * np.exp(-((change / SAME_SHADE) ** 2))
         # On a busy cloth the pawn is hard to make out, but it is where the ground has changed.
         blocks = np.abs(_coarse(views[FOR_PAWN] - self._bare[FOR_PAWN])).reshape(STRIPS, 7, 7, 3)
@@ -149,11 +181,19 @@ class SintraBoard:
         lendable = self._glass.has_bare[self._bare_print] & (self._bare_print >= 0)
         asked = due & lendable & (first.covered < 0.9) & (first.piece[:, -1] > BEYOND_DOUBT)
         if asked.any():
-            lent, plain = self._glass.bare[self._bare_print], np.flatnonzero(self._was_bare & lendable)[::3]
-            usual = float(np.median(patches.unlikeness(views[plain], lent[plain]))) if len(plain) else opinions.USUAL
-            self._answers[asked] = opinions.weighed(
-                self._answers[asked], views[asked], self._bare[asked], lent[asked], usual
-            )
+            bare = opinions.Bare(self._bare[asked], self._own[asked], self._glass.bare[self._bare_print[asked]])
+            rows, pieces = opinions.evidence(self._answers[asked], views[asked], bare, self._usual(views))
+            self._answers[asked, PIECE] = opinions.weighed(rows, pieces)
+            self.evidence.update(zip(np.flatnonzero(asked).tolist(), rows, strict=True))
+
+    def _usual(self, views: Array) -> tuple[float, float]:
+        """How unlike their own bare views, and those that they could be lent, this board's bare spaces are."""
+        plain = np.flatnonzero(self._was_bare & self._glass.has_bare[self._bare_print] & (self._bare_print >= 0))[::4]
+        if not len(plain):
+            return opinions.USUAL
+        others = self._bare[plain], self._glass.bare[self._bare_print[plain]]
+        own, lent = (float(np.median(patches.unlikeness(views[plain], other))) for other in others)
+        return own, lent
 
     def _follow(self, sight: Sight, fresh: Array) -> Array:
         """Move the patches of any strip that has shifted, and say which they are."""
@@ -182,6 +222,7 @@ class SintraBoard:
         stale &= (sure > np.where(sight.bare(0.5), 0.9, 0.995)) | (self._bare_print < 0)
         stale[FOR_PAWN] = False
         self._bare[stale], self._bare_print[stale] = self._glass.bare[kinds[stale]], lent[stale]
+        self._own &= ~stale
         return stale
 
     def _turned_over(self, sight: Sight, views: Array, fresh: Array) -> Array:
@@ -192,8 +233,13 @@ class SintraBoard:
         kinds = judge(views[suspects]).print[:, :FRAME].argmax(axis=1)
         other = (kinds != self._bare_print[suspects]) & self._glass.has_bare[kinds]
         suspects, kinds = suspects[other], kinds[other]
-        lent = self._glass.bare[kinds]
-        bare = judge(views[suspects], lent, np.ones(len(lent), bool)).piece[:, -1] > 0.98
+        if not len(suspects):
+            return np.zeros(PATCHES, bool)
+        lent, seen = self._glass.bare[kinds], views[suspects]
+        answers = judge(seen, lent, np.ones(len(lent), bool)).raw
+        evidence = opinions.evidence(answers, seen, opinions.Bare(lent, np.zeros(len(lent)), lent), self._usual(views))
+        bare = softmax(opinions.weighed(*evidence))[:, -1] > 0.9
+        self._own[suspects[bare]] = False
         self._bare[suspects[bare]], self._bare_print[suspects[bare]] = lent[bare], kinds[bare]
         return np.isin(np.arange(PATCHES), suspects[bare])
 
@@ -204,8 +250,22 @@ class SintraBoard:
         self._misleading = doubtful.copy()
         # The glazier starts over the first strip, and may show a little over the second.
         doubtful[FOR_PAWN][2:] = (sight.pawn.argmax() == 0) | (sight.verdicts.pawn_odds[FOR_PAWN][2:] < 3)
-        self._bare[doubtful], self._bare_print[doubtful] = views[doubtful], sight.prints()[0][doubtful]
-        return self._look(views, doubtful, inside)
+        return self._take_as_bare(doubtful, views, sight, inside)
+
+    def _learn_turned(self, views: Array, sight: Sight, inside: Array) -> Sight:
+        """A window gains a piece when its strip is cleared and turned, so any doubt just then is about the print."""
+        glazed = (sight.verdicts.piece[IN_WINDOWS, -1] < 0.02).reshape(STRIPS, -1).sum(axis=1)
+        before = glazed if self._glazed is None else self._glazed
+        self._glazed, self._turning = np.maximum(glazed, before), (self._turning | (glazed > before)) & ~sight.gone
+        cleared = self._turning & sight.bare(SURELY_HELD)[ON_STRIPS].reshape(STRIPS, SPACES).all(axis=1)
+        if not cleared.any():
+            return sight
+        self._turning &= ~cleared
+        return self._take_as_bare(np.isin(np.arange(PATCHES) // SPACES, np.flatnonzero(cleared)), views, sight, inside)
+
+    def _take_as_bare(self, cells: Array, views: Array, sight: Sight, inside: Array) -> Sight:
+        self._bare[cells], self._bare_print[cells], self._own[cells] = views[cells], sight.prints()[0][cells], True
+        return self._look(views, cells, inside)
 
     def _remember(self, views: Array, sight: Sight, fresh: Array) -> None:
         kinds, sure = sight.prints()
@@ -218,10 +278,13 @@ class SintraBoard:
         unlike[FOR_PAWN] = False
         new = bare & fresh & (~unlike | sight.bare(0.9995) | (unlike[bare].sum() > bare.sum() / 3))
         self._bare[new], self._bare_print[new], self._was_bare = views[new], kinds[new], bare
+        self._own |= new
         self._glass.learn_bare(views[new], kinds[new])
         self._doubtful = sight.verdicts.piece.max(axis=1) < 0.98
         self._doubtful[FOR_PAWN] = np.abs(sight.verdicts.pawn_odds[FOR_PAWN]) < 4
         self._doubtful[ON_STRIPS] &= ~np.repeat(sight.gone, SPACES)
         self._gone = sight.gone
+        if sight.visible.all():
+            self._meter = bare & (self._bare_print >= 0) & (self._bare_print < FRAME)
         if sight.visible.all() and not self._slid:
             self._pawn = int(sight.pawn.argmax()) if sight.pawn.max() > 0.9 else None

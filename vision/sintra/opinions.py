@@ -1,9 +1,11 @@
 """Whether a piece lies on a space, from several opinions together.
 
 The network is asked three times: beside the space's own bare view, beside a bare space of the same print, and with
-neither. A stale bare view misleads only the first. A clear piece can escape all three, but it still changes the
-space's detail by more than light and a small shift can account for. `training/sintra_opinions.py` fits the weights.
+neither. A stale bare view misleads only the first. A piece can escape all three, but it still changes the space's
+detail by more than light and a small shift can account for. `training/sintra_opinions.py` fits the weights.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +13,22 @@ from vision.arrays import Array
 from vision.sintra import patches
 from vision.sintra.network import PIECE, judge
 
-WEIGHTS = np.array([0.19, 0.51, 0.66, 4.7, -4.1, 1.1])  # of `evidence`, in log odds that there is a piece
+WEIGHTS = np.array(
+    [0.46, 0.22, 0.62, 1.96, -0.34, 1.84, 4.58, 0.53]
+)  # of `evidence`, in log odds that there is a piece
+SURE = 12.0  # log odds; no one opinion counts for more
+BLIND = 4.0  # nor for more than this against a piece: the network is blind to the pieces of some boxes
 NOISE = 0.004  # of white
-USUAL = 0.01  # how unlike one another bare spaces are, until that has been seen
+USUAL = (0.01, 0.01)  # see `evidence`; until it has been measured
 _EMPTY = PIECE.stop - 1
+
+
+class Bare(NamedTuple):
+    """How some spaces would look with nothing on them."""
+
+    views: Array
+    own: Array  # for each view, whether it is of the very same space
+    lent: Array  # views of spaces with the same print
 
 
 def _odds(answers: Array) -> Array:
@@ -22,23 +36,27 @@ def _odds(answers: Array) -> Array:
     return odds
 
 
-def evidence(answers: Array, views: Array, own: Array, lent: Array, usual: float) -> tuple[Array, Array]:
-    """A row of evidence for each view, and the three opinions' mean on which piece it would be."""
+def evidence(answers: Array, views: Array, bare: Bare, usual: tuple[float, float]) -> tuple[Array, Array]:
+    """A row of evidence for each view, and the three opinions' mean on which piece it would be.
+
+    `answers` are the network's beside `bare.views`. `usual` is how unlike their own and their lent views this board's
+    bare spaces are.
+    """
+    lent = bare.lent
     both = judge(np.concatenate([views, views]), np.concatenate([lent, lent]), np.arange(2 * len(views)) < len(views))
     opinions = [answers, *np.split(both.raw, 2)]
-    unlike = np.minimum(patches.unlikeness(views, own), patches.unlikeness(views, lent))
-    levels = np.log(NOISE + np.column_stack([unlike, np.full(len(views), usual)]))
-    rows = np.column_stack([*map(_odds, opinions), levels, np.ones(len(views))])
+    from_own, from_lent = patches.unlikeness(views, bare.views), patches.unlikeness(views, lent)
+    unlike, ones = np.log(NOISE + np.minimum(from_own, from_lent)), np.ones(len(views))
+    usual_own, usual_lent = np.log(NOISE + np.array(usual))
+    odds = [_odds(each).clip(-SURE, SURE) for each in opinions]
+    rows = np.column_stack([*odds, unlike, usual_lent * ones, bare.own * (unlike - usual_own), bare.own, ones])
     return rows, np.mean([each[:, :_EMPTY] for each in opinions], axis=0)
 
 
-def weighed(answers: Array, views: Array, own: Array, lent: Array, usual: float) -> Array:
-    """The network's answers beside `own`, with the other opinions taken in.
+def floored(rows: Array) -> Array:
+    return np.column_stack([np.maximum(rows[:, :3], -BLIND), rows[:, 3:]])
 
-    `usual` is how unlike their `lent` views this board's bare spaces are.
-    """
-    rows, pieces = evidence(answers, views, own, lent, usual)
-    answers = answers.copy()
-    answers[:, :_EMPTY] = pieces
-    answers[:, _EMPTY] = np.logaddexp.reduce(pieces, axis=1) - rows @ WEIGHTS
-    return answers
+
+def weighed(rows: Array, pieces: Array) -> Array:
+    """What `evidence` comes to, in the form of the network's answers about a piece."""
+    return np.column_stack([pieces, np.logaddexp.reduce(pieces, axis=1) - floored(rows) @ WEIGHTS])

@@ -64,7 +64,10 @@ def middles(patches: Array) -> Array:
 
 
 def unlikeness(views: Array, others: Array) -> Array:
-    """What is left of each view's detail once the other has been lit and shifted to suit it. White is 1."""
+    """What is left of each view's detail once the other has been lit and shifted to suit it. White is 1.
+
+    It is taken from the upper or lower half, whichever is more alike: the glazier or a piece may lean over the other.
+    """
     count = len(views)
     view, other = (
         cv2.GaussianBlur(each.reshape(-1, SIDE, 3), (3, 3), 0.8).reshape(count, SIDE, SIDE, 3)
@@ -73,14 +76,18 @@ def unlikeness(views: Array, others: Array) -> Array:
     inner = np.s_[4:-4]
     across, down = other[:, inner, 5:-3] - other[:, inner, 3:-5], other[:, 5:-3, inner] - other[:, 3:-5, inner]
     terms = np.stack([view[:, inner, inner], other[:, inner, inner], across, down], axis=1)
-    terms = (terms - terms.mean(axis=(2, 3), keepdims=True)).reshape(count, 4, -1)
+    halves = terms.reshape(count, 4, 2, -1, 3).transpose(0, 2, 1, 4, 3)
+    terms = (halves - halves.mean(axis=4, keepdims=True)).reshape(2 * count, 4, -1)
     products = (terms @ terms.transpose(0, 2, 1)).astype(float) / terms.shape[2]
     fitted = np.linalg.solve(products[:, 1:, 1:] + 1e-6 * np.eye(3), products[:, 1:, :1])
-    left: Array = np.sqrt(np.maximum(products[:, 0, 0] - (products[:, :1, 1:] @ fitted)[:, 0, 0], 0))
+    errors = np.maximum(products[:, 0, 0] - (products[:, :1, 1:] @ fitted)[:, 0, 0], 0)
+    left: Array = np.sqrt(errors.reshape(count, 2).min(axis=1))
     return left
 
 
 def white_of(spaces: Array) -> Array:
     """White print's BGR value, from patches of spaces: between them the five colours are bright in every channel."""
-    white: Array = np.maximum(np.percentile(middles(spaces), 92, axis=0) / 0.93, 8).astype(np.float32)
+    colours = middles(spaces)
+    palest = colours[np.argsort(colours.min(axis=1))[-min(2, len(colours))]]  # a board has at least two clear spaces
+    white: Array = np.maximum(np.maximum(np.percentile(colours, 92, axis=0), palest) / 0.93, 8).astype(np.float32)
     return white

@@ -16,6 +16,10 @@ FACES = (*COLOURS, JOKER, EMPTY)
 DOUBT = 1e-3  # no cell is surer than this: real tables hold things that the network never saw
 LAWFUL = 8.0  # players put pieces on their own colour or a joker far more often than the training tables do
 NO_PAWN = -3.0  # the log odds that it is in a hand, or under one
+NEAR_HUE = 0.06  # the least chance that a piece on a strip is of the next hue: the print beneath tints it
+
+_MISTAKEN = np.eye(len(PIECES))
+_MISTAKEN[:3, :3] += NEAR_HUE * np.array([[-1, 1, 0], [1, -2, 1], [0, 1, -1]])  # pink, orange and yellow
 
 
 def hedged(p: Array) -> Array:
@@ -75,7 +79,7 @@ class Sight:
     def zones(self) -> dict[str, Zone]:
         seen, pieces = self.visible[ON_STRIPS].reshape(STRIPS, SPACES), self.verdicts.piece
         faces = np.dstack([self.faces, np.zeros((STRIPS, SPACES, 1))])
-        strips = pieces[ON_STRIPS].reshape(STRIPS, SPACES, -1).copy()
+        strips = pieces[ON_STRIPS].reshape(STRIPS, SPACES, -1) @ _MISTAKEN
         faces[self.gone], strips[self.gone] = np.eye(len(FACES))[-1], np.eye(len(PIECES))[-1]
         windows = pieces[IN_WINDOWS].reshape(STRIPS, 2, -1)
         pawn = self.pawn * (1 - 2 * (STRIPS + 1) * DOUBT) + 2 * DOUBT
