@@ -61,6 +61,11 @@ class Factory(Heap):
             self._rim = rim.Rim(self._profiles(picture))
             self.lost_since = None
 
+    def read(self, picture: Picture, white: Array) -> None:
+        if self.patch.read(picture, white) and (self.pieces()[1][:, -1] < 0.8).sum() == UNTAKEN - 1:
+            grid = np.mgrid[-self.radius : self.radius : 4, -self.radius : self.radius : 4].reshape(2, -1).T
+            self.patch.look_closer(self.centre + grid[np.linalg.norm(grid, axis=1) < self.radius - 7])
+
     def _profiles(self, picture: Picture) -> Array:
         return rim.profiles(picture, self._table.homography, self.centre, self.radius)
 
@@ -187,7 +192,7 @@ class Draft:
             if under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3:
                 factory.hide()
                 continue
-            factory.patch.read(picture, white)
+            factory.read(picture, white)
             share = factory.rim_share(picture)
             if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < WHOLE_RIM:
                 factory.hide()

@@ -5,10 +5,11 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Plane
-from vision.layout import Layout
+from vision.layout import Layout, Translucent
 from vision.nets import loose
 from vision.nets.network import balanced
 
+APART_MM = 17.0  # the least distance between the middles of two pieces
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
 
 
@@ -38,6 +39,15 @@ class Patch:
         self.spots = pieces.spots.reshape(-1, 2) / loose.SCALE + self._corner
         self.p = self._layout.name_pieces(pieces) if len(self.spots) else self.p[:0]
         return True
+
+    def look_closer(self, places: Array) -> None:
+        """Add any piece that was overlooked at one of these places."""
+        if not isinstance(self._layout, Translucent):
+            return
+        found = self.spots[self.p[:, -1] < 0.8]
+        places = places[(np.linalg.norm(places[:, None] - found, axis=2) > APART_MM).all(axis=1)]
+        spots, p = self._layout.overlooked(self.view, self.in_view(places))
+        self.spots, self.p = np.vstack([self.spots, spots / loose.SCALE + self._corner]), np.vstack([self.p, p])
 
     def in_view(self, points: Array) -> Array:
         """These points of the table, in the pixels of `view`."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Plane
@@ -51,6 +51,14 @@ class Pieces:
     spots: Array  # n x 2: the middle of each top, in the view's pixels
     sure: Array  # n: the probability that each is a piece at all
     tiles: Array  # n x 6: if it is a classic tile, then blue, yellow, red, black, white or the marker
+
+
+@runtime_checkable
+class Translucent(Protocol):
+    """A layout whose pieces the common finder may overlook."""
+
+    def overlooked(self, view: Picture, spots: Array) -> tuple[Array, Array]:
+        """Those of these pixels of a `Pieces.view` at which a piece may lie, and its probabilities at each."""
 
 
 class Layout(Protocol):

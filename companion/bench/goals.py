@@ -26,7 +26,7 @@ class Row:
 
 
 def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Row]:
-    """Each row as soon as it is measured. `quick` leaves out the two slowest."""
+    """Each row as soon as it is measured. `quick` leaves out the slowest."""
     floor, bare, replay = (processes.measure(name, film) for name in ("pictures", "planes", "replay"))
     yield Row("Yardstick: decoding to pictures", floor["seconds"], "s")
     yield Row("Decoding with no colour conversion", bare["seconds"], "s")
@@ -50,6 +50,8 @@ def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Row]:
     if quick:
         return
 
+    slow, fast = (steps.analysis(simulation, film.with_stem(f"clip-{fps}"), fps) for fps in (5, 30))
+    yield Row("Analysis at 30 frames a second against 5", 100 * fast / slow, "%", 200)
     try:
         screen = processes.measure("screen", film)
     except CompanionError as error:

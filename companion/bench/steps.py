@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from time import process_time
@@ -17,6 +18,7 @@ from companion.loop.referee import Referee
 from companion.loop.replay import report
 from companion.loop.status import Camera, Status
 from companion.simulation import Simulation
+from companion.simulation.film import write_video
 from companion.simulation.grading import Grade, grade
 from companion.tracker import Tracker
 from hardware.frames import PictureFrame
@@ -27,6 +29,7 @@ from vision.table import read_picture
 from vision.watcher import Watcher
 
 PUSHES = (Push(6, -4, 1), Push(-15, 12, -5), Push(20, 10, 12), Push(-8, -20, 25))
+CLIP_SECONDS = 45
 FOUND_PIXELS = 15  # from the middle of a pushed board to where it is read; the least push is about as long
 
 
@@ -65,6 +68,14 @@ def follow(film: Path, simulation: Simulation) -> Game:
         raise CompanionError("The benchmark's own game was not followed, so there is nothing to time.")
     game.marks = grade(simulation.truth(), report(referee.status.history, referee.status))
     return game
+
+
+def analysis(simulation: Simulation, film: Path, fps: float) -> float:
+    """Film the start of the game at this rate, and time following it, less its decoding and the first search."""
+    frames = takewhile(lambda frame: frame.time < CLIP_SECONDS, simulation.frames(fps))
+    write_video(film, frames, simulation.story.size, fps, preset="superfast")
+    lookout = Lookout(Referee(camera=Camera.RUNNING))
+    return sum([timed(partial(lookout.see, frame)) for frame in open_recording(film)][1:])
 
 
 def busy_scene(simulation: Simulation) -> Scene:

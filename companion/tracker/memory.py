@@ -25,6 +25,7 @@ class Memory:
         self._first_colour: str | None = None
         self._soft: frozenset[Move] = frozenset()  # until the whole table is seen to agree
         self._true_centre = -2  # how long the history was when the centre last showed just what it should
+        self._misread: dict[int, Tiles] = {}  # what untouched factories wrongly showed when a move was last entered
         self._base = -1  # the first open step, when these were passed over
         self._passed_over: tuple[Alternative, ...] = ()
 
@@ -44,6 +45,7 @@ class Memory:
             self._soft,
             self._passed_over if open_moves(history)[0] == self._base else (),
             self._true_centre >= len(history.entries) - 1,
+            frozenset(i for i, seen in self._misread.items() if (row := view.factories[i]) and row.seen == seen),
         )
 
     def note(self, teller: Teller) -> None:
@@ -76,6 +78,10 @@ class Memory:
         self._steps, self._soft = -1, self._soft & set(moves)
         if not teller.fit.view.offer_in_view or best.deed or moves != best.moves:
             self._soft |= set(moves[same:])
+        if moves == best.moves:
+            rows = enumerate(zip(teller.fit.view.factories, best.scene.state.factories, strict=True))
+            shown = {i: (row.seen if row else self._misread.get(i), tiles) for i, (row, tiles) in rows}
+            self._misread = {i: seen for i, (seen, tiles) in shown.items() if seen and tiles and seen != tiles}
         if teller.base != self._base or same < len(teller.recorded):
             self._base, self._passed_over = teller.base, ()
         if moves == best.moves and not best.deed:

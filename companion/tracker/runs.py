@@ -20,6 +20,7 @@ UNWOUND = 2.5  # on top of that for another take, since later moves would have h
 SOFT = 0.6  # of exchanging a move that was only inferred for another
 MARGIN = 2.5  # the lead that makes one explanation clear
 UNTOUCHED_CENTRE = 2.5  # a take from a centre that looks just as it did
+UNTOUCHED_FACTORY = 4.5
 OUT_OF_ORDER = 3.0  # a take from one source, when another was seen to be taken from first
 TRACELESS = 1.1  # a turn that took nothing, and of which the player's next has left no sign
 SAME_DEAL = 4.0  # a factory was emptied, and then dealt the same tiles again
@@ -56,6 +57,7 @@ class Hints(NamedTuple):
     soft: frozenset[Move] = frozenset()  # recorded moves that were inferred and never plainly seen
     passed_over: tuple[Alternative, ...] = ()
     true_centre: bool = False  # before the last take, it was counted without fault
+    unchanged: frozenset[int] = frozenset()  # factories that were misread before the last move, and look the same now
 
 
 NO_HINTS = Hints()
@@ -124,7 +126,7 @@ class Search:
         )
         other = first not in (None, source) or first_colour not in (None, colour)
         cost = UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * other
-        return cost + OLDER * rewritten
+        return cost + OLDER * rewritten + UNTOUCHED_FACTORY * (source in self._hints.unchanged)
 
     def emptied(self, state: State, source: int, colour: str) -> float:
         """The cost of believing that this colour has left a factory."""

@@ -13,7 +13,12 @@ from companion.tracker.habits import Fault, Habits, Lag, Oddities, oddity
 from companion.tracker.view import BoardView, View
 from vision.reading import Zone
 
-TRUST = {"strips": Trust(5.0, 5.0), "windows": Trust(5.0, 5.0), "faces": Trust(3.0, 3.0), "glazier": Trust(6.0, 6.0)}
+TRUST = {
+    "strips": Trust(5.0, 5.0),
+    "windows": Trust(5.0, 5.0, faint=("clear",)),
+    "faces": Trust(3.0, 3.0),
+    "glazier": Trust(6.0, 6.0),
+}
 ONE_ASIDE = 4.5  # the glazier is tall, and may seem to stand over the next strip
 WRONG_FACE = 3.0  # a strip that should have been turned or removed has not been, or the reverse
 ON_WRONG_SPACE = 2.5  # a piece on a joker that the move has on a coloured space, or the reverse

@@ -9,6 +9,7 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.geometry import Plane, inside, rigid
 from vision.layout import Board, Disc, Pieces
+from vision.nets import loose
 from vision.nets.network import WHITE
 from vision.reading import Zone
 from vision.sintra import patches
@@ -26,6 +27,7 @@ from vision.sintra.survey import space_size, survey, survey_agreeing
 
 PIECE_HEIGHT = 6.0  # millimetres; a guess
 PIECE_SPOT = (9.0, 42.0)  # millimetres across, for a spot of colour that may be a piece, or a few run together
+HALF_SEEN = 0.4  # a piece that only one of the two networks sees: enough to make up a deal, too little to count
 MOST_BOARDS = 4
 PATIENCE = 8  # the most times that a missing round indicator is asked for between two searches
 
@@ -84,6 +86,14 @@ class SintraLayout:
         sure = np.minimum(pieces.sure, piece / (piece + no_piece + 1e-9))
         named = hedged(self._glass.name(views, verdicts.raw[:, PIECE], sure))
         return np.column_stack([named * sure[:, None], 1 - sure])
+
+    def overlooked(self, view: Picture, spots: Array) -> tuple[Array, Array]:
+        maps = patches.windows_onto(rigid(scale=loose.SCALE), spots / loose.SCALE)
+        p = judge(balanced(patches.cut(view, maps), np.full(3, WHITE), self._glass.matrix)).piece
+        held = 1 - p[:, -1]
+        best = [int(held.argmax())] if held.max(initial=0) > 0.8 else []
+        named = hedged(p[best, :-1]) * HALF_SEEN
+        return spots[best], np.column_stack([named, 1 - named.sum(axis=1)])
 
     def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
         if not self._boards:
