@@ -99,9 +99,12 @@ class Deals:
         complete = due == size * len(now)
         if not complete and all(view.factories) and sum(map(len, now)) == due and max(map(len, now)) <= size:
             return now
+        stock = Counter[str]() if complete else fit.game.stock(scene.state)
         if not complete and all(view.factories):
-            held = self._within_stock(held, fit.game.stock(scene.state))
-        if sum(map(len, held)) == due and max(map(len, held)) <= size and (complete or not lost):
+            held = self._within_stock(held, stock)
+        # A short deal is all that the box has left, which tells a half-seen tile from one that is still to come.
+        tallies = complete or (not lost and (stock.total() != due or Counter(chain(*held)) == stock))
+        if sum(map(len, held)) == due and max(map(len, held)) <= size and tallies:
             return held
         if not any(held) and complete:
             return None
@@ -216,6 +219,11 @@ class Deals:
         deal = Dealt(history.entries[round_.deal_index].step.time, replaced(round_.factories, index, tiles))
         return [Corrected(now, round_.deal_index, deal)]
 
+    @staticmethod
+    def short(history: History) -> bool:
+        """Whether this round is being played with too few tiles, as far as the camera saw."""
+        return bool(history.rounds) and _dealt_short(history.rounds[-1], history.game.factory_size)
+
     def misreadings(self, teller: Teller, oddities: Oddities) -> Iterator[tuple[float, History, list[Event]]]:
         """Deals that differ by one tile and might explain these oddities, with the cost of each, cheapest first."""
         history, size = teller.history, teller.fit.game.factory_size
@@ -223,7 +231,7 @@ class Deals:
             return
         extra = {tile for oddity in oddities for tile in oddity.extra}
         missing = {tile for oddity in oddities for tile in oddity.missing}
-        options = []
+        options, short = [], self.short(history)
         for index, tiles in enumerate(round_.factories):
             row, looks = teller.fit.view.factories[index], self._looks.get(index, [])
             if round_.number != self._round:
@@ -232,12 +240,14 @@ class Deals:
                 continue
             recent = bool(history.state.factories[index]) or any(m.source == index for m in teller.recorded[-1:])
             gone = [(tile,) for tile in dict.fromkeys(tiles) if tile in missing or recent]
-            variants = [(*without(tiles, old), new) for old in gone for new in extra if (new,) != old]
-            variants += [(*tiles, new) for new in extra if len(tiles) < size]
+            variants = [(*without(tiles, old), new) for old in gone for new in sorted(extra) if (new,) != old]
+            variants += [(*tiles, new) for new in sorted({*extra, *teller.fit.habits.faint}) if len(tiles) < size]
             variants += [without(tiles, old) for old in gone if len(tiles) > size]
             for variant in variants:
                 cost = min(SURE_MISREAD, sum(look.cost(variant) - look.cost(tiles) for look in looks))
                 cost = MISREAD + (cost if looks else SURE_MISREAD)
+                if short and len(tiles) < len(variant) == size:
+                    cost = MISREAD  # a factory is less often dealt short than misread
                 options.append((cost + 2 * bool(set(without(tiles, variant)) - missing), cost, index, variant))
         for _, cost, index, variant in sorted(options)[: MOST_TRIES // 2]:
             events = self._amended(history, index, tuple(sorted(variant)))

@@ -89,6 +89,7 @@ class Inquiry:
         fit, best, odd = teller.fit, teller.best, self._open(teller)
         accusing = best.violation and not self._mistakes.flagged(best)
         matters = accusing or size_of(odd) or any(oddity.extra and oddity.missing for oddity in odd)
+        matters = matters or (self._deals.short(teller.history) and any(oddity.extra for oddity in odd))
         if not (matters and self._timers.stood(("think", frozenset(odd)), THINK_SECONDS) and teller.first_time("past")):
             return []
         fit.allowance = fit.effort + ALLOWANCE // 2

@@ -91,7 +91,7 @@ class SintraLayout:
         maps = patches.windows_onto(rigid(scale=loose.SCALE), spots / loose.SCALE)
         p = judge(balanced(patches.cut(view, maps), np.full(3, WHITE), self._glass.matrix)).piece
         held = 1 - p[:, -1]
-        best = [int(held.argmax())] if held.max(initial=0) > 0.8 else []
+        best = [int(held.argmax())] if held.max(initial=0) > 0.97 else []
         named = hedged(p[best, :-1]) * HALF_SEEN
         return spots[best], np.column_stack([named, 1 - named.sum(axis=1)])
 
