@@ -60,3 +60,19 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
     assert tracker.history.state.scores == simulation.state.scores
     tracker.answer(1)
     assert tracker.history.setup.options == {"side": "B"}
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        pytest.param(Story("classic-grey", 3, 10033, True), id="the last take is floored beside a line with no cell"),
+        pytest.param(Story("classic", 4, 203, True, rounds=2), id="three unseen turns among nine factories"),
+        pytest.param(Story("classic", 4, 302, True, rounds=4), id="an unseen take from the centre, then a factory"),
+        pytest.param(Story("sintra", 2, 102, True, rounds=3), id="an unseen return of the glazier is no mistake"),
+        pytest.param(Story("sintra", 4, 116, True, rounds=1), id="an unseen run begins with the glazier's return"),
+        pytest.param(Story("sintra", 2, 111, True, rounds=2), id="pieces broken by choice rewrite no old move"),
+        pytest.param(Story("sintra", 3, 103, True, rounds=3), id="a piece that would have broken is left behind"),
+    ],
+)
+def test_tables_that_nearly_fit_another_story(story):
+    assert differences(story) == []

@@ -101,6 +101,18 @@ def test_what_a_resting_hand_hides_is_no_evidence(evening):
     evening.check()
 
 
+def test_what_stays_on_a_board_is_named_and_the_rest_of_the_board_is_read(evening):
+    seat = evening.order()[0][0]
+    hands = (Hand(0, evening.table.cell(0, ("floor", 0, 6))),)
+    assert not evening.show(10, hands=hands).boards[seat].clear and evening.watcher.advice == ()
+    board = evening.show(7).boards[seat]
+    assert board.clear and not board.zones["floor"].visible.all() and board.zones["lines"].pieces(2) == ["red", "red"]
+    assert [advice.code for advice in evening.watcher.advice] == ["hidden"]
+    evening.show(hands=())
+    evening.check()
+    assert evening.watcher.advice == ()
+
+
 @pytest.mark.parametrize("push", [Push(2, 1), Push(11.4, 0), Push(-15, 22, 9), Push(-10, 5, 40)])
 def test_a_pushed_board_is_followed(evening, push):
     order = evening.order()

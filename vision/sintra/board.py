@@ -31,7 +31,7 @@ LIKE_TABLE = 0.12  # of white
 _GROUP = np.concatenate([np.repeat(np.arange(STRIPS), SPACES), np.tile([STRIPS, STRIPS + 1], STRIPS)])
 _ALONG = np.concatenate([np.tile(np.linspace(-1, 1, SPACES), STRIPS), np.repeat(np.linspace(-1, 1, STRIPS), 2)])
 _TOGETHER = _GROUP[:, None] == _GROUP
-_SLIPS = np.array([(across, down) for down in (0, -1, 1) for across in (0, -1, 1, -2, 2)])  # in steps
+_SLIPS = np.array([(strips, 0) for strips in (0, -1, 1, -2, 2)])
 
 
 def _coarse(views: Array) -> Array:

@@ -1,0 +1,117 @@
+"""The camera is wrong or half blind for a long time, and the game goes on all the same."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from companion.rules import GAMES, Phase
+from companion.simulation import Simulation, Story
+from companion.tracker import Tracker
+from companion.tracker.evidence import Trust, rows_of
+from companion.tracker.stamina import A_SECOND, RESERVE, Stamina
+from tests.tracker.table import ROUND, ROUND_SCORES, Table
+from vision.reading import EMPTY, MARKER, Zone
+
+SINTRA = (*GAMES["sintra"].colours, MARKER, EMPTY)
+
+
+def heap(*names, sure=0.995):
+    p = np.full((len(names), len(SINTRA)), (1 - sure) / (len(SINTRA) - 1))
+    p[np.arange(len(names)), [SINTRA.index(name) for name in names]] = sure
+    return Zone.heap(SINTRA, p)
+
+
+def test_a_fresh_deal_on_a_flowered_cloth_is_no_game_in_progress():
+    table = Table(deal=None)
+    table.misread["centre"] = lambda tiles: [*tiles, "yellow", "yellow", "yellow"]
+    table.deal("RRRB BBYY KKWR YYYY WBKK").wait(5)
+    assert table.history.joined is None and table.undisturbed
+
+
+class UnderAPhone(Table):
+    """The first player's third line is never seen."""
+
+    def _board(self, player):
+        board = super()._board(player)
+        board.zones["lines"].visible[2] = player != 0
+        return board
+
+
+def test_a_round_is_followed_with_one_line_hidden_throughout():
+    table = UnderAPhone().play(*ROUND[0]).wait(20)
+    assert table.moves == []  # for all that can be seen, the tiles are still in the hand
+    for move in ROUND[1:]:
+        table.play(*move)
+    assert table.moves == ROUND and table.history.state.scores == ROUND_SCORES and table.undisturbed
+
+
+def test_a_hidden_heap_may_hold_any_number():
+    (floor,) = rows_of(replace(heap("pink"), visible=np.zeros((1, 1), bool)), Trust(5, 5))
+    assert floor.cost(("blue",) * 4) == floor.cost(()) == 0
+
+
+def test_searching_in_vain_is_rationed_by_the_films_clock():
+    stamina = Stamina()
+    stamina.spend(RESERVE + 2 * A_SECOND)
+    assert [stamina.spent(now) for now in (0, 1.9, 2.1)] == [True, True, False]
+
+
+def followed(simulation, spoil):
+    tracker = Tracker(options={"side": "A"})
+    for _, reading in simulation.readings(stills=True):
+        tracker.observe(spoil(reading, tracker))
+    return tracker
+
+
+def test_pieces_in_a_line_elsewhere_do_not_overrule_the_round_colours():
+    simulation = Simulation(Story("sintra", 2, seed=2))
+    colours = simulation.state.setup.round_colours
+
+    def spoil(reading, tracker):
+        late = tracker.history and tracker.history.state.round >= 3
+        return replace(reading, extras={"round": heap(*[EMPTY] * 4, colours[1], colours[4])}) if late else reading
+
+    tracker = followed(simulation, spoil)
+    assert tracker.history.setup.round_colours == colours and tracker.history.state.scores == simulation.state.scores
+
+
+def test_a_clear_piece_that_was_missed_in_the_deal_is_put_back_into_it():
+    simulation = Simulation(Story("sintra", 2, seed=4, rounds=1))
+    round_ = simulation.truth()["rounds"][0]
+    taken = {move.get("from"): move.get("colour") for move in round_["moves"][1:]}
+    index = next(
+        number - 1
+        for number, tiles in enumerate(round_["factories"], 1)
+        if tiles.count("clear") == 1 and taken.get(number, "clear") != "clear"
+    )
+
+    def spoil(reading, tracker):
+        factories = list(reading.factories)
+        seen = [piece for piece in factories[index].heap.pieces() if piece != "clear"]
+        factories[index] = replace(factories[index], zones={"heap": heap(*seen)})
+        return replace(reading, factories=tuple(factories))
+
+    history = followed(simulation, spoil).history
+    assert [list(tiles) for tiles in history.rounds[0].factories] == round_["factories"]
+    assert len(history.turns) == len(round_["moves"]) and history.state.phase is Phase.DEAL
+
+
+def test_half_seen_pieces_do_not_fill_up_a_short_deal():
+    simulation = Simulation(Story("sintra", 4, seed=134, messy=True, rounds=4))
+
+    def spoil(reading, tracker):
+        factories = list(reading.factories)
+        for index, factory in enumerate(factories):
+            if len(factory.heap.pieces()) == 3:
+                p = np.vstack([factory.heap.p[0], 0.4 * heap("clear").p[0] + 0.6 * heap(EMPTY).p[0]])
+                factories[index] = replace(factory, zones={"heap": Zone.heap(SINTRA, p)})
+        return (
+            replace(reading, factories=tuple(factories))
+            if tracker.history and tracker.history.state.round == 3
+            else reading
+        )
+
+    dealt = simulation.truth()["rounds"][3]["factories"]
+    assert min(map(len, dealt)) == 3
+    history = followed(simulation, spoil).history
+    assert [list(tiles) for tiles in history.rounds[3].factories] == dealt
