@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading import less_likely
 
 SIDE = 24  # pixels, at about one a millimetre: a piece and its edges
 REACH = 20  # how far a motif may seem to move when a board or the camera has been pushed
@@ -42,10 +43,9 @@ class Cloth:
         """The probabilities, with whatever was there on the bare cloth made unlikely."""
         if self._bare is None or not len(p):
             return p
-        soft, shift, p = _soft(view), self._middle - np.array(view.shape[1::-1]) / 2, p.copy()
+        soft, shift = _soft(view), self._middle - np.array(view.shape[1::-1]) / 2
         for index in np.flatnonzero(_coloured(p)):
             before = _around(self._bare, spots[index] + shift, SIDE + 2 * REACH)
             if cv2.matchTemplate(before, _around(soft, spots[index], SIDE), cv2.TM_CCOEFF_NORMED).max() > ALIKE:
-                p[index, :-1] *= LEFT
-                p[index, -1] = 1 - p[index, :-1].sum()
+                p = less_likely(p, [index], LEFT)
         return p

@@ -62,7 +62,8 @@ class Factory(Heap):
             self.lost_since = None
 
     def read(self, picture: Picture, white: Array) -> None:
-        if self.patch.read(picture, white) and (self.pieces()[1][:, -1] < 0.8).sum() == UNTAKEN - 1:
+        """One that seems to be a piece short of a deal gets a closer look."""
+        if self.patch.read(picture, white) and (self.pieces()[1][:, -1] < prints.HARDLY).sum() == UNTAKEN - 1:
             grid = np.mgrid[-self.radius : self.radius : 4, -self.radius : self.radius : 4].reshape(2, -1).T
             self.patch.look_closer(self.centre + grid[np.linalg.norm(grid, axis=1) < self.radius - 7])
 

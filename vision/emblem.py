@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from vision.arrays import Array
+from vision.reading import less_likely
 
 MIDDLE_MM = 4.0
 LEFT = 0.15  # the probability that is left to a piece of the emblem's colour in the very middle
@@ -32,9 +33,4 @@ class Emblem:
     def doubted(self, apart: Array, p: Array) -> Array:
         """The probabilities, with what may be the emblem made unlikely."""
         suspect = (apart < MIDDLE_MM) & np.isin(p[:, :-1].argmax(axis=1), list(self._classes))
-        if not suspect.any():
-            return p
-        p = p.copy()
-        p[suspect, :-1] *= LEFT
-        p[suspect, -1] = 1 - p[suspect, :-1].sum(axis=1)
-        return p
+        return less_likely(p, suspect, LEFT) if suspect.any() else p

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.reading import less_likely
 
 PLAINLY = 0.99  # a piece that is this likely is not questioned
 HARDLY = 0.8  # nor is one that is this likely to be nothing
@@ -58,10 +59,8 @@ def questionable(p: Array) -> Array:
 
 def doubted(face: Face, spots: Array, p: Array, others: Sequence[Face]) -> Array:
     """The probabilities of the pieces at these spots of a face, with print made unlikely."""
-    p = p.copy()
     for index in np.flatnonzero(questionable(p)):
         likelier = spots[p[:, -1] < min(p[index, -1], 0.1)]
         if likeness(face, spots[index], likelier, others) > ALIKE:
-            p[index, :-1] *= LEFT
-            p[index, -1] = 1 - p[index, :-1].sum()
+            p = less_likely(p, [index], LEFT)
     return p

@@ -48,6 +48,14 @@ class Zone:
         return Zone(classes, p.reshape(1, -1, len(classes)), np.ones((1, len(p)), bool))
 
 
+def less_likely(p: Array, pieces: Array | list[int], left: float) -> Array:
+    """A heap's pieces x classes probabilities, with these pieces keeping only this share of theirs."""
+    p = p.copy()
+    p[pieces, :-1] *= left
+    p[pieces, -1] = 1 - p[pieces, :-1].sum(axis=1)
+    return p
+
+
 @dataclass(frozen=True, eq=False)
 class PartReading:
     """One board, factory or centre. An unchanged part keeps the same `zones` object from reading to reading."""

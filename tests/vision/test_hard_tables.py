@@ -14,6 +14,8 @@ from vision.render.scene import BoardScene, FactoryScene, Light, Scene
 from vision.render.table import SimulatedTable
 from vision.table import Table, read_picture
 
+NOTHING = BoardScene()
+
 
 def laid(game, seed):
     players = 2 + seed % 3
@@ -27,11 +29,11 @@ def heap(table, colours, seed=0, on="factory"):
     return pieces
 
 
-def bare(table, empty=BoardScene()):
+def bare(table, empty=NOTHING):
     return Scene((empty,) * len(table.board_spots), (FactoryScene(),) * len(table.factory_spots))
 
 
-def dealt(table, colours, empty=BoardScene()):
+def dealt(table, colours, empty=NOTHING):
     factories = tuple(FactoryScene(heap(table, colours, seed)) for seed in range(len(table.factory_spots)))
     return replace(bare(table, empty), factories=factories)
 
