@@ -44,7 +44,7 @@ class Cloth:
         if self._bare is None or not len(p):
             return p
         soft, shift = _soft(view), self._middle - np.array(view.shape[1::-1]) / 2
-        for index in np.flatnonzero(_coloured(p)):
+        for index in np.flatnonzero(_coloured(p)).tolist():
             before = _around(self._bare, spots[index] + shift, SIDE + 2 * REACH)
             if cv2.matchTemplate(before, _around(soft, spots[index], SIDE), cv2.TM_CCOEFF_NORMED).max() > ALIKE:
                 p = less_likely(p, [index], LEFT)

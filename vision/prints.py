@@ -59,7 +59,7 @@ def questionable(p: Array) -> Array:
 
 def doubted(face: Face, spots: Array, p: Array, others: Sequence[Face]) -> Array:
     """The probabilities of the pieces at these spots of a face, with print made unlikely."""
-    for index in np.flatnonzero(questionable(p)):
+    for index in np.flatnonzero(questionable(p)).tolist():
         likelier = spots[p[:, -1] < min(p[index, -1], 0.1)]
         if likeness(face, spots[index], likelier, others) > ALIKE:
             p = less_likely(p, [index], LEFT)
