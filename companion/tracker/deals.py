@@ -1,5 +1,6 @@
 """The deal: seeing it out, flagging a misdeal, and mending one that was misread or never seen."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, combinations, islice
@@ -229,7 +230,7 @@ class Deals:
         history, size = teller.history, teller.fit.game.factory_size
         if not history.rounds or (round_ := history.rounds[-1]).deal_index is None:
             return
-        extra = {tile for oddity in oddities for tile in oddity.extra}
+        extra = sorted({tile for oddity in oddities for tile in oddity.extra} | set(teller.fit.habits.faint))
         missing = {tile for oddity in oddities for tile in oddity.missing}
         options, short = [], self.short(history)
         for index, tiles in enumerate(round_.factories):
@@ -240,12 +241,14 @@ class Deals:
                 continue
             recent = bool(history.state.factories[index]) or any(m.source == index for m in teller.recorded[-1:])
             gone = [(tile,) for tile in dict.fromkeys(tiles) if tile in missing or recent]
-            variants = [(*without(tiles, old), new) for old in gone for new in sorted(extra) if (new,) != old]
-            variants += [(*tiles, new) for new in sorted({*extra, *teller.fit.habits.faint}) if len(tiles) < size]
+            variants = [(*without(tiles, old), new) for old in gone for new in extra if (new,) != old]
+            variants += [(*tiles, new) for new in extra if len(tiles) < size]
             variants += [without(tiles, old) for old in gone if len(tiles) > size]
             for variant in variants:
-                cost = min(SURE_MISREAD, sum(look.cost(variant) - look.cost(tiles) for look in looks))
-                cost = MISREAD + (cost if looks else SURE_MISREAD)
+                cost = min(
+                    SURE_MISREAD, min((look.cost(variant) - look.cost(tiles) for look in looks), default=math.inf)
+                )
+                cost += MISREAD
                 if short and len(tiles) < len(variant) == size:
                     cost = MISREAD  # a factory is less often dealt short than misread
                 options.append((cost + 2 * bool(set(without(tiles, variant)) - missing), cost, index, variant))

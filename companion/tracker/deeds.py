@@ -12,6 +12,7 @@ from companion.tracker.view import BoardView
 
 # The cost of supposing each kind of deed.
 IN_HAND = 1.0
+FAINT_IN_HAND = 1.5  # on top of that: pieces that are hard to see are as often just overlooked
 HALF_DONE = 3.2
 MISTAKE = 3.6
 OVERSIGHT = 4.2  # a mistake that a miscount in the centre could also suggest
@@ -90,7 +91,8 @@ class Deeds:
         misfit = min(self._fit.board(scene, take.player), self._fit.board(self._run.scene, take.player))
         if any(take.colour in tiles for tiles in self._gains[take.player].values()):
             misfit += COINCIDENCE
-        return Deed(take, scene, IN_HAND, misfit=misfit)
+        unseen = take.source == CENTRE and take.colour in self._habits.faint
+        return Deed(take, scene, IN_HAND + FAINT_IN_HAND * unseen, misfit=misfit)
 
     def _legal_but(self, take: Move, view: BoardView) -> Iterator[Deed]:
         """A move to a legal destination, of which some part is missing."""

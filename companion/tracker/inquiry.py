@@ -49,9 +49,9 @@ class Inquiry:
             or flagged
             or sum(odd.values()) + unnamed > MARGIN + teller.fit.habits.shows_breakage
         ):
-            teller.look(back=1)
             if teller.first_time("reconsider"):
-                teller.reconsider()
+                fit.allowance = max(fit.allowance, fit.effort + ALLOWANCE // 3)
+                teller.look(back=1).reconsider()
         if self._round_may_be_over(teller):
             if teller.first_time("closing"):
                 fit.allowance = fit.effort + (BLIND_ALLOWANCE if blind else ALLOWANCE // 2)

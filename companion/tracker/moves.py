@@ -32,8 +32,10 @@ def _traceless(teller: Teller, story: Story) -> bool:
 
 def _given_the_benefit(teller: Teller) -> list[Story]:
     """The stories, less those of a mistake that nobody minded and that is too unsure to be flagged."""
-    innocent = teller.innocent.cost
-    return [story for story in teller.stories if not story.played_on or story.cost + LEAD <= innocent]
+    innocent, recorded = teller.innocent, teller.recorded
+    if not teller.fit.view.whole or innocent.moves[: len(recorded)] != recorded:
+        return teller.stories
+    return [story for story in teller.stories if not story.played_on or story.cost + LEAD <= innocent.cost]
 
 
 def _in_sight(teller: Teller, moves: Sequence[Move]) -> bool:

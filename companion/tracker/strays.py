@@ -31,6 +31,11 @@ def size_of(oddities: Oddities) -> int:
     )
 
 
+def _noticed(oddity: Oddity, cost: float) -> bool:
+    """A light that tints one tile tints its neighbours too, so their doubtful colours do not add up."""
+    return cost >= NOTICED * (oddity.size if len(oddity.extra) == len(oddity.missing) else 1)
+
+
 def _flaggable(oddity: Oddity, cost: float, state: State) -> bool:
     """Tiles missing from a factory or a floor may be in a hand, and a lone tile of another colour is a misread."""
     if cost < FLAGGED or oddity.zone == "wall" or oddity[:3] == (None, "heap", CENTRE):
@@ -50,7 +55,9 @@ class Strays:
         self._flagged: dict[Hashable, tuple[int, Oddities]] = {}  # with the turn count when it was raised
 
     def news(self, oddities: Oddities) -> Oddities:
-        return {oddity: cost for oddity, cost in oddities.items() if cost >= NOTICED and oddity not in self.excused}
+        return {
+            oddity: cost for oddity, cost in oddities.items() if _noticed(oddity, cost) and oddity not in self.excused
+        }
 
     def excuse(self, oddities: Oddities) -> None:
         flagged = {oddity for _, own in self._flagged.values() for oddity in own}

@@ -11,6 +11,7 @@ from vision.reading import Zone
 from vision.sintra import opinions, patches
 from vision.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.sintra.colours import Glass, balanced, relit
+from vision.sintra.glazier import Footprints
 from vision.sintra.lattice import SPACES, STRIPS
 from vision.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge, softmax
 from vision.sintra.sight import Sight
@@ -39,6 +40,10 @@ def _coarse(views: Array) -> Array:
     return rows.reshape(len(views), -1)
 
 
+def _grounds(views: Array) -> Array:
+    return _coarse(views[FOR_PAWN]).reshape(STRIPS, 7, 7, 3)
+
+
 class SintraBoard:
     game = "sintra"
 
@@ -63,7 +68,7 @@ class SintraBoard:
         self._meter = np.zeros(PATCHES, bool)  # the spaces that were bare when it was last seen whole
         self.evidence: dict[int, Array] = {}  # for each patch on which the last read sought second opinions
         self._slid = False  # since it was last seen whole
-        self._pawn: int | None = None  # the strip over which the glazier was last plainly seen
+        self._footprints = Footprints()
 
     def white(self) -> Array:
         return self._white
@@ -138,6 +143,11 @@ class SintraBoard:
         """White is taken from the spaces, unless few have changed and it is much as it was."""
         metered = self._glass.white(patches.middles(cut[self._meter]), self._bare_print[self._meter])
         white = patches.white_of(cut[ON_STRIPS]) if metered is None else metered
+        if metered is None and self._seen_whole:  # few spaces are left bare, so the palace has to help
+            plain = np.flatnonzero(self._was_bare & self._own)
+            before = patches.middles(self._bare[plain]) @ np.linalg.inv(self._glass.matrix).T
+            gains = (patches.middles(cut[plain]) / self._white + 0.02) / (before.clip(0) + 0.02)
+            white = self._white * np.median(gains, axis=0).astype(np.float32) if len(plain) >= 4 else self._white
         if self._was_bare.sum() >= 12 and np.abs(np.log(white / self._white)).max() < 0.05:
             now = patches.middles(cut[self._was_bare]) @ (self._glass.matrix / self._white).T
             if np.median(np.abs(now - patches.middles(self._bare[self._was_bare]))) < 0.008:
@@ -147,12 +157,12 @@ class SintraBoard:
     def _new_ground(self, views: Array) -> bool:
         """A pushed board takes its glazier along to another part of the cloth. Say whether that looks different."""
         known = np.flatnonzero(self._bare_print[FOR_PAWN] >= 0) + FOR_PAWN.start
-        if self._pawn is None or not len(known):
+        if self._footprints.strip is None or not len(known):
             return False
         if np.median(np.abs(_coarse(views[known] - self._bare[known])).max(axis=1)) < OTHER_GROUND:
             return False
         self._bare[FOR_PAWN] = views[FOR_PAWN]
-        self._bare_print[FOR_PAWN] = np.where(np.abs(np.arange(STRIPS) - self._pawn) > 1, NOTHING, -1)
+        self._bare_print[FOR_PAWN] = np.where(np.abs(np.arange(STRIPS) - self._footprints.strip) > 1, NOTHING, -1)
         return True
 
     def _look(self, views: Array, due: Array, inside: Array) -> Sight:
@@ -169,7 +179,8 @@ class SintraBoard:
         answers = self._glass.tinted(self._answers, views).copy()
         answers[:, PIECE.stop - 1] += MISLEADING * self._misleading * np.exp(-((change / SAME_SHADE) ** 2))
         # On a busy cloth the pawn is hard to make out, but it is where the ground has changed.
-        blocks = np.abs(_coarse(views[FOR_PAWN] - self._bare[FOR_PAWN])).reshape(STRIPS, 7, 7, 3)
+        answers[FOR_PAWN, PAWN] += self._footprints.odds(_grounds(views))
+        blocks = np.abs(_grounds(views) - _grounds(self._bare))
         stirred = blocks[:, 1:5, 2:5].max(axis=(1, 2, 3))[known]
         if len(stirred) >= 4:
             answers[FOR_PAWN, PAWN][known] += 3 * np.log((stirred + 0.02) / (2 * np.median(stirred) + 0.05)).clip(-2, 2)
@@ -286,5 +297,4 @@ class SintraBoard:
         self._gone = sight.gone
         if sight.visible.all():
             self._meter = bare & (self._bare_print >= 0) & (self._bare_print < FRAME)
-        if sight.visible.all() and not self._slid:
-            self._pawn = int(sight.pawn.argmax()) if sight.pawn.max() > 0.9 else None
+            self._footprints.remember(_grounds(views), sight.pawn)
