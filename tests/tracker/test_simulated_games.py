@@ -76,3 +76,9 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
 )
 def test_tables_that_nearly_fit_another_story(story):
     assert differences(story) == []
+
+
+def test_a_sintra_move_is_changed_to_one_that_fills_a_strip():
+    simulation = Simulation(Story("sintra", 3, 11011, True, rounds=2))
+    marks = grade(simulation.truth(), record_of(follow(simulation.readings()).history))
+    assert marks.right == marks.moves and marks.exact

@@ -12,6 +12,9 @@ from vision.geometry import rigid
 from vision.reading import EMPTY, MARKER
 from vision.render.scene import BoardScene, FactoryScene, Light, Scene
 from vision.render.table import SimulatedTable
+from vision.sintra.colours import relit
+from vision.sintra.glazier import Footprints
+from vision.sintra.patches import SIDE
 from vision.table import Table, read_picture
 
 NOTHING = BoardScene()
@@ -143,3 +146,25 @@ def test_the_round_indicator_is_read_after_a_deal_though_the_dealers_arm_was_sti
     watched.read(picture, watched.draft.factories, 1.0, settled=False, calm=False)
     watched.read(picture, watched.seats[:1], 1.2, settled=False)
     assert watched.reading(1.2, still=True, settled=False).extras["round"].best(0, 0) == EMPTY
+
+
+def test_a_sleeve_leaves_no_tint_on_the_bare_views_and_a_lamp_does():
+    colours = np.array([(0.6, 0.4, 0.9), (0.2, 0.5, 0.95), (0.25, 0.85, 0.95), (0.85, 0.6, 0.25)] * 3, np.float32)
+    views = np.broadcast_to(colours[:, None, None], (len(colours), SIDE, SIDE, 3)).copy()
+    alike, sleeve = np.ones(len(views), bool), np.full_like(views, (0.9, 0.3, 0.2))
+    assert np.array_equal(relit(views, sleeve, alike), views)
+    assert np.allclose(relit(views, 0.8 * views, alike), 0.8 * views, atol=0.02)
+
+
+def test_the_glazier_has_gone_to_where_the_ground_changed():
+    cloth = np.random.default_rng(0).random((8, 7, 7, 3))
+
+    def standing_over(strip):
+        grounds = cloth.copy()
+        grounds[strip, 2:4, 3] = 2
+        return grounds
+
+    footprints = Footprints()
+    footprints.remember(standing_over(6), np.eye(8)[6])
+    assert footprints.odds(standing_over(0)).argmax() == 0
+    assert not footprints.odds(standing_over(6)).any()

@@ -288,6 +288,7 @@ class SintraBoard:
         unlike &= self._bare_print == kinds
         unlike[FOR_PAWN] = False
         new = bare & fresh & (~unlike | sight.bare(0.9995) | (unlike[bare].sum() > bare.sum() / 3))
+        new &= sight.visible.mean() > 0.85  # an arm over much of the board upsets its white
         self._bare[new], self._bare_print[new], self._was_bare = views[new], kinds[new], bare
         self._own |= new
         self._glass.learn_bare(views[new], kinds[new])

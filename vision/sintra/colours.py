@@ -11,6 +11,7 @@ from vision.sintra.network import COLOURS, NOTHING, PIECE, PIECES, PRINT, TINTS,
 PLAIN = np.array([[0.62, 0.36, 0.92], [0.2, 0.48, 0.95], [0.24, 0.85, 0.95], [0.85, 0.6, 0.24]])
 ORANGE, YELLOW = COLOURS.index("orange"), COLOURS.index("yellow")
 BRIGHTEST = 1.6  # glare is cut off here
+UNEVEN = 0.1
 TELLING = 0.25  # of white: a darker channel of a space says little about the light
 FEW = 5  # spaces
 LESSONS = 60  # pieces of each colour; after so many, more teach nothing
@@ -41,8 +42,10 @@ def relit(bare: Array, views: Array, alike: Array) -> Array:
     """Bare views under the present light, judging by the patches that should still look `alike`."""
     if alike.sum() < 6:
         return bare
-    gain = np.median((patches.middles(views)[alike] + 0.02) / (patches.middles(bare)[alike].clip(0) + 0.02), axis=0)
-    if np.abs(gain - 1).max() < 0.004:
+    gains = (patches.middles(views)[alike] + 0.02) / (patches.middles(bare)[alike].clip(0) + 0.02)
+    gain = np.median(gains, axis=0)
+    # A lamp changes all spaces alike. A sleeve does not, and its colour would stay on the views of spaces under pieces.
+    if np.abs(gain - 1).max() < 0.004 or np.median(np.abs(gains - gain).max(axis=1)) > UNEVEN:
         return bare
     lit: Array = bare * np.tile(np.clip(gain, 0.6, 1.6), (patches.SIDE, 1)).astype(np.float32)
     return lit
