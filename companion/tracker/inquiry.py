@@ -43,15 +43,10 @@ class Inquiry:
             odd = self._open(teller)
         placed = any(oddity.player is not None or oddity.row != CENTRE for oddity in odd)
         unnamed = fit.total(best.scene) - sum(teller.oddities(best).values())  # a marker or a glazier out of place
-        if (
-            placed
-            or best.violation
-            or flagged
-            or sum(odd.values()) + unnamed > MARGIN + teller.fit.habits.shows_breakage
-        ):
-            if teller.first_time("reconsider"):
-                fit.allowance = max(fit.allowance, fit.effort + ALLOWANCE // 3)
-                teller.look(back=1).reconsider()
+        amiss = sum(odd.values()) + unnamed > MARGIN + fit.habits.shows_breakage
+        if (placed or best.violation or flagged or amiss) and teller.first_time("reconsider"):
+            fit.allowance = max(fit.allowance, fit.effort + ALLOWANCE // 3)
+            teller.look(back=1).reconsider()
         if self._round_may_be_over(teller):
             if teller.first_time("closing"):
                 fit.allowance = fit.effort + (BLIND_ALLOWANCE if blind else ALLOWANCE // 2)
