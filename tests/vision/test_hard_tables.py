@@ -168,3 +168,11 @@ def test_the_glazier_has_gone_to_where_the_ground_changed():
     footprints.remember(standing_over(6), np.eye(8)[6])
     assert footprints.odds(standing_over(0)).argmax() == 0
     assert not footprints.odds(standing_over(6)).any()
+
+
+@pytest.mark.parametrize("seed", [39, 12001])
+def test_the_smallest_factories_are_not_taken_for_the_largest(seed):
+    table = laid("sintra", seed)
+    watched = Table.find(table.draw(bare(table, board())))
+    assert len(watched.draft.factories) == len(table.factory_spots)
+    assert watched.draft.factories[0].radius < 0.6 * table.box.factory.size[0]

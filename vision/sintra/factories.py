@@ -10,7 +10,7 @@ from vision.geometry import Plane
 from vision.layout import Disc
 
 SCALE = 0.5  # pixels a millimetre
-RADII = np.arange(31.0, 62.0, 1.5)  # nominal millimetres: room for four pieces, and not a dinner plate
+RADII = np.arange(28.0, 62.0, 1.5)  # nominal millimetres: room for four pieces, and not a dinner plate
 SPOKES = 48
 MOST = 9
 RIM = 0.36  # the least share of a perfect rim; pieces hang over it, and hands hide some
@@ -95,7 +95,8 @@ def _rims(edges: Array, centres: Array, radii: Array) -> tuple[Array, Array]:
     tried = (centres[:, None] + nudges).reshape(-1, 2)
     seen = cv2.remap(edges, _round(tried, radii), None, cv2.INTER_LINEAR).reshape(len(tried), len(radii), SPOKES, 2)
     facing = seen[..., 0] * np.cos(2 * _TURNS).astype(np.float32) + seen[..., 1] * np.sin(2 * _TURNS).astype(np.float32)
-    slack = np.maximum(facing, 0.85 * np.maximum(np.roll(facing, 1, axis=1), np.roll(facing, -1, axis=1)))
+    beside = np.pad(facing, ((0, 0), (1, 1), (0, 0)), mode="edge")
+    slack = np.maximum(facing, 0.85 * np.maximum(beside[:, :-2], beside[:, 2:]))
     # A patterned cloth or a square thing faces a centre in places; only a disc does all the way round.
     arcs = np.sort(slack.reshape(len(tried), len(radii), 12, -1).mean(axis=3), axis=2)
     rims = (arcs @ _WEAKEST).reshape(len(centres), len(nudges), -1)
