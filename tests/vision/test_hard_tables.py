@@ -79,8 +79,8 @@ def test_a_white_piece_beyond_a_full_row_is_plainly_seen_at_any_seat():
     assert min(part.zones["lines"].p[1, 2, white] for part in after.boards) > 0.95
 
 
-@pytest.mark.parametrize("seed", [11, 39])
-def test_a_cloth_beside_a_sintra_board_is_not_its_first_strip(seed):
+@pytest.mark.parametrize("seed", [11, 39, 12029, 12032, 12045])
+def test_a_cloth_a_neighbour_or_a_row_of_frames_is_no_part_of_a_boards_strips(seed):
     table = laid("sintra", seed)
     scene = bare(table, board())
     reading = read_picture(table.draw(scene))

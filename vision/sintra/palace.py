@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,7 +19,8 @@ from vision.sintra.survey import Survey, survey
 BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
 FINE = np.arange(18.0, 115.0, 0.5)
 BETWEEN_FRAMES = (19.0, 44.0)
-STRAY_COLUMNS = 2
+STRAY_STRIPS = 4
+PLAINLY_PLACED = 0.93
 SMALLEST_MARKED = 40  # pixels across
 USUAL_STRIP_STEP = 29.0  # millimetres, until the spaces themselves are found
 USUAL_FRAMES = (42.0, 69.0)  # past the last space; only for marked corners, when no frame can be made out
@@ -107,30 +109,60 @@ def assemble(picture: Picture, surveyed: Survey, marked: bool = False) -> tuple[
         upper, lower = USUAL_FRAMES
     levels = np.append(rows, rows[-1] + np.array([upper, lower]))
     at_frames = np.isin(FINE, (upper, lower))
-    placed = []
+    placed: list[tuple[Probe, Array, Array]] = []
     for ends, pair, seen in zip(probes, votes, cells, strict=True):
         probe = ends[int(pair[1][at_frames].sum() > pair[0][at_frames].sum())]
-        sure, found, first = _all_eight(probe, int(seen[:, 0].max()), steps[0], levels)
+        _, probe, sure, found = _place(probe, int(seen[:, 0].max()), steps[0], levels)
+        if any(_overlap(probe, other, steps[0]) for other, _, _ in placed):
+            continue
         if marked or ((sure[:, :SPACES].mean(axis=1) > 0.6).sum() >= 3 and sure[:, SPACES:].mean() > 0.25):
-            placed.append((probe.moved(rigid(first * steps[0], 0)), sure, found - (first * steps[0], 0)))
+            placed.append((probe, sure, found))
     return (
         _refined(picture, placed, space, Measures((steps[0], steps[1]), (levels[-2], levels[-1]))) if placed else None
     )
 
 
-def _all_eight(probe: Probe, last: int, step: float, levels: Array) -> tuple[Array, Array, int]:
-    """Strips at either side may be clear, or gone; their windows are still there.
+class Placing(NamedTuple):
+    """A guess at where a board is."""
 
-    The lattice may also have taken in something beside the board: a piece on a factory, the pattern of a cloth.
-    """
-    spare = STRIPS - 1 - last + STRAY_COLUMNS
-    strips = np.arange(-spare, last + spare + 1)
+    worth: float  # 1 if every space and every frame is plainly there
+    probe: Probe  # with its origin at the first space of the first strip
+    sure: Array  # strips x levels: how surely each is printed there
+    found: Array  # and where
+
+
+def _eight_among(probe: Probe, last: int, spare: int, step: float, levels: Array) -> Placing:
+    """Strips at either side may be clear, or gone; their windows are still there."""
+    strips = np.arange(last + 1 - STRIPS - spare, STRIPS + spare)
     verdicts, found = probe.ask(strips * step, levels)
-    sure, covered = (values.reshape(len(strips), -1) for values in (_printed(verdicts), verdicts.covered))
-    worth = (sure + 0.4 * covered) @ np.append(np.full(SPACES, 0.3), (1, 1))
-    start = int(np.convolve(worth, np.ones(STRIPS), "valid").argmax())
-    chosen = slice(start, start + STRIPS)
-    return sure[chosen], found.reshape(len(strips), -1, 2)[chosen], int(strips[start])
+    sure, covered, frame = (
+        values.reshape(len(strips), -1) for values in (_printed(verdicts), verdicts.covered, verdicts.print[:, FRAME])
+    )
+    fitting = np.where(np.arange(len(levels)) < SPACES, 1 - 0.5 * frame, 0.5 + 0.5 * frame)
+    weights = np.append(np.full(SPACES, 0.3), (1, 1))
+    worth = np.convolve((sure * fitting + 0.4 * covered) @ weights, np.ones(STRIPS), "valid") / STRIPS / weights.sum()
+    start = int(worth.argmax())
+    chosen, first = slice(start, start + STRIPS), strips[start] * step
+    found = found.reshape(len(strips), -1, 2)[chosen] - (first, 0)
+    return Placing(float(worth[start]), probe.moved(rigid(first, 0)), sure[chosen], found)
+
+
+def _place(probe: Probe, last: int, step: float, levels: Array) -> Placing:
+    """The lattice may have taken in a cloth's pattern, a neighbour's strips or a row of frames, and so lie steps out."""
+    best = _eight_among(probe, last, 1, step, levels)
+    upside_down = rigid(last * step, levels[-1], 180)
+    for move in (np.eye(3), rigid(0, -levels[1]), rigid(0, levels[1]), upside_down):
+        if best.worth > PLAINLY_PLACED:
+            break
+        other = _eight_among(probe.moved(move), last, STRAY_STRIPS, step, levels)
+        best = other if other.worth > best.worth + 0.02 else best
+    return best
+
+
+def _overlap(one: Probe, other: Probe, step: float) -> bool:
+    middle = np.array([(STRIPS - 1) / 2, SPACES / 2]) * step
+    apart = project(np.linalg.solve(other.homography, one.homography), middle)[0] - middle
+    return bool(np.linalg.norm(apart) < STRIPS / 2 * step)
 
 
 def _refined(
