@@ -148,7 +148,7 @@ def _eight_among(probe: Probe, last: int, spare: int, step: float, levels: Array
 
 
 def _place(probe: Probe, last: int, step: float, levels: Array) -> Placing:
-    """The lattice may have taken in a cloth's pattern, a neighbour's strips or a row of frames, and so lie steps out."""
+    """The lattice may have taken in a cloth's pattern, a neighbour's strips or a row of frames, and lie steps out."""
     best = _eight_among(probe, last, 1, step, levels)
     upside_down = rigid(last * step, levels[-1], 180)
     for move in (np.eye(3), rigid(0, -levels[1]), rigid(0, levels[1]), upside_down):
