@@ -27,7 +27,7 @@ class Footprints:
         usual, was = float(np.median(change)), np.arange(STRIPS) == self.strip
         changed = change > CHANGED + 2 * usual
         if usual > CHANGED:
-            return STAYED * was
+            return np.where(was, STAYED, 0.0)
         if changed.sum() < 2 or not (changed[was].any() or np.ptp(np.flatnonzero(changed)) > 2):
             return self._odds  # something else has changed: a shadow, a hand beside the board
         odds: Array = np.where(changed, -LEFT * was, -NOT_THERE) + LEFT
