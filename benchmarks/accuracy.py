@@ -96,8 +96,10 @@ def figures(results: Sequence[Result]) -> dict[str, str]:
     for result in results:
         sums.update({key: int(value) for key, value in result.items() if isinstance(value, int)})
     games = len(results)
-    silent = [r for r in results if not r["exact"] and not r["questions"] and not r["flags"]]
-    unwarned = [r for r in results if not r["exact"] and not r["questions"] and r["flags"] <= r["caught"]]
+    # Sintra's side is asked in every game, so that question warns of nothing.
+    unasked = [r for r in results if not r["exact"] and all(asked["kind"] == "option" for asked in r["asked"])]
+    silent = [r for r in unasked if not r["flags"]]
+    unwarned = [r for r in unasked if not r["false_flags"]]
     shown = {
         "games with every move, score and flag right": share(sums["followed"], games),
         "moves right unaided": share(sums["right"], sums["moves"]),
