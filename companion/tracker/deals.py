@@ -1,6 +1,5 @@
 """The deal: seeing it out, flagging a misdeal, and mending one that was misread or never seen."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, combinations, islice
@@ -245,10 +244,7 @@ class Deals:
             variants += [(*tiles, new) for new in extra if len(tiles) < size]
             variants += [without(tiles, old) for old in gone if len(tiles) > size]
             for variant in variants:
-                cost = min(
-                    SURE_MISREAD, min((look.cost(variant) - look.cost(tiles) for look in looks), default=math.inf)
-                )
-                cost += MISREAD
+                cost = MISREAD + min([SURE_MISREAD, *(look.cost(variant) - look.cost(tiles) for look in looks)])
                 if short and len(tiles) < len(variant) == size:
                     cost = MISREAD  # a factory is less often dealt short than misread
                 options.append((cost + 2 * bool(set(without(tiles, variant)) - missing), cost, index, variant))

@@ -31,7 +31,7 @@ class Inquiry:
         """Whether a story is so long, or so unlikely, that a quick search may have missed a better one."""
         turns = len(story.moves) - len(teller.recorded) + story.played_on
         if story.violation:
-            return turns >= 1 + (not story.played_on) and not self._mistakes.flagged(story)
+            return (story.played_on > 0 or turns >= 2) and not self._mistakes.flagged(story)
         return turns >= LONG_RUN
 
     def widen(self, teller: Teller, flagged: bool, lost: bool, blind: bool) -> list[Event]:

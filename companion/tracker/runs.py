@@ -79,11 +79,7 @@ class Search:
     def __init__(self, fit: Fit, recorded: Sequence[Move] = (), hints: Hints = NO_HINTS, beam: Beam = QUICK) -> None:
         """`recorded` moves are already believed, so cost nothing to suppose in their own places."""
         self.fit, self.game, self.beam = fit, fit.game, beam
-        self._recorded, self._hints = tuple(recorded), hints
-
-    @property
-    def hints(self) -> Hints:
-        return self._hints
+        self._recorded, self.hints = tuple(recorded), hints
 
     def start(self, scene: Scene, prior: float = 0.0) -> Run:
         return self._run((), scene, prior, 0.0)
@@ -109,7 +105,7 @@ class Search:
         if index < len(recorded):
             if move == recorded[index]:
                 return 0.0
-            return SOFT if recorded[index] in self._hints.soft else STEP + self._giving_up(index, move)
+            return SOFT if recorded[index] in self.hints.soft else STEP + self._giving_up(index, move)
         cost = STEP + self.doubt(run, move.source, move.colour)
         earlier = index - run.scene.state.players
         if earlier >= len(recorded) and not run.moves[earlier].takes:
@@ -120,13 +116,13 @@ class Search:
         """What speaks against a take from this source as the first thing after the recorded moves."""
         if len(run.moves) != len(self._recorded):
             return 0.0
-        quiet, first, first_colour, soft, *_ = self._hints
+        quiet, first, first_colour, soft, *_ = self.hints
         rewritten = any(
             move[:3] != old[:3] and old not in soft for move, old in zip(run.moves, self._recorded, strict=True)
         )
         other = first not in (None, source) or first_colour not in (None, colour)
         cost = UNTOUCHED_CENTRE * (quiet and source == CENTRE) + OUT_OF_ORDER * other
-        return cost + OLDER * rewritten + UNTOUCHED_FACTORY * (source in self._hints.unchanged)
+        return cost + OLDER * rewritten + UNTOUCHED_FACTORY * (source in self.hints.unchanged)
 
     def emptied(self, state: State, source: int, colour: str) -> float:
         """The cost of believing that this colour has left a factory."""

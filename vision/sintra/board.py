@@ -141,9 +141,10 @@ class SintraBoard:
 
     def _weigh_light(self, cut: Array) -> None:
         """White is taken from the spaces, unless few have changed and it is much as it was."""
-        metered = self._glass.white(patches.middles(cut[self._meter]), self._bare_print[self._meter])
-        white = patches.white_of(cut[ON_STRIPS]) if metered is None else metered
-        if metered is None and self._seen_whole:  # few spaces are left bare, so the palace has to help
+        white = self._glass.white(patches.middles(cut[self._meter]), self._bare_print[self._meter])
+        if white is None and not self._seen_whole:
+            white = patches.white_of(cut[ON_STRIPS])
+        elif white is None:  # few spaces are left bare, so the palace has to help
             plain = np.flatnonzero(self._was_bare & self._own)
             before = patches.middles(self._bare[plain]) @ np.linalg.inv(self._glass.matrix).T
             gains = (patches.middles(cut[plain]) / self._white + 0.02) / (before.clip(0) + 0.02)
@@ -176,7 +177,7 @@ class SintraBoard:
         like_table = np.abs(patches.middles(views)[:, None] - table).max(axis=2).min(axis=1) < LIKE_TABLE
         # Some print looks like a piece even beside its own bare view. While its shade stays the same, it is bare.
         change = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1)
-        answers = self._glass.tinted(self._answers, views).copy()
+        answers = self._glass.tinted(self._answers, views)
         answers[:, PIECE.stop - 1] += MISLEADING * self._misleading * np.exp(-((change / SAME_SHADE) ** 2))
         # On a busy cloth the pawn is hard to make out, but it is where the ground has changed.
         answers[FOR_PAWN, PAWN] += self._footprints.odds(_grounds(views))

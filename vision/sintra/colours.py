@@ -121,7 +121,7 @@ class Glass:
     def tinted(self, answers: Array, views: Array) -> Array:
         """The network's answers about spaces and frames, with this box's own hues given their vote."""
         if not self._shades[:TINTS].any(axis=1).all():
-            return answers
+            return answers.copy()
         answers, hues, prints = answers.copy(), _hues(patches.middles(views)), _hues(self._shades[:TINTS])
         pieces = prints + self._hues / np.maximum(self._lessons, 2)  # the print shows through
         for first, known, vote in ((PRINT.start, prints, PRINT_VOTE), (PIECE.start, pieces, VOTE)):
