@@ -9,12 +9,12 @@ from numpy.random import Generator
 
 from training.photography import Shot, tile_set
 from vision.arrays import Array
-from vision.classic import art_tiles
-from vision.classic import measures as m
-from vision.classic.art_board import BoardArt
-from vision.classic.box import score_cube
-from vision.nets import cells
+from vision.games.classic import cells
+from vision.games.classic import measures as m
 from vision.render.box import Look, Print, Standing
+from vision.render.classic import tile_art
+from vision.render.classic.board_art import BoardArt
+from vision.render.classic.box import score_cube
 from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.sprites import lay
@@ -27,15 +27,15 @@ MIDDLE = (m.BOARD / 2, m.BOARD / 2)
 CUBE = score_cube()
 
 
-def board_print(rng: Generator, art: BoardArt, glazes: dict[str, art_tiles.Glaze], design: int, grey: bool) -> Print:
+def board_print(rng: Generator, art: BoardArt, glazes: dict[str, tile_art.Glaze], design: int, grey: bool) -> Print:
     """The wall's pictures may match the tiles closely, or come from other inks altogether."""
     design += int(rng.random() < 0.3)
-    inks, fade = art_tiles.glazes(rng) if rng.random() < 0.4 else glazes, rng.uniform(-0.05, 0.4)
+    inks, fade = tile_art.glazes(rng) if rng.random() < 0.4 else glazes, rng.uniform(-0.05, 0.4)
     zooms = {"white": rng.uniform(0.98, 1.2), "yellow": rng.uniform(0.76, 1.02), "black": rng.uniform(0.92, 1.15)}
     wall = {}
     for name in m.COLOURS:
-        glaze = art_tiles.as_printed(inks[name], rng, fade)
-        wall[name] = art_tiles.face(name, glaze, design, rng.uniform(0.3, 2), zooms.get(name, 1))
+        glaze = tile_art.as_printed(inks[name], rng, fade)
+        wall[name] = tile_art.face(name, glaze, design, rng.uniform(0.3, 2), zooms.get(name, 1))
     return art.finish(rng, None if grey else wall, rng.uniform(18.4, 19.9), joints=16)
 
 
@@ -109,7 +109,7 @@ def examples(rng: Generator) -> Iterator[list[Array]]:
     while True:
         art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
         for _ in range(2):
-            glazes, design, grey = art_tiles.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.22
+            glazes, design, grey = tile_art.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.22
             board, hand = board_print(rng, art, glazes, design, grey), arm(rng)
             for _ in range(2):
                 shot, labels = paint(rng, board, tile_set(rng, glazes, design), grey, cloth)

@@ -9,15 +9,15 @@ from numpy.random import Generator
 
 from training.photography import Shot, tile_set
 from vision.arrays import Array, Point
-from vision.classic import art_board, art_tiles
-from vision.classic import measures as m
-from vision.geometry import project, rigid
+from vision.games.classic import measures as m
+from vision.games.nine_row.measures import GLASS
+from vision.geometry.plane import project, rigid
 from vision.nets.loose import SCALE, STEEPEST
 from vision.nets.network import Turn, balanced, turned_leans
-from vision.nine_row.measures import GLASS
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Look, Print, Standing
+from vision.render.classic import board_art, tile_art
 from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
@@ -81,8 +81,8 @@ def jumble(rng: Generator, size: Point, scale: float) -> Array:
 def components(rng: Generator) -> Components:
     game = str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
     if game == "classic":
-        looks = tile_set(rng, art_tiles.glazes(rng), int(rng.integers(1 << 31)))
-        plate = art_board.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
+        looks = tile_set(rng, tile_art.glazes(rng), int(rng.integers(1 << 31)))
+        plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
         return Components(looks, plate, None, m.TILE_HEIGHT, classic=True)
     box = open_box("nine-row" if game == "counters" else game, rng, 2)
     if game == "counters":
@@ -90,7 +90,7 @@ def components(rng: Generator) -> Components:
         looks = [counter(rng, *shape) for _ in range(6)]
     else:
         looks = [box.look(colour) for colour in COLOURS[game]]
-    plate = art_board.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
+    plate = board_art.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
     sheet = box.board(0, BoardScene())[0][0].print if game != "sintra" and rng.random() < 0.4 else None
     return Components(looks, plate, box.centre_mat, rng.uniform(2, 7), sheet=sheet)
 
@@ -187,7 +187,7 @@ def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> li
 def examples(rng: Generator) -> Iterator[list[Array]]:
     """Endless views (BGR, and where hands are), leans and pieces."""
     while True:
-        stray = art_board.BoardArt(rng).finish(rng, None) if rng.random() < 0.3 else clutter.place_mat(rng)
+        stray = board_art.BoardArt(rng).finish(rng, None) if rng.random() < 0.3 else clutter.place_mat(rng)
         for _ in range(6):
             kit, hand = components(rng), arm(rng)
             for _ in range(4):

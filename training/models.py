@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.nets import cells, loose
+from vision.games.classic import cells
+from vision.nets import loose
 
 CROP = 112  # pixels of a view that the loose network learns from at a time
 UNDECIDED = 8.5  # pixels; answers between NEAR and this from a piece may say either, but must point at it

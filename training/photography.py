@@ -8,11 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
-from vision.classic import art_tiles
-from vision.classic import measures as m
-from vision.geometry import Lens, Plane, rectangle, rigid
+from vision.games.classic import measures as m
+from vision.geometry.plane import Lens, Plane, rectangle, rigid
 from vision.reading import MARKER
 from vision.render.box import Look, Print, Standing
+from vision.render.classic import tile_art
 from vision.render.hands import Reach
 from vision.render.pen import clouds, shaded
 from vision.render.seating import look_at
@@ -21,7 +21,7 @@ from vision.render.sprites import Lamp, bounds, shadow, stand
 TILES = (*m.COLOURS, MARKER)
 
 
-def tile_set(rng: Generator, glazes: dict[str, art_tiles.Glaze], design: int) -> list[Look]:
+def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> list[Look]:
     """The five tiles and the marker, which older boxes make of card."""
     size, height, corner = rng.uniform(19.2, 21.6), rng.uniform(6, 10.2), rng.uniform(1.2, 3.6)
     looks = []
@@ -29,7 +29,7 @@ def tile_set(rng: Generator, glazes: dict[str, art_tiles.Glaze], design: int) ->
         glaze = glazes[name]
         if name in ("yellow", "black") and rng.random() < 0.05:
             glaze = replace(glaze, pattern=glaze.body)
-        face = art_tiles.face(name, glaze, design, corner, rng.uniform(0.84, 1.04))
+        face = tile_art.face(name, glaze, design, corner, rng.uniform(0.84, 1.04))
         looks.append(Look(face, tuple(glaze.body), size, height))
     if rng.random() < 0.2:
         looks[-1] = replace(looks[-1], height=rng.uniform(1.5, 3), size=rng.uniform(19, 24))

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.sintra_examples import NO_LABEL, STORED_WHITE, decoy_examples, table_examples
-from vision.sintra import network
-from vision.sintra.patches import SIDE
+from vision.games.sintra import network
+from vision.games.sintra.patches import SIDE
 
 FIRST_SEED = 5000  # tests and development use lower seeds, and the benchmarks those from 10000
 TABLES, LARGE, DECOYS = 820, 330, 280

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture
-from vision.geometry import Plane, project, rigid
+from vision.games.sintra import patches
+from vision.games.sintra.cells import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps
+from vision.games.sintra.colours import balanced, correction, relit
+from vision.games.sintra.network import COLOURS, FRAME, NOTHING, OFFSET_UNIT, PIECES, PRINTS, TINTS
+from vision.games.sintra.spots import find_spots
+from vision.geometry.plane import Plane, project, rigid
 from vision.reading import JOKER, MARKER, PAWN
 from vision.render.box import Print
 from vision.render.hands import Reach, arm
 from vision.render.scene import BoardScene, Cell, FactoryScene, Light, Loose, Push, Scene
+from vision.render.sintra.box import SintraBox
 from vision.render.table import SimulatedTable
-from vision.sintra import patches
-from vision.sintra.box import SintraBox
-from vision.sintra.cells import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps
-from vision.sintra.colours import balanced, correction, relit
-from vision.sintra.network import COLOURS, FRAME, NOTHING, OFFSET_UNIT, PIECES, PRINTS, TINTS
-from vision.sintra.spots import find_spots
 
 CELLS: list[Cell] = [
     (zone, strip, index)

@@ -1,4 +1,4 @@
-"""Fit `vision.sintra.opinions.WEIGHTS`, by reading stills of simulated messy games.
+"""Fit `vision.games.sintra.opinions.WEIGHTS`, by reading stills of simulated messy games.
 
 python -m training.sintra_opinions examples FOLDER FIRST_SEED GAMES
 python -m training.sintra_opinions fit FOLDER
@@ -15,8 +15,8 @@ import numpy as np
 from companion.simulation import Simulation, Story
 from training.sintra_examples import CELLS
 from vision.arrays import Array
-from vision.sintra.board import SintraBoard
-from vision.sintra.opinions import SURE, floored
+from vision.games.sintra.board import SintraBoard
+from vision.games.sintra.opinions import SURE, floored
 from vision.table import Table
 
 EVERY = 2  # stills

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.anchor import SURE_SHARE, Anchor, Sighting
 from vision.arrays import Array, Picture, Point
-from vision.geometry import Lens, Plane, rectangle
-from vision.layout import Board
+from vision.boards.landmarks import SURE_SHARE, Anchor, Sighting
+from vision.games.layout import Board
+from vision.geometry.plane import Lens, Plane, rectangle
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, PartReading, Zone
 
 FRESH_SHARE = 0.85  # when fewer landmarks than this still match, the board's look is remembered anew

@@ -11,8 +11,8 @@ Sintra's strips run left to right and their spaces top to bottom: `strips` holds
 colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -71,6 +71,19 @@ class PartReading:
     def heap(self) -> Zone:
         return self.zones["heap"]
 
+    def placed(self, move: Callable[[Array], Array]) -> "PartReading":
+        """The same reading in another picture's pixels, which `move` gives for n x 2 of these."""
+
+        def moved(points: Iterable[Point]) -> list[Point]:
+            return [(x, y) for x, y in move(np.array(list(points), float).reshape(-1, 2)).tolist()]
+
+        def spots() -> dict[tuple[str, int, int], Point]:
+            cells = self.spots()
+            return dict(zip(cells, moved(cells.values()), strict=True))
+
+        at, *outline = moved((self.at, *self.outline))
+        return replace(self, at=at, outline=tuple(outline), spots=spots)
+
 
 @dataclass(frozen=True)
 class Advice:
@@ -98,3 +111,15 @@ class Reading:
     settled: bool = False  # a still from a folder: it counts as having stood for as long as anyone could ask
     extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra: "round" (1, 6), the round indicator, if seen
     advice: tuple[Advice, ...] = ()
+
+    def placed(self, move: Callable[[Array], Array]) -> "Reading":
+        """The same reading in another picture's pixels, which `move` gives for n x 2 of these."""
+        return replace(
+            self,
+            boards=tuple(board.placed(move) for board in self.boards),
+            factories=tuple(factory.placed(move) for factory in self.factories),
+            centre=self.centre.placed(move),
+            advice=tuple(
+                Advice(each.code, each.at and PartReading({}, each.at).placed(move).at) for each in self.advice
+            ),
+        )

@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from vision import advice, ring
 from vision.arrays import Array, Picture
-from vision.draft import Draft, Factory
-from vision.games import Components, components_for
-from vision.geometry import Lens, Plane, project, rectangle
-from vision.layout import Board, Disc, Layout
+from vision.boards import advice
+from vision.draft import ring
+from vision.draft.area import Draft, Factory
+from vision.games.layout import Board, Disc
+from vision.games.search import Found, find_game
+from vision.geometry.plane import Lens, Plane, project, rectangle
 from vision.palette import Palette
 from vision.parts import Part, Seat
 from vision.reading import Advice, Reading, Zone
@@ -23,10 +24,9 @@ GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put aw
 
 
 class Table:
-    def __init__(
-        self, components: Components, layout: Layout, boards: Sequence[Board], picture: Picture, game: str | None
-    ) -> None:
-        self.components, self._layout, self._game = components, layout, game
+    def __init__(self, found: Found, game: str | None) -> None:
+        layout, boards, picture = found.layout, found.boards, found.picture
+        self.components, self._layout, self._game, self.optics = found.components, layout, game, found.optics
         self.shape = picture.shape
         self._lens = Lens.fit([board.homography for board in boards], *picture.shape[1::-1])
         self.seats = [self._seat(board, picture) for board in boards[:MOST_BOARDS]]
@@ -45,17 +45,8 @@ class Table:
         picture: Picture, game: str | None = None, palette: Palette | None = None, corners: Sequence[Array] = ()
     ) -> "Table | None":
         """The game in this picture. `corners` mark boards that cannot be found without help."""
-        kinds = components_for(game)
-        for components in kinds:
-            layout = components.layout(palette)
-            boards = list(layout.find_boards(picture))
-            if boards or components is kinds[-1]:
-                for marked in (np.asarray(each, float) for each in corners):
-                    if not any(_covers(board, marked.mean(axis=0)) for board in boards):
-                        boards.append(layout.board_at(picture, marked))
-            if boards:
-                return Table(components, layout, boards, picture, game)
-        return None
+        found = find_game(picture, game, palette, corners)
+        return found and Table(found, game)
 
     @property
     def parts(self) -> list[Part]:
@@ -225,15 +216,10 @@ def _middle(board: Board) -> Array:
     return middle
 
 
-def _covers(board: Board, pixel: Array) -> bool:
-    flat = project(np.linalg.inv(board.homography), pixel)[0]
-    return bool((flat > 0).all() and (flat < board.size).all())
-
-
 def read_picture(picture: Picture, game: str | None = None, palette: Palette | None = None) -> Reading | None:
     """Find and read everything in one picture; None if it shows no board."""
     table = Table.find(picture, game, palette)
     if table is None:
         return None
-    table.read(picture, table.parts, 0.0, settled=True)
-    return table.reading(0.0, still=True, settled=True)
+    table.read(table.optics.corrected(picture), table.parts, 0.0, settled=True)
+    return table.reading(0.0, still=True, settled=True).placed(table.optics.to_camera)

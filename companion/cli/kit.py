@@ -20,7 +20,7 @@ from companion.errors import InputError
 @click.option("--players", type=click.IntRange(2, 4), default=4, show_default=True, help="How many boards to print.")
 def command(out: Path, paper: str, players: int) -> None:
     """Make the printable nine-row boards, factories and pieces."""
-    from vision.nine_row.kit import make_kit
+    from companion.kit.pdf import make_kit
 
     if out.suffix.lower() != ".pdf" and out.is_file() and out.stat().st_size:
         raise InputError(f"{out} exists and is not a PDF, so it was left alone. Give a name that ends in .pdf.")

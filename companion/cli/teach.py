@@ -27,7 +27,7 @@ def command(image: Path | None, forget: bool, data_dir: Path, as_json: bool) -> 
 
     from companion.journal.calibration import load_calibration, save_calibration
     from hardware.pictures import load_picture
-    from vision.nine_row.teach import teach
+    from vision.games.nine_row.teach import teach
     from vision.palette import PaletteError
 
     calibration = load_calibration(data_dir)

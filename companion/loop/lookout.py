@@ -84,7 +84,7 @@ class Lookout:
         self.referee.show_preview(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR))
 
     def _teach(self, frame: Frame, size: tuple[int, int]) -> None:
-        from vision.nine_row.teach import teach
+        from vision.games.nine_row.teach import teach
 
         try:
             self.referee.taught(teach(frame.picture(), corners_in(self.referee.sight.calibration, size)))

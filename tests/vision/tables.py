@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.classic.measures import COLOURS, printed_colour
+from vision.games.classic.measures import COLOURS, printed_colour
 from vision.reading import EMPTY
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable

@@ -1,6 +1,6 @@
 import numpy as np
 
-from vision.emblem import Emblem
+from vision.draft.emblem import Emblem
 
 CLEAR, BLUE = np.array([0.9, 0.0, 0.1]), np.array([0.0, 1.0, 0.0])
 

@@ -2,9 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import ring
-from vision.geometry import Lens, Plane, project, rectangle, rigid, shrink
-from vision.layout import Disc
+from vision.draft import ring
+from vision.games.layout import Disc
+from vision.geometry.plane import Lens, Plane, project, rectangle, rigid, shrink
 
 LENS = Lens(1500.0, (1000.0, 600.0))
 

@@ -8,13 +8,13 @@ import pytest
 from companion.simulation import Simulation, Story
 from tests.vision.sintra.tables import FACES, Watched, board, cells_of, in_sight, indicator, set_up, with_board
 from tests.vision.tables import nearest
-from vision.geometry import rigid
+from vision.games.sintra.colours import relit
+from vision.games.sintra.glazier import Footprints
+from vision.games.sintra.patches import SIDE
+from vision.geometry.plane import rigid
 from vision.reading import EMPTY, MARKER
 from vision.render.scene import BoardScene, FactoryScene, Light, Scene
 from vision.render.table import SimulatedTable
-from vision.sintra.colours import relit
-from vision.sintra.glazier import Footprints
-from vision.sintra.patches import SIDE
 from vision.table import Table, read_picture
 
 NOTHING = BoardScene()

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.layout import Pieces
+from vision.games.layout import Pieces
 from vision.nets.network import Network, Turn, softmax, turned_leans
 
 SCALE = 1.0  # pixels a millimetre
@@ -17,7 +17,7 @@ HAND_DOUBT = 0.8  # log odds held against a hand: a cloth taken for a sleeve wou
 # An answer's channels: is a piece's middle near, where it is (in strides), which classic tile, is this a hand.
 PIECE, OFFSET, TILE, HAND = 0, slice(1, 3), slice(3, 9), 9
 
-_NETWORK = Network("loose.onnx")
+_NETWORK = Network("vision.nets", "loose.onnx")
 
 
 def _chance(scores: Array) -> Array:

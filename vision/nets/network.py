@@ -14,14 +14,14 @@ WHITE = 230.0  # what white print is brought to before a network sees it
 
 
 class Network:
-    """An ONNX file of this package, with the inputs `pictures` and `facts`. It is loaded when first run."""
+    """An ONNX file of a package, with the inputs `pictures` and `facts`. It is loaded when first run."""
 
-    def __init__(self, name: str) -> None:
-        self._name, self._lock = name, Lock()
+    def __init__(self, package: str, name: str) -> None:
+        self._package, self._name, self._lock = package, name, Lock()
 
     @cached_property
     def _net(self) -> cv2.dnn.Net:
-        return cv2.dnn.readNetFromONNX(np.frombuffer((files("vision.nets") / self._name).read_bytes(), np.uint8))
+        return cv2.dnn.readNetFromONNX(np.frombuffer((files(self._package) / self._name).read_bytes(), np.uint8))
 
     def run(self, pictures: Picture, facts: Array) -> Array:
         """`pictures` is n x rows x columns x 3."""

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture
-from vision.geometry import Plane
+from vision.geometry.plane import Plane
 from vision.render.pen import clouds
 from vision.render.scene import Light
 from vision.render.sprites import Rect

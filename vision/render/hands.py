@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry import Plane, rigid
+from vision.geometry.plane import Plane, rigid
 from vision.render.box import Print
 from vision.render.pen import Pen, any_ink, clouds, ink, rounded, shaded
 from vision.render.sprites import Sprite, bounds

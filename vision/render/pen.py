@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry import project, rigid
+from vision.geometry.plane import project, rigid
 
 Ink: TypeAlias = Array | Sequence[float]  # BGR
 Shape: TypeAlias = Array | Sequence[Point]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Point
-from vision.geometry import Lens, Plane, project, rectangle, rigid
+from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
 
 ELBOW_ROOM = 34.0  # millimetres between things, so that one can be pushed without landing on another
 VIEW_MARGIN = 28.0  # millimetres in view beyond everything, for pushes and nudges

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry import Plane, project, rectangle, rigid
+from vision.geometry.plane import Plane, project, rectangle, rigid
 from vision.render.box import Look, Print
 
 Rect: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom, in pixels

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry import Plane, project, rigid
+from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render.box import Box
 from vision.render.heaps import find_room
@@ -17,13 +17,13 @@ from vision.render.scene import Cell, Loose, Push, Scene
 from vision.render.seating import VIEW_MARGIN, Spot, free_spot, hang_camera, ring_of_factories, seat_boards
 
 if TYPE_CHECKING:
-    from vision.render.studio import Studio
+    from vision.render.painter import Painter
 
 BOXES = {
-    "classic": "vision.classic.box:ClassicBox",
-    "classic-grey": "vision.classic.box:GreyBox",
-    "nine-row": "vision.nine_row.box:NineRowBox",
-    "sintra": "vision.sintra.box:SintraBox",
+    "classic": "vision.render.classic.box:ClassicBox",
+    "classic-grey": "vision.render.classic.box:GreyBox",
+    "nine-row": "vision.render.nine_row.box:NineRowBox",
+    "sintra": "vision.render.sintra.box:SintraBox",
 }
 LID = 150.0  # millimetres across
 USUAL_TILT, HARD_TILT = 25.0, 55.0
@@ -140,10 +140,10 @@ class SimulatedTable:
 
     def draw(self, scene: Scene) -> Picture:
         """The camera's picture. It never changes afterwards and may be handed out again, so copy it to draw on it."""
-        return self._studio.shoot(scene)
+        return self._painter.shoot(scene)
 
     @cached_property
-    def _studio(self) -> "Studio":
-        from vision.render.studio import Studio
+    def _painter(self) -> "Painter":
+        from vision.render.painter import Painter
 
-        return Studio(self)
+        return Painter(self)

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from tests.vision.tables import dealt
-from vision.classic import finder
-from vision.geometry import project, rectangle
+from vision.games.classic import finder
+from vision.geometry.plane import project, rectangle
 from vision.table import Table, read_picture
 
 CELLS = rectangle(220, 135) + np.array([15, 95])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.vision.render.dealing import heap
-from vision.classic import measures as m
+from vision.games.classic import measures as m
 from vision.nets.loose import SCALE, find_pieces, search
 from vision.nets.network import Turn, balanced, turned_leans
 from vision.render.scene import BoardScene, FactoryScene, Hand, Scene

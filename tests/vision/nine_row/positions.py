@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from vision.nine_row import measures as m
+from vision.games.nine_row import measures as m
 from vision.reading import EMPTY, MARKER
 
 

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from vision.geometry import Lens, Plane, project, rectangle, rigid
-from vision.nine_row import measures as m
-from vision.nine_row.kit import make_kit
+from companion.kit.pdf import make_kit
+from vision.games.nine_row import measures as m
+from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
 from vision.reading import MARKER
 
 SCALE = 2.5  # pixels a millimetre on paper

@@ -6,9 +6,9 @@ import pytest
 
 from tests.vision.nine_row.positions import misread, random_cells
 from tests.vision.nine_row.printed import Household
-from vision.geometry import Lens, Plane, project, rectangle, rigid
-from vision.nine_row import measures as m
-from vision.nine_row.layout import NineRowLayout
+from vision.games.nine_row import measures as m
+from vision.games.nine_row.layout import NineRowLayout
+from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
 from vision.reading import EMPTY, MARKER
 
 CELLS = {cell: colour for cell, colour in random_cells(np.random.default_rng(3)).items() if cell[0] != "floor"}

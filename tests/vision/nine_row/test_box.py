@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.vision.nine_row.positions import misread, random_cells
-from vision.nine_row.box import KINDS, NineRowBox
+from vision.render.nine_row.box import KINDS, NineRowBox
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
 from vision.table import read_picture

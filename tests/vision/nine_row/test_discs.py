@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from tests.vision.nine_row.printed import Household
-from vision.geometry import rigid
-from vision.nine_row import measures as m
-from vision.nine_row.discs import find_discs
-from vision.nine_row.drawing import circle
+from vision.games.nine_row import measures as m
+from vision.games.nine_row.discs import find_discs
+from vision.geometry.plane import rigid
+from vision.render.nine_row.drawing import circle
 
 
 @pytest.mark.parametrize(("blur", "wrong_scale"), [(0.8, 1.0), (2.2, 1.0), (0.8, 1.07), (0.8, 0.93)])

@@ -3,11 +3,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from companion.kit.pdf import make_kit
 from tests.vision.nine_row.positions import misread, random_cells
 from tests.vision.nine_row.printed import PIECES, SCALE, Household, cut, document, page
-from vision.geometry import project, rigid
-from vision.nine_row import measures as m
-from vision.nine_row.kit import make_kit
+from vision.games.nine_row import measures as m
+from vision.geometry.plane import project, rigid
 from vision.reading import MARKER
 from vision.table import read_picture
 

@@ -8,8 +8,8 @@ from companion.cli import run
 from companion.journal.calibration import load_calibration
 from tests.vision.nine_row.positions import misread, random_cells
 from tests.vision.nine_row.printed import Household
-from vision.nine_row import measures as m
-from vision.nine_row.teach import teach
+from vision.games.nine_row import measures as m
+from vision.games.nine_row.teach import teach
 from vision.palette import PaletteError
 from vision.reading import MARKER
 from vision.table import read_picture

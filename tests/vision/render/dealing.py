@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.classic import measures as m
+from vision.games.classic import measures as m
 from vision.render.scene import BoardScene, FactoryScene, Scene
 
 

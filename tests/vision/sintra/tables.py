@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.geometry import Lens, Plane, project
+from vision.games.sintra.layout import SintraLayout
+from vision.geometry.plane import Lens, Plane, project
 from vision.reading import EMPTY, JOKER, PAWN
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
-from vision.sintra.layout import SintraLayout
 
 NAMES = {"P": "pink", "O": "orange", "Y": "yellow", "B": "blue", "C": "clear", "*": JOKER}
 FACES = ("YYOOO", "OOOOO", "BBPPP", "CCCCC", "POOOO", "BYYYY", "PPCCC", "CBBBB")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.vision.sintra.tables import FACES, Watched, board, cells_of, in_sight, set_up
-from vision.geometry import rigid
+from vision.geometry.plane import rigid
 from vision.render.scene import Hand, Light
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from tests.vision.sintra.tables import FACES, board
-from vision.sintra.box import SintraBox
+from vision.render.sintra.box import SintraBox
 
 
 def box(seed):

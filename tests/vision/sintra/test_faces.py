@@ -1,6 +1,6 @@
 import numpy as np
 
-from vision.sintra.faces import KINDS, whole_faces
+from vision.games.sintra.faces import KINDS, whole_faces
 
 LETTERS = "POYBC*"
 

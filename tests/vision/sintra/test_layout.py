@@ -8,10 +8,10 @@ import pytest
 
 from tests.vision.sintra.tables import at_seat, board, cells_of, in_sight, set_up, with_board
 from tests.vision.tables import dealt, nearest
-from vision.geometry import Lens, Plane, rectangle
+from vision.games.sintra.layout import SintraLayout
+from vision.geometry.plane import Lens, Plane, rectangle
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
-from vision.sintra.layout import SintraLayout
 from vision.table import read_picture
 
 
@@ -107,6 +107,9 @@ def test_real_photos_of_the_classic_game_are_not_claimed(shared):
 
 
 def test_the_reader_knows_nothing_of_the_simulated_box():
-    code = "import sys, vision.sintra.layout; print(*sys.modules)"
+    code = "import sys, vision.games.sintra.layout; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "vision.sintra.board" in loaded and not {"vision.sintra.box", "vision.sintra.art"} & set(loaded)
+    assert "vision.games.sintra.board" in loaded and not {
+        "vision.render.sintra.box",
+        "vision.render.sintra.artwork",
+    } & set(loaded)

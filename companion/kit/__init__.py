@@ -1,0 +1,1 @@
+"""The printable nine-row kit."""

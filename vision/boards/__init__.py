@@ -1,0 +1,1 @@
+"""Following each player's board from picture to picture, whatever the game."""

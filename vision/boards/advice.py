@@ -1,0 +1,47 @@
+"""What is wrong with the view, so that people can put it right."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Picture
+from vision.geometry.plane import rectangle
+from vision.parts import Seat
+from vision.reading import Advice
+
+LEAST_RESOLUTION = 0.85  # pixels a millimetre in the worst direction: a tile is then 17 pixels across
+MOST_TILT = 57.0  # degrees from straight down: beyond, tiles hide the cells behind them
+LEAST_WHITE = 55  # the level of white print below which colours drown in noise
+GLARE_SHARE = 0.12  # of a board, washed out to white
+LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
+
+
+def about_boards(picture: Picture, seats: Sequence[Seat]) -> list[Advice]:
+    """At most one piece of advice of each kind, pointing at the first board that it is about."""
+    found: dict[str, Advice] = {}
+    for seat in seats:
+        for code in _faults(picture, seat):
+            found.setdefault(code, Advice(code, seat.reading.at))
+    return list(found.values())
+
+
+def _faults(picture: Picture, seat: Seat) -> list[str]:
+    size = seat.board.size
+    middle = (size[0] / 2, size[1] / 2)
+    inner = seat.plane.pixels(rectangle(size[0] - 24, size[1] - 24) + 12)
+    view = seat.plane.flatten(picture, (0, 0), size, 0.8)
+    grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
+    soft = cv2.GaussianBlur(grey, (0, 0), 1.2)
+    fine, coarse = (cv2.norm(one, other) for one, other in ((grey, soft), (soft, cv2.GaussianBlur(soft, (0, 0), 3))))
+    # White print may be overexposed and still be read. Glare whitens the dark lines between it as well.
+    washed = cv2.erode(cv2.inRange(view, np.full(3, 248), np.full(3, 255)), np.ones((17, 17), np.uint8))
+    checks = {
+        "cut-off": (inner < 0).any() or (inner > picture.shape[1::-1]).any(),
+        "too-steep": np.degrees(np.arctan(np.linalg.norm(seat.plane.lean([middle])))) > MOST_TILT,
+        "too-small": seat.plane.resolution(middle)[1] < LEAST_RESOLUTION,
+        "too-dark": seat.board.white().max() < LEAST_WHITE,
+        "glare": cv2.countNonZero(washed) > GLARE_SHARE * washed.size,
+        "blurred": fine < LEAST_SHARPNESS * coarse,
+    }
+    return [code for code, wrong in checks.items() if wrong]

@@ -1,0 +1,62 @@
+"""Loose pieces in one patch of the table."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.games.layout import Layout, Translucent
+from vision.geometry.plane import Plane
+from vision.nets import loose
+from vision.nets.network import balanced
+
+APART_MM = 17.0  # the least distance between the middles of two pieces
+CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
+
+
+class Patch:
+    """A rectangle of the table. It is searched for pieces only when it looks different from the last time."""
+
+    def __init__(self, layout: Layout, table: Plane, corner: Point, size: Point) -> None:
+        self._layout, self._table, self._corner = layout, table, corner
+        whole = [8 * np.ceil(side * loose.SCALE / 8) / loose.SCALE for side in size]
+        self._size = (whole[0], whole[1])
+        self._lean = table.lean([(corner[0] + size[0] / 2, corner[1] + size[1] / 2)])[0]
+        self._look: Picture | None = None
+        self.view: Picture = np.zeros((1, 1, 3), np.uint8)  # in which the pieces were found
+        self._hands: Array = np.zeros((1, 1))
+        self.spots: Array = np.zeros((0, 2))  # table millimetres
+        self.p: Array = np.zeros((0, len(layout.classes)))
+
+    def read(self, picture: Picture, white: Array) -> bool:
+        """Bring `spots` and `p` up to date, and say whether they were worked out anew."""
+        view = self._table.flatten(picture, self._corner, self._size, loose.SCALE, self._layout.piece_height)
+        view = balanced(view, white)
+        look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+        if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
+            return False
+        self._look, self.view = look, view
+        pieces, self._hands = loose.search(view, self._lean)
+        self.spots = pieces.spots.reshape(-1, 2) / loose.SCALE + self._corner
+        self.p = self._layout.name_pieces(pieces) if len(self.spots) else self.p[:0]
+        return True
+
+    def look_closer(self, places: Array) -> None:
+        """Add any piece that was overlooked at one of these places."""
+        if not isinstance(self._layout, Translucent):
+            return
+        found = self.spots[self.p[:, -1] < 0.8]
+        places = places[(np.linalg.norm(places[:, None] - found, axis=2) > APART_MM).all(axis=1)]
+        spots, p = self._layout.overlooked(self.view, self.in_view(places))
+        self.spots, self.p = np.vstack([self.spots, spots / loose.SCALE + self._corner]), np.vstack([self.p, p])
+
+    def in_view(self, points: Array) -> Array:
+        """These points of the table, in the pixels of `view`."""
+        pixels: Array = (points - self._corner) * loose.SCALE
+        return pixels
+
+    def under_hand(self, points: Array) -> Array:
+        """Which of these points looked like a hand or a sleeve at the last read."""
+        columns, rows = self.in_view(points).astype(int).T
+        height, width = self._hands.shape
+        hidden: Array = self._hands[rows.clip(0, height - 1), columns.clip(0, width - 1)] > 0.5
+        return hidden

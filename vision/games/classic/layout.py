@@ -1,0 +1,32 @@
+"""Classic Azul's components, as the table reader needs them."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.games.classic import factories, finder, measures
+from vision.games.classic.board import CLASSES, ClassicBoard
+from vision.games.layout import Board, Disc, Pieces
+from vision.geometry.plane import Plane
+from vision.reading import Zone
+
+
+class ClassicLayout:
+    classes = CLASSES
+    piece_height = measures.TILE_HEIGHT
+
+    def find_boards(self, picture: Picture) -> Sequence[Board]:
+        return [ClassicBoard(homography, self) for homography in finder.find_boards(picture)]
+
+    def board_at(self, picture: Picture, corners: Array) -> Board:
+        return ClassicBoard(finder.from_corners(picture, corners), self)
+
+    def find_factories(self, picture: Picture, table: Plane, corner: Point, size: Point) -> Sequence[Disc]:
+        return factories.find_factories(picture, table, corner, size)
+
+    def name_pieces(self, pieces: Pieces) -> Array:
+        return np.column_stack([pieces.tiles * pieces.sure[:, None], 1 - pieces.sure])
+
+    def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
+        return {}

@@ -1,0 +1,136 @@
+"""The broken glass: any number of pieces, lying anyhow on a plain ground."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.games.layout import Pieces
+from vision.games.nine_row import measures as m
+from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
+from vision.games.nine_row.naming import name_pieces
+from vision.games.nine_row.view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
+from vision.geometry.plane import Plane
+from vision.nets import loose
+from vision.nets.network import balanced
+from vision.reading import Zone
+
+STEP = 3.0  # millimetres between the samples that say whether anything lies there
+CONTEXT = 18.0  # what the finder needs to see round a piece
+OVERHANG = 4.0  # a piece whose middle is this far off the ground still counts
+CHANGED = 30  # levels that a sample must move by before the pieces are counted again
+PIECE_REACH = 12.5  # from the middle of a piece to near its corners
+HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
+
+_LOW = m.GLASS.min(axis=0)
+_ACROSS, _DOWN = (np.arange(low, high, STEP) for low, high in zip(_LOW, m.GLASS.max(axis=0), strict=True))
+_GRID = np.stack(np.meshgrid(_ACROSS, _DOWN), axis=-1)
+
+
+def _depth(points: Array) -> Array:
+    """How far inside the ground each point is."""
+    outline = m.GLASS.astype(np.float32)
+    return np.array([cv2.pointPolygonTest(outline, point, True) for point in points.reshape(-1, 2).tolist()])
+
+
+_INSIDE = (_depth(_GRID) > 2.5).reshape(_GRID.shape[:2])
+_WELL_INSIDE = cv2.erode(_INSIDE.astype(np.float32), np.ones((3, 3), np.uint8))
+_POINTS = _GRID[_INSIDE]
+_ROUND_IT = np.vstack([TOP_MARGIN[: m.ROWS - 2], LEFT_MARGIN, SLOPE])
+
+
+def hidden_glass() -> Zone:
+    """A heap has no cells to be hidden, so one hidden cell stands for all of it."""
+    return Zone(m.CLASSES, np.full((1, 1, len(m.CLASSES)), 1 / len(m.CLASSES)), np.zeros((1, 1), bool))
+
+
+class Glass:
+    def __init__(self, colours: Colours) -> None:
+        self._colours = colours
+        self._last: tuple[Array, Zone] | None = None
+        self.spots: Array = np.zeros((0, 2))  # the pieces, in the sheet's millimetres
+
+    def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
+        seen = view.colours(_POINTS)
+        if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) > 6:
+            self._last = seen, self._count(picture, sheet, view, seen)
+        return self._last[1]
+
+    def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
+        self.spots = np.zeros((0, 2))
+        grey, coloured = seen.mean(axis=1), np.minimum(chroma(seen), chroma(seen * view.untint)) > 30
+        plain = ~coloured & (np.abs(np.log((grey + 1) / view.ground_level)) < 0.35)
+        ground = float(np.median(grey[plain])) if plain.mean() > 0.1 else view.ground_level
+        # Glare and shade are light or dark too, but they have no edges.
+        steps = cv2.morphologyEx(_spread(grey / ground, 1.0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        edged = cv2.dilate(steps * _WELL_INSIDE, np.ones((7, 7), np.uint8))[_INSIDE] > 0.2
+        marked = _wide(coloured | edged & (np.abs(grey / ground - 1) > 0.18) | (grey < 0.45 * ground), 2)
+        if not marked.any():
+            return Zone.heap(m.CLASSES, np.zeros((0, len(m.CLASSES))))
+
+        low, high = _POINTS[marked].min(axis=0) - CONTEXT, _POINTS[marked].max(axis=0) + CONTEXT
+        middle = ((low + high) / 2)[None]
+        size = np.ceil((high - low) * loose.SCALE / loose.STRIDE) * loose.STRIDE / loose.SCALE
+        lean = sheet.lean(middle)[0]
+        # Flattened at the usual height of a top, but moved so that it lines up with the samples.
+        x, y = low - m.USUAL_HEIGHT * lean
+        flat = sheet.flatten(picture, (x, y), (size[0], size[1]), loose.SCALE, m.USUAL_HEIGHT)
+        found, hands = loose.search(balanced(flat, view.white_at(middle)[0] * ground / view.ground_level), lean)
+        tops = found.spots / loose.SCALE + low
+        own = _depth(tops - m.USUAL_HEIGHT * lean) > -OVERHANG
+        tops, sure = tops[own], found.sure[own]
+
+        solid = marked & (coloured | (grey < 0.55 * ground) | (grey > 1.25 * ground))
+        left = solid & ~_shown_by(tops[sure > 0.5], lean)
+        strange = left | solid & (sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5)
+        strange[strange.copy()] = self._colours.likelihoods(seen[strange]).argmax(axis=1) >= SKIN
+        if _wide(strange, 3).sum() * STEP**2 > HAND_AREA:
+            return hidden_glass()
+        sure = _confirmed(tops, sure, solid)
+        left = solid & ~_shown_by(tops[sure > 0.5], lean)
+        # Ground that a shadow has missed looks light too, but never as light as the paper round it.
+        paper = np.sort(view.colours(_ROUND_IT).mean(axis=1))[-3]
+        missed = _missed(left & (coloured | (grey < ground) | (grey > 0.82 * paper)), lean)
+        tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
+        self.spots = tops - m.USUAL_HEIGHT * lean
+        pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))
+        return Zone.heap(m.CLASSES, name_pieces(pieces, self._colours))
+
+
+def _shown_by(tops: Array, lean: Array) -> Array:
+    """The samples that pieces with these tops would fill."""
+    middles = np.vstack([tops, tops - 0.7 * m.TALLEST_PIECE * lean])
+    shown: Array = (np.abs(_POINTS @ (1, 1j) - (middles @ (1, 1j))[:, None]) < PIECE_REACH).any(axis=0)
+    return shown
+
+
+def _confirmed(tops: Array, sure: Array, solid: Array) -> Array:
+    """On a plain ground, a doubtful piece is real if it is solid and no likelier piece is in its place."""
+    sure = sure.copy()
+    on_top = np.abs(_POINTS @ (1, 1j) - (tops @ (1, 1j))[:, None]) < 8.0
+    apart = np.linalg.norm(tops[:, None] - tops, axis=2)
+    for index in np.flatnonzero((on_top & solid).sum(axis=1) > 0.4 * np.maximum(on_top.sum(axis=1), 10)):
+        if (apart[index, :index][sure[:index] > 0.5] > 13.5).all():
+            sure[index] += 0.85 * (1 - sure[index])
+    return sure
+
+
+def _missed(left: Array, lean: Array) -> Array:
+    """Tops that would account for these samples."""
+    tops = []
+    while (share := cv2.blur(_spread(left), (5, 5))[_INSIDE]).max() >= 0.6:
+        tops.append(_POINTS[np.flatnonzero(share > share.max() - 0.05)[0]])  # the first: a row is taken from its end
+        left = left & ~_shown_by(tops[-1], lean)
+    return np.array(tops).reshape(-1, 2)
+
+
+def _spread(values: Array, around: float = 0.0) -> Array:
+    """The samples' values on their grid."""
+    grid = np.full(_INSIDE.shape, around, np.float32)
+    grid[_INSIDE] = values
+    return grid
+
+
+def _wide(chosen: Array, samples: int) -> Array:
+    """Those of the chosen samples that are part of something so many samples wide."""
+    wide: Array = cv2.morphologyEx(_spread(chosen), cv2.MORPH_OPEN, np.ones((samples, samples), np.uint8))[_INSIDE] > 0
+    return wide

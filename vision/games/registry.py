@@ -1,0 +1,49 @@
+"""The games whose components can be read. Each layout is imported only when it is tried."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from vision.games.layout import Layout
+from vision.palette import Palette
+
+
+def _classic(palette: Palette | None) -> Layout:
+    from vision.games.classic.layout import ClassicLayout
+
+    return ClassicLayout()
+
+
+def _nine_row(palette: Palette | None) -> Layout:
+    from vision.games.nine_row.layout import NineRowLayout
+
+    return NineRowLayout(palette)
+
+
+def _sintra(palette: Palette | None) -> Layout:
+    from vision.games.sintra.layout import SintraLayout
+
+    return SintraLayout()
+
+
+@dataclass(frozen=True)
+class Components:
+    games: tuple[str, ...]
+    layout: Callable[[Palette | None], Layout]
+    factories: Callable[[int], int]  # how many to expect beside so many boards
+    handed: bool = True  # its finder tells a board from its mirror image
+
+
+# In the order in which they are tried: those that are surest of themselves come first.
+COMPONENTS = (
+    Components(("classic", "classic-grey"), _classic, lambda boards: 2 * boards + 1),
+    Components(("nine-row",), _nine_row, lambda boards: 5),
+    Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, handed=False),
+)
+
+
+def components_for(game: str | None) -> list[Components]:
+    """Those of one game, or of all."""
+    found = [components for components in COMPONENTS if game is None or game in components.games]
+    if not found:
+        raise ValueError(f"No game is called {game!r}.")
+    return found

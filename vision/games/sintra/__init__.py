@@ -1,0 +1,1 @@
+"""Stained Glass of Sintra, as the reader knows it."""

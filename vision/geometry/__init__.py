@@ -1,0 +1,1 @@
+"""Where things lie: the lens, the table's plane, and fitting shapes to points."""

@@ -1,0 +1,1 @@
+"""A simulated copy of classic Azul, in our own artwork."""

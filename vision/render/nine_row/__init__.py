@@ -1,0 +1,1 @@
+"""The nine-row kit's artwork, and a simulated printed copy of it."""

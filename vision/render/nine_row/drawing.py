@@ -1,0 +1,118 @@
+"""Flat artwork as filled outlines and labels, in millimetres, so that paper and pixels show the same thing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from typing import Literal, TypeAlias
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from vision.arrays import Array, Picture, Point
+from vision.geometry.plane import project, rigid
+from vision.palette import Shade
+
+CAPITAL_HEIGHT = 0.73  # of the font's size
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    outline: Array  # n x 2
+    fill: Shade
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    at: Point  # level with the middle of its capitals
+    size: float
+    fill: Shade
+    bold: bool = False
+    align: Literal["left", "middle", "right"] = "middle"
+
+
+Mark: TypeAlias = Shape | Label
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A thing to cut out: its paper's outline, and the marks on it from the bottom up."""
+
+    outline: Array
+    marks: Sequence[Mark]
+
+    @property
+    def corner(self) -> Point:
+        x, y = self.outline.min(axis=0)
+        return float(x), float(y)
+
+    @property
+    def size(self) -> Point:
+        width, height = np.ptp(self.outline, axis=0)
+        return float(width), float(height)
+
+
+def circle(at: Point, radius: float, corners: int = 0, angle: float = 0.0) -> Array:
+    """A circle, or a regular polygon with its first corner at the top."""
+    turns = np.radians(angle) + np.linspace(0, 2 * np.pi, corners or int(24 + 2.5 * radius), endpoint=False)
+    return np.stack([at[0] + radius * np.sin(turns), at[1] - radius * np.cos(turns)], axis=1)
+
+
+def box(left: float, top: float, width: float, height: float, rounding: float | Sequence[float] = 0.0) -> Array:
+    """A rectangle, with one radius for its corners or one each, clockwise from the top left."""
+    arcs = []
+    for index, radius in enumerate(np.broadcast_to(rounding, 4)):
+        x = left + radius if index in (0, 3) else left + width - radius
+        y = top + radius if index < 2 else top + height - radius
+        turns = np.pi / 2 * (index + 2 + np.linspace(0, 1, 9 if radius else 1))
+        arcs.append(np.stack([x + radius * np.cos(turns), y + radius * np.sin(turns)], axis=1))
+    return np.concatenate(arcs)
+
+
+def square(at: Point, side: float, rounding: float = 0.0) -> Array:
+    return box(at[0] - side / 2, at[1] - side / 2, side, side, rounding)
+
+
+def placed(marks: Iterable[Mark], at: Point, angle: float = 0.0, scale: float = 1.0) -> list[Mark]:
+    """The marks moved so that their origin lies `at`. Labels stay upright."""
+    move = rigid(*at, angle, scale)
+    return [
+        Shape(project(move, mark.outline), mark.fill)
+        if isinstance(mark, Shape)
+        else replace(mark, at=tuple(project(move, [mark.at])[0]), size=mark.size * scale)
+        for mark in marks
+    ]
+
+
+def mixed(first: Shade, second: Shade, share: float) -> Shade:
+    """`first` with a share of `second` stirred in."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    return red, green, blue
+
+
+def font_file(bold: bool) -> str:
+    """Bitstream Vera, which comes with ReportLab."""
+    return str(files("reportlab") / "fonts" / ("VeraBd.ttf" if bold else "Vera.ttf"))
+
+
+@cache
+def _font(bold: bool, pixels: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(font_file(bold), max(pixels, 1))
+
+
+def rasterise(drawing: Drawing, scale: float) -> Picture:
+    """BGRA at `scale` pixels a millimetre, clear outside the paper."""
+    finer = 3
+    width, height = (round(side * scale) * finer for side in drawing.size)
+    stretch = np.array([width, height]) / drawing.size
+    image = Image.new("RGBA", (width, height), (255, 255, 255, 0))
+    pen = ImageDraw.Draw(image)
+    for mark in (Shape(drawing.outline, (255, 255, 255)), *drawing.marks):
+        if isinstance(mark, Shape):
+            pen.polygon(((mark.outline - drawing.corner) * stretch).ravel().tolist(), fill=mark.fill)
+        else:
+            x, y = (np.array(mark.at) + np.array([0, mark.size * CAPITAL_HEIGHT / 2]) - drawing.corner) * stretch
+            font = _font(mark.bold, round(mark.size * scale * finer))
+            pen.text((x, y), mark.text, fill=mark.fill, font=font, anchor=mark.align[0] + "s")
+    return np.dstack([np.asarray(band.reduce(finer)) for band in map(image.getchannel, "BGRA")])

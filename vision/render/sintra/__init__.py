@@ -1,0 +1,1 @@
+"""A simulated copy of Stained Glass of Sintra, in our own artwork."""
