@@ -46,7 +46,7 @@ class Table:
     ) -> "Table | None":
         """The game in this picture. `corners` mark boards that cannot be found without help."""
         found = find_game(picture, game, palette, corners)
-        return found and Table(found, game)
+        return Table(found, game) if found else None
 
     @property
     def parts(self) -> list[Part]:
