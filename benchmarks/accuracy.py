@@ -3,6 +3,8 @@
     python benchmarks/accuracy.py --seeds 0:30 --results calm.jsonl                 # 30 seeds of each game
     python benchmarks/accuracy.py --seeds 0:100 --messy --view film --share --results messy.jsonl \\
         --game nine-row --game classic --game classic-grey                          # 100 games in all
+    python benchmarks/accuracy.py --seeds 0:60 --messy --restless --rounds 2 --share \\
+        --game nine-row --game classic --game classic-grey                          # 60 restless films
 
 Each game adds a line to the results file. Games that it holds already are not played again, so a run can be stopped and
 resumed, or split by seeds between processes that share the file. `--report` only prints the figures.
@@ -25,9 +27,12 @@ from companion.loop.referee import Referee
 from companion.rules import GAMES
 from companion.simulation import Simulation, Story
 from companion.simulation.grading import grade
+from companion.simulation.simulation import sized
+from companion.simulation.story import restless_named
 
 VERSION = 1
 FLAG_SECONDS = 3.0  # within which a mistake in plain view should be flagged
+RESOLUTION = 1.25  # pixels a millimetre in a restless game: near the least that is read, and so the cheapest
 
 Result = dict[str, Any]
 
@@ -39,10 +44,20 @@ class Trial(NamedTuple):
     hard: bool
     view: str  # "stills" or "film"
     misreads: float | None  # with no pixels, the share of pieces misread; None for the real vision
+    restless: str | None = None  # names with commas, or "some"
+    rounds: int | None = None
 
     @property
     def players(self) -> int:
         return 2 + self.seed % 3
+
+    @property
+    def story(self) -> Story:
+        kinds = restless_named(self.restless, self.game, self.seed) if self.restless else frozenset()
+        story = Story(
+            self.game, self.players, self.seed, self.messy, rounds=self.rounds, hard=self.hard, restless=kinds
+        )
+        return sized(story, RESOLUTION) if kinds else story
 
 
 def replayed(simulation: Simulation, trial: Trial) -> dict[str, Any]:
@@ -61,7 +76,7 @@ def replayed(simulation: Simulation, trial: Trial) -> dict[str, Any]:
 
 def play(trial: Trial) -> Result:
     start = time.process_time()
-    simulation = Simulation(Story(trial.game, trial.players, trial.seed, trial.messy, hard=trial.hard))
+    simulation = Simulation(trial.story)
     truth = simulation.truth(stills=trial.view == "stills")
     try:
         record, crash = replayed(simulation, trial), None
@@ -71,6 +86,7 @@ def play(trial: Trial) -> Result:
     return (
         {"version": VERSION, **trial._asdict(), "players": trial.players, "followed": marks.followed, "crash": crash}
         | asdict(marks)
+        | {"staged": truth.get("restless", []), "lost": record.get("gaps", [])}
         | {"asked": record.get("questions", []), "cpu_seconds": round(time.process_time() - start, 1)}
     )
 
@@ -80,7 +96,7 @@ def stored(path: Path | None) -> dict[Trial, Result]:
     for line in path.read_text(encoding="utf-8").splitlines() if path and path.exists() else ():
         try:
             result = json.loads(line)
-            results[Trial(*(result[field] for field in Trial._fields))] = result
+            results[Trial(**{field: result[field] for field in Trial._fields if field in result})] = result
         except (ValueError, KeyError, TypeError):
             if line.strip():
                 click.echo(f"{path}: skipped a line that is not a result", err=True)
@@ -91,13 +107,32 @@ def share(part: int, whole: int) -> str:
     return f"{part} of {whole}" + (f" ({100 * part / whole:.2f}%)" if whole else "")
 
 
-def figures(results: Sequence[Result]) -> dict[str, str]:
+def totals(results: Sequence[Result]) -> Counter[str]:
     sums: Counter[str] = Counter()
     for result in results:
         sums.update({key: int(value) for key, value in result.items() if isinstance(value, int)})
-    games = len(results)
-    # Sintra's side is asked in every game, so that question warns of nothing.
-    unasked = [r for r in results if not r["exact"] and all(asked["kind"] == "option" for asked in r["asked"])]
+    return sums
+
+
+def wrong_unasked(results: Sequence[Result]) -> list[Result]:
+    """Games that end wrong with no question and no gap. Sintra's side is asked in every game, so warns of nothing."""
+    wrong = [result for result in results if not result["exact"] and not result.get("gaps")]
+    return [result for result in wrong if all(asked["kind"] == "option" for asked in result["asked"])]
+
+
+def restless_goals(results: Sequence[Result]) -> dict[str, bool]:
+    sums = totals(results)
+    return {
+        "99.9% of moves right": sums["right"] >= 0.999 * sums["moves"],
+        "99% of mistakes flagged": sums["caught"] >= 0.99 * sums["faults"],
+        "at most 2 false flags in 60 games": sums["false_flags"] <= 2 * max(len(results) / 60, 1),
+        "at most one question a game": all(result["questions"] <= 1 for result in results),
+        "no wrong score without a question or a gap": not wrong_unasked(results),
+    }
+
+
+def figures(results: Sequence[Result]) -> dict[str, str]:
+    sums, games, unasked = totals(results), len(results), wrong_unasked(results)
     silent = [r for r in unasked if not r["flags"]]
     unwarned = [r for r in unasked if not r["false_flags"]]
     shown = {
@@ -108,7 +143,8 @@ def figures(results: Sequence[Result]) -> dict[str, str]:
         "mistakes flagged with the right code": share(sums["caught"], sums["faults"]),
         "false flags": f"{sums['false_flags']} ({20 * sums['false_flags'] / games:.2f} in 20 games)",
         "questions a game": f"{sums['questions'] / games:.2f} (most {max(r['questions'] for r in results)})",
-        "wrong scores with no question or flag": str(len(silent)),
+        "gaps": f"{sums['gaps']} ({sum(result.get('gap_seconds', 0) for result in results):.0f} s)",
+        "wrong scores with no question, gap or flag": str(len(silent)),
         "  or with flags only for staged mistakes": str(len(unwarned)),
         "crashes": str(sum(bool(result["crash"]) for result in results)),
     }
@@ -128,6 +164,23 @@ def report(results: Sequence[Result]) -> None:
         click.echo(f"\n{name} (synthetic)")
         for label, value in figures(own).items():
             click.echo(f"  {label:46}{value}")
+    if restless := [result for result in results if result.get("staged")]:
+        click.echo("\nrestless games with every move, score and flag right, by what was staged")
+        for kind in sorted({kind for result in restless for kind in result["staged"]}):
+            followed = [result["followed"] for result in restless if kind in result["staged"]]
+            click.echo(f"  {kind:46}{share(sum(followed), len(followed))}")
+        click.echo("\ngoals for restless games")
+        for goal, met in restless_goals(restless).items():
+            click.echo(f"  {goal:46}{'met' if met else 'MISSED'}")
+
+
+def restless_names(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    try:
+        if value is not None:
+            restless_named(value, "classic", 0)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+    return value
 
 
 def seed_range(ctx: click.Context, parameter: click.Parameter, value: str) -> range:
@@ -143,7 +196,16 @@ def seed_range(ctx: click.Context, parameter: click.Parameter, value: str) -> ra
 @click.option("--share", "shared", is_flag=True, help="Share the seeds out among the games, three at a time.")
 @click.option("--messy", is_flag=True, help="Stage every mistake and every kind of untidiness.")
 @click.option("--hard", is_flag=True, help="A steep camera and poor light.")
-@click.option("--view", type=click.Choice(["stills", "film"]), default="stills", show_default=True)
+@click.option(
+    "--restless",
+    is_flag=False,
+    flag_value="some",
+    callback=restless_names,
+    metavar="[NAME,...]",
+    help="Never hold still: in these ways, or in a few that each seed picks.",
+)
+@click.option("--rounds", type=click.IntRange(1), help="Stop each game after this many rounds.")
+@click.option("--view", type=click.Choice(["stills", "film"]), help="Default: stills, or film if restless.")
 @click.option("--misreads", type=click.FloatRange(0, 1), help="Use no pixels, and misread this share of the pieces.")
 @click.option("--results", "path", type=click.Path(dir_okay=False, path_type=Path), help="The file of results.")
 @click.option("--report", "only_report", is_flag=True, help="Play nothing; report on everything in the file.")
@@ -154,7 +216,9 @@ def main(
     shared: bool,
     messy: bool,
     hard: bool,
-    view: str,
+    restless: str | None,
+    rounds: int | None,
+    view: str | None,
     misreads: float | None,
     path: Path | None,
     only_report: bool,
@@ -166,7 +230,7 @@ def main(
         report([result for result in results.values() if result["game"] in games])
         return
     trials = [
-        Trial(game, seed, messy, hard, view, misreads)
+        Trial(game, seed, messy, hard, view or ("film" if restless else "stills"), misreads, restless, rounds)
         for seed in seeds
         for game in ([games[seed // 3 % len(games)]] if shared else games)
     ]
@@ -179,9 +243,11 @@ def main(
                 file.write(json.dumps(result) + "\n")
         click.echo(
             "{game} seed {seed}, {players} players: {right}/{moves} moves, exact {exact}, {caught}/{faults} mistakes, "
-            "{false_flags} false flags, {questions} questions, {cpu_seconds} s".format(**result)
+            "{false_flags} false flags, {questions} questions, {gaps} gaps, {cpu_seconds} s".format(**result)
+            + (f" [{', '.join(result['staged'])}]" if result["staged"] else "")
         )
-        for detail in filter(None, [result["crash"], *result["differences"][:6], result["asked"]]) if verbose else ():
+        details = [result["crash"], *result["differences"][:6], result["asked"], result["lost"]]
+        for detail in filter(None, details) if verbose else ():
             click.echo(f"    {detail}")
     report([results[trial] for trial in trials])
 

@@ -1,7 +1,7 @@
 """Take every measure, and set each beside its goal."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -9,11 +9,17 @@ import numpy as np
 
 from companion.bench import processes, steps
 from companion.errors import CompanionError
-from companion.simulation import Simulation
+from companion.simulation import Restless, Simulation
+from companion.simulation.film import write_video
+from companion.simulation.simulation import FPS
+
+# A picture in which nothing is ever still: the camera, the light, and a hand on every board.
+RESTLESS = frozenset({Restless.SWAY, Restless.SHADOWS, Restless.FIDGET})
+RESTLESS_ROUNDS = 2
 
 
 @dataclass(frozen=True)
-class Row:
+class Measure:
     name: str
     value: float | None  # None: it could not be measured here
     unit: str
@@ -25,41 +31,60 @@ class Row:
         return None if self.value is None or self.most is None else bool(self.value <= self.most)
 
 
-def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Row]:
+def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Measure]:
     """Each row as soon as it is measured. `quick` leaves out the slowest."""
     floor, bare, replay = (processes.measure(name, film) for name in ("pictures", "planes", "replay"))
-    yield Row("Yardstick: decoding to pictures", floor["seconds"], "s")
-    yield Row("Decoding with no colour conversion", bare["seconds"], "s")
+    yield Measure("Yardstick: decoding to pictures", floor["seconds"], "s")
+    yield Measure("Decoding with no colour conversion", bare["seconds"], "s")
     times = f"{replay['seconds'] / floor['seconds']:.2f} times the yardstick"
-    yield Row("A whole replay", replay["seconds"], "s", 1.5 * floor["seconds"], times)
-    yield Row("Peak memory, headless", replay["megabytes"], "MB", 300)
+    yield Measure("A whole replay", replay["seconds"], "s", 1.5 * floor["seconds"], times)
+    yield Measure("Peak memory, headless", replay["megabytes"], "MB", 300)
 
     game = steps.follow(film, simulation)
     scene = steps.busy_scene(simulation)
     picture = simulation.table.draw(scene)
     sift = 1000 * steps.sift(picture)
-    yield Row("Yardstick: one SIFT pass", sift, "ms")
-    yield Row("A frame in which nothing moved, mean", 1000 * mean(game.still), "ms", sift / 1000)
-    yield Row("Reading and judging a move, 95th percentile", 1000 * np.percentile(game.moves, 95), "ms", sift / 20)
-    yield Row("Finding and reading a whole table", 1000 * steps.whole_table(picture), "ms", sift)
-    yield Row("Finding a pushed board, slowest", 1000 * steps.pushed_board(simulation, scene), "ms", sift / 5)
-    yield Row("Three unseen turns, slowest", 1000 * steps.unseen_turns(simulation), "ms", sift / 3)
+    yield Measure("Yardstick: one SIFT pass", sift, "ms")
+    yield Measure("A frame in which nothing moved, mean", 1000 * mean(game.still), "ms", sift / 1000)
+    yield Measure("Reading and judging a move, 95th percentile", 1000 * np.percentile(game.moves, 95), "ms", sift / 20)
+    yield Measure("Finding and reading a whole table", 1000 * steps.whole_table(picture), "ms", sift)
+    yield Measure("Finding a pushed board, slowest", 1000 * steps.pushed_board(simulation, scene), "ms", sift / 5)
+    yield Measure("Three unseen turns, slowest", 1000 * steps.unseen_turns(simulation), "ms", sift / 3)
     delay = median(game.marks.delays) if game.marks.delays else None
-    yield Row("From hand gone to move announced, median", delay, "s", 0.4)
-    yield Row("Moves missed or wrong", game.marks.moves - game.marks.right + game.marks.wrong, "", 0)
+    yield Measure("From hand gone to move announced, median", delay, "s", 0.4)
+    yield Measure("Moves missed or wrong", game.marks.moves - game.marks.right + game.marks.wrong, "", 0)
+    yield from restless_rows(simulation, film.with_stem("restless"), 1 if quick else RESTLESS_ROUNDS)
     if quick:
         return
 
     slow, fast = (steps.analysis(simulation, film.with_stem(f"clip-{fps}"), fps) for fps in (5, 30))
-    yield Row("Analysis at 30 frames a second against 5", 100 * fast / slow, "%", 200)
+    yield Measure("Analysis at 30 frames a second against 5", 100 * fast / slow, "%", 200)
     try:
         screen = processes.measure("screen", film)
     except CompanionError as error:
-        yield Row("Peak memory, with the screen", None, "MB", 450, str(error))
+        yield Measure("Peak memory, with the screen", None, "MB", 450, str(error))
     else:
-        yield Row("Peak memory, with the screen", screen["megabytes"], "MB", 450)
-        yield Row("A still table: drawings a second", screen.get("drawn"), "", 1.2, "the clock is one")
+        yield Measure("Peak memory, with the screen", screen["megabytes"], "MB", 450)
+        yield Measure("A still table: drawings a second", screen.get("drawn"), "", 1.2, "the clock is one")
     evening = processes.measure("evening", film)
     stored = f"{evening['games']:.0f} games finished and stored"
-    yield Row("Tenth game against the first: time a frame", 100 * evening["time"], "%", 110, stored)
-    yield Row("Tenth game against the first: memory", 100 * evening["memory"], "%", 110)
+    yield Measure("Tenth game against the first: time a frame", 100 * evening["time"], "%", 110, stored)
+    yield Measure("Tenth game against the first: memory", 100 * evening["memory"], "%", 110)
+
+
+def restless_rows(calm: Simulation, film: Path, rounds: int) -> Iterator[Measure]:
+    """Film the same players at a restless table, and measure following that."""
+    simulation = Simulation(replace(calm.story, rounds=rounds, restless=RESTLESS))
+    write_video(film, simulation.frames(FPS), simulation.film_size, FPS)
+    floor = processes.measure("pictures", film)
+    yield Measure("Restless yardstick: decoding to pictures", floor["seconds"], "s")
+    try:
+        replay, marks = processes.measure("replay", film), steps.follow(film, simulation).marks
+    except CompanionError as error:
+        yield Measure("Restless: a whole replay", None, "s", 2.5 * floor["seconds"], str(error))
+        return
+    times = f"{replay['seconds'] / floor['seconds']:.2f} times the yardstick"
+    yield Measure("Restless: a whole replay", replay["seconds"], "s", 2.5 * floor["seconds"], times)
+    yield Measure("Restless: peak memory, headless", replay["megabytes"], "MB", 300)
+    yield Measure("Restless: hand gone to move shown, median", median(marks.delays) if marks.delays else None, "s", 0.6)
+    yield Measure("Restless: moves missed or wrong", marks.moves - marks.right + marks.wrong, "", 0)

@@ -40,15 +40,15 @@ def timed(job: Callable[[], object]) -> float:
 
 
 @dataclass
-class Game:
+class Timings:
     still: list[float] = field(default_factory=list)  # frames in which nothing moved
     moves: list[float] = field(default_factory=list)  # frames at which a move was announced
     marks: Grade = field(default_factory=Grade)
 
 
-def follow(film: Path, simulation: Simulation) -> Game:
+def follow(film: Path, simulation: Simulation) -> Timings:
     """Each frame's step of the loop, apart from its decoding."""
-    game, referee = Game(), Referee(camera=Camera.RUNNING)
+    game, referee = Timings(), Referee(camera=Camera.RUNNING)
     happened: list[Event] = []
 
     def listen(before: Status, after: Status, events: Sequence[Event]) -> None:

@@ -10,6 +10,7 @@ import click
 from companion.cli.options import game_choice
 from companion.cli.output import say
 from companion.errors import InputError
+from vision.render.restless import Restless
 
 SIDES = range(240, 4097)  # pixels
 
@@ -38,6 +39,13 @@ def _fps(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
 @click.option("--rounds", type=click.IntRange(1), help="Stop after this many rounds.")
 @click.option("--fps", type=float, default=5.0, show_default=True, callback=_fps, help="Frames a second.")
 @click.option("--size", default="2304x1296", show_default=True, callback=_size, metavar="WxH", help="In pixels.")
+@click.option(
+    "--restless",
+    is_flag=False,
+    flag_value="some",
+    metavar="[NAME,...]",
+    help=f"Never hold still. With no names, the seed picks a few of: {', '.join(Restless)}.",
+)
 def command(
     out: Path,
     game: str,
@@ -49,13 +57,19 @@ def command(
     rounds: int | None,
     fps: float,
     size: tuple[int, int],
+    restless: str | None,
 ) -> None:
     """Write a synthetic film OUT.mp4 of a game, and its truth OUT.json."""
     from tqdm import tqdm
 
     from companion.simulation import Simulation, Story
     from companion.simulation.film import write_stills, write_video
+    from companion.simulation.story import restless_named
 
+    try:
+        kinds = frozenset() if restless is None else restless_named(restless, game, seed)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--restless") from error
     if out.name in ("", ".."):
         raise InputError(f"{out} is a folder. Give a name for the film, such as {out / 'game'}.")
     name = out.stem if out.suffix.lower() in (".mp4", ".json") else out.name
@@ -69,13 +83,15 @@ def command(
         out.parent.mkdir(parents=True, exist_ok=True)
         # Written beside its place and then moved, so that an interrupted run spoils no earlier film.
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".simulate-") as scratch:
-            simulation = Simulation(Story(game, players, seed, messy, rounds=rounds, size=size, hard=hard))
+            simulation = Simulation(
+                Story(game, players, seed, messy, rounds=rounds, size=size, hard=hard, restless=kinds)
+            )
             count, draft = simulation.count(fps, stills), Path(scratch) / "film"
             frames = tqdm(simulation.frames(fps, stills), total=count, unit="frame", leave=False, disable=None)
             if stills:
                 write_stills(draft, frames)
             else:
-                write_video(draft, frames, size, fps)
+                write_video(draft, frames, simulation.film_size, fps)
             draft.replace(film)
         truth.write_text(json.dumps(simulation.truth(stills)) + "\n", encoding="utf-8")
     except OSError as error:

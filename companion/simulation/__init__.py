@@ -6,6 +6,7 @@ simulation.truth()
 """
 
 from companion.simulation.simulation import Simulation
-from companion.simulation.story import Cue, Incident, Story, demo_story
+from companion.simulation.story import Cue, Incident, Story, demo_story, some_restless
+from vision.render.restless import Restless
 
-__all__ = ["Cue", "Incident", "Simulation", "Story", "demo_story"]
+__all__ = ["Cue", "Incident", "Restless", "Simulation", "Story", "demo_story", "some_restless"]

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from companion.rules import CENTRE, MARKER, Code, Tiles
 from companion.rules.draft import replaced
-from companion.simulation import turns
-from companion.simulation.habits import choose
+from companion.simulation import handling, turns
+from companion.simulation.hand_path import HandPath
 from companion.simulation.mistakes import standing_time
-from companion.simulation.reach import Reach
-from companion.simulation.stage import LID, Stage, edit_heap
+from companion.simulation.players import choose
+from companion.simulation.staging import LID, Staging, edit_heap
 from companion.simulation.story import Cue, Incident
 
 
-def draw(stage: Stage) -> list[Tiles]:
+def draw(stage: Staging) -> list[Tiles]:
     """The next deal, from the bag and then the discards. A short deal is spread in one of two ways."""
     game, state, rng = stage.game, stage.state, stage.rng
     bag, discards = list(state.bag or ()), sorted(game.discards(state).elements())
@@ -24,19 +24,19 @@ def draw(stage: Stage) -> list[Tiles]:
     return [tuple(tiles[index * size : (index + 1) * size]) for index in range(count)]
 
 
-def open_round(stage: Stage, factories: list[Tiles]) -> None:
+def open_round(stage: Staging, factories: list[Tiles]) -> None:
     stage.state = stage.game.deal(stage.state, factories)
     stage.rounds.append({"factories": [list(tiles) for tiles in stage.state.factories], "moves": []})
 
 
-def already_dealt(stage: Stage) -> None:
+def already_dealt(stage: Staging) -> None:
     """The film starts with the first deal out."""
     open_round(stage, draw(stage))
     for heap, tiles in (*enumerate(stage.state.factories), (CENTRE, (MARKER,))):
         stage.edit(0, edit_heap(heap, new=stage.scattered(heap, tiles)))
 
 
-def deal(stage: Stage, dealer: int, start: float, slow: Cue | None, wrong: Cue | None) -> bool:
+def deal(stage: Staging, dealer: int, start: float, slow: Cue | None, wrong: Cue | None) -> bool:
     """Deal the next round. Says whether the cued misdeal was staged."""
     game, rng, before = stage.game, stage.rng, stage.state
     factories = draw(stage)
@@ -55,7 +55,8 @@ def deal(stage: Stage, dealer: int, start: float, slow: Cue | None, wrong: Cue |
     if slow:
         stage.note(Incident.SLOW_DEAL, start)
         handfuls = [(index, part) for index, tiles in handfuls for part in (tiles[:2], tiles[2:])]
-    reach, trips, overfilled = Reach(stage, dealer, start), rng.choice((0.0, 0.5, 1.0)), 0.0
+    reach, trips, overfilled = HandPath(stage, dealer, start), rng.choice((0.0, 0.5, 1.0)), 0.0
+    handling.unstack(stage, reach)
     if refill:
         reach.take(LID, [piece.colour for piece in stage.scene.discards]).holding.clear()
     for index, tiles in handfuls:
@@ -64,10 +65,10 @@ def deal(stage: Stage, dealer: int, start: float, slow: Cue | None, wrong: Cue |
         overfilled = reach.last_change if index == odd else overfilled
         if tiles and (slow or rng.random() < trips):
             pause = (slow.seconds or rng.uniform(1, 6)) if slow else rng.uniform(0, 1.2)
-            reach = Reach(stage, dealer, reach.leave() + pause)
+            reach = HandPath(stage, dealer, reach.leave() + pause)
     reach.leave()
     if MARKER not in (piece.colour for piece in stage.scene.centre):
-        Reach(stage, before.turn).put(CENTRE, [MARKER]).leave()
+        HandPath(stage, before.turn).put(CENTRE, [MARKER]).leave()
     if wrong is None or odd is None:
         return False
 
@@ -77,10 +78,10 @@ def deal(stage: Stage, dealer: int, start: float, slow: Cue | None, wrong: Cue |
         stage.think(move.player)
         since, position = stage.now, turns.after(stage, move)
         short = replace(position, factories=replaced(position.factories, odd, laid[odd]))
-        plain = Reach(stage, move.player).arrange(short).leave()
+        plain = HandPath(stage, move.player).arrange(short).leave()
         turns.record(stage, move, plain)
     stage.wait(standing_time(stage, wrong))
-    fault, reach = stage.fault(Code.MISDEAL, None, since, plain), Reach(stage, dealer)
+    fault, reach = stage.fault(Code.MISDEAL, None, since, plain), HandPath(stage, dealer)
     reach.arrange(game.position(stage.state)).holding.clear()
     fault["fixed"] = round(reach.leave(), 2)
     return True

@@ -6,18 +6,20 @@ from typing import Any
 from companion.rules import Code, Phase
 from companion.simulation import dealing, tiling, turns
 from companion.simulation.disturbances import DISTURBANCES
-from companion.simulation.habits import choose
 from companion.simulation.mistakes import MISTAKES, blunder
-from companion.simulation.stage import Stage
+from companion.simulation.players import choose
+from companion.simulation.staging import Staging
 from companion.simulation.story import Cue, Incident, Story, everything
+from vision.render.restless import Restless
 
 MOST_ROUNDS = 15  # classic has no limit of its own
+BRISK_SHARE = 0.7  # of a brisk table's turns, those that start a run of overlapping ones if they can
 
 
 class Director:
     def __init__(self, story: Story) -> None:
-        self.stage = stage = Stage(story)
-        self.cues = [*story.cues, *(everything(stage.game, story.players, story.random("cues")) if story.messy else ())]
+        self.stage = stage = Staging(story)
+        self.cues = [*story.cues, *(everything(stage.game, story) if story.messy else ())]
         self.cues.sort(key=lambda cue: cue.after)
 
     def due(self, kinds: Container[str]) -> list[Cue]:
@@ -77,7 +79,7 @@ class Director:
                     self.cues.remove(cue)
             stage.now = max(stage.now, stage.free[stage.state.turn])
             stage.think(stage.state.turn)
-            self.turn(crowded)
+            self.turn(crowded or Restless.HEAPED in stage.restless)
         stage.now = max(stage.now, *stage.free)
 
     def turn(self, crowded: bool) -> None:
@@ -88,7 +90,9 @@ class Director:
             if turns.UNTIDY_TURNS.get(cue.what, blunder)(stage, move, cue):
                 self.cues.remove(cue)
                 return
-        turns.plain(stage, move)
+        brisk = Restless.BRISK in stage.restless and not leaning and stage.rng.random() < BRISK_SHARE
+        if not (brisk and turns.rushed(stage, move, Cue(Incident.RUSHED))):
+            turns.plain(stage, move)
 
     def truth(self) -> dict[str, Any]:
         stage = self.stage

@@ -24,13 +24,15 @@ class Grade:
     false_flags: int = 0
     flags: int = 0
     questions: int = 0
+    gaps: int = 0  # stretches in which the referee said that it could not follow
+    gap_seconds: float = 0.0
     delays: list[float] = field(default_factory=list)  # from the hand leaving to each unhurried move's announcement
     flag_delays: list[float] = field(default_factory=list)  # from each caught mistake standing in plain view
     differences: list[str] = field(default_factory=list)
 
     @property
     def followed(self) -> bool:
-        """Every move, score and mistake is right. Questions are counted apart."""
+        """Every move, score and mistake is right. Questions and gaps are counted apart."""
         on_time = bool(self.delays) and abs(median(self.delays)) <= DELAY_SECONDS
         return not self.differences and on_time
 
@@ -93,7 +95,10 @@ def _grade_flags(result: Grade, faults: list[Record], flags: list[Record]) -> No
 
 
 def grade(truth: Record, replay: Record) -> Grade:
-    result = Grade(questions=len(replay.get("questions", ())))
+    gaps = replay.get("gaps", ())
+    result = Grade(questions=len(replay.get("questions", ())), gaps=len(gaps))
+    ends = [truth["seconds"] if gap["until"] is None else gap["until"] for gap in gaps]
+    result.gap_seconds = round(sum(end - gap["time"] for end, gap in zip(ends, gaps, strict=True)), 1)
     _grade_moves(result, truth, replay)
     _grade_flags(result, truth["faults"], replay.get("flags", []))
     wanted, got = _outcome(truth), _outcome(replay)

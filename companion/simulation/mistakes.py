@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from companion.rules import CENTRE, FLOOR, Cells, Code, Move, Phase, Position, State
+from companion.rules import CENTRE, FLOOR, MARKER, Cells, Code, Move, Phase, Position, State
 from companion.simulation import turns
-from companion.simulation.habits import choose
-from companion.simulation.reach import Reach
-from companion.simulation.stage import Stage
+from companion.simulation.hand_path import HandPath
+from companion.simulation.players import choose
+from companion.simulation.staging import Staging
 from companion.simulation.story import Cue
 from companion.simulation.turns import after, placed, shows, with_board
 
@@ -16,7 +16,7 @@ BEYOND = -1  # the column of a tile laid past the open end of a full line
 TRIES = 12  # legal moves looked at, a turn, for one that can go wrong in the way wanted
 
 
-class Slip(NamedTuple):
+class WrongTable(NamedTuple):
     position: Position
     player: int
     move: Move | None = None  # as a record would give it, where it can
@@ -24,25 +24,25 @@ class Slip(NamedTuple):
     late: bool = False  # it looks like a move under way until the next player has moved
 
 
-def put(stage: Stage, state: State, move: Move, count: int) -> State:
+def put(stage: Staging, state: State, move: Move, count: int) -> State:
     """This many tiles from nowhere, placed as the move would place them."""
     game = stage.game
     result = game.apply(state._replace(factories=((move.colour,) * count,)), move._replace(source=0, jokers=None))
     return state._replace(boards=result.boards)
 
 
-def gain(stage: Stage, state: State, player: int, since: State | None = None) -> int:
+def gain(stage: Staging, state: State, player: int, since: State | None = None) -> int:
     game = stage.game
     return placed(game, game.cells(state, player)) - placed(game, game.cells(since or stage.state, player))
 
 
-def free_cells(stage: Stage, cells: Cells, row: int) -> list[tuple[str, int, int]]:
+def free_cells(stage: Staging, cells: Cells, row: int) -> list[tuple[str, int, int]]:
     zone = stage.game.target_zone
     shape = stage.game.zones[zone]
     return [(zone, row, c) for c in range(row + 1 if shape.triangle else shape.columns) if (zone, row, c) not in cells]
 
 
-def refused(stage: Stage, move: Move, code: Code) -> Iterator[Move]:
+def refused(stage: Staging, move: Move, code: Code) -> Iterator[Move]:
     """The same take to each destination that the rules refuse for this reason."""
     for to in range(FLOOR, stage.game.zones[stage.game.target_zone].rows):
         wrong = move._replace(to=to, keep=None, jokers=None)
@@ -50,13 +50,13 @@ def refused(stage: Stage, move: Move, code: Code) -> Iterator[Move]:
             yield wrong
 
 
-def wrong_line(stage: Stage, move: Move, code: Code) -> Iterator[Slip]:
+def wrong_line(stage: Staging, move: Move, code: Code) -> Iterator[WrongTable]:
     for wrong in refused(stage, move, code):
         if shows(stage, wrong):
-            yield Slip(after(stage, wrong), move.player, wrong)
+            yield WrongTable(after(stage, wrong), move.player, wrong)
 
 
-def mixed_colours(stage: Stage, move: Move) -> Iterator[Slip]:
+def mixed_colours(stage: Staging, move: Move) -> Iterator[WrongTable]:
     yield from wrong_line(stage, move, Code.MIXED_COLOURS)
     if move.source >= 0 and shows(stage, move):
         game, done = stage.game, stage.game.apply(stage.state, move)
@@ -68,21 +68,21 @@ def mixed_colours(stage: Stage, move: Move) -> Iterator[Slip]:
                 centre = list(done.centre)
                 for _ in range(count):
                     centre.remove(colour)
-                yield Slip(game.position(both._replace(centre=tuple(centre))), move.player)
+                yield WrongTable(game.position(both._replace(centre=tuple(centre))), move.player)
 
 
-def colour_not_allowed(stage: Stage, move: Move) -> Iterator[Slip]:
+def colour_not_allowed(stage: Staging, move: Move) -> Iterator[WrongTable]:
     yield from wrong_line(stage, move, Code.COLOUR_NOT_ALLOWED)
     count = stage.game.taken(stage.state, move)[0]
     for wrong in refused(stage, move, Code.COLOUR_NOT_ALLOWED):
         cells = (position := after(stage, wrong)).boards[move.player]
         if not shows(stage, wrong) and len(free := free_cells(stage, cells, wrong.to)) > count:
-            yield Slip(
+            yield WrongTable(
                 with_board(position, move.player, {**cells, **dict.fromkeys(free[:count], move.colour)}), move.player
             )
 
 
-def line_full(stage: Stage, move: Move) -> Iterator[Slip]:
+def line_full(stage: Staging, move: Move) -> Iterator[WrongTable]:
     game, player = stage.game, move.player
     if game.taken(stage.state, move) != (1, False):
         return
@@ -90,10 +90,10 @@ def line_full(stage: Stage, move: Move) -> Iterator[Slip]:
     for wrong in refused(stage, move, Code.LINE_FULL):
         if before[game.target_zone, wrong.to, 0] == move.colour and wrong.to < game.zones[game.target_zone].rows - 1:
             cells = {**before, (game.target_zone, wrong.to, BEYOND): move.colour}
-            yield Slip(with_board(after(stage, move), player, cells), player)
+            yield WrongTable(with_board(after(stage, move), player, cells), player)
 
 
-def tiles_left_behind(stage: Stage, move: Move) -> Iterator[Slip]:
+def tiles_left_behind(stage: Staging, move: Move) -> Iterator[WrongTable]:
     game, state = stage.game, stage.state
     tiles = list(state.source(move.source))
     if tiles.count(move.colour) < 2 or not shows(stage, move):
@@ -102,10 +102,10 @@ def tiles_left_behind(stage: Stage, move: Move) -> Iterator[Slip]:
     factories = tuple(tuple(tiles) if index == move.source else own for index, own in enumerate(state.factories))
     short = state._replace(factories=factories, centre=tuple(tiles) if move.source == CENTRE else state.centre)
     position = game.position(game.apply(short, move._replace(jokers=None)))
-    yield Slip(replace(position, centre=(*position.centre, move.colour)), move.player)
+    yield WrongTable(replace(position, centre=(*position.centre, move.colour)), move.player)
 
 
-def split_take(stage: Stage, move: Move) -> Iterator[Slip]:
+def split_take(stage: Staging, move: Move) -> Iterator[WrongTable]:
     game, state, player = stage.game, stage.state, move.player
     count, marker = game.taken(state, move)
     if count < 2 or marker or not shows(stage, move):
@@ -118,22 +118,22 @@ def split_take(stage: Stage, move: Move) -> Iterator[Slip]:
     for to in sorted(others | ({FLOOR} if "floor" in game.zones else set())):
         cells = game.cells(put(stage, first, move._replace(to=to), count - share), player)
         if len(cells) == len(game.cells(state, player)) + count:
-            yield Slip(with_board(after(stage, move), player, cells), player)
+            yield WrongTable(with_board(after(stage, move), player, cells), player)
 
 
-def must_place(stage: Stage, move: Move) -> Iterator[Slip]:
+def must_place(stage: Staging, move: Move) -> Iterator[WrongTable]:
     if shows(stage, move):
         for wrong in refused(stage, move, Code.MUST_PLACE):
-            yield Slip(after(stage, wrong), move.player, wrong, late="floor" not in stage.game.zones)
+            yield WrongTable(after(stage, wrong), move.player, wrong, late="floor" not in stage.game.zones)
 
 
-def marker_not_taken(stage: Stage, move: Move) -> Iterator[Slip]:
+def marker_not_taken(stage: Staging, move: Move) -> Iterator[WrongTable]:
     if stage.game.taken(stage.state, move)[1] and shows(stage, move):
         done = stage.game.apply(stage.state._replace(marker=move.player), move)
-        yield Slip(stage.game.position(done._replace(marker=None)), move.player)
+        yield WrongTable(stage.game.position(done._replace(marker=None)), move.player)
 
 
-def out_of_turn(stage: Stage, move: Move) -> Iterator[Slip]:
+def out_of_turn(stage: Staging, move: Move) -> Iterator[WrongTable]:
     game, state = stage.game, stage.state
     if not stage.rounds[-1]["moves"] and not state.round:  # whoever moves first is the first player
         return
@@ -141,10 +141,10 @@ def out_of_turn(stage: Stage, move: Move) -> Iterator[Slip]:
         if player != state.turn:
             wrong = choose(game, state, stage.rng, game.placements(state, player, move.source, move.colour))
             if shows(stage, wrong):
-                yield Slip(after(stage, wrong), player, undone=True)
+                yield WrongTable(after(stage, wrong), player, undone=True)
 
 
-def wrong_window(stage: Stage, move: Move) -> Iterator[Slip]:
+def wrong_window(stage: Staging, move: Move) -> Iterator[WrongTable]:
     if not move.keep:
         return
     zone, before, position = stage.game.wall_zone, stage.game.cells(stage.state, move.player), after(stage, move)
@@ -152,10 +152,10 @@ def wrong_window(stage: Stage, move: Move) -> Iterator[Slip]:
     kept = cells.pop(next(cell for cell in cells if cell[0] == zone and cell not in before))
     for window in (move.to - 1, move.to + 1):
         if 0 <= window < stage.game.zones[zone].rows and (zone, window, 0) not in cells:
-            yield Slip(with_board(position, move.player, {**cells, (zone, window, 0): kept}), move.player)
+            yield WrongTable(with_board(position, move.player, {**cells, (zone, window, 0): kept}), move.player)
 
 
-def unexplained(stage: Stage, move: Move) -> Iterator[Slip]:
+def unexplained(stage: Staging, move: Move) -> Iterator[WrongTable]:
     """A stray tile turns up on the line of a player whose turn it is not."""
     game, state = stage.game, stage.state
     if not stage.rounds[-1]["moves"]:
@@ -169,10 +169,10 @@ def unexplained(stage: Stage, move: Move) -> Iterator[Slip]:
                 more = put(stage, state, Move(player, 0, colour, row), 1)
                 if gain(stage, more, player) == 1:
                     pieces = {cell: tile for cell, tile in game.cells(more, player).items() if cell[0] == zone}
-                    yield Slip(with_board(game.position(state), player, {**cells, **pieces}), player, undone=True)
+                    yield WrongTable(with_board(game.position(state), player, {**cells, **pieces}), player, undone=True)
 
 
-MISTAKES: Mapping[str, Callable[[Stage, Move], Iterator[Slip]]] = {
+MISTAKES: Mapping[str, Callable[[Staging, Move], Iterator[WrongTable]]] = {
     Code.MIXED_COLOURS: mixed_colours,
     Code.COLOUR_NOT_ALLOWED: colour_not_allowed,
     Code.LINE_FULL: line_full,
@@ -187,11 +187,20 @@ MISTAKES: Mapping[str, Callable[[Stage, Move], Iterator[Slip]]] = {
 }
 
 
-def standing_time(stage: Stage, cue: Cue) -> float:
+def standing_time(stage: Staging, cue: Cue) -> float:
     return cue.seconds or stage.rng.uniform(5, 11)
 
 
-def blunder(stage: Stage, liked: Move, cue: Cue) -> bool:
+def in_view(stage: Staging, slip: WrongTable) -> bool:
+    """Whether the picture proves this mistake: it sends no tile to a floor that is cut off."""
+
+    def fallen(cells: Cells) -> int:
+        return sum(cell not in stage.seen(cells) and tile != MARKER for cell, tile in cells.items())
+
+    return fallen(slip.position.boards[slip.player]) <= fallen(stage.game.cells(stage.state, slip.player))
+
+
+def blunder(stage: Staging, liked: Move, cue: Cue) -> bool:
     """Make the cue's mistake and put it right, if this turn gives a chance."""
     game, state, rng = stage.game, stage.state, stage.rng
     legal = game.legal_moves(state)
@@ -199,12 +208,13 @@ def blunder(stage: Stage, liked: Move, cue: Cue) -> bool:
         if not move.takes or (move.to == FLOOR and move is not liked) or game.apply(state, move).phase is Phase.TILING:
             continue
         slips = [slip for slip in MISTAKES[cue.what](stage, move) if slip.move or not cue.stands]
+        slips = [slip for slip in slips if in_view(stage, slip)]
         if slips and play_out(stage, move, rng.choice(slips), cue):
             return True
     return False
 
 
-def play_out(stage: Stage, move: Move, slip: Slip, cue: Cue) -> bool:
+def play_out(stage: Staging, move: Move, slip: WrongTable, cue: Cue) -> bool:
     game, code, follow = stage.game, Code(cue.what), None
     if slip.late:
         done = game.apply(stage.state, move)
@@ -212,20 +222,20 @@ def play_out(stage: Stage, move: Move, slip: Slip, cue: Cue) -> bool:
         then = game.apply(done, follow)
         if then.phase is not Phase.DRAFT or gain(stage, then, follow.player) <= 0:
             return False
-    since = plain = made = Reach(stage, slip.player).arrange(slip.position).leave()
+    since = plain = made = HandPath(stage, slip.player).arrange(slip.position).leave()
     if follow:
         stage.think(follow.player)
         table = with_board(game.position(then), slip.player, slip.position.boards[slip.player])
-        plain = Reach(stage, follow.player).arrange(table).leave()
+        plain = HandPath(stage, follow.player).arrange(table).leave()
     stage.wait(standing_time(stage, cue))
     fault = stage.fault(code, slip.player, since, plain)
     if cue.stands and slip.move and not follow:
         fault["stands"] = True
         turns.record(stage, slip.move, made, stands=True)
     elif slip.undone:
-        fault["fixed"] = round(Reach(stage, slip.player).arrange(game.position(stage.state)).leave(), 2)
+        fault["fixed"] = round(HandPath(stage, slip.player).arrange(game.position(stage.state)).leave(), 2)
     else:
-        fixed = Reach(stage, slip.player).arrange(game.position(then) if follow else after(stage, move)).leave()
+        fixed = HandPath(stage, slip.player).arrange(game.position(then) if follow else after(stage, move)).leave()
         fault["fixed"] = round(fixed, 2)
         turns.record(stage, move, fixed)
         if follow:

@@ -8,6 +8,7 @@ import numpy as np
 from companion.rules import Cells, Game
 from vision.arrays import Array, Point
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, Advice, PartReading, Reading, Zone
+from vision.render.restless import Restless
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.table import SimulatedTable
 
@@ -17,7 +18,7 @@ HEAP_POINTS = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 HEAP_SIZE = 30  # a row with more cells than this is a heap on the table
 
 
-class Eyes:
+class SceneReader:
     """Sees scenes as the watcher sees frames. `misreads` is the share of pieces read wrongly, with less confidence."""
 
     def __init__(self, game: Game, table: SimulatedTable, misreads: float = 0.0) -> None:
@@ -31,6 +32,7 @@ class Eyes:
         places.append(self._around(table.centre, 45))
         self._points = np.vstack(places)
         self._starts = np.cumsum([0, *map(len, places)])
+        self._cut_off = ~table.in_view(self._points) & (Restless.CROPPED in table.restless)
         self._shoulders = [np.array(table.seat(seat)) for seat in self._seats]
 
     @staticmethod
@@ -123,7 +125,9 @@ class Eyes:
             jolted = scene.lens_covered or (scene.nudge, scene.light) != (before.nudge, before.light)
             jolted |= before.lens_covered
             moving = set(scene.hands) ^ set(before.hands)
-            hidden = self._under(scene.hands)
+            hidden = self._under(scene.hands) | self._cut_off
+            for cover in scene.covers:
+                hidden |= cover.hides(self._points)
             busy = np.logical_or.reduceat(self._under(moving), self._starts[:-1]) | jolted
             contents: list[Cells | tuple[Loose, ...]] = [board.cells for board in scene.boards]
             contents += [*(factory.pieces for factory in scene.factories), scene.centre]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 
-from companion.rules import Code, Game
+from companion.rules import GAMES, Code, Game
+from vision.render.restless import Restless
 
 
 class Incident(StrEnum):
@@ -52,6 +53,7 @@ class Story:
     size: tuple[int, int] = (2304, 1296)
     hard: bool = False  # a steep camera and poor light
     pace: float | None = None  # 1 is a usual speed of play and 2 twice as slow; by default the seed decides
+    restless: frozenset[Restless] = frozenset()  # the ways in which the table never holds still
 
     def random(self, purpose: str) -> Random:
         return Random(f"{self.game} {self.players} {self.seed} {purpose}")
@@ -62,9 +64,53 @@ def demo_story(game: str = "nine-row", size: tuple[int, int] = (2304, 1296)) -> 
     return Story(game, seed=7, cues=(Cue(Code.MIXED_COLOURS, after=4, seconds=7),), size=size, pace=0.8)
 
 
-def everything(game: Game, players: int, rng: Random) -> list[Cue]:
-    """A cue for each mistake and incident, early enough that nearly all find their chance."""
-    moves = round(6.5 * game.factory_count(players))
+# What hides the table, or moves it in the picture. The other kinds of restlessness are milder.
+HARSH = (
+    Restless.SWAY,
+    Restless.HANDHELD,
+    Restless.SHADOWS,
+    Restless.FIDGET,
+    Restless.LEAN,
+    Restless.CROPPED,
+    Restless.ASIDE,
+    Restless.MIRROR,
+    Restless.TURNED,
+    Restless.WIDE,
+)
+# A hand-held phone drowns out a sway, and would drift a cropped board's last row out of the picture.
+CLASHES = ({Restless.HANDHELD, Restless.SWAY}, {Restless.HANDHELD, Restless.CROPPED})
+
+
+def some_restless(game: str, seed: int) -> frozenset[Restless]:
+    """The seed's mix for this game: one to three harsh kinds, and a milder one."""
+    rng, rules = Random(f"{game} {seed} restless"), GAMES[game]
+    idle = set() if rules.floor_costs else {Restless.CROPPED}  # only a classic board has its floor at the edge
+    idle |= set() if "floor" in rules.zones else {Restless.MARKER}
+    harsh = [kind for kind in HARSH if kind not in idle]
+    mild = [kind for kind in Restless if kind not in HARSH and kind not in idle]
+    while True:
+        mix = frozenset((*rng.sample(harsh, rng.choice((1, 2, 2, 3, 3, 3))), rng.choice(mild)))
+        if not any(clash <= mix for clash in CLASHES):
+            return mix
+
+
+def restless_named(names: str, game: str, seed: int) -> frozenset[Restless]:
+    """The kinds in a list with commas, in which "some" stands for the seed's mix."""
+    kinds: set[Restless] = set()
+    for name in (name.strip() for name in names.lower().split(",")):
+        if name != "some" and name not in list(Restless):
+            raise ValueError(f"{name!r} is not one of some, {', '.join(Restless)}")
+        kinds |= some_restless(game, seed) if name == "some" else {Restless(name)}
+    return frozenset(kinds)
+
+
+def everything(game: Game, story: Story) -> list[Cue]:
+    """A cue for each mistake and incident, early enough that nearly all find their chance.
+
+    A restless story that is cut short has them all within its rounds.
+    """
+    rng, share = story.random("cues"), min(story.rounds / 6, 1) if story.restless and story.rounds else 1
+    moves = max(round(6.5 * game.factory_count(story.players) * share), 2)
     repeated = [Incident.RUSHED, Incident.RUSHED, Incident.BOARD_PUSHED, Incident.STIRRED]
     incidents = [incident for incident in Incident if incident is not Incident.BLACKOUT]
     cues = [Cue(code, rng.randint(2, moves)) for code in sorted(game.codes)]

@@ -63,6 +63,18 @@ class Timeline:
     def scene(self, time: float) -> Scene:
         return self._with_hands(time, self._gestures)
 
+    def changes(self) -> Iterator[tuple[float, Scene, Scene]]:
+        """Each change's time, and the table before and after it."""
+        return zip(self._times[1:], self._scenes, self._scenes[1:], strict=False)
+
+    def in_view_from(self, time: float) -> float:
+        """When a change made at this time can first be seen: its hand has left, and the lens is clear."""
+        time = max((gesture.end for gesture in self._gestures if gesture.start <= time < gesture.end), default=time)
+        index = bisect_right(self._times, time) - 1
+        while self._scenes[index].lens_covered:
+            index += 1
+        return max(time, self._times[index])
+
     def _with_hands(self, time: float, gestures: Sequence[Gesture]) -> Scene:
         scene = self._scenes[bisect_right(self._times, time) - 1]
         hands = tuple(gesture.hand(time) for gesture in gestures if gesture.start <= time < gesture.end)

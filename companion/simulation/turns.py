@@ -6,13 +6,14 @@ from typing import Any
 
 from companion.rules import CENTRE, FLOOR, MARKER, Cells, Game, Move, Phase, Position, State
 from companion.rules.draft import replaced
-from companion.simulation.habits import choose
-from companion.simulation.reach import Reach
-from companion.simulation.stage import Stage, edit_scene
+from companion.simulation import handling
+from companion.simulation.hand_path import HandPath
+from companion.simulation.players import choose
+from companion.simulation.staging import Staging, edit_scene
 from companion.simulation.story import Cue, Incident
 
 
-def record(stage: Stage, move: Move, time: float, **more: object) -> None:
+def record(stage: Staging, move: Move, time: float, **more: object) -> None:
     """Write a move into the truth, and play it."""
     entry: dict[str, Any] = {"player": move.player + 1}
     if move.takes:
@@ -25,7 +26,7 @@ def record(stage: Stage, move: Move, time: float, **more: object) -> None:
     stage.state = stage.game.apply(stage.state, move)
 
 
-def after(stage: Stage, move: Move) -> Position:
+def after(stage: Staging, move: Move) -> Position:
     return stage.game.position(stage.game.apply(stage.state, move))
 
 
@@ -37,13 +38,13 @@ def placed(game: Game, cells: Cells) -> int:
     return sum(zone == game.target_zone for zone, _, _ in cells)
 
 
-def shows(stage: Stage, move: Move) -> bool:
+def shows(stage: Staging, move: Move) -> bool:
     """Whether this move leaves new tiles on its line, and clears nothing."""
     game, player = stage.game, move.player
     return placed(game, after(stage, move).boards[player]) > placed(game, game.cells(stage.state, player))
 
 
-def filled_strip(stage: Stage, move: Move) -> Position:
+def filled_strip(stage: Staging, move: Move) -> Position:
     """The table with a strip full, before it is cleared."""
     game, player = stage.game, move.player
     spaces = [(game.target_zone, move.to, space) for space in range(game.zones[game.target_zone].columns)]
@@ -53,22 +54,25 @@ def filled_strip(stage: Stage, move: Move) -> Position:
     return with_board(position, player, dict.fromkeys(spaces, move.colour) | others | pawn)
 
 
-def plain(stage: Stage, move: Move, start: float | None = None, **more: object) -> Reach:
-    reach = Reach(stage, move.player, start)
+def plain(stage: Staging, move: Move, start: float | None = None, **more: object) -> HandPath:
+    reach = HandPath(stage, move.player, start)
+    handling.tip(stage, reach, move)
     if move.keep:
         reach.arrange(filled_strip(stage, move))
-        if not more and stage.rng.random() < reach.habits.lingers:
+        if not more and stage.rng.random() < reach.style.lingers:
             reach.leave()
             stage.wait(0.7, 3)
-            reach = Reach(stage, move.player)
-    record(stage, move, reach.arrange(after(stage, move)).leave(), **more)
+            reach = HandPath(stage, move.player)
+    reach.arrange(after(stage, move))
+    handling.stack(stage, reach)
+    record(stage, move, reach.leave(), **more)
     return reach
 
 
-def held(stage: Stage, move: Move, cue: Cue) -> bool:
+def held(stage: Staging, move: Move, cue: Cue) -> bool:
     if not shows(stage, move):
         return False
-    rng, reach = stage.rng, Reach(stage, move.player)
+    rng, reach = stage.rng, HandPath(stage, move.player)
     count, marker = stage.game.taken(stage.state, move)
     seconds = cue.seconds or rng.choice((rng.uniform(5, 15), rng.uniform(55, 65)))
     if rng.random() < 0.5:
@@ -85,7 +89,7 @@ def held(stage: Stage, move: Move, cue: Cue) -> bool:
     return True
 
 
-def late_leftovers(stage: Stage, move: Move, cue: Cue) -> bool:
+def late_leftovers(stage: Staging, move: Move, cue: Cue) -> bool:
     game, state = stage.game, stage.state
     leftovers = tuple(tile for tile in state.source(move.source) if tile != move.colour) if move.source >= 0 else ()
     if not leftovers or not shows(stage, move):
@@ -97,19 +101,19 @@ def late_leftovers(stage: Stage, move: Move, cue: Cue) -> bool:
             centre.remove(tile)
         return replace(position, factories=replaced(position.factories, move.source, leftovers), centre=tuple(centre))
 
-    record(stage, move, Reach(stage, move.player).arrange(lagging(after(stage, move))).leave())
+    record(stage, move, HandPath(stage, move.player).arrange(lagging(after(stage, move))).leave())
     stage.note(Incident.LATE_LEFTOVERS)
     others = [other for other in game.legal_moves(stage.state) if other.source >= 0]
     if others and stage.rng.random() < 0.4:
         other = choose(game, stage.state, stage.rng, others)
         stage.think(other.player)
-        record(stage, other, Reach(stage, other.player).arrange(lagging(after(stage, other))).leave())
+        record(stage, other, HandPath(stage, other.player).arrange(lagging(after(stage, other))).leave())
     stage.wait(cue.seconds or stage.rng.uniform(2, 9))
-    Reach(stage, stage.rng.choice((move.player, stage.state.turn))).arrange(game.position(stage.state)).leave()
+    HandPath(stage, stage.rng.choice((move.player, stage.state.turn))).arrange(game.position(stage.state)).leave()
     return True
 
 
-def second_thoughts(stage: Stage, move: Move, cue: Cue) -> bool:
+def second_thoughts(stage: Staging, move: Move, cue: Cue) -> bool:
     """Another move is made first: the same take on another line, or another take that is put back."""
     game, state, changed = stage.game, stage.state, cue.what is Incident.CHANGED
     firsts = [
@@ -120,17 +124,17 @@ def second_thoughts(stage: Stage, move: Move, cue: Cue) -> bool:
     ]
     if not firsts or not shows(stage, first := choose(game, state, stage.rng, firsts)):
         return False
-    Reach(stage, move.player).arrange(after(stage, first)).leave()
+    HandPath(stage, move.player).arrange(after(stage, first)).leave()
     stage.wait(cue.seconds or stage.rng.uniform(1.5, 6))
     stage.note(Incident(cue.what))
     if not changed:
-        Reach(stage, move.player).arrange(game.position(state)).leave()
+        HandPath(stage, move.player).arrange(game.position(state)).leave()
         stage.think(move.player)
     plain(stage, move)
     return True
 
 
-def run_of(stage: Stage, move: Move, length: int) -> list[Move]:
+def run_of(stage: Staging, move: Move, length: int) -> list[Move]:
     """This move and the next ones of the round."""
     moves, state = [move], stage.game.apply(stage.state, move)
     while len(moves) < length and state.phase is Phase.DRAFT:
@@ -139,38 +143,46 @@ def run_of(stage: Stage, move: Move, length: int) -> list[Move]:
     return moves
 
 
-def evident(game: Game, state: State, run: Sequence[Move]) -> bool:
-    """Whether the table before and after is enough to tell these moves, their number and their order."""
+def evident(game: Game, state: State, run: Sequence[Move], seen: Callable[[Cells], Cells] = dict) -> bool:
+    """Whether what is `seen` of the table before and after tells these moves, their number and their order."""
     colours, end = {move.colour for move in run}, state
     for move in run:
         end = game.apply(end, move)
-    seen = game.position(end)
+
+    def boards(now: State) -> list[Cells]:
+        return [seen(game.cells(now, player)) for player in range(now.players)]
+
+    last = boards(end)
 
     def stories(now: State, left: int) -> Iterator[tuple[object, ...]]:
         if not left:
-            if (now.factories, now.centre) == (end.factories, end.centre) and game.position(now) == seen:
+            if (
+                (now.factories, now.centre) == (end.factories, end.centre)
+                and boards(now) == last
+                and (now.marker is None) == (end.marker is None)
+            ):
                 yield ()
             return
         for move in game.legal_moves(now):
             if (move.takes and move.colour not in colours) or (move.source >= 0 and end.factories[move.source]):
                 continue
             then = game.apply(now, move)
-            if left > state.players or game.cells(then, move.player) == seen.boards[move.player]:
+            if left > state.players or seen(game.cells(then, move.player)) == last[move.player]:
                 source = now.factories[move.source] if move.source >= 0 else move.source
                 yield from (((source, *move[2:]), *rest) for rest in stories(then, left - 1))
 
     return len({story for length in range(len(run) + 1) for story in stories(state, length)}) == 1
 
 
-def evident_run(stage: Stage, move: Move) -> list[Move]:
+def evident_run(stage: Staging, move: Move) -> list[Move]:
     """Two or three turns that someone who missed them could work out, or none."""
     run = run_of(stage, move, stage.rng.choice((2, 3, 3)))
-    while len(run) > 1 and not evident(stage.game, stage.state, run):
+    while len(run) > 1 and not evident(stage.game, stage.state, run, stage.seen):
         run.pop()
     return run if len(run) > 1 else []
 
 
-def rushed(stage: Stage, move: Move, cue: Cue) -> bool:
+def rushed(stage: Staging, move: Move, cue: Cue) -> bool:
     start = None
     for number, step in enumerate(run := evident_run(stage, move), 1):
         reach = plain(stage, step, start, **({"rushed": True} if number < len(run) else {}))
@@ -180,7 +192,7 @@ def rushed(stage: Stage, move: Move, cue: Cue) -> bool:
     return bool(run)
 
 
-def covered(stage: Stage, move: Move, cue: Cue) -> bool:
+def covered(stage: Staging, move: Move, cue: Cue) -> bool:
     run = run_of(stage, move, 7) if cue.what is Incident.BLACKOUT else evident_run(stage, move)
     if len(run) < (6 if cue.what is Incident.BLACKOUT else 2):
         return False
@@ -195,7 +207,7 @@ def covered(stage: Stage, move: Move, cue: Cue) -> bool:
     return True
 
 
-UNTIDY_TURNS: Mapping[str, Callable[[Stage, Move, Cue], bool]] = {
+UNTIDY_TURNS: Mapping[str, Callable[[Staging, Move, Cue], bool]] = {
     Incident.HELD: held,
     Incident.LATE_LEFTOVERS: late_leftovers,
     Incident.CHANGED: second_thoughts,

@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from benchmarks.accuracy import main
+from benchmarks.accuracy import main, wrong_unasked
 
 
 def test_a_run_is_resumed_from_its_results_and_reports_on_them_all(tmp_path):
@@ -13,3 +13,14 @@ def test_a_run_is_resumed_from_its_results_and_reports_on_them_all(tmp_path):
     assert [json.loads(line)["seed"] for line in results.read_text().splitlines()] == [0, 1]
     assert "seed 0" not in output and "seed 1, 3 players" in output
     assert any("exact scores" in line and "2 of 2" in line for line in output.splitlines())
+
+
+def test_a_restless_run_names_what_it_staged_and_its_goals():
+    arguments = ["--game", "classic", "--misreads", "0", "--seeds", "0", "--restless", "sway,aside", "--rounds", "1"]
+    lines = [" ".join(line.split()) for line in CliRunner().invoke(main, arguments).output.splitlines()]
+    assert lines[0].endswith("[sway, aside]") and "99.9% of moves right met" in lines
+
+
+def test_a_gap_warns_of_a_wrong_score_as_a_question_does():
+    silent = {"exact": False, "asked": [], "gaps": 0}
+    assert wrong_unasked([silent, silent | {"gaps": 1}, silent | {"asked": [{"kind": "move"}]}]) == [silent]

@@ -28,13 +28,16 @@ class Camera:
         self._sheen = self._patch(rng.uniform(0.1, 0.9, 2) * size, u(0.04, 0.1) * width) * u(0, 90 if hard else 22)
         spread = u(2.5, 5) if hard else u(1, 2.5)
         grain = rng.standard_normal((384, 384, 1)) + 0.5 * rng.standard_normal((384, 384, 3))
-        grain = np.tile(
-            (grain * spread + 128.5).clip(0, 255).astype(np.uint8), (height // 384 + 2, width // 384 + 2, 1)
-        )
+        self._grain = (grain * spread + 128.5).clip(0, 255).astype(np.uint8)
+        grain = self.noise(width + 384, height + 384)
         self._grains = [grain[y : y + height, x : x + width] for x, y in rng.integers(0, 384, (GRAINS, 2))]
         self._gain: Picture = np.empty(0, np.uint8)
         self._glare: Picture = np.empty(0, np.uint8)
         self.tint = np.ones(3)
+
+    def noise(self, width: int, height: int) -> Picture:
+        """A field of this camera's noise, about 128."""
+        return np.tile(self._grain, (height // 384 + 1, width // 384 + 1, 1))[:height, :width]
 
     def _patch(self, middle: Array, radius: float) -> Array:
         patch: Array = np.exp(-0.5 * (np.linalg.norm(self._grid - middle, axis=-1) / radius) ** 2)
@@ -57,8 +60,8 @@ class Camera:
         soft = cv2.GaussianBlur(paint, (2 * reach + 1,) * 2, self._blur)
         return cv2.add(cv2.multiply(soft, self._gain[part], soft, 1 / 128), self._glare[part], soft)
 
-    def noisy(self, exposed: Picture, rect: Rect, grain: int) -> Picture:
-        return cv2.addWeighted(exposed, 1, self._grains[grain][rect[1] : rect[3], rect[0] : rect[2]], 1, -128)
+    def noisy(self, exposed: Picture, grain: int) -> Picture:
+        return cv2.addWeighted(exposed, 1, self._grains[grain], 1, -128)
 
     def covered(self, grain: int) -> Picture:
         """What a covered lens sees."""

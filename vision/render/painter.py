@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, project, rigid
+from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Look, Print
 from vision.render.camera import BLUR_REACH, GRAINS, Camera
@@ -45,9 +46,13 @@ def _on(pose: Array, art: Print | Look, at: Point, angle: float) -> Thing:
 
 
 class Painter:
-    def __init__(self, table: "SimulatedTable") -> None:
+    """Its canvas is the table with no hands and no noise, and reaches `margin` pixels beyond the picture each way."""
+
+    def __init__(self, table: "SimulatedTable", margin: tuple[int, int] = (0, 0)) -> None:
         self._table, rng = table, table.random("studio")
-        self._lamp, self._camera = Lamp.any(rng), Camera(rng, table.size, table.hard)
+        self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
+        self._to_canvas = rigid(*margin)
+        self._lamp, self.camera = Lamp.any(rng), Camera(rng, self.size, table.hard)
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))
         x, y = rng.uniform(-CLOTH, 0, 2)
         self._cloth_pose = rigid(x, y, rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)
@@ -58,7 +63,7 @@ class Painter:
         self._plane: Plane = table.plane
         self._ground: Picture = np.empty(0, np.uint8)
         self._painted: dict[Thing, Painted] = {}
-        self._frames = [np.empty((*table.size[::-1], 3), np.uint8) for _ in range(GRAINS)]
+        self.canvas: Picture = np.empty((*self.size[::-1], 3), np.uint8)
         self._handed_out: dict[int, Picture] = {}
         self._last: Scene | None = None
         self._grain = 0
@@ -85,11 +90,13 @@ class Painter:
 
         yield from self._props
         if box.centre_mat:
-            yield Thing(box.centre_mat, 0.0, 0.0, 0.0)
-        yield from heap(rigid(), scene.centre)
+            yield Thing(box.centre_mat, *table.centre, 0.0)
+        yield from heap(rigid(*table.centre), scene.centre)
         if table.clutter:
             yield from heap(rigid(*table.lid), scene.discards)
         for spot, factory in zip(table.factory_spots, scene.factories, strict=False):
+            if factory.away:
+                continue
             pose = rigid(spot.x + factory.push.x, spot.y + factory.push.y, factory.push.angle)
             yield _on(pose, box.factory, (0, 0), spot.angle)
             yield from heap(pose, factory.pieces)
@@ -97,6 +104,8 @@ class Painter:
             pose, (prints, pieces) = table.board_pose(seat, scene), box.board(seat, board)
             yield from (_on(pose, lying.print, lying.at, lying.angle) for lying in prints)
             yield from (_on(pose, piece.look, piece.at, piece.angle) for piece in pieces)
+            if board.marker:
+                yield _on(pose, box.look(MARKER), board.marker, 7 * board.marker[1])
         if table.side_spot and (side := box.side_board([board.score for board in scene.boards], scene.extras)):
             spot = table.side_spot
             yield Thing(side[0], spot.x, spot.y, spot.angle)
@@ -112,18 +121,21 @@ class Painter:
             -float(np.linalg.norm(self._plane.lean([at]))),
         )
 
-    def _update(self, scene: Scene) -> None:
-        """Bring the frames, which have no hands, up to date."""
-        before, size = self._scene, self._table.size
+    def update(self, scene: Scene) -> list[Rect]:
+        """Bring the canvas up to date, and say which parts of it changed."""
+        before, size, scene = self._scene, self.size, replace(scene, hands=(), covers=())
+        if scene == before:
+            return []
         moved = before is None or scene.nudge != before.nudge
         relit = moved or before is None or scene.light != before.light
         if moved:
-            self._plane, self._painted = self._table.nudged_plane(scene), {}
+            plane, self._painted = self._table.nudged_plane(scene), {}
+            self._plane = Plane(self._to_canvas @ plane.homography, self._to_canvas @ plane.up)
             to_picture = self._plane.homography @ self._cloth_pose
             self._ground = cv2.warpPerspective(self._cloth, to_picture, size, borderMode=cv2.BORDER_REFLECT)
         if relit:
-            self._camera.relight(scene.light, self._plane)
-            tint = np.diag([*self._camera.tint * 0.92, 1])
+            self.camera.relight(scene.light, self._plane)
+            tint = np.diag([*self.camera.tint * 0.92, 1])
             self._lit_arms = [Print(cv2.transform(art.picture, tint), art.size) for art in self._arms]
         old = self._painted
         new = self._painted = {thing: old.get(thing) or self._paint(thing) for thing in self._things(scene)}
@@ -132,22 +144,22 @@ class Painter:
         sprites += [each.shadow for each in solids if each.shadow] + [each.sprite for each in solids]
         changed = [new.get(thing) or old[thing] for thing in old.keys() ^ new.keys()]
         rects = [_union(each.sprite.rect, (each.shadow or each.sprite).rect) for each in changed]
-        for rect in [(0, 0, *size)] if relit else _merged(rects):
+        rects = [grown(rect, BLUR_REACH, size) for rect in ([(0, 0, *size)] if relit else _merged(rects))]
+        rects = [rect for rect in rects if rect[0] < rect[2] and rect[1] < rect[3]]
+        for rect in rects:
             self._repaint(rect, sprites)
-        self._scene, self._handed_out = scene, {}
+        self._scene = scene
+        return rects
 
-    def _repaint(self, rect: Rect, sprites: list[Sprite]) -> None:
-        inner, outer = (_grown(rect, reach, self._table.size) for reach in (BLUR_REACH, 2 * BLUR_REACH))
-        if inner[0] >= inner[2] or inner[1] >= inner[3]:
-            return
+    def _repaint(self, inner: Rect, sprites: list[Sprite]) -> None:
+        outer = grown(inner, BLUR_REACH, self.size)
         left, top, right, bottom = outer
         canvas = self._ground[top:bottom, left:right].copy()
         for sprite in sprites:
             if sprite.left < right and sprite.top < bottom:
                 sprite.paint(canvas, left, top)
-        exposed = self._camera.expose(canvas, outer)[inner[1] - top : inner[3] - top, inner[0] - left : inner[2] - left]
-        for grain, frame in enumerate(self._frames):
-            frame[inner[1] : inner[3], inner[0] : inner[2]] = self._camera.noisy(exposed, inner, grain)
+        exposed = self.camera.expose(canvas, outer)[inner[1] - top : inner[3] - top, inner[0] - left : inner[2] - left]
+        self.canvas[inner[1] : inner[3], inner[0] : inner[2]] = exposed
 
     def _reach(self, picture: Picture, hand: Hand) -> None:
         table = self._table
@@ -157,7 +169,7 @@ class Painter:
             x, y = project(rigid(*hand.at, angle), [(-72 + 14 * (index // 2), 22 * (index % 2) - 11)])[0]
             held = stand(table.box.look(colour), self._plane, (x, y), angle + 20 * index, self._lamp)
             if held.add is not None:
-                replace(held, add=cv2.transform(held.add, np.diag(self._camera.tint))).paint(picture)
+                replace(held, add=cv2.transform(held.add, np.diag(self.camera.tint))).paint(picture)
         for sprite in Reach.of(self._lit_arms[hand.seat], self._plane, hand.at, shoulder).sprites(*table.size):
             sprite.paint(picture)
 
@@ -165,11 +177,10 @@ class Painter:
         self._grain = grain = (self._grain + 1) % GRAINS
         if scene != self._last:
             self._last, self._handed_out = scene, {}
-            bare = replace(scene, hands=())
-            if bare != self._scene and not scene.lens_covered:
-                self._update(bare)
+            if not scene.lens_covered:
+                self.update(scene)
         if grain not in self._handed_out:
-            picture = self._camera.covered(grain) if scene.lens_covered else self._frames[grain].copy()
+            picture = self.camera.covered(grain) if scene.lens_covered else self.camera.noisy(self.canvas, grain)
             for hand in () if scene.lens_covered else scene.hands:
                 self._reach(picture, hand)
             self._handed_out[grain] = picture
@@ -180,7 +191,7 @@ def _union(a: Rect, b: Rect) -> Rect:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
 
 
-def _grown(rect: Rect, reach: int, size: tuple[int, int]) -> Rect:
+def grown(rect: Rect, reach: int, size: tuple[int, int]) -> Rect:
     return (
         max(rect[0] - reach, 0),
         max(rect[1] - reach, 0),

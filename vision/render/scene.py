@@ -4,9 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from vision.arrays import Point
+import numpy as np
+
+from vision.arrays import Array, Point
 
 Cell: TypeAlias = tuple[str, int, int]  # zone, row, column, as in `vision.reading`
+
+# People from above, as ellipses: how far each lies behind the palm or the head's middle, and its half length and width.
+HEAD, SHOULDERS = (0.0, 98.0, 78.0), (235.0, 155.0, 215.0)
+FINGERTIPS, ARM_HALF_WIDTH = 90.0, 52.0  # millimetres from the palm, and from the arm's middle line
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,14 @@ class BoardScene:
     cells: Mapping[Cell, str] = field(default_factory=dict)  # only those that are not empty
     score: int = 0  # where its score cube stands
     push: Push = Push()
+    marker: Point | None = None  # where the marker lies beside it, in the board's own millimetres
 
 
 @dataclass(frozen=True)
 class FactoryScene:
     pieces: tuple[Loose, ...] = ()
     push: Push = Push()
+    away: bool = False  # it is off the table
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,31 @@ class Hand:
     seat: int
     at: Point  # the point of the table that the palm hides from the camera
     holding: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cover:
+    """A hand that lies on the table, or a head that leans over it."""
+
+    seat: int
+    at: Point  # the point of the table that the palm or the head's middle hides
+    towards: Point  # a point on the way to the elbow, or the back
+    head: bool = False
+    size: float = 1.0  # against life size at the table's level
+    curl: int = 0  # millimetres by which the fingers are drawn in
+
+    def hides(self, points: Array, margin: float = 0.0) -> Array:
+        """Which points of the table it hides, or comes within `margin` of hiding."""
+        way = np.subtract(self.towards, self.at)
+        x, y = way / np.linalg.norm(way) / self.size
+        along, across = ((points - self.at) @ [[x, -y], [y, x]]).T
+        margin /= self.size
+        if self.head:
+            shapes = [np.hypot((along - at) / (a + margin), across / (b + margin)) for at, a, b in (HEAD, SHOULDERS)]
+            hidden: Array = np.minimum(*shapes) < 1
+        else:
+            hidden = np.hypot(np.minimum(along + FINGERTIPS - ARM_HALF_WIDTH, 0), across) < ARM_HALF_WIDTH + margin
+        return hidden
 
 
 @dataclass(frozen=True)
@@ -68,3 +101,4 @@ class Scene:
     light: Light = Light()
     nudge: Push = Push()  # of the camera
     lens_covered: bool = False
+    covers: tuple[Cover, ...] = ()  # hands first; only a restless table's footage draws them

@@ -1,12 +1,15 @@
 """Where boards, factories and odds and ends lie on a simulated table, and where its camera hangs."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array, Point
 from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
+from vision.render.barrel import Barrel
 
 ELBOW_ROOM = 34.0  # millimetres between things, so that one can be pushed without landing on another
 VIEW_MARGIN = 28.0  # millimetres in view beyond everything, for pushes and nudges
@@ -36,6 +39,15 @@ class Spot:
         beyond: Array = np.linalg.norm(np.maximum(np.abs(local) - np.array(self.size) / 2, 0), axis=1)
         return beyond
 
+    def touches(self, other: "Spot", margin: float = 0.0) -> bool:
+        ours, theirs = self.corners(margin).astype(np.float32), other.corners().astype(np.float32)
+        return bool(cv2.intersectConvexConvex(ours, theirs)[0] > 0)
+
+    def deepened(self, depth: float) -> "Spot":
+        """With the same top edge, and this far to its bottom edge."""
+        x, y = project(self.pose, [(self.size[0] / 2, depth / 2)])[0].tolist()
+        return Spot(x, y, self.angle, (self.size[0], depth))
+
 
 def ring_of_factories(rng: Generator, count: int, across: float, centre_radius: float) -> list[Spot]:
     """Factories round the centre, clockwise, a little uneven."""
@@ -48,6 +60,57 @@ def ring_of_factories(rng: Generator, count: int, across: float, centre_radius: 
         Spot(float(r * np.cos(turn)), float(r * np.sin(turn)), rng.uniform(0, 360), (across, across))
         for r, turn in zip(radii, turns, strict=True)
     ]
+
+
+def factories_aside(rng: Generator, count: int, across: float, centre_radius: float) -> tuple[list[Spot], Point]:
+    """Factories in rows, an arc or a cluster, and the centre beside them. The whole lies about the origin."""
+    pitch, plan = across + rng.uniform(3, 22), rng.choice(["rows", "rows", "arc", "cluster"])
+    clear = centre_radius + across / 2 + rng.uniform(12, 35)
+    if plan == "arc":
+        step = min(2 * np.arcsin(pitch / 2 / clear), np.radians(rng.uniform(150, 200)) / max(count - 1, 1))
+        turns = step * np.arange(count)
+        places = max(clear, pitch / 2 / np.sin(step / 2)) * np.column_stack([np.cos(turns), np.sin(turns)])
+    else:
+        places = _rows(rng, count, pitch) if plan == "rows" else _cluster(rng, count, pitch)
+        places = places - places.mean(axis=0) + (rng.uniform(-0.5, 0.5) * pitch, 0)
+        while np.linalg.norm(places, axis=1).min() < clear or places[:, 1].min() < 0:
+            places[:, 1] += 4
+    places = places + rng.uniform(-1, 1, places.shape) * (pitch - across) / 3
+    rim = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(12) * np.pi / 6])
+    outline = np.vstack([rim * centre_radius, *(place + rim * across / 2 for place in places)])
+    (x, y), _ = cv2.minEnclosingCircle(outline.astype(np.float32))
+    pose = rigid(angle=90 * rng.integers(4) + rng.uniform(-20, 20)) @ rigid(-x, -y)
+    x, y = project(pose, [(0, 0)])[0].tolist()
+    return [Spot(a, b, rng.uniform(0, 360), (across, across)) for a, b in project(pose, places).tolist()], (x, y)
+
+
+def _rows(rng: Generator, count: int, pitch: float) -> Array:
+    rows = np.array_split(np.arange(count), rng.choice([2, 3] if count > 5 else [1, 2, 2]))
+    return np.array([(pitch * (at - row.mean()), pitch * level) for level, row in enumerate(rows) for at in row])
+
+
+def _cluster(rng: Generator, count: int, pitch: float) -> Array:
+    """Each is laid against one that is there already, fairly near the first."""
+    places = np.zeros((1, 2))
+    while len(places) < count:
+        turns = rng.uniform(0, 2 * np.pi, 16)
+        tries = places[rng.integers(len(places), size=16)] + pitch * np.column_stack([np.cos(turns), np.sin(turns)])
+        free = tries[np.linalg.norm(tries[:, None] - places, axis=2).min(axis=1) > pitch - 0.01]
+        places = np.vstack([places, free[np.argsort(np.linalg.norm(free, axis=1))[:1]]])
+    return places
+
+
+def against_the_edge(spot: Spot, depth: float, in_view: Callable[[Array], Array]) -> Spot:
+    """The board slid towards its player, and turned a little, until only `depth` of it is in the picture."""
+    slides, best, furthest = np.arange(-30.0, 700.0), spot, -np.inf
+    way = rigid(angle=spot.angle)[:2, 1]
+    for turn in sorted(np.arange(-8, 8.1, 0.5).tolist(), key=abs):
+        kept = replace(spot, angle=spot.angle + turn).deepened(depth).corners()
+        kept = np.vstack([kept, (kept[2] + kept[3]) / 2])
+        fits = in_view((kept + slides[:, None, None] * way).reshape(-1, 2)).reshape(len(slides), -1).all(axis=1)
+        if fits.any() and (slide := slides[fits][-1]) > furthest:
+            best, furthest = Spot(spot.x + slide * way[0], spot.y + slide * way[1], spot.angle + turn, spot.size), slide
+    return best
 
 
 def seat_boards(rng: Generator, players: int, size: Point, ring: float, aspect: float) -> list[Spot]:
@@ -84,7 +147,9 @@ def seat_boards(rng: Generator, players: int, size: Point, ring: float, aspect: 
     return clockwise[first:] + clockwise[:first]
 
 
-def free_spot(rng: Generator, size: Point, taken: list[Spot], ring: float, aspect: float) -> Spot:
+def free_spot(
+    rng: Generator, size: Point, taken: list[Spot], ring: float, aspect: float, kept_clear: Sequence[Spot] = ()
+) -> Spot:
     """A place clear of everything, which widens the view as little as it can."""
     known = np.vstack([[(-ring, -ring), (ring, ring)], *(spot.corners() for spot in taken)])
     low, high = known.min(axis=0), known.max(axis=0)
@@ -92,7 +157,8 @@ def free_spot(rng: Generator, size: Point, taken: list[Spot], ring: float, aspec
     middles = rng.uniform(low - 2 * half - 90, high + 2 * half + 90, (600, 2))
     steps = np.linspace(-1, 1, 5)
     probes = (middles[:, None] + np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2) * half).reshape(-1, 2)
-    room = np.min([np.linalg.norm(probes, axis=1) - ring - 25, *(spot.distance(probes) for spot in taken)], axis=0)
+    distances = [spot.distance(probes) for spot in (*taken, *kept_clear)]
+    room = np.min([np.linalg.norm(probes, axis=1) - ring - 25, *distances], axis=0)
     extent = np.maximum(high, middles + half) - np.minimum(low, middles - half)
     cost = np.maximum(extent[:, 0] / aspect, extent[:, 1]) + 1e4 * (room.reshape(600, -1).min(axis=1) < ELBOW_ROOM)
     x, y = middles[cost.argmin()]
@@ -107,15 +173,16 @@ def look_at(lens: Lens, target: Point, distance: float, tilt: float, bearing: fl
     return Plane(lens.matrix @ np.column_stack([turn[:, :2], shift]) / distance, lens.matrix @ -turn[:, 2] / distance)
 
 
-def hang_camera(rng: Generator, points: Array, size: tuple[int, int], tilt: float) -> Plane:
-    """A camera as close as it can be with all these points in view."""
-    frame = np.array(size, float)
+def hang_camera(rng: Generator, points: Array, barrel: Barrel, tilt: float, room: float = 0.0) -> Plane:
+    """A camera as close as it can be with all these points in view, and `room` pixels to spare all round."""
+    size = barrel.size
+    frame = np.array(size, float) - 2 * room
     lens = Lens(rng.uniform(0.68, 1.0) * max(size), (size[0] / 2, size[1] / 2))
     bearing, roll = rng.uniform(-25, 25) + 180 * (tilt < 12 and rng.random() < 0.5), rng.uniform(-2.5, 2.5)
     target, distance = points.mean(axis=0), 3 * float(np.ptp(points, axis=0).max())
     for _ in range(14):
         plane = look_at(lens, (target[0], target[1]), distance, tilt, bearing, roll)
-        seen = plane.pixels(points)
-        target = plane.millimetres((seen.min(axis=0) + seen.max(axis=0))[None] / 2)[0]
+        seen = barrel.bent(plane.pixels(points))
+        target = plane.millimetres(barrel.straightened((seen.min(axis=0) + seen.max(axis=0))[None] / 2))[0]
         distance *= float((np.ptp(seen, axis=0) / frame).max() / 0.99) ** 0.6
     return plane

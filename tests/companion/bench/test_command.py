@@ -5,9 +5,14 @@ import pytest
 
 from companion import cli
 from companion.bench import goals
-from companion.bench.goals import Row
+from companion.bench.goals import Measure
 
-ROWS = [Row("Yardstick", 1129.4, "ms"), Row("Quick", 0.463, "ms", 1.13), Row("Slow", 60, "ms", 56), Row("No", None, "")]
+ROWS = [
+    Measure("Yardstick", 1129.4, "ms"),
+    Measure("Quick", 0.463, "ms", 1.13),
+    Measure("Slow", 60, "ms", 56),
+    Measure("No", None, ""),
+]
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ CONSIDERED = 16  # moves that a player weighs; more makes better play and a slow
 
 
 @dataclass(frozen=True)
-class Habits:
+class PlayerStyle:
     speed: float  # of the hand, in millimetres a second
     dwell: float  # seconds to pick up or put down
     thinking: float  # seconds, typically
@@ -21,8 +21,8 @@ class Habits:
     lingers: float  # the chance of leaving a full strip in view before clearing it
 
     @staticmethod
-    def drawn(rng: Random, pace: float, messy: bool) -> "Habits":
-        return Habits(
+    def drawn(rng: Random, pace: float, messy: bool) -> "PlayerStyle":
+        return PlayerStyle(
             speed=rng.uniform(550, 1100) / pace**0.5,
             dwell=rng.uniform(0.2, 0.5) * pace**0.5,
             thinking=rng.uniform(1.0, 2.4) * pace,

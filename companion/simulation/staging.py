@@ -7,15 +7,18 @@ from typing import Any, Literal
 
 from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, State
 from companion.rules.draft import replaced
-from companion.simulation.habits import Habits
+from companion.simulation.players import PlayerStyle
 from companion.simulation.story import Incident, Story
 from companion.simulation.timeline import Edit, Gesture, Timeline
 from vision.arrays import Point
+from vision.geometry.plane import project
+from vision.render.restless import Restless
 from vision.render.scene import BoardScene, FactoryScene, Loose, Scene
 from vision.render.table import SimulatedTable
 
 LID = -3  # a heap, beside the factories and CENTRE
 LID_HOLDS = 24  # more discards than this lie under the others
+USUAL_PACE, BRISK_PACE = (0.7, 1.5), (0.45, 0.75)
 
 Changes = Mapping[Cell, str | None]
 
@@ -58,7 +61,14 @@ def edit_scene(**fields: Any) -> Edit:
     return lambda scene: replace(scene, **fields)
 
 
-class Stage:
+def table_of(story: Story) -> SimulatedTable:
+    factories = GAMES[story.game].factory_count(story.players)
+    return SimulatedTable(
+        story.game, story.players, factories, story.seed, story.size, story.hard, story.messy, story.restless
+    )
+
+
+class Staging:
     """Players are numbered as in the rules, from the one who moves first; `seats` says where each sits."""
 
     def __init__(self, story: Story) -> None:
@@ -66,12 +76,12 @@ class Stage:
         self.rng, players = story.random("stage"), story.players
         self.state: State = self.game.start(self.game.shuffled_setup(players, story.random("setup"), story.options))
         factories = len(self.state.factories)
-        self.table = SimulatedTable(story.game, players, factories, story.seed, story.size, story.hard, story.messy)
+        self.table, self.restless = table_of(story), story.restless
         self._scatter = self.table.random("heaps")
         first = self.rng.randrange(players)
         self.seats = tuple((first + player) % players for player in range(players))
-        self.pace = story.pace or self.rng.uniform(0.7, 1.5)
-        self.habits = [Habits.drawn(self.rng, self.pace, story.messy) for _ in range(players)]
+        self.pace = story.pace or self.rng.uniform(*(BRISK_PACE if Restless.BRISK in self.restless else USUAL_PACE))
+        self.styles = [PlayerStyle.drawn(self.rng, self.pace, story.messy) for _ in range(players)]
 
         boards = tuple(BoardScene(self.game.cells(self.state, self.seats.index(seat))) for seat in range(players))
         self._first = Scene(boards, (FactoryScene(),) * factories, extras=self.game.extras(self.state))
@@ -81,6 +91,10 @@ class Stage:
         self.now = 0.0
         self.free = [0.0] * players  # when each player's hand is next free
         self.holding: list[list[str]] = [[] for _ in range(players)]
+
+        self.stacked: list[int] = []  # factories that are cleared away
+        self.pulled: set[int] = set()  # seats whose boards are pulled aside
+        self.floors_unseen = Restless.CROPPED in self.restless and bool(self.game.floor_costs)
 
         self.rounds: list[dict[str, Any]] = []
         self.faults: list[dict[str, Any]] = []
@@ -94,7 +108,7 @@ class Stage:
         self.now += self.rng.uniform(shortest, longest or shortest)
 
     def think(self, player: int) -> None:
-        self.now += 0.8 + self.habits[player].thinking * min(self.rng.lognormvariate(-0.6, 0.7), 4)
+        self.now += 0.8 + self.styles[player].thinking * min(self.rng.lognormvariate(-0.6, 0.7), 4)
 
     def note(self, incident: Incident, time: float | None = None) -> None:
         self.incidents.append({"time": round(self.now if time is None else time, 2), "what": incident.value})
@@ -111,6 +125,20 @@ class Stage:
     def place(self, heap: int) -> Point:
         return self.table.centre if heap == CENTRE else self.table.lid if heap == LID else self.table.factory(heap)
 
+    def cell(self, seat: int, cell: Cell) -> Point:
+        """Where a hand goes for this cell."""
+        if seat not in self.pulled:
+            return self.table.cell(seat, cell)
+        return self.on_board(seat, self.table.box.cell(seat, cell))
+
+    def on_board(self, seat: int, at: Point) -> Point:
+        x, y = project(self.table.board_pose(seat, self.scene), [at])[0].tolist()
+        return x, y
+
+    def seen(self, cells: Cells) -> Cells:
+        """As much of a board as is in the picture."""
+        return {cell: tile for cell, tile in cells.items() if cell[0] != "floor"} if self.floors_unseen else cells
+
     def cells(self, player: int) -> Cells:
         return self.scene.boards[self.seats[player]].cells
 
@@ -126,7 +154,9 @@ class Stage:
 
     def arranged(self, player: int, wanted: Cells) -> Cells:
         """The wanted board as this player would lay it out, moving no tile that can stay."""
-        now, habits = self.cells(player), self.habits[player]
+        now, style = self.cells(player), self.styles[player]
+        if Restless.MARKER in self.restless:
+            wanted = {cell: tile for cell, tile in wanted.items() if tile != MARKER}
         printed = self.game.printed(self.state, player)
         loose = {zone for zone, shape in self.game.zones.items() if not shape.ordered}
         cells = {cell: tile for cell, tile in wanted.items() if cell[0] not in loose or cell[2] < 0}
@@ -135,8 +165,8 @@ class Stage:
             if cell[2] >= 0 and owed[key := (*cell[:2], printed.get(cell), tile)]:
                 owed[key] -= 1
                 cells[cell] = tile
-        from_left = self.rng.random() < habits.from_left
-        for zone, row, space, tile in sorted(owed.elements(), key=lambda k: (k[3] == MARKER) != habits.marker_first):
+        from_left = self.rng.random() < style.from_left
+        for zone, row, space, tile in sorted(owed.elements(), key=lambda k: (k[3] == MARKER) != style.marker_first):
             shape = self.game.zones[zone]
             columns = range(row + 1 if shape.triangle else shape.columns)
             free = [c for c in columns if (zone, row, c) not in cells and printed.get((zone, row, c)) == space]
