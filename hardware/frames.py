@@ -28,7 +28,7 @@ class Frame(Protocol):
 
 
 def small_size(width: int, height: int) -> tuple[int, int]:
-    """The size of the small view. An even step puts each sample between four pixels, which averages out noise."""
+    """The size of the small view."""
     longer = max(width, height)
     step = 2.0 * -(-longer // (2 * SMALL_SIDE))
     if longer / step < 190:
@@ -38,8 +38,11 @@ def small_size(width: int, height: int) -> tuple[int, int]:
 
 def shrink(picture: Picture) -> Picture:
     """The small view of a grey or BGR picture."""
-    small = cv2.resize(picture, small_size(picture.shape[1], picture.shape[0]), interpolation=cv2.INTER_LINEAR)
-    return small if small.ndim == 2 else cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
+    width, height = small_size(picture.shape[1], picture.shape[0])
+    # Sampled at twice the size and then halved. With fewer samples, fine print shimmers when the camera sways.
+    twice = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    twice = twice if twice.ndim == 2 else cv2.cvtColor(twice, cv2.COLOR_BGR2GRAY)
+    return cv2.resize(twice, (width, height), interpolation=cv2.INTER_AREA)
 
 
 def turn(picture: Picture, quarters: int) -> Picture:

@@ -33,6 +33,9 @@ class Zone:
     classes: tuple[str, ...]  # for pieces: the game's colours, then MARKER, then EMPTY
     p: Array  # rows x columns x classes; each cell's probabilities add up to 1
     visible: Array  # rows x columns of bool; a covered cell is no evidence, whatever `p` says
+    seen_at: Array | None = (
+        None  # rows x columns: when each cell that is not visible was last seen, where that is known
+    )
 
     def best(self, row: int, column: int) -> str:
         return self.classes[int(self.p[row, column].argmax())]
@@ -46,6 +49,12 @@ class Zone:
     def heap(classes: tuple[str, ...], p: Array) -> "Zone":
         """One row of loose pieces, from pieces x classes probabilities."""
         return Zone(classes, p.reshape(1, -1, len(classes)), np.ones((1, len(p)), bool))
+
+    @staticmethod
+    def hidden_heap(classes: tuple[str, ...], seen_at: float | None = None) -> "Zone":
+        """A heap has no cells to be hidden, so one hidden cell stands for all of it."""
+        times = None if seen_at is None else np.full((1, 1), seen_at)
+        return Zone(classes, np.full((1, 1, len(classes)), 1 / len(classes)), np.zeros((1, 1), bool), times)
 
 
 def less_likely(p: Array, pieces: Array | list[int], left: float) -> Array:
@@ -63,7 +72,7 @@ class PartReading:
     zones: Mapping[str, Zone]  # a factory and the centre have the one zone "heap"
     at: Point = (0.0, 0.0)  # its middle, in pixels
     outline: tuple[Point, ...] = ()  # in pixels
-    clear: bool = True  # False: moving, under a hand or lost since `zones` was read, so it may be out of date
+    clear: bool = True  # False: it was lost or mostly covered after `zones` was read, which may be out of date
     time: float = 0.0  # when `zones` was read
     spots: Callable[[], Mapping[tuple[str, int, int], Point]] = dict  # works out where each cell is, in pixels
 
@@ -89,7 +98,8 @@ class PartReading:
 class Advice:
     """Something to change about the view."""
 
-    # no-board, too-small, too-dark, too-steep, glare, blurred, cut-off, covered, hidden, factories-missing
+    # no-board, too-small, too-dark, too-steep, glare, blurred, cut-off, covered, hidden, factories-missing,
+    # shaking, no-colour
     code: str
     at: Point | None = None
 
@@ -111,6 +121,7 @@ class Reading:
     settled: bool = False  # a still from a folder: it counts as having stood for as long as anyone could ask
     extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra: "round" (1, 6), the round indicator, if seen
     advice: tuple[Advice, ...] = ()
+    numbering: int = 0  # goes up when the parts were found anew, and may have changed their order
 
     def placed(self, move: Callable[[Array], Array]) -> "Reading":
         """The same reading in another picture's pixels, which `move` gives for n x 2 of these."""

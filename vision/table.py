@@ -1,44 +1,41 @@
 """One table's boards, factories and centre: found once, then followed and read part by part."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.boards import advice
+from vision.boards.seat import Seat
 from vision.draft import ring
-from vision.draft.area import Draft, Factory
-from vision.games.layout import Board, Disc
+from vision.draft.area import GONE_SECONDS, DraftArea
+from vision.games.layout import Board
 from vision.games.search import Found, find_game
 from vision.geometry.plane import Lens, Plane, project, rectangle
+from vision.motion.steady import SteadyPicture
 from vision.palette import Palette
-from vision.parts import Part, Seat
+from vision.parts import Part
 from vision.reading import Advice, Reading, Zone
 
 MOST_BOARDS = 4
-AROUND_BOARDS_MM = 420.0  # how far from the boards' middle the ring may be, when they all stand on one side of it
-AROUND_RING_MM = 110.0
-IN_PLACE_MM = 1.5
-GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
+SAME_PLACE_MM = 90.0
+OTHER_LIGHT = 0.25  # the change in white after which the advice is worked out anew
 
 
 class Table:
     def __init__(self, found: Found, game: str | None) -> None:
-        layout, boards, picture = found.layout, found.boards, found.picture
-        self.components, self._layout, self._game, self.optics = found.components, layout, game, found.optics
-        self.shape = picture.shape
-        self._lens = Lens.fit([board.homography for board in boards], *picture.shape[1::-1])
-        self.seats = [self._seat(board, picture) for board in boards[:MOST_BOARDS]]
-        self.draft = Draft(layout)
-        self.watched = False  # a game is being played on it. A lone picture may be of anything
-        self.version = 0  # goes up whenever a part changes its place
+        self.components, self._layout, self.optics, self._game = found.components, found.layout, found.optics, game
+        self.shape = found.picture.shape
+        self._lens = Lens.fit([board.homography for board in found.boards], *self.shape[1::-1])
+        self.seats = [self._seat(board, found.picture) for board in found.boards[:MOST_BOARDS]]
         self._extras: Mapping[str, Zone] = {}
         self._extras_due = True  # they change between rounds, so they are read after each deal
         self._advice: list[Advice] = []
         self._advised_at: float | None = None  # the level of white then
-        self._seat_clockwise()
-        self.find_factories(picture, 0.0, everywhere=True)
+        self.draft = DraftArea(self._layout, self._surveyed(), self.components.pieces)
+        self._seat_clockwise(found.picture, 0.0)
 
     @staticmethod
     def find(
@@ -50,154 +47,116 @@ class Table:
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.seats, *self.draft.factories, self.draft.centre]
+        return [*self.seats, *self.draft.parts]
 
     @property
-    def _expected(self) -> int:
-        return self.components.factories(max(len(self.seats), 2))
-
-    @property
-    def short_of_factories(self) -> bool:
-        return len(self.draft.factories) < self._expected
+    def plane(self) -> Plane:
+        return self.draft.table
 
     @property
     def between_games(self) -> bool:
         return all(seat.bare for seat in self.seats if seat.lost_since is None)
 
+    # Where things are
+
     def _seat(self, board: Board, picture: Picture) -> Seat:
-        return Seat(board, picture, self._lens, self._layout.piece_height)
+        return Seat(board, picture, self._lens, self._layout.piece_height, self.components.heaps)
 
-    def _survey(self) -> None:
-        self.plane = Plane.under([(seat.plane.homography, seat.board.size) for seat in self.seats], self._lens)
+    def _surveyed(self) -> Plane:
+        return Plane.under([(seat.plane.homography, seat.board.size) for seat in self.seats], self._lens)
 
-    def _seat_clockwise(self) -> None:
-        self._survey()
-        middles = self.plane.millimetres([seat.reading.at for seat in self.seats])
-        self.seats = [self.seats[index] for index in ring.clockwise(middles)]
+    def _mark_boards(self, plane: Plane) -> None:
+        self.draft.centre.boards = [plane.millimetres(seat.outline) for seat in self.seats]
 
-    def search(self, picture: Picture, time: float) -> bool:
-        """Look at the whole picture again, for boards that are new or lost. Say whether it shows any."""
-        boards = self._layout.find_boards(picture)
-        if not boards:
-            return False
+    def _seat_clockwise(self, picture: Picture, time: float) -> None:
+        plane = self._surveyed()
+        self.seats = [self.seats[i] for i in ring.clockwise(plane.millimetres([s.reading.at for s in self.seats]))]
+        self.draft.expected = self.components.factories(max(len(self.seats), 2))
+        self._mark_boards(plane)
+        self.draft.find(picture, time, everywhere=True, table=plane)
+
+    def reframe(self, homography: Array, shape: tuple[int, ...]) -> None:
+        """Go on in another view, to whose pixels `homography` leads from the present ones. Parts keep their order."""
+        places = [homography @ seat.plane.homography for seat in self.seats]
+        self.shape, self._lens, self._advised_at = shape, Lens.fit(places, *shape[1::-1]), None
+        for seat, place in zip(self.seats, places, strict=True):
+            seat.put(place, self._lens)
+            seat.stale = True
+        self.draft.reframe(Plane.seen(homography @ self.plane.homography, self._lens))
+
+    def find_boards(self, picture: Picture) -> Sequence[Board]:
+        return self._layout.find_boards(picture)
+
+    def view_of(self, boards: Sequence[Board], likeness: Callable[[Array], float]) -> Array | None:
+        """The homography to a view, from anywhere, that shows these boards. The players keep their order round the
+        table, so there are as many ways to match them as there are seats. `likeness` says which looks most right."""
+        if len(boards) != len(self.seats):
+            return None
+        order = ring.clockwise(np.array([_middle(board) for board in boards]))
+        corners = rectangle(*boards[0].size)
+        new = [project(boards[index].homography, corners) for index in order]
+        old = np.vstack([seat.plane.pixels(corners) for seat in self.seats])
+        ways = [cv2.findHomography(old, np.vstack(new[turn:] + new[:turn]))[0] for turn in range(len(new))]
+        return max((way for way in ways if way is not None), key=likeness, default=None)
+
+    def update(self, picture: Picture, boards: Sequence[Board], time: float) -> None:
+        """Take in the boards that a search of the whole picture found: lost ones again, or new ones."""
         old = self.plane.millimetres([seat.reading.at for seat in self.seats])
         new = self.plane.millimetres(np.array([_middle(board) for board in boards]))
-        pairs = ring.pair_up(old, new, 90.0)
+        pairs = ring.pair_up(old, new, SAME_PLACE_MM)
         lost = [index for index, seat in enumerate(self.seats) if seat.lost_since is not None and index not in pairs]
         spare = [index for index in range(len(boards)) if index not in pairs.values()]
         pairs |= {lost[a]: spare[b] for a, b in ring.pair_up(old[lost], new[spare], np.inf).items()}
-        changed = False
         for index, seat in enumerate(self.seats):
             if seat.lost_since is not None and index in pairs:
                 seat.found_at(picture, boards[pairs[index]].homography)
-                changed = True
+                self._advised_at = None
         seats = [seat for seat in self.seats if not self._put_away(seat, time)]
         seats += [self._seat(board, picture) for index, board in enumerate(boards) if index not in pairs.values()]
         if seats and seats[:MOST_BOARDS] != self.seats:
-            self.seats, changed = seats[:MOST_BOARDS], True
-            self._lens = Lens.fit([seat.plane.homography for seat in self.seats], *picture.shape[1::-1])
-            for seat in self.seats:
-                seat.refocus(self._lens)
-            self._seat_clockwise()
-        if changed or self.short_of_factories or any(each.lost_since is not None for each in self.draft.factories):
-            self.find_factories(picture, time, everywhere=True, force=changed)
-        return True
-
-    def _put_away(self, part: Part, time: float) -> bool:
-        return part.lost_since is not None and time - part.lost_since >= GONE_SECONDS and self.between_games
-
-    def find_factories(self, picture: Picture, time: float, everywhere: bool, force: bool = False) -> set[Part]:
-        """Look for the factories again, keeping their order. Return those that were seen."""
-        known = self.draft.factories
-        self._survey()
-        boards = [self.plane.millimetres(seat.outline) for seat in self.seats]
-        old = self.plane.millimetres([factory.reading.at for factory in known])
-        if everywhere or not known:
-            reach = AROUND_BOARDS_MM + (150 if len(boards) == 1 else 0)
-            low, high = np.full(2, -reach), np.full(2, reach)
+            self.seats = seats[:MOST_BOARDS]
+            self.reframe(np.eye(3), self.shape)
+            self._seat_clockwise(picture, time)
         else:
-            low, high = old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM
-        found = self._layout.find_factories(picture, self.plane, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
-        discs = ring.the_ring(found, boards, self._expected)
-        mats = [disc for disc in discs if disc.is_centre]
-        discs = [disc for disc in discs if not disc.is_centre]
-        new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
-        shift = ring.common_shift(old, new)
-        pairs = ring.pair_up(old + shift, new, np.inf if len(old) == len(new) else ring.PUSHED_MM)
-        seen: set[Part] = {known[index] for index in pairs}
-        factories = [each for each in known if each in seen or not self._put_away(each, time)]
-        fresh = [disc for index, disc in enumerate(discs) if index not in pairs.values()]
-        if not (self.short_of_factories or self.between_games) or len(seen) < len(factories):
-            fresh = []  # a coaster set down beside a game in progress is no factory
-        moved = any(np.linalg.norm(old[a] - new[b]) > IN_PLACE_MM for a, b in pairs.items())
-        if not (force or moved or fresh or factories != known or not self.version):
-            return seen
-        for index, factory in enumerate(known):
-            x, y = old[index] + shift
-            disc = discs[pairs[index]] if index in pairs else Disc((x, y), factory.radius)
-            factory.put(picture, self.plane, disc, seen=index in pairs)
-        for disc in fresh:
-            factories.append(Factory(self._layout))
-            factories[-1].put(picture, self.plane, disc)
-        self.draft.factories = factories
-        kept = [Disc((mat.centre[0] + shift[0], mat.centre[1] + shift[1]), mat.radius) for mat in self.draft.mats]
-        self.draft.lay(self.plane, mats or kept, boards)
-        self.version += 1
-        return seen
+            self._mark_boards(self.plane)
 
-    def read(self, picture: Picture, parts: Collection[Part], time: float, settled: bool, calm: bool = True) -> None:
-        """Read these parts, following any that have moved. Only on a `calm` table is a missing one searched for."""
-        moved = [seat.read(picture, time, calm) for seat in self.seats if seat in parts]
+    def _put_away(self, seat: Seat, time: float) -> bool:
+        return seat.lost_since is not None and time - seat.lost_since >= GONE_SECONDS and self.between_games
+
+    # What is on them
+
+    def read(self, picture: Picture | SteadyPicture, parts: Collection[Part], time: float, settled: bool) -> None:
+        """Read these parts, following any that have moved."""
+        view = picture if isinstance(picture, SteadyPicture) else SteadyPicture.of(picture)
+        for part in parts:
+            part.stale, part.read_at = part.moving, time
+        moved = [seat.read(view, time, settled) for seat in self.seats if seat in parts]
         if any(moved):
-            self.version += 1
-        if sum(moved) >= min(2, len(self.seats)):  # then it was the camera that moved
-            self.find_factories(picture, time, everywhere=False)
+            self._mark_boards(self.plane)
         whites = [seat.board.white() for seat in self.seats if seat.reading.zones and seat.lost_since is None]
         if not whites:
-            for part in (*self.draft.factories, self.draft.centre):
+            for part in self.draft.parts:
                 part.hide()
             return
-        white = np.median(whites, axis=0)
+        white = max(whites, key=np.sum) if len(whites) < 3 else np.median(whites, axis=0)  # one may lie in shadow
+        factories = self.draft.factories
         if any(not isinstance(part, Seat) for part in parts):
-            self._read_draft(picture, white, parts, time, settled, calm)
-            self._extras_due |= settled or all(factory.reading.heap.pieces() for factory in self.draft.factories)
-        if self._extras_due and calm:
-            self._extras, self._extras_due = self._layout.extras(picture, self.plane), False
+            self.draft.between_games = self.between_games
+            self.draft.read(view, white, parts, time, settled)
+            self._extras_due |= settled or all(factory.colours for factory in factories)
+        if self.components.extras and self._extras_due and not any(part.moving for part in self.draft.parts):
+            self._extras, self._extras_due = self._layout.extras(view.whole(), self.plane), False
         level = float(white.max())
-        if any(moved) or self._advised_at is None or abs(level - self._advised_at) > 0.1 * level:
-            self._advice, self._advised_at = advice.about_boards(picture, self.seats), level
+        if any(moved) or self._advised_at is None or abs(level - self._advised_at) > OTHER_LIGHT * level:
+            self._advice, self._advised_at = advice.about_boards(view, self.seats), level
 
-    def _read_draft(
-        self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool, calm: bool
-    ) -> None:
-        self.draft.starting = self.watched and not self.short_of_factories and self.between_games
-        astray = self.draft.read(picture, white, parts, time, settled)
-        if not calm:  # most likely a sleeve of the table's own colour
-            for factory in astray:
-                factory.hide()
-            return
-        seen: set[Part] = {factory for factory in astray[:2] if self._in_place(picture, factory)}
-        if len(seen) < len(astray):
-            before = self.version
-            seen = self.find_factories(picture, time, everywhere=False)
-            if self.version != before:
-                astray = self.draft.read(picture, white, parts, time, settled)
-        for factory in astray:
-            if factory in seen:  # it is there after all: shade or glare lies on its rim
-                factory.rim_share(picture, sure=True)
-                self.draft.accept([factory], time)
-            else:
-                factory.lose(time)
-
-    def _in_place(self, picture: Picture, factory: Factory) -> bool:
-        middle = self.plane.millimetres([factory.reading.at])[0]
-        discs = self._layout.find_factories(picture, self.plane, (middle[0] - 10, middle[1] - 10), (20, 20))
-        return any(np.linalg.norm(middle - disc.centre) <= IN_PLACE_MM for disc in discs)
+    def advice(self, time: float) -> tuple[Advice, ...]:
+        missing = [Advice("factories-missing")] if self.draft.short else []
+        hidden = [Advice("hidden", seat.reading.at) for seat in self.seats if seat.long_hidden(time)]
+        return (*self._advice, *missing, *hidden[:1])
 
     def reading(self, time: float, still: bool, settled: bool) -> Reading:
         game = self._game or Counter(seat.board.game for seat in self.seats).most_common(1)[0][0]
-        missing = [Advice("factories-missing")] if self.short_of_factories else []
-        hidden = [Advice("hidden", seat.reading.at) for seat in self.seats if seat.long_hidden]
         return Reading(
             time,
             game,
@@ -207,7 +166,7 @@ class Table:
             still,
             settled,
             self._extras,
-            (*self._advice, *missing, *hidden[:1]),
+            self.advice(time),
         )
 
 
@@ -217,9 +176,11 @@ def _middle(board: Board) -> Array:
 
 
 def read_picture(picture: Picture, game: str | None = None, palette: Palette | None = None) -> Reading | None:
-    """Find and read everything in one picture; None if it shows no board."""
-    table = Table.find(picture, game, palette)
-    if table is None:
+    """Find and read everything in one picture; None if it shows no board, or has no colour to read it by."""
+    found = None if advice.colourless(picture) else find_game(picture, game, palette)
+    if found is None:
         return None
-    table.read(table.optics.corrected(picture), table.parts, 0.0, settled=True)
-    return table.reading(0.0, still=True, settled=True).placed(table.optics.to_camera)
+    table = Table(found, game)
+    table.read(found.picture, table.parts, 0.0, settled=True)
+    reading = table.reading(0.0, still=True, settled=True)
+    return reading if found.optics.plain else reading.placed(found.optics.to_camera)

@@ -1,29 +1,32 @@
 """Frames to readings, in three tiers.
 
-A tiny frame says whether anything moved. A part that has come to rest is read again, alone. The whole picture is
-searched only at the start, and when a part is lost or something large has been set down.
+A tiny frame, with the camera's motion and the light taken out, says what moved. What has come to rest is read again,
+alone. The whole picture is searched only at the start, and when a part is lost or something large has been set down.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import cv2
 
 from vision.arrays import Array, Picture
+from vision.boards.advice import colourless
 from vision.frame import Frame
-from vision.motion import Motion, Regions
+from vision.geometry.optics import Optics
+from vision.motion.camera import SteadyCamera
+from vision.motion.change import Movement, Regions
 from vision.palette import Palette
-from vision.parts import Part
 from vision.reading import Advice, Reading
 from vision.table import Table
 
 STEP_SECONDS = 0.14  # frames closer than this are skipped: between them, a slow hand would look still
-DRIFT_SECONDS = 2.0  # how often a still table is compared with its last reading, for changes too slow to be motion
+DRIFT_SECONDS = 2.0  # how often the table is compared with an earlier view, for changes too slow to be motion
 FIRST_WAIT_SECONDS = 0.5  # between searches; it doubles while they find nothing new
 LONGEST_WAIT_SECONDS = 8.0
-PATIENCE_SECONDS = 3.0  # a view that never comes wholly to rest is searched after this long all the same
-NEW_THING = 0.15  # of a board's area: a change this large beside the known parts may be another board
+PATIENCE_SECONDS = 2.0  # a view that never comes wholly to rest is searched after this long all the same
+NEW_BOARD, NEW_FACTORY = 0.15, 0.03  # of a board's area: a change this large beside the known parts may be one
 DARK = 22  # mean grey level
-BLANK = 1.0  # grey levels of fine detail
+SHAKING = 0.4  # of the recent frames could not be registered
 
 
 class Watcher:
@@ -31,151 +34,177 @@ class Watcher:
         self._game, self._palette, self._corners = game, palette, tuple(corners)
         self.reading: Reading | None = None
         self.advice: tuple[Advice, ...] = (Advice("no-board"),)
+        self.stirring = False  # something moved on the table in the last frame, or the table could not be made out
+        self._camera: SteadyCamera | None = None
         self._table: Table | None = None
-        self._motion = Motion()
-        self._regions: Regions | None = None
-        self._mapped = -1
-        self._dirty: set[Part] = set()
-        self._previous: Picture | None = None
+        self._numbering = 0
+        self._published: tuple[object, ...] = ()
+        self._regions: tuple[Regions, list[Array]] | None = None
         self._time = float("-inf")
-        self._rested: Picture | None = None  # the tiny frame when all had last been read
+        self._earlier: Picture | None = None  # the tiny frame at the last look for drift
         self._searched: Picture | None = None  # and at the last search
         self._next_drift = self._next_search = self._calm_at = 0.0
         self._wait = FIRST_WAIT_SECONDS
         self._unsearched = True  # something has moved since the need for a search was last weighed
+        self._colourless = False
 
     def see(self, frame: Frame) -> Reading | None:
         """The reading after this frame, if it has anything new."""
         time = frame.time
         if 0 <= time - self._time < STEP_SECONDS and not frame.settled:
             return None
-        small, previous = frame.small(), self._previous
-        if time < self._time or (previous is not None and previous.shape != small.shape):
-            previous, self._rested, self._searched, self._mapped = None, None, None, -1  # another camera
+        restarted, self._time = time < self._time, time
+        if self._camera is None or restarted:
             self._next_drift = self._next_search = self._calm_at = time
-        self._previous, self._time = small, time
-        mask = None if previous is None or frame.settled else self._motion.between(small, previous, learn=True)
-        if mask is None:
+        if self._camera is None:
+            self._camera = SteadyCamera(frame, Optics(frame.picture().shape[1::-1]))
+        camera = self._camera
+        mask = camera.see(frame)
+        self.stirring = mask is not None or camera.lost
+        if mask is None or frame.settled:
             self._calm_at = time
-        self._unsearched |= mask is not None or frame.settled or previous is None
-        table = self._table
-        if table is None:
-            self._search(frame, small)
-            return self._publish(frame, still=True)
-        parts = table.parts
-        moving = set() if mask is None else {parts[index] for index in self._map(table, small).touched(mask)}
-        if frame.settled or previous is None:
-            self._dirty.update(parts)
-        elif not (moving or self._dirty or self._unsearched):
-            self._look_for_drift(table, small, time)
-            if not self._dirty:
-                return None
-        if not moving and self.reading and not self.reading.still:  # what hid a part may have gone without a trace
-            self._dirty.update(part for part in parts if not part.reading.clear)
-        self._dirty |= moving
-        for part in moving:
-            part.hide()
-        if ready := self._dirty - moving:
-            self._read(table, frame, small, ready, calm=not moving)
-        if not moving and self._unsearched and self._needs_search(table, small, time):
-            self._search(frame, small)
-        return self._publish(frame, still=not moving)
+        self._unsearched |= self.stirring or frame.settled
+        if self._table is None:
+            self._search(frame, camera)
+        else:
+            self._follow(self._table, frame, camera, None if frame.settled else mask, everything=restarted)
+        return self._publish(frame, camera)
 
-    def _map(self, table: Table, small: Picture) -> Regions:
-        if self._regions is None or self._mapped != table.version:
-            self._regions = Regions([part.outline for part in table.parts], table.shape, small.shape)
-            self._mapped = table.version
-        return self._regions
-
-    def _look_for_drift(self, table: Table, small: Picture, time: float) -> None:
-        if (due := table.draft.due) is not None and time >= due:
-            self._dirty.update([*table.draft.factories, table.draft.centre])
-        waiting = [seat for seat in table.seats if seat.lost_since is None]
-        self._dirty.update(seat for seat in waiting if seat.due is not None and time >= seat.due)
-        if time >= self._next_drift and self._rested is not None:
-            self._next_drift = time + DRIFT_SECONDS
-            if (mask := self._motion.between(small, self._rested)) is not None:
-                self._dirty.update(table.parts[index] for index in self._map(table, small).touched(mask))
-
-    def _read(self, table: Table, frame: Frame, small: Picture, parts: set[Part], calm: bool = True) -> None:
-        self._dirty -= parts
-        if _blank(small) or frame.picture().shape != table.shape:
+    def _follow(self, table: Table, frame: Frame, camera: SteadyCamera, mask: Picture | None, everything: bool) -> None:
+        time, parts = frame.time, table.parts
+        touched = () if mask is None else self._map(table, camera).touched(mask)
+        movement = Movement(mask, table.shape) if mask is not None and touched else None
+        for index, part in enumerate(parts):
+            part.stir(movement if index in touched else None, time)
+            part.stale |= everything or frame.settled
+        if camera.wants_new_reference:
+            self._reframe(table, frame, camera, camera.homography)
+        elif time >= self._next_drift:
+            self._look_for_drift(table, camera, time)
+        if camera.lost or camera.dark:
             for part in parts:
-                part.lose(frame.time)
-            return
-        known = set(table.parts)
-        table.read(frame.picture(), parts, frame.time, frame.settled, calm)
-        self._dirty = (self._dirty | (set(table.parts) - known)) & set(table.parts)
-        if not self._dirty:
-            self._rested = small
+                part.lose(time)
+                part.stale = True
+        else:
+            self._read(table, frame, camera)
+        if self._unsearched and self._may_search(frame) and self._needs_search(table, camera):
+            self._search(frame, camera)
 
-    def _needs_search(self, table: Table, small: Picture, time: float) -> bool:
+    def _map(self, table: Table, camera: SteadyCamera) -> Regions:
+        outlines = [part.outline for part in table.parts]
+        if self._regions is None or list(map(id, outlines)) != list(map(id, self._regions[1])):
+            self._regions = Regions(outlines, table.shape, camera.small.shape), outlines
+        return self._regions[0]
+
+    def _reframe(self, table: Table, frame: Frame, camera: SteadyCamera, homography: Array) -> None:
+        table.reframe(homography, frame.picture().shape)
+        camera.start_at(frame)
+        self._earlier, self._searched = None, camera.small
+
+    def _look_for_drift(self, table: Table, camera: SteadyCamera, time: float) -> None:
+        earlier, self._earlier, self._next_drift = self._earlier, camera.small, time + DRIFT_SECONDS
+        mask = None if earlier is None else camera.motion.between(camera.small, earlier, shaken=camera.displaced)
+        for index in () if mask is None else self._map(table, camera).touched(mask):
+            part = table.parts[index]
+            part.stale |= part.read_at < time - DRIFT_SECONDS
+        if mask is None and earlier is not None:  # so that even a slower change adds up
+            self._earlier = earlier
+        for part in table.parts:  # what hid a part may have gone without a trace
+            part.stale |= mask is not None and not part.reading.clear
+
+    @staticmethod
+    def _read(table: Table, frame: Frame, camera: SteadyCamera) -> None:
+        if ready := [part for part in table.parts if part.wants_reading(frame.time)]:
+            table.read(camera.picture, ready, frame.time, frame.settled)
+
+    # Searching
+
+    def _may_search(self, frame: Frame) -> bool:
+        restless = 0 < frame.time - max(self._calm_at, self._next_search - self._wait) < PATIENCE_SECONDS
+        return frame.settled or (frame.time >= self._next_search and not restless)
+
+    def _needs_search(self, table: Table, camera: SteadyCamera) -> bool:
         if self._searched is None or any(part.lost_since is not None for part in table.parts):
             return True
-        if table.short_of_factories or table.between_games:
-            gain = cv2.mean(small)[0] / max(cv2.mean(self._searched)[0], 1)
-            mask = self._motion.between(small, cv2.convertScaleAbs(self._searched, alpha=gain))
-            regions = self._map(table, small)
-            least = 0.03 if table.short_of_factories else NEW_THING
-            if mask is not None and regions.largest_outside(mask) > least * regions.area(0):
+        missing = table.draft.short or any(factory.away for factory in table.draft.factories)
+        if missing or table.between_games:
+            mask = camera.motion.between(camera.small, self._searched, shaken=camera.displaced)
+            regions, least = self._map(table, camera), NEW_FACTORY if missing else NEW_BOARD
+            if mask is not None and regions.changed_outside(mask) > least * regions.area(0):
                 return True
         self._unsearched = False
         return False
 
-    def _search(self, frame: Frame, small: Picture) -> None:
-        time = frame.time
-        restless = 0 < time - self._calm_at < PATIENCE_SECONDS
-        if not frame.settled and (time < self._next_search or restless):
-            return
-        if self._searched is not None and self._table is None and not self._motion_since_search(small):
+    def _search(self, frame: Frame, camera: SteadyCamera) -> None:
+        if not (self._unsearched and self._may_search(frame)):
             return
         before = self._signature()
-        if not _blank(small):
-            self._find(frame, small)
+        if not camera.dark and not (self._table and self._find_again(self._table, frame, camera)):
+            self._find_anew(frame, camera)
         self._wait = FIRST_WAIT_SECONDS if self._signature() != before else min(2 * self._wait, LONGEST_WAIT_SECONDS)
-        self._next_search, self._searched = time + self._wait, small
+        self._next_search, self._searched = frame.time + self._wait, camera.small
         # A board that is lost between games may have been put away, which only time can tell.
         self._unsearched = bool(self._table and self._table.between_games and self._signature()[1])
+        if self._table and not (camera.lost or camera.dark):
+            self._read(self._table, frame, camera)
 
-    def _motion_since_search(self, small: Picture) -> bool:
-        return self._searched is None or self._motion.between(small, self._searched) is not None
-
-    def _signature(self) -> tuple[int, int]:
-        parts = self._table.parts if self._table else []
-        return len(parts), sum(part.lost_since is not None for part in parts)
-
-    def _find(self, frame: Frame, small: Picture) -> None:
-        picture, table = frame.picture(), self._table
-        if table and picture.shape == table.shape:
-            before = table.version, self._signature()
-            if table.search(picture, frame.time) or any(seat.lost_since is None for seat in table.seats):
-                if (table.version, self._signature()) != before:
-                    self._read(table, frame, small, set(table.parts))
-                return
-        if other := Table.find(picture, self._game, self._palette, () if table else self._corners):
-            self._table, self._mapped, self._dirty, other.watched = other, -1, set(), True
-            self._read(other, frame, small, set(other.parts))
-
-    def _publish(self, frame: Frame, still: bool) -> Reading | None:
-        small = self._previous
-        assert small is not None
+    def _signature(self) -> tuple[int, int, int]:
         if self._table is None:
-            dark = cv2.mean(small)[0] < DARK
-            self.advice = (Advice("covered" if _blank(small) else "too-dark" if dark else "no-board"),)
+            return 0, 0, 0
+        parts, factories = self._table.parts, self._table.draft.factories
+        return len(parts), sum(part.lost_since is not None for part in parts), sum(each.away for each in factories)
+
+    def _find_again(self, table: Table, frame: Frame, camera: SteadyCamera) -> bool:
+        """Look for what is missing from the table that is known. Say whether this is still that table."""
+        lost = [seat.lost_since is not None for seat in table.seats]
+        if any(lost) or table.between_games:
+            picture = camera.picture.corrected if camera.lost else camera.picture.whole()
+            boards = table.find_boards(picture)
+            if all(lost) and (homography := table.view_of(boards, camera.likeness)) is not None:
+                self._reframe(table, frame, camera, homography if camera.lost else camera.homography @ homography)
+                self._numbering += 1
+                boards = boards if picture is camera.picture.corrected else table.find_boards(camera.picture.whole())
+            elif all(lost) and (camera.lost or not boards):
+                return bool(boards) and not table.between_games  # the rest may come back into view
+            if boards:
+                table.update(camera.picture.whole(), boards, frame.time)
+        if table.draft.short or any(each.away or each.lost_since is not None for each in table.draft.factories):
+            table.draft.find(camera.picture.whole(), frame.time, everywhere=True)
+        return True
+
+    def _find_anew(self, frame: Frame, camera: SteadyCamera) -> None:
+        self._colourless = colourless(frame.picture())
+        corners = () if self._table else self._corners
+        table = None if self._colourless else Table.find(frame.picture(), self._game, self._palette, corners)
+        if table:
+            self._numbering += self._table is not None
+            self._table, self._earlier, table.draft.watched, camera.optics = table, None, True, table.optics
+        if table or self._table is None:
+            camera.start_at(frame)
+
+    # Telling
+
+    def _blindness(self, camera: SteadyCamera) -> Advice:
+        if camera.dark or self._colourless:
+            return Advice("covered" if camera.dark else "no-colour")
+        if cv2.mean(camera.small)[0] < DARK:
+            return Advice("too-dark")
+        return Advice("shaking" if camera.shaking > SHAKING else "no-board")
+
+    def _publish(self, frame: Frame, camera: SteadyCamera) -> Reading | None:
+        table = self._table
+        if table is None:
+            self.advice = (self._blindness(camera),)
             return None
-        reading, last = self._table.reading(frame.time, still, frame.settled), self.reading
-        hidden = all(seat.lost_since is not None for seat in self._table.seats)
-        self.advice = (Advice("covered" if _blank(small) else "no-board"),) if hidden else reading.advice
-        if last and not frame.settled and _parts(last) == _parts(reading) and last.still == still:
+        parts = table.parts
+        still = not any(part.moving for part in parts)
+        published = (still, table.advice(frame.time), *(part.reading for part in parts))
+        if published == self._published and not frame.settled:
             return None
-        self.reading = reading
+        reading = replace(table.reading(frame.time, still, frame.settled), numbering=self._numbering)
+        if camera.displaced or not camera.optics.plain:
+            reading = reading.placed(camera.picture.to_camera)
+        hidden = all(seat.lost_since is not None for seat in table.seats)
+        self.advice = (self._blindness(camera),) if hidden else reading.advice
+        self._published, self.reading = published, reading
         return reading
-
-
-def _parts(reading: Reading) -> tuple[object, ...]:
-    return (*reading.boards, *reading.factories, reading.centre)
-
-
-def _blank(small: Picture) -> bool:
-    """Something is over the lens, or the lights are off."""
-    return bool(cv2.meanStdDev(cv2.absdiff(small, cv2.blur(small, (9, 9))))[1][0, 0] < BLANK)

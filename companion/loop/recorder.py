@@ -13,7 +13,7 @@ from companion.loop.referee import Referee
 from companion.loop.status import About, Notice
 from vision.arrays import Picture
 from vision.frame import Frame
-from vision.motion import Motion
+from vision.motion.change import Motion
 from vision.reading import Reading
 
 QUALITY = 92  # JPEG; about half a megabyte at 2304x1296

@@ -51,7 +51,7 @@ def test_the_flowers_of_a_cloth_are_not_counted_and_a_tile_of_their_colour_is():
     scene = replace(dealt(table, ["red", "blue", "black", "white"]), centre=heap(table, [MARKER], on="centre"))
     assert len(read_picture(table.draw(scene)).centre.heap.pieces()) > 3
     watched = Table.find(table.draw(scene))
-    watched.watched = True
+    watched.draft.watched = True
     assert read(watched, table, scene).centre.heap.pieces() == [MARKER]
     played = replace(
         scene,
@@ -143,7 +143,9 @@ def test_the_round_indicator_is_read_after_a_deal_though_the_dealers_arm_was_sti
     watched = Table.find(table.draw(scene))
     read(watched, table, scene)
     picture = table.draw(with_board(scene, scene.boards[0], extras=indicator(".POBCY")))
-    watched.read(picture, watched.draft.factories, 1.0, settled=False, calm=False)
+    watched.draft.centre.moving = True
+    watched.read(picture, watched.draft.factories, 1.0, settled=False)
+    watched.draft.centre.moving = False
     watched.read(picture, watched.seats[:1], 1.2, settled=False)
     assert watched.reading(1.2, still=True, settled=False).extras["round"].best(0, 0) == EMPTY
 

@@ -6,28 +6,40 @@ import cv2
 import numpy as np
 
 from vision.arrays import Picture
+from vision.boards.seat import Seat
 from vision.geometry.plane import rectangle
-from vision.parts import Seat
+from vision.motion.steady import SteadyPicture
 from vision.reading import Advice
 
 LEAST_RESOLUTION = 0.85  # pixels a millimetre in the worst direction: a tile is then 17 pixels across
 MOST_TILT = 57.0  # degrees from straight down: beyond, tiles hide the cells behind them
 LEAST_WHITE = 55  # the level of white print below which colours drown in noise
 GLARE_SHARE = 0.12  # of a board, washed out to white
+LEAST_COLOUR = 9.0  # levels in full light, which the most colourful spots must differ by from others as bright
 LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
 
 
-def about_boards(picture: Picture, seats: Sequence[Seat]) -> list[Advice]:
+def about_boards(view: SteadyPicture, seats: Sequence[Seat]) -> list[Advice]:
     """At most one piece of advice of each kind, pointing at the first board that it is about."""
     found: dict[str, Advice] = {}
     for seat in seats:
-        for code in _faults(picture, seat):
+        for code in _faults(view, seat):
             found.setdefault(code, Advice(code, seat.reading.at))
     return list(found.values())
 
 
-def _faults(picture: Picture, seat: Seat) -> list[str]:
-    size = seat.board.size
+def colourless(picture: Picture) -> bool:
+    """Whether a picture is grey, or one tint throughout, as from a night camera or a sepia filter."""
+    step = max(1, max(picture.shape) // 160)
+    samples = picture[::step, ::step].reshape(-1, 3).astype(np.float32)
+    grey = samples.mean(axis=1, keepdims=True) / 255
+    shades = np.hstack([np.ones_like(grey), grey, grey**2, grey**3])
+    colour = np.abs(samples - shades @ np.linalg.lstsq(shades, samples, rcond=None)[0]).max(axis=1)
+    return bool(np.percentile(colour, 99.7) < LEAST_COLOUR * (np.percentile(grey, 99) + 0.1))
+
+
+def _faults(steady: SteadyPicture, seat: Seat) -> list[str]:
+    picture, size = steady.around(seat.outline, 8), seat.board.size
     middle = (size[0] / 2, size[1] / 2)
     inner = seat.plane.pixels(rectangle(size[0] - 24, size[1] - 24) + 12)
     view = seat.plane.flatten(picture, (0, 0), size, 0.8)
@@ -37,7 +49,7 @@ def _faults(picture: Picture, seat: Seat) -> list[str]:
     # White print may be overexposed and still be read. Glare whitens the dark lines between it as well.
     washed = cv2.erode(cv2.inRange(view, np.full(3, 248), np.full(3, 255)), np.ones((17, 17), np.uint8))
     checks = {
-        "cut-off": (inner < 0).any() or (inner > picture.shape[1::-1]).any(),
+        "cut-off": not steady.shows(inner).all(),
         "too-steep": np.degrees(np.arctan(np.linalg.norm(seat.plane.lean([middle])))) > MOST_TILT,
         "too-small": seat.plane.resolution(middle)[1] < LEAST_RESOLUTION,
         "too-dark": seat.board.white().max() < LEAST_WHITE,

@@ -1,222 +1,206 @@
-"""The middle of the table: the factories, and the centre inside their ring."""
+"""The middle of the table as a whole: finding the factories, keeping their order, and reading them and the centre."""
 
 from collections.abc import Collection, Sequence
 
-import cv2
 import numpy as np
 
-from vision.arrays import Array, Picture, Point
-from vision.draft import prints, rim
-from vision.draft.arms import Arms
-from vision.draft.cloth import Cloth
-from vision.draft.emblem import Emblem
-from vision.draft.patch import Patch
+from vision.arrays import Array, Picture
+from vision.draft import ring
+from vision.draft.backdrop import Backdrop
+from vision.draft.centre import Centre
+from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
+from vision.draft.leftovers import Leftovers
 from vision.games.layout import Disc, Layout
-from vision.geometry.plane import Plane, inside
+from vision.geometry.plane import Plane
+from vision.motion.steady import SteadyPicture
 from vision.parts import Part
-from vision.reading import SURE, Zone
 
-OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
-CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
-SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories' middles
-BESIDE_MM = 130.0  # factories in a row have no inside, so their centre is anywhere this near
-WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
-MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
-UNTAKEN = 4  # pieces on every factory: with so many, nothing has been pushed to the centre yet
-PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
+AROUND_BOARDS_MM = 420.0  # how far from the boards' middle the ring may be, when they all stand on one side of it
+AROUND_RING_MM = 110.0
+IN_PLACE_MM = 1.5
+GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
+SEARCH_SECONDS = 1.0  # between searches for a factory that is not where it was
+MOST_OUT_OF_VIEW = 0.2  # of a factory
 
 
-class Heap(Part):
-    """A part whose pieces lie loose."""
-
-    def __init__(self, layout: Layout) -> None:
-        super().__init__()
-        self._layout = layout
-        self._tops: Array = np.zeros((0, 2))
-        self.saw({"heap": Zone.heap(layout.classes, np.zeros((0, len(layout.classes))))}, 0.0, clear=False)
-
-    def _spots(self) -> dict[tuple[str, int, int], Point]:
-        return {("heap", 0, index): (x, y) for index, (x, y) in enumerate(self._tops.tolist())}
-
-    def _watch(self, table: Plane, shape: Array) -> None:
-        self._table = table
-        low, high = shape.min(axis=0) - CONTEXT_MM, shape.max(axis=0) + CONTEXT_MM
-        self.patch = Patch(self._layout, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
-        self._held: Array | None = None
-
-    def _holds(self, own: Array, p: Array, time: float) -> None:
-        same = self._held is not None and np.array_equal(p, self._held)
-        self._held, self._tops = p, self._table.pixels(self.patch.spots[own], self._layout.piece_height)
-        self.saw(self.reading.zones if same else {"heap": Zone.heap(self._layout.classes, p)}, time)
-
-
-class Factory(Heap):
-    _bare: prints.Face | None = None  # as it last looked with nothing on it
-
-    def put(self, picture: Picture, table: Plane, disc: Disc, seen: bool = True) -> None:
-        self.centre, self.radius = np.array(disc.centre), disc.radius
-        self.place(table.pixels(self.centre + self.radius * rim.OUTWARD[::3]), table.pixels(self.centre)[0])
-        self._watch(table, self.centre + np.array([[-1], [1]]) * (self.radius + OVERHANG_MM))
-        if seen:
-            self._rim = rim.Rim(self._profiles(picture))
-            self.lost_since = None
-
-    def read(self, picture: Picture, white: Array) -> None:
-        """One that seems to be a piece short of a deal gets a closer look."""
-        if self.patch.read(picture, white) and (self.pieces()[1][:, -1] < prints.HARDLY).sum() == UNTAKEN - 1:
-            grid = np.mgrid[-self.radius : self.radius : 4, -self.radius : self.radius : 4].reshape(2, -1).T
-            self.patch.look_closer(self.centre + grid[np.linalg.norm(grid, axis=1) < self.radius - 7])
-
-    def _profiles(self, picture: Picture) -> Array:
-        return rim.profiles(picture, self._table.homography, self.centre, self.radius)
-
-    def rim_share(self, picture: Picture, sure: bool = False) -> float:
-        """How much of the rim shows where no piece is in its way. `sure` says that this is how it looks now."""
-        if not self._rim.telling:
-            return 1.0
-        seen = self._profiles(picture)
-        shows = self._rim.matches(seen)
-        edge = self.centre + (self.radius - 4) * rim.OUTWARD
-        spots = self.patch.spots[self.patch.p[:, -1] < 0.5]
-        tops = self._table.millimetres(self._table.pixels(spots, self._layout.piece_height))
-        behind = (np.linalg.norm(edge[:, None] - np.vstack([spots, tops]), axis=2) < PIECE_REACH_MM).any(axis=1)
-        share = float(shows.sum() / max((shows | ~behind).sum(), 8))
-        if sure or share > WHOLE_RIM:
-            self._rim.remember(seen, ~behind)
-        return share
-
-    def pieces(self) -> tuple[Array, Array]:
-        """How far each piece on it is from its middle, and their probabilities."""
-        apart = np.linalg.norm(self.patch.spots - self.centre, axis=1)
-        own = apart <= self.radius + OVERHANG_MM
-        return apart[own], self.patch.p[own]
-
-    def accept(self, time: float, others: Sequence["Factory"], emblem: Emblem) -> None:
-        middles = np.array([other.centre for other in others])
-        apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
-        index = others.index(self)
-        own = (apart.argmin(axis=1) == index) & (apart[:, index] <= self.radius + OVERHANG_MM)
-        p = emblem.doubted(apart[own, index], self.patch.p[own])
-        if prints.questionable(p).any():
-            rest = [other for other in others if other is not self]
-            rest.sort(key=lambda other: 0 if other._bare else 1 + int((other.patch.p[:, -1] < 0.1).sum()))
-            faces = [other._bare or other._face() for other in rest[: prints.WITNESSES]]
-            p = prints.doubted(self._face(), self.patch.in_view(self.patch.spots[own]), p, faces)
-        if (p[:, -1] > prints.HARDLY).all():
-            self._bare = self._face()
-        self._holds(own, p, time)
-
-    def _face(self) -> prints.Face:
-        middle = self._table.millimetres(self._table.pixels(self.centre), self._layout.piece_height)
-        return prints.Face(self.patch.view, self.patch.in_view(middle)[0])
-
-
-class Centre(Heap):
-    def __init__(self, layout: Layout) -> None:
-        super().__init__(layout)
-        self._cloth = Cloth()
-
-    def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc], boards: Sequence[Array]) -> None:
-        self._factories, self._mats, self._boards = factories, mats, boards
-        middles = np.array([factory.centre for factory in factories])
-        in_a_row = len(middles) > 3 and min(cv2.minAreaRect(middles.astype(np.float32))[1]) < factories[0].radius
-        reach = BESIDE_MM if in_a_row and not mats else SPILL_MM
-        rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
-        rings += [mat.centre + (mat.radius + OVERHANG_MM) * rim.OUTWARD[::3] for mat in mats]
-        self.shape = cv2.convexHull(np.vstack(rings).astype(np.float32)).reshape(-1, 2)
-        middle = self.shape.mean(axis=0)
-        self.place(table.pixels(self.shape), table.pixels(middle)[0])
-        self._watch(table, self.shape)
-        low, high = self.shape.min(axis=0), self.shape.max(axis=0)
-        grid = np.mgrid[low[0] : high[0] : 14, low[1] : high[1] : 14].reshape(2, -1).T
-        self.samples = grid[self._own(grid)]
-
-    def _own(self, spots: Array) -> Array:
-        own = inside(self.shape, spots)
-        for factory in self._factories:
-            own &= np.linalg.norm(spots - factory.centre, axis=1) > factory.radius + OVERHANG_MM
-        for board in self._boards:
-            own &= ~inside(board, spots)
-        return own
-
-    def accept(self, time: float, bare: bool = False) -> None:
-        """`bare` says that no piece can be lying here."""
-        patch, spots = self.patch, self.patch.spots
-        own = self._own(spots)
-        if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
-            on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
-            own &= np.any(on_mat, axis=0) | (self.patch.p[:, -1] < 1 - SURE)
-        if bare:
-            self._cloth.learn(patch.view, patch.p[own])
-        self._holds(own, self._cloth.doubted(patch.view, patch.in_view(spots[own]), patch.p[own]), time)
-
-
-class Draft:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
+class DraftArea:
+    def __init__(self, layout: Layout, table: Plane, full: int) -> None:
+        """`full` is how many pieces a factory is dealt."""
+        self._layout, self.table, self._full = layout, table, full
         self.factories: list[Factory] = []
         self.centre = Centre(layout)
         self.mats: list[Disc] = []
-        self.starting = False  # every factory has been found, and the boards are still bare
-        self._emblem = Emblem()
-        self._arms: Arms | None = None
+        self.expected = 0  # factories
+        self.between_games = True  # the boards are bare
+        self.watched = False  # a game is being played on it. A lone picture may be of anything
+        self._backdrop: Backdrop | None = None
+        self._leftovers: Leftovers | None = None
+        self._searched_at = -np.inf
 
     @property
-    def due(self) -> float | None:
-        return self._arms.due if self._arms else None
+    def parts(self) -> list[Part]:
+        return [*self.factories, self.centre]
 
-    def lay(self, table: Plane, mats: Sequence[Disc], boards: Sequence[Array]) -> None:
+    @property
+    def short(self) -> bool:
+        return len(self.factories) < self.expected
+
+    # Where things are
+
+    def reframe(self, table: Plane) -> None:
+        """The same millimetres, in another view."""
+        self.table = table
+        for factory in self.factories:
+            factory.put(table, factory.disc)
+        if self._backdrop and self._leftovers:
+            self._backdrop.table = self._leftovers.table = table
+            self.centre.put(table, self.factories, self.mats)
+
+    def find(self, picture: Picture, time: float, everywhere: bool, table: Plane | None = None) -> set[Factory]:
+        """Look for the factories again, keeping their order, and return those that were seen.
+
+        With `table`, those are the millimetres from now on.
+        """
+        known, boards, self.table, self._searched_at = self.factories, self.centre.boards, table or self.table, time
+        old = self.table.millimetres([factory.reading.at for factory in known])
+        if everywhere or not known:
+            reach = AROUND_BOARDS_MM + (150 if len(boards) == 1 else 0)
+            low, high = np.full(2, -reach), np.full(2, reach)
+        else:
+            low, high = old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM
+        found = self._layout.find_factories(picture, self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        discs = ring.the_ring(found, boards, self.expected)
+        mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
+        new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
+        shift = ring.common_shift(old, new)
+        pairs = ring.pair_up(old + shift, new, ring.PUSHED_MM)
+        # A factory that was taken away may come back anywhere, and so may any if all are there.
+        loose = [a for a, factory in enumerate(known) if a not in pairs and (factory.away or len(old) == len(new))]
+        spare = [b for b in range(len(new)) if b not in pairs.values()]
+        pairs |= {loose[a]: spare[b] for a, b in ring.pair_up(old[loose] + shift, new[spare], np.inf).items()}
+        seen = {known[index] for index in pairs}
+        factories = [each for each in known if each in seen or not self._put_away(each, time)]
+        fresh = [disc for index, disc in enumerate(discs) if index not in pairs.values()]
+        if not (self.short or self.between_games) or len(seen) < len(factories):
+            fresh = []  # a coaster set down beside a game in progress is no factory
+        moved = {a for a, b in pairs.items() if known[a].away or np.linalg.norm(old[a] - new[b]) > IN_PLACE_MM}
+        if not (table or moved or fresh or factories != known):
+            return seen
+        for index, factory in enumerate(known):
+            x, y = old[index] + shift
+            if index in moved or (table and index in pairs):
+                factory.put(self.table, discs[pairs[index]], picture)
+            elif table or shift.any():
+                factory.put(self.table, Disc((x, y), factory.radius))
+        for disc in fresh:
+            factories.append(Factory(self._layout))
+            factories[-1].put(self.table, disc, picture)
+        self.factories = factories
+        self.mats = mats or [Disc((m.centre[0] + shift[0], m.centre[1] + shift[1]), m.radius) for m in self.mats]
+        if table or shift.any():
+            self.centre.leftovers, self._leftovers = np.zeros((0, 2)), None
+        self._lay()
+        return seen
+
+    def _put_away(self, factory: Factory, time: float) -> bool:
+        gone = factory.away and time - factory.reading.time >= GONE_SECONDS
+        return gone and self.between_games and len(self.factories) > self.expected
+
+    def _lay(self) -> None:
         """Mark out the centre, once the factories have their places."""
-        self.mats = list(mats)
         if not self.factories:
-            self._arms = None
+            self._backdrop = self._leftovers = None
             return
-        self.centre.put(table, self.factories, mats, boards)
+        self.centre.put(self.table, self.factories, self.mats)
         reach = self.factories[0].radius + 25
         low, high = self.centre.shape.min(axis=0) - reach, self.centre.shape.max(axis=0) + reach
-        self._arms = Arms(table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self._backdrop = Backdrop(self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self._leftovers = self._leftovers or Leftovers(self._layout, self.table, self.factories)
 
-    def read(
-        self, picture: Picture, white: Array, parts: Collection[Part], time: float, settled: bool
-    ) -> list[Factory]:
-        """Read these parts, and return the factories that are uncovered and yet not where they were."""
-        if self._arms is None:
+    # What is on them
+
+    def read(self, view: SteadyPicture, white: Array, parts: Collection[Part], time: float, settled: bool) -> None:
+        if self._backdrop is None:
             self.centre.saw(self.centre.reading.zones, time)
-            return []
-        self._arms.look(picture, time, settled)
-        astray, plain = [], []
-        for factory in self.factories:
-            if factory not in parts:
-                continue
-            spots = factory.centre + factory.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD])
-            under_arm = self._arms.over(spots)
-            if under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3:
+            return
+        self._backdrop.look(view, white, time, settled)
+        astray = self._read_factories(view, white, [each for each in self.factories if each in parts], time)
+        if astray:
+            self._follow(view, white, astray, time, settled)
+        if self.centre in parts or (self.centre.stale and not self.centre.moving):
+            self._read_centre(view, white, time)
+        if self.watched and self._leftovers and all(part.reading.clear for part in self.parts):
+            strays = self._leftovers.follow(view, white, self.factories, self.centre, time)
+            if strays is not None:
+                self.centre.leftovers = np.vstack([self.centre.leftovers, strays])
+                self._lay()
+                self._backdrop.look(view, white, time, settled)
+                self._read_centre(view, white, time)
+            self.centre.due = self.centre.due or self._leftovers.due
+
+    def _read_factories(
+        self, view: SteadyPicture, white: Array, factories: Sequence[Factory], time: float
+    ) -> list[Factory]:
+        """Returns those that are uncovered and yet not where they were."""
+        backdrop, astray, plain = self._backdrop, [], []
+        assert backdrop is not None
+        for factory in factories:
+            factory.stale, factory.due, spots = False, None, factory.samples
+            picture, under_arm = view.around(factory.patch.outline, 4), backdrop.under_arm(spots)
+            out_of_view = 1 - view.shows(self.table.pixels(spots)).mean() > MOST_OUT_OF_VIEW
+            if self.watched and (out_of_view or (under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3)):
                 factory.hide()
+                factory.due = backdrop.due
                 continue
-            factory.read(picture, white)
+            factory.read(picture, white, backdrop.shade, self._full)
             share = factory.rim_share(picture)
             if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < WHOLE_RIM:
                 factory.hide()
-            elif share < MOST_RIM:
-                astray.append(factory)
+                factory.due = backdrop.due
             else:
-                plain.append(factory)
-        self.accept(plain, time)
-        if self.centre in parts:
-            if self._arms.over(self.centre.samples).sum() >= 3:
-                self.centre.hide()
-            else:
-                self.centre.patch.read(picture, white)
-                self.centre.accept(time, self._untaken())
+                (astray if share < MOST_RIM else plain).append(factory)
+        for factory in plain:
+            factory.accept(time, self.factories)
         return astray
 
-    def _untaken(self) -> bool:
-        readings = [factory.reading for factory in self.factories]
-        return self.starting and all(each.clear and len(each.heap.pieces()) >= UNTAKEN for each in readings)
+    def _follow(self, view: SteadyPicture, white: Array, astray: list[Factory], time: float, settled: bool) -> None:
+        """Find the factories whose rims do not show: in place after all, pushed, or taken away."""
+        for factory in [each for each in astray if each.away and not len(each.pieces())]:
+            factory.leave(time)
+            astray.remove(factory)
+        if not astray:
+            return
+        if not settled and (any(part.moving for part in self.parts) or time < self._searched_at + SEARCH_SECONDS):
+            for factory in astray:  # most likely a sleeve of the table's own colour
+                factory.hide()
+                factory.due = time + SEARCH_SECONDS / 4
+            return
+        seen = {factory for factory in astray[:2] if self._in_place(view, factory)}
+        if len(seen) < len(astray):
+            seen = self.find(view.whole(), time, everywhere=False)
+            if self._backdrop and (moved := [each for each in self.factories if each.stale]):
+                self._backdrop.look(view, white, time, settled)
+                astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)
+        for factory in astray:
+            if factory in seen:  # it is there after all: shade or glare lies on its rim
+                factory.rim_share(view.around(factory.patch.outline, 4), sure=True)
+                factory.accept(time, self.factories)
+            elif factory.away or not (factory.pieces()[:, -1] < 0.5).any():
+                factory.leave(time)
+            else:
+                factory.lose(time)
 
-    def accept(self, factories: Sequence[Factory], time: float) -> None:
-        """Take what was last found on these factories as their reading."""
-        if factories:
-            self._emblem.learn({index: factory.pieces() for index, factory in enumerate(self.factories)})
-        for factory in factories:
-            factory.accept(time, self.factories, self._emblem)
+    def _in_place(self, view: SteadyPicture, factory: Factory) -> bool:
+        picture, (x, y) = view.around(factory.outline, float(np.ptp(factory.outline))), factory.centre
+        discs = self._layout.find_factories(picture, self.table, (x - 10, y - 10), (20, 20))
+        return any(np.linalg.norm(factory.centre - disc.centre) <= IN_PLACE_MM for disc in discs)
+
+    def _read_centre(self, view: SteadyPicture, white: Array, time: float) -> None:
+        centre, backdrop = self.centre, self._backdrop
+        assert backdrop is not None
+        centre.stale = False
+        if centre.can_be_read(backdrop.under_arm(centre.samples), time):
+            centre.patch.read(view.around(centre.patch.outline, 4), white, backdrop.shade)
+            dealt = all(each.reading.clear and each.colours.total() >= self._full for each in self.factories)
+            centre.accept(time, bare=dealt and self.watched and self.between_games and not self.short)
+        centre.due = centre.due or backdrop.due

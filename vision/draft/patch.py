@@ -1,16 +1,22 @@
 """Loose pieces in one patch of the table."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.games.layout import Layout, Translucent
-from vision.geometry.plane import Plane
+from vision.geometry.plane import Plane, rectangle
 from vision.nets import loose
 from vision.nets.network import balanced
 
 APART_MM = 17.0  # the least distance between the middles of two pieces
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
+UNIT_GAIN = 64
+
+# For a view's corner, its size in pixels and its scale: the gains that undo the shadows on it, or None if it has none.
+Shade = Callable[[Point, tuple[int, ...], float], Picture | None]
 
 
 class Patch:
@@ -27,10 +33,11 @@ class Patch:
         self.spots: Array = np.zeros((0, 2))  # table millimetres
         self.p: Array = np.zeros((0, len(layout.classes)))
 
-    def read(self, picture: Picture, white: Array) -> bool:
+    def read(self, picture: Picture, white: Array, shade: Shade | None = None) -> bool:
         """Bring `spots` and `p` up to date, and say whether they were worked out anew."""
         view = self._table.flatten(picture, self._corner, self._size, loose.SCALE, self._layout.piece_height)
-        view = balanced(view, white)
+        gain = shade(self._corner, view.shape[1::-1], loose.SCALE) if shade else None
+        view = balanced(view, white) if gain is None else cv2.multiply(balanced(view, white), gain, scale=1 / UNIT_GAIN)
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
             return False
@@ -48,6 +55,11 @@ class Patch:
         places = places[(np.linalg.norm(places[:, None] - found, axis=2) > APART_MM).all(axis=1)]
         spots, p = self._layout.overlooked(self.view, self.in_view(places))
         self.spots, self.p = np.vstack([self.spots, spots / loose.SCALE + self._corner]), np.vstack([self.p, p])
+
+    @property
+    def outline(self) -> Array:
+        """In pixels."""
+        return self._table.pixels(rectangle(*self._size) + self._corner, self._layout.piece_height)
 
     def in_view(self, points: Array) -> Array:
         """These points of the table, in the pixels of `view`."""

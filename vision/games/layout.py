@@ -27,7 +27,7 @@ class Board(Protocol):
         """Read it where `plane` says that it lies now. Cells under a hand come back not visible."""
 
     def cell(self, zone: str, row: int, column: int) -> Point:
-        """Where a cell's middle is, in millimetres."""
+        """Where a cell's middle is, in millimetres. In a heap, the columns past its pieces are spread over it."""
 
     def white(self) -> Array:
         """The BGR value that white print had at the last `read`."""

@@ -30,14 +30,17 @@ class Components:
     games: tuple[str, ...]
     layout: Callable[[Palette | None], Layout]
     factories: Callable[[int], int]  # how many to expect beside so many boards
+    pieces: int = 4  # on a factory that has just been filled
+    heaps: tuple[str, ...] = ()  # the zones of a board in which pieces lie loose
+    extras: bool = False  # it has more on the table than boards, factories and the centre
     handed: bool = True  # its finder tells a board from its mirror image
 
 
 # In the order in which they are tried: those that are surest of themselves come first.
 COMPONENTS = (
     Components(("classic", "classic-grey"), _classic, lambda boards: 2 * boards + 1),
-    Components(("nine-row",), _nine_row, lambda boards: 5),
-    Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, handed=False),
+    Components(("nine-row",), _nine_row, lambda boards: 5, pieces=5, heaps=("floor",)),
+    Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, extras=True, handed=False),
 )
 
 

@@ -1,0 +1,140 @@
+"""How the middle of the table usually looks. It tells shadows from arms where no print says what should be seen.
+
+A shadow changes only brightness, and gently from place to place, so it can be divided out. An arm changes colour or
+detail, is wide, and reaches in from outside.
+"""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture, Point
+from vision.draft.patch import UNIT_GAIN
+from vision.geometry.plane import Plane, rigid
+from vision.motion.steady import SteadyPicture
+from vision.nets.network import balanced
+
+SCALE = 0.2  # pixels a millimetre
+# The rest are in log brightness.
+OTHER_COLOUR = 0.12  # any one colour against the mean of the three
+OTHER_DETAIL = 0.2  # against the median of the 50 mm around
+SHARP_EDGE = 0.45  # across 10 mm
+DEEPEST_SHADOW = -1.3
+EVEN_LIGHT = 0.07  # gains within this are not worth applying
+SETTLING = 0.02  # a second: how fast a light that stays becomes the usual one
+
+LEAST_AREA_MM = 3500.0  # less than a hand
+STAYS_SECONDS = 5.0  # what has lain still for longer is taken for part of the table: a drink, a patch of light
+MOST_SHARE = 0.6  # when more than this differs, it is another lamp or another cloth
+_WIDE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 35 mm: wider than a piece, narrower than a wrist
+_NEAR = np.ones((3, 3), np.uint8)
+_LOG = np.log(np.arange(256, dtype=np.float32) + 8)
+_MEAN = np.full((1, 3), 1 / 3, np.float32)
+
+
+def compare(view: Array, other: Array) -> tuple[Array, Picture]:
+    """How much brighter one log view is than another at each pixel, and where it differs in more than its light."""
+    change = view - other
+    sample = change[::4, ::4].reshape(-1, 3)
+    usual = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
+    light = cv2.transform(change, _MEAN)
+    tint = np.hstack([np.eye(3) - 1 / 3, (usual.mean() - usual)[:, None]])
+    blue, green, red = cv2.split(np.abs(cv2.transform(change, tint)))
+    half = cv2.resize(light, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    odd = np.maximum(np.maximum(blue, green), red) > OTHER_COLOUR
+    odd |= np.abs(light - cv2.resize(cv2.medianBlur(half, 5), light.shape[::-1])) > OTHER_DETAIL
+    odd |= cv2.morphologyEx(light, cv2.MORPH_GRADIENT, _NEAR) > SHARP_EDGE
+    return light, (odd | (light < usual.mean() + DEEPEST_SHADOW)).astype(np.uint8)
+
+
+def log_view(view: SteadyPicture, table: Plane, corner: Point, size: tuple[int, int], white: Array) -> Array:
+    """So many pixels of the table at SCALE, in log brightness."""
+    coarse = view.coarse(table.homography @ rigid(*corner, scale=1 / SCALE), size)
+    return cv2.blur(cv2.LUT(balanced(coarse, 1.15 * white), _LOG), (2, 2))
+
+
+def board_mask(boards: Sequence[Array], corner: Point, size: tuple[int, int]) -> Picture:
+    mask = np.zeros(size[::-1], np.uint8)
+    for board in boards:
+        cv2.fillConvexPoly(mask, ((board - corner) * SCALE).round().astype(np.int32), (1,))
+    return mask
+
+
+class Backdrop:
+    def __init__(self, table: Plane, corner: Point, size: Point) -> None:
+        self.table, self._corner = table, corner
+        self._size = 2 * round(size[0] * SCALE / 2), 2 * round(size[1] * SCALE / 2)
+        self._grounds: list[Array] = []  # the table's last two looks with no arm and no shadow, newest first
+        self._arms: Array = np.zeros(self._size[::-1], bool)
+        self._light: Array = np.zeros(self._size[::-1], np.float32)
+        self._last: Array | None = None
+        self._since = self._time = 0.0
+
+    @property
+    def due(self) -> float | None:
+        """When to look again even if nothing moves."""
+        return self._since + STAYS_SECONDS if self._arms.any() else None
+
+    def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
+        view = log_view(picture, self.table, self._corner, self._size, white)
+        self._grounds = self._grounds or [view]
+        light, odd = compare(view, self._grounds[0])
+        arms = self._reaching(odd)
+        if arms.any() and len(self._grounds) > 1:
+            earlier = compare(view, self._grounds[1])
+            if not self._reaching(earlier[1]).any():  # what was taken for part of the table has gone again
+                self._grounds.reverse()
+                (light, odd), arms = earlier, np.zeros_like(arms)
+        plain = 1 - cv2.dilate(odd | arms, _NEAR).astype(np.float32)
+        self._light = self._spread(light, plain)
+        if arms.any():
+            resting = self._last is not None and self._arms.any() and compare(view, self._last)[1][arms].mean() < 0.08
+            if not resting:
+                self._since = time
+            if arms.mean() > MOST_SHARE or (resting and (settled or time >= self._since + STAYS_SECONDS)):
+                self._grounds.insert(0, self._grounds[0].copy())
+                del self._grounds[2:]
+                arms = np.zeros_like(arms)
+        settling = SETTLING * min(abs(time - self._time), 2.0)
+        unshaded = view - (self._light - self._light.clip(-settling, settling))[..., None]
+        near_arms = cv2.dilate(arms.astype(np.uint8), _WIDE) > 0
+        self._grounds[0] = np.where(near_arms[..., None], self._grounds[0], unshaded)
+        self._arms, self._last, self._time = arms, view, time
+
+    @staticmethod
+    def _spread(light: Array, plain: Array) -> Array:
+        """The light everywhere, from where it can be measured: nearby if possible, and else further off."""
+        spread: Array = np.zeros_like(light)
+        for span, doubt in ((21, 0.01), (5, 0.15)):
+            spread = (cv2.blur(light * plain, (span, span)) + doubt * spread) / (cv2.blur(plain, (span, span)) + doubt)
+        return spread
+
+    @staticmethod
+    def _reaching(odd: Picture) -> Array:
+        arms = np.zeros(odd.shape, bool)
+        if cv2.countNonZero(odd) < LEAST_AREA_MM * SCALE**2 / 2:
+            return arms
+        whole = cv2.morphologyEx(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _NEAR), cv2.MORPH_OPEN, _WIDE)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(whole)
+        for label in range(1, count):
+            x, y, width, height, area = stats[label]
+            at_edge = min(x, y, odd.shape[1] - x - width, odd.shape[0] - y - height) <= 1
+            if at_edge and area >= LEAST_AREA_MM * SCALE**2:
+                arms |= labels == label
+        return arms
+
+    def under_arm(self, points: Array) -> Array:
+        """Which of these points of the table an arm hides."""
+        columns, rows = ((points - self._corner) * SCALE).round().astype(int).T
+        hidden: Array = self._arms[rows.clip(0, self._size[1] - 1), columns.clip(0, self._size[0] - 1)]
+        return hidden
+
+    def shade(self, corner: Point, size: tuple[int, ...], scale: float) -> Picture | None:
+        """See `patch.Shade`."""
+        left, top = (np.subtract(corner, self._corner) * SCALE).clip(0).astype(int)
+        own = self._light[top : top + round(size[1] * SCALE / scale), left : left + round(size[0] * SCALE / scale)]
+        if not own.size or np.abs(own).max() < EVEN_LIGHT:
+            return None
+        gains = cv2.convertScaleAbs(np.exp(-own), alpha=UNIT_GAIN)
+        return cv2.cvtColor(cv2.resize(gains, (size[0], size[1])), cv2.COLOR_GRAY2BGR)

@@ -1,0 +1,134 @@
+"""The centre: the inside of the ring of factories, and wherever else the leftovers have been seen to go."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array
+from vision.draft import prints, rim
+from vision.draft.factory import Factory
+from vision.draft.heap import OVERHANG_MM, Heap
+from vision.games.layout import Disc, Layout
+from vision.geometry.plane import Plane, inside
+from vision.motion.change import Movement
+from vision.reading import SURE
+
+SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories' middles
+ROOM_MM = 25.0  # a ring has an inside if there is a bare circle of this radius among its factories
+BESIDE_MM = 130.0  # factories in rows have none, so their centre is first sought anywhere this near
+AROUND_MM = 75.0  # the centre reaches this far round a leftover that was seen outside it
+STEP_MM = 14.0  # between the points at which cover is tested; two of them make room for a piece
+RESTING_SHARE = 0.25  # of the centre: no more may be covered for the rest to be read
+RESTING_SECONDS = 1.5  # and only once it has been kept from view for this long
+
+
+def free_table(spots: Array, factories: Sequence[Factory], boards: Sequence[Array]) -> Array:
+    """Which of these points are on no factory and no board."""
+    free = np.ones(len(spots), bool)
+    for factory in factories:
+        free &= factory.away or np.linalg.norm(spots - factory.centre, axis=1) > factory.radius + OVERHANG_MM
+    for board in boards:
+        free[free] = ~inside(board, spots[free])
+    return free
+
+
+def _grid(shape: Array, step: float) -> Array:
+    low, high = shape.min(axis=0), shape.max(axis=0)
+    grid: Array = np.mgrid[low[0] : high[0] : step, low[1] : high[1] : step].reshape(2, -1).T
+    return grid[inside(shape, grid)]
+
+
+def _hull(points: Array) -> Array:
+    return cv2.convexHull(points.astype(np.float32)).reshape(-1, 2)
+
+
+def _first_guess(factories: Sequence[Factory], mats: Sequence[Disc]) -> Array:
+    middles = np.array([factory.centre for factory in factories])
+    ring = _hull(np.vstack([middle + SPILL_MM * rim.OUTWARD[::3] for middle in middles]))
+    clearance = np.linalg.norm(_grid(ring, STEP_MM / 2)[:, None] - middles, axis=2).min(axis=1) - factories[0].radius
+    reach = SPILL_MM if mats or len(middles) <= 3 or clearance.max() > ROOM_MM else BESIDE_MM
+    rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
+    return _hull(np.vstack(rings + [mat.centre + (mat.radius + OVERHANG_MM) * rim.OUTWARD[::3] for mat in mats]))
+
+
+class Centre(Heap):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__(layout)
+        self.leftovers: Array = np.zeros((0, 2))  # where they have been seen outside the first guess
+        self.boards: Sequence[Array] = ()  # outlines, in the table's millimetres
+        self._cloth: prints.Cloth | None = None
+        self._moving: Array | None = None  # the samples over which something moves in this frame
+        self._unseen: Array = np.zeros(0, bool)  # those that the reading leaves out
+        self._hidden_since: float | None = None
+
+    def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc]) -> None:
+        self._factories, self._mats, self._guess = factories, mats, _first_guess(factories, mats)
+        around = [spot + AROUND_MM * rim.OUTWARD[::3] for spot in self.leftovers]
+        self.shape = _hull(np.vstack([self._guess, *around]))
+        self.place(table.pixels(self.shape), table.pixels(self.shape.mean(axis=0))[0])
+        self._watch(table, self.shape)
+        grid = _grid(self.shape, STEP_MM)
+        self.samples = grid[self.owns(grid)]
+        self._pixels, self._unseen = table.pixels(self.samples), np.zeros(len(self.samples), bool)
+        self._moving, self._scale = None, float(np.mean(table.resolution(tuple(self.shape.mean(axis=0)))))
+
+    def _near_leftovers(self, spots: Array) -> Array:
+        near: Array = (np.linalg.norm(spots[:, None] - self.leftovers, axis=2) < AROUND_MM).any(axis=1)
+        return near
+
+    def owns(self, spots: Array) -> Array:
+        owns: Array = inside(self._guess, spots) | self._near_leftovers(spots)
+        return owns & free_table(spots, self._factories, self.boards)
+
+    def stir(self, movement: Movement | None, time: float) -> None:
+        self._moving = None if movement is None else movement.near(self._pixels, STEP_MM * self._scale)
+        self.moving = self._moving is not None and bool(self._moving.any())
+        if self.moving and self._moving is not None:
+            self.stale = True
+            if (self._moving & ~self._unseen).any():
+                self.cover(time)
+        elif movement is not None:
+            self.stale = True
+
+    def cover(self, time: float) -> None:
+        self.hide()
+        self._hidden_since = time if self._hidden_since is None else self._hidden_since
+        self.due = self._hidden_since + RESTING_SECONDS if time < self._hidden_since + RESTING_SECONDS else None
+
+    def _long_hidden(self, time: float) -> bool:
+        return self._hidden_since is not None and time >= self._hidden_since + RESTING_SECONDS
+
+    def wants_reading(self, time: float) -> bool:
+        if not self.moving or self._moving is None:
+            return super().wants_reading(time)
+        return self._long_hidden(time) and self._moving.mean() < RESTING_SHARE and time > self.read_at + RESTING_SECONDS
+
+    def can_be_read(self, covered: Array, time: float) -> bool:
+        """Given which samples an arm lies over. A hand that has long rested at its edge does not hide the rest."""
+        unseen = covered if self._moving is None else covered | self._moving
+        if unseen.sum() < 3:
+            self._unseen, self._hidden_since, self.due = np.zeros(len(unseen), bool), None, None
+        elif self._long_hidden(time) and unseen.mean() < RESTING_SHARE:
+            apart = np.linalg.norm(self.samples[:, None] - self.samples[unseen], axis=2).min(axis=1)
+            self._unseen, self.due = apart < 1.5 * STEP_MM, None
+        else:
+            self.cover(time)
+            return False
+        return True
+
+    def accept(self, time: float, bare: bool = False) -> None:
+        """Take what was last found as its reading. `bare` says that no piece but the marker can be lying here."""
+        patch, spots = self.patch, self.patch.spots
+        own = self.owns(spots)
+        own &= (np.linalg.norm(spots[:, None] - self.samples[self._unseen], axis=2) > STEP_MM).all(axis=1)
+        if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
+            on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
+            own &= np.any(on_mat, axis=0) | (patch.p[:, -1] < 1 - SURE)
+        origin = patch.in_view(np.zeros(2))
+        if bare and prints.coloured(patch.p[own]).any():
+            self._cloth = prints.Cloth(patch.view, origin)
+        p = patch.p[own]
+        if self._cloth:
+            p = self._cloth.doubted(patch.view, origin, patch.in_view(spots[own]), p)
+        self._holds(own, p, time, room=-(-int(self._unseen.sum()) // 2))

@@ -1,0 +1,96 @@
+"""One factory: where it lies, whether it is uncovered, and the pieces on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.draft import prints, rim
+from vision.draft.heap import OVERHANG_MM, Heap
+from vision.draft.patch import Shade
+from vision.games.layout import Disc
+from vision.geometry.plane import Plane
+
+WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
+MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
+PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
+
+
+class Factory(Heap):
+    _bare: prints.Witness | None = None  # as it last looked with nothing on it
+    away = False  # it has been emptied and taken off its place, to be stacked until the next deal
+
+    def put(self, table: Plane, disc: Disc, picture: Picture | None = None) -> None:
+        """With a `picture`, that shows it here."""
+        self.centre, self.radius = np.array(disc.centre), disc.radius
+        self.place(table.pixels(self.centre + self.radius * rim.OUTWARD[::3]), table.pixels(self.centre)[0])
+        self._watch(table, self.centre + np.array([[-1], [1]]) * (self.radius + OVERHANG_MM))
+        if picture is not None:
+            self._rim = rim.Rim(self._profiles(picture))
+            self.lost_since, self.away = None, False
+
+    @property
+    def disc(self) -> Disc:
+        return Disc((self.centre[0], self.centre[1]), self.radius)
+
+    @property
+    def samples(self) -> Array:
+        """Points spread over it, in the table's millimetres."""
+        samples: Array = self.centre + self.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD])
+        return samples
+
+    def read(self, picture: Picture, white: Array, shade: Shade, full: int) -> None:
+        """One that seems to be a piece short of `full` gets a closer look."""
+        if self.patch.read(picture, white, shade) and (self.pieces()[:, -1] < prints.HARDLY).sum() == full - 1:
+            grid = np.mgrid[-self.radius : self.radius : 4, -self.radius : self.radius : 4].reshape(2, -1).T
+            self.patch.look_closer(self.centre + grid[np.linalg.norm(grid, axis=1) < self.radius - 7])
+
+    def _profiles(self, picture: Picture) -> Array:
+        return rim.profiles(picture, self._table.homography, self.centre, self.radius)
+
+    def rim_share(self, picture: Picture, sure: bool = False) -> float:
+        """How much of the rim shows where no piece is in its way. `sure` says that this is how it looks now."""
+        if not self._rim.telling:
+            return 1.0
+        seen = self._profiles(picture)
+        shows = self._rim.matches(seen)
+        behind = np.zeros(len(shows), bool)
+        if len(spots := self.patch.spots[self.patch.p[:, -1] < 0.5]):
+            edge = self.centre + (self.radius - 4) * rim.OUTWARD
+            tops = self._table.millimetres(self._table.pixels(spots, self._layout.piece_height))
+            behind = (np.linalg.norm(edge[:, None] - np.vstack([spots, tops]), axis=2) < PIECE_REACH_MM).any(axis=1)
+        share = float(shows.sum() / max((shows | ~behind).sum(), 8))
+        if sure or share > WHOLE_RIM:
+            self._rim.remember(seen, ~behind)
+        return share
+
+    def pieces(self) -> Array:
+        """The probabilities of the pieces that were last found on it."""
+        p: Array = self.patch.p[np.linalg.norm(self.patch.spots - self.centre, axis=1) <= self.radius + OVERHANG_MM]
+        return p
+
+    def accept(self, time: float, factories: Sequence["Factory"]) -> None:
+        """Take what was last found on it as its reading."""
+        middles = np.array([other.centre for other in factories])
+        apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
+        index = factories.index(self)
+        own = (apart.argmin(axis=1) == index) & (apart[:, index] <= self.radius + OVERHANG_MM)
+        p = self.patch.p[own]
+        if prints.questionable(p).any():
+            others = [other for other in factories if other is not self and not other.away]
+            others.sort(key=lambda other: 0 if other._bare else 1 + int((other.patch.p[:, -1] < 0.1).sum()))
+            witnesses = [other._bare or other._witness() for other in others[: prints.WITNESSES]]
+            p = prints.doubted(self._witness(), self.patch.in_view(self.patch.spots[own]), p, witnesses)
+        if (p[:, -1] > prints.HARDLY).all():
+            self._bare = self._witness()
+        self.away = False
+        self._holds(own, p, time)
+
+    def leave(self, time: float) -> None:
+        """It is no longer where it was, so nothing lies on it there."""
+        self.away = True
+        self._holds(np.zeros(len(self.patch.spots), bool), self.patch.p[:0], time)
+
+    def _witness(self) -> prints.Witness:
+        middle = self._table.millimetres(self._table.pixels(self.centre), self._layout.piece_height)
+        return prints.Witness(self.patch.view, self.patch.in_view(middle)[0])

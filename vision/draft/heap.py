@@ -1,0 +1,46 @@
+"""A part of the table whose pieces lie loose: a factory, or the centre."""
+
+from collections import Counter
+
+import numpy as np
+
+from vision.arrays import Array, Point
+from vision.draft.patch import Patch
+from vision.games.layout import Layout
+from vision.geometry.plane import Plane
+from vision.parts import Part
+from vision.reading import MARKER, Zone
+
+OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
+CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
+
+
+class Heap(Part):
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self._layout = layout
+        self._tops: Array = np.zeros((0, 2))
+        self.saw({"heap": Zone.heap(layout.classes, np.zeros((0, len(layout.classes))))}, 0.0, clear=False)
+
+    def _spots(self) -> dict[tuple[str, int, int], Point]:
+        return {("heap", 0, index): (x, y) for index, (x, y) in enumerate(self._tops.tolist())}
+
+    @property
+    def colours(self) -> Counter[str]:
+        """What it held when it was last read, without the marker."""
+        return Counter(piece for piece in self.reading.heap.pieces() if piece != MARKER)
+
+    def _watch(self, table: Plane, shape: Array) -> None:
+        self._table = table
+        low, high = shape.min(axis=0) - CONTEXT_MM, shape.max(axis=0) + CONTEXT_MM
+        self.patch = Patch(self._layout, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self.stale = True
+
+    def _holds(self, own: Array, p: Array, time: float, room: int = 0) -> None:
+        """`room` is how many more pieces could lie under something that covers a part of it."""
+        self._tops = self._table.pixels(self.patch.spots[own], self._layout.piece_height)
+        classes, before = self._layout.classes, self.reading.heap
+        p = np.vstack([p, np.full((room, len(classes)), 1 / len(classes))])
+        same = np.array_equal(p, before.p[0])
+        zone = Zone(classes, p[None], np.arange(len(p))[None] < len(p) - room)
+        self.saw(self.reading.zones if same else {"heap": zone}, time)

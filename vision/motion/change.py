@@ -1,0 +1,102 @@
+"""Where a tiny grey frame differs from an earlier one in more than its light."""
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+
+LEAST_STEP = 5.0  # grey levels
+CONTRAST = 0.09  # of the frame's mean: a smaller change is flicker, or what is left of a shadow's edge
+NOISE_STEPS = 7.0  # times the mean difference between two still frames
+SLIP = 0.2  # pixels by which two frames of a moving camera may disagree once they are registered
+SPECK = 2  # pixels: no larger a change is noise
+UNIT_GAIN = 64
+_NEAR = np.ones((3, 3), np.uint8)
+
+
+def _lit_like(before: Picture, now: Picture) -> Picture:
+    """The earlier frame in the later one's light.
+
+    The gain is a median over ten pixels, about two tiles. So it follows a shadow's soft edge and not a tile's or a hand's.
+    """
+    size = now.shape[1] // 2, now.shape[0] // 2
+    new, old = (cv2.resize(each, size, interpolation=cv2.INTER_LINEAR) for each in (now, before))
+    gain = cv2.medianBlur(cv2.divide(new, cv2.max(old, 1), scale=UNIT_GAIN), 5)
+    return cv2.multiply(before, cv2.resize(gain, now.shape[::-1]), scale=1 / UNIT_GAIN)
+
+
+class Motion:
+    def __init__(self) -> None:
+        self._noise = 1.0
+
+    def _step(self, now: Picture) -> float:
+        return max(LEAST_STEP, CONTRAST * cv2.mean(now)[0], NOISE_STEPS * self._noise)
+
+    def alike(self, now: Picture, before: Picture) -> bool:
+        """Nothing has changed: not the table, the light or the camera."""
+        return _over(cv2.absdiff(now, before), self._step(now)) is None
+
+    def between(self, now: Picture, before: Picture, learn: bool = False, shaken: bool = False) -> Picture | None:
+        """A mask of the pixels that changed, or None if none did.
+
+        With `learn`, the two frames are consecutive. With `shaken`, the camera moved between them.
+        """
+        change = cv2.absdiff(now, before)
+        if learn:  # it falls at once and rises slowly, so that hands do not count as noise
+            self._noise = min(cv2.mean(change)[0] + 0.02, self._noise * 1.03 + 0.01, 2.0)
+        step = self._step(now)
+        if _over(change, step) is None:
+            return None
+        expected = _lit_like(before, now)
+        if shaken:  # each was resampled between other pixels, which leaves its finest detail more or less sharp
+            now, expected = cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3))
+        edges = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEAR)
+        return _over(cv2.addWeighted(cv2.absdiff(now, expected), 1, edges, -SLIP if shaken else -SLIP / 3, 0), step)
+
+
+def _over(change: Picture, step: float) -> Picture | None:
+    mask = cv2.threshold(change, step, 1, cv2.THRESH_BINARY)[1]
+    return mask if cv2.countNonZero(mask) > SPECK else None
+
+
+class Movement:
+    """A mask of changed pixels, asked about in the pixels of the full picture."""
+
+    def __init__(self, mask: Picture, shape: tuple[int, ...]) -> None:
+        self.mask = mask
+        self._scale = np.array([mask.shape[1] / shape[1], mask.shape[0] / shape[0]])
+        self._sums = cv2.integral(mask)
+
+    def near(self, points: Array, reach: float) -> Array:
+        """Which of these points have more than a speck of change within `reach` pixels."""
+        limit = self.mask.shape[::-1]
+        left, top = np.clip(np.round((points - reach) * self._scale), 0, limit).astype(int).T
+        right, bottom = np.clip(np.round((points + reach) * self._scale), 0, limit).astype(int).T
+        sums = self._sums
+        moving: Array = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > SPECK
+        return moving
+
+
+class Regions:
+    """Outlines in the full picture, as a map of the tiny frame. Where they overlap, the earlier one wins."""
+
+    def __init__(self, outlines: list[Array], shape: tuple[int, ...], small: tuple[int, ...]) -> None:
+        self._count = len(outlines)
+        self._map = np.zeros(small, np.uint8)
+        scale = np.array([small[1] / shape[1], small[0] / shape[0]])
+        for label, outline in reversed(list(enumerate(outlines, 1))):
+            if len(outline):
+                cv2.fillConvexPoly(self._map, (outline * scale).round().astype(np.int32), (label,))
+
+    def touched(self, mask: Picture) -> list[int]:
+        """The regions in which more than a speck changed."""
+        counts = cv2.calcHist([self._map], [0], mask, [self._count + 1], [0, self._count + 1]).ravel()
+        return [int(index) for index in np.flatnonzero(counts[1:] > SPECK)]
+
+    def changed_outside(self, mask: Picture) -> int:
+        """The area of the largest change outside every region. The gaps in its pattern count as part of it."""
+        whole = cv2.morphologyEx(mask * (self._map == 0), cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8))
+        return int(cv2.connectedComponentsWithStats(whole)[2][1:, cv2.CC_STAT_AREA].max(initial=0))
+
+    def area(self, index: int) -> int:
+        return int((self._map == index + 1).sum())

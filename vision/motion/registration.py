@@ -1,0 +1,137 @@
+"""The camera's motion: a homography from a reference frame to each new one, found on the tiny grey views.
+
+The table is flat, so one homography describes a swaying mount, a phone in a hand, a nudge and a turned picture alike.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.geometry.homography import small_homography
+from vision.geometry.plane import project, rigid
+
+LANDMARKS = 72
+LEAST_LANDMARKS = 12
+AGREES = 0.45  # pixels between where a landmark is seen and where a homography puts it
+UNMOVED = 0.07  # pixels: a smaller shift of most landmarks is noise
+LEAST_SHARE = 0.25  # of the landmarks: hands, heads and new tiles may hide the rest
+SURE_SHARE = 0.55  # with fewer, a turn of the picture might fit better. A table for two looks much alike upside down
+LEAST_SPREAD = 0.3  # of the area that the landmarks span: what agrees in one corner is a board being pushed
+MOST_TWIST = 0.06  # about 3 degrees, or 6% of zoom: past this, a landmark no longer looks like itself
+STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
+STALE_SECONDS = 3.0
+_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
+
+
+class Alignment(NamedTuple):
+    homography: Array
+    share: float  # of the landmarks that agree with it
+
+
+def relief(grey: Picture, span: int = 9) -> Picture:
+    """Light and dark against the local mean, which a shadow or another lamp leaves alone."""
+    return cv2.divide(grey, cv2.max(cv2.blur(grey, (span, span)), 8), scale=120)
+
+
+def _area(points: Array) -> float:
+    return float(cv2.contourArea(cv2.convexHull(points.astype(np.float32)))) if len(points) > 2 else 0.0
+
+
+class Registration:
+    def __init__(self, small: Picture, time: float) -> None:
+        self.homography: Array = np.eye(3)  # the reference's pixels to the latest frame's
+        self.shape, self._frame_shape = small.shape, small.shape
+        self._remember(small, time)
+
+    def _remember(self, steady: Picture, time: float) -> None:
+        self._reference, self._renewed = relief(steady), time
+        shown = self.steadied(np.ones(self._frame_shape, np.uint8), cv2.BORDER_CONSTANT)
+        shown = cv2.erode(shown, np.ones((11, 11), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+        found = cv2.goodFeaturesToTrack(self._reference, LANDMARKS, 0.02, 11, mask=shown, blockSize=5)
+        self._landmarks = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+        self._span = _area(self._landmarks)
+
+    def steadied(self, small: Picture, border: int = cv2.BORDER_REPLICATE, homography: Array | None = None) -> Picture:
+        """A frame as the reference's camera would have seen it."""
+        homography = self.homography if homography is None else homography
+        if small.shape == self.shape and np.array_equal(homography, np.eye(3)):
+            return small
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(small, homography, self.shape[::-1], flags=flags, borderMode=border)
+
+    @property
+    def shift(self) -> float:
+        """How far the camera has moved what it sees, as a share of the frame's longer side."""
+        points = self._landmarks if len(self._landmarks) else np.zeros((1, 2))
+        return float(np.abs(project(self.homography, points) - points).max()) / max(self.shape)
+
+    def follow(self, small: Picture, time: float) -> bool:
+        """Bring `homography` up to date, and say whether the frame shows the reference's table."""
+        same_shape, seen = small.shape == self._frame_shape, relief(small)
+        if len(self._landmarks) < LEAST_LANDMARKS:  # nothing to go by, so the camera is taken to be still
+            if same_shape and time >= self._renewed + STALE_SECONDS:
+                self._remember(self.steadied(small), time)
+            return same_shape
+        best = self._step(seen, self.homography) if same_shape else Alignment(self.homography, 0.0)
+        if best.share < SURE_SHARE:
+            others = [self._leap(seen, start) for start in self._turns(small.shape)]
+            best = max([best, *(other for other in others if other.share > 1.3 * best.share)], key=lambda a: a.share)
+        if best.share < LEAST_SHARE:
+            return False
+        self.homography, self._frame_shape = best.homography, small.shape
+        if best.share < STALE_SHARE and time >= self._renewed + STALE_SECONDS:
+            self._remember(self.steadied(small), time)
+        return True
+
+    def _turns(self, shape: tuple[int, ...]) -> list[Array]:
+        """The last homography, with the frame turned each way that gives it this shape."""
+        old, new = np.array(self._frame_shape[::-1]), np.array(shape[::-1])
+        sideways = (old[0] > old[1]) != (new[0] > new[1])
+        middle, to_middle = (new - 1) / 2, rigid(*(1 - old) / 2) @ self.homography
+        angles = (90, 270) if sideways else (0, 180)
+        return [rigid(middle[0], middle[1], angle, new.max() / old.max()) @ to_middle for angle in angles]
+
+    def _track(self, seen: Picture, start: Array, levels: int) -> tuple[Array, Array]:
+        """The landmarks that can be followed from where `start` puts them, and where they are, with `start` undone."""
+        old, guess = self._landmarks, start
+        if seen.shape != self.shape or np.abs(start[:2, :2] - np.eye(2)).max() > MOST_TWIST:
+            seen, guess = self.steadied(seen, homography=start), np.eye(3)
+        new, found, _ = cv2.calcOpticalFlowPyrLK(
+            *(self._reference, seen, old, project(guess, old).astype(np.float32)),
+            winSize=(9, 9),
+            maxLevel=levels,
+            criteria=_STOP,
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        tracked = found.ravel() == 1
+        return old[tracked], project(np.linalg.inv(guess), new[tracked])
+
+    def _step(self, seen: Picture, start: Array) -> Alignment:
+        """The homography within a few pixels of `start` that most landmarks agree with. One that will do is kept."""
+        old, new = self._track(seen, start, levels=1)
+        shifts = np.linalg.norm(new - old, axis=1)
+        in_place = shifts < AGREES
+        unmoved = Alignment(start, in_place.sum() / len(self._landmarks))
+        if len(old) < LEAST_LANDMARKS or (shifts < UNMOVED).sum() > max(in_place.sum() / 2, LEAST_SHARE * len(old)):
+            return unmoved
+        step = small_homography(old, new, spreads=(2.0, 1.0, 0.5, 0.3))
+        agreed = old[np.linalg.norm(project(step, old) - new, axis=1) < AGREES]
+        if len(agreed) < max(LEAST_LANDMARKS, 0.9 * in_place.sum()) or _area(agreed) < LEAST_SPREAD * self._span:
+            return unmoved
+        moved = start @ step
+        return Alignment(moved / moved[2, 2], len(agreed) / len(self._landmarks))
+
+    def _leap(self, seen: Picture, start: Array) -> Alignment:
+        """The same, up to a tenth of the frame from `start`."""
+        old, new = self._track(seen, start, levels=3)
+        leap, agree = cv2.findHomography(old, new, cv2.RANSAC, 1.0, maxIters=300) if len(old) > 4 else (None, None)
+        if leap is None or agree is None or _area(old[agree.ravel() == 1]) < LEAST_SPREAD * self._span:
+            return Alignment(start, 0.0)
+        return self._step(seen, start @ leap)
+
+    def likeness(self, small: Picture, homography: Array) -> float:
+        """How like the reference a frame is under this homography, from -1 to 1."""
+        pair = self._reference, self.steadied(relief(small), homography=homography)
+        return float(cv2.matchTemplate(*(cv2.blur(each, (3, 3)) for each in pair), cv2.TM_CCOEFF_NORMED)[0, 0])
