@@ -1,4 +1,4 @@
-"""A board, a factory or the centre as the reader keeps it: where it is, what was last seen on it, and when to look again."""
+"""A board, a factory or the centre: where it is, what was last seen on it, and when to look again."""
 
 import math
 from collections.abc import Mapping

@@ -52,3 +52,4 @@ def assert_reads(reading, table, scene):
         assert sorted(seen.heap.pieces()) == sorted(piece.colour for piece in factory.pieces)
     assert sorted(reading.centre.heap.pieces()) == sorted(piece.colour for piece in scene.centre)
     assert all(part.clear for part in (*reading.boards, *reading.factories, reading.centre))
+    assert all(zone.visible.all() for board in reading.boards for zone in board.zones.values())

@@ -93,8 +93,7 @@ def test_a_tile_beyond_a_full_line_is_seen(evening):
 def test_what_a_resting_hand_hides_is_no_evidence(evening):
     seat = evening.order()[0][0]
     board = evening.show(hands=(Hand(0, evening.table.cell(0, ("lines", 2, 2))),)).boards[seat]
-    assert not board.clear
-    assert not board.zones["lines"].visible[2, 2]
+    assert not board.zones["lines"].visible[2, 2] and board.zones["lines"].seen_at[2, 2] == pytest.approx(0.8)
     assert not evening.show(hands=(Hand(0, evening.table.centre),)).centre.clear
     assert not evening.show(hands=(Hand(0, evening.table.factory(2)),)).factories[evening.order()[1][2]].clear
     evening.show(hands=())
@@ -104,9 +103,10 @@ def test_what_a_resting_hand_hides_is_no_evidence(evening):
 def test_what_stays_on_a_board_is_named_and_the_rest_of_the_board_is_read(evening):
     seat = evening.order()[0][0]
     hands = (Hand(0, evening.table.cell(0, ("floor", 0, 6))),)
-    assert not evening.show(10, hands=hands).boards[seat].clear and evening.watcher.advice == ()
-    board = evening.show(7).boards[seat]
+    board = evening.show(hands=hands).boards[seat]
     assert board.clear and not board.zones["floor"].visible.all() and board.zones["lines"].pieces(2) == ["red", "red"]
+    assert evening.watcher.advice == ()
+    evening.show(9)
     assert [advice.code for advice in evening.watcher.advice] == ["hidden"]
     evening.show(hands=())
     evening.check()

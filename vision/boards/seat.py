@@ -114,7 +114,7 @@ class Seat(Part):
         moving = np.zeros(len(in_view), bool) if self._moving is None else self._moving
         sightings.update(zones, moving, in_view, time, settled)
         self.due, self._stirred, self._in_view = sightings.due, self._moving, in_view
-        self.saw(sightings.zones, time, clear=sightings.hidden.mean() <= MOST_HIDDEN)
+        self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)
         return moved

@@ -142,7 +142,7 @@ class DraftArea:
         self, view: SteadyPicture, white: Array, factories: Sequence[Factory], time: float
     ) -> list[Factory]:
         """Returns those that are uncovered and yet not where they were."""
-        backdrop, astray, plain = self._backdrop, [], []
+        backdrop, astray, plain = self._backdrop, list[Factory](), list[Factory]()
         assert backdrop is not None
         for factory in factories:
             factory.stale, factory.due, spots = False, None, factory.samples

@@ -51,7 +51,7 @@ class Leftovers:
     def follow(
         self, view: SteadyPicture, white: Array, factories: Sequence[Factory], centre: Centre, time: float
     ) -> Array | None:
-        """Call it with every factory and the centre in view. Returns where leftovers lie outside the centre, if any do."""
+        """With every factory and the centre in view: where leftovers lie outside the centre, if any do."""
         held = [factory.colours for factory in factories]
         taken = [old for old, new in zip(self._held, held, strict=False) if old.total() > 2 and not new]
         gained, strays = centre.colours - self._in_centre, None

@@ -1,1 +1,1 @@
-"""The first stage, on every frame's tiny grey view: take out the camera's motion and the light's, and see what is left."""
+"""The first stage, on each frame's tiny grey view: what moves, once the camera and the light are taken out."""

@@ -17,7 +17,7 @@ _NEAR = np.ones((3, 3), np.uint8)
 def _lit_like(before: Picture, now: Picture) -> Picture:
     """The earlier frame in the later one's light.
 
-    The gain is a median over ten pixels, about two tiles. So it follows a shadow's soft edge and not a tile's or a hand's.
+    The gain is a median over ten pixels, about two tiles. So it follows a shadow's soft edge, but no tile or hand.
     """
     size = now.shape[1] // 2, now.shape[0] // 2
     new, old = (cv2.resize(each, size, interpolation=cv2.INTER_LINEAR) for each in (now, before))

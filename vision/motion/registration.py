@@ -65,7 +65,7 @@ class Registration:
     def shift(self) -> float:
         """How far the camera has moved what it sees, as a share of the frame's longer side."""
         points = self._landmarks if len(self._landmarks) else np.zeros((1, 2))
-        return float(np.abs(project(self.homography, points) - points).max()) / max(self.shape)
+        return float(np.abs(project(self.homography, points) - points).max() / max(self.shape))
 
     def follow(self, small: Picture, time: float) -> bool:
         """Bring `homography` up to date, and say whether the frame shows the reference's table."""
@@ -133,5 +133,6 @@ class Registration:
 
     def likeness(self, small: Picture, homography: Array) -> float:
         """How like the reference a frame is under this homography, from -1 to 1."""
-        pair = self._reference, self.steadied(relief(small), homography=homography)
-        return float(cv2.matchTemplate(*(cv2.blur(each, (3, 3)) for each in pair), cv2.TM_CCOEFF_NORMED)[0, 0])
+        views = self._reference, self.steadied(relief(small), homography=homography)
+        reference, frame = (cv2.blur(view, (3, 3)) for view in views)
+        return float(cv2.matchTemplate(reference, frame, cv2.TM_CCOEFF_NORMED)[0, 0])
