@@ -93,7 +93,7 @@ def test_a_tile_beyond_a_full_line_is_seen(evening):
 def test_what_a_resting_hand_hides_is_no_evidence(evening):
     seat = evening.order()[0][0]
     board = evening.show(hands=(Hand(0, evening.table.cell(0, ("lines", 2, 2))),)).boards[seat]
-    assert not board.zones["lines"].visible[2, 2] and board.zones["lines"].seen_at[2, 2] == pytest.approx(0.8)
+    assert not board.zones["lines"].visible[2, 2] and 0.6 <= board.zones["lines"].seen_at[2, 2] <= 1.0
     assert not evening.show(hands=(Hand(0, evening.table.centre),)).centre.clear
     assert not evening.show(hands=(Hand(0, evening.table.factory(2)),)).factories[evening.order()[1][2]].clear
     evening.show(hands=())

@@ -29,6 +29,7 @@ class Seat(Part):
         self._sightings: Sightings | None = None
         self._moving: Array | None = None  # the cells over which something moves in this frame
         self._stirred: Array | None = None  # and those over which something has moved since they were read
+        self._calm_at = 0.0  # when that began
         self.put(board.homography, lens)
         self._landmarks = Landmarks(picture, self.plane, board.size)
 
@@ -69,6 +70,7 @@ class Seat(Part):
             return
         self.moving = self.stale = True
         self._moving = moving = movement.near(self._cells, REACH_MM * self._scale)
+        self._calm_at = time if self._stirred is None else self._calm_at
         self._stirred = moving if self._stirred is None else self._stirred | moving
         if (moving & ~sightings.hidden).any() and self.reading.clear:
             if (self._stirred & ~sightings.hidden).mean() > RESTING_SHARE / 2 or moving.mean() > RESTING_SHARE:
@@ -80,7 +82,7 @@ class Seat(Part):
     def wants_reading(self, time: float) -> bool:
         if self._moving is None or self._stirred is None:
             return super().wants_reading(time)
-        waited = time - self.read_at
+        waited = time - max(self.read_at, self._calm_at)
         worth_it = (self._stirred & ~self._moving).any() or (self.due is not None and time >= self.due)
         if self._moving.mean() > RESTING_SHARE:
             return waited > LONG_SECONDS / 4 and self._moving.mean() < MOST_HIDDEN and not self.reading.clear

@@ -86,7 +86,7 @@ class Backdrop:
             if not self._reaching(earlier[1]).any():  # what was taken for part of the table has gone again
                 self._grounds.reverse()
                 (light, odd), arms = earlier, np.zeros_like(arms)
-        plain = 1 - cv2.dilate(odd | arms.astype(np.uint8), _NEAR).astype(np.float32)
+        plain = 1 - cv2.dilate(np.maximum(odd, arms.astype(np.uint8)), _NEAR).astype(np.float32)
         self._light = self._spread(light, plain)
         if arms.any():
             resting = self._last is not None and self._arms.any() and compare(view, self._last)[1][arms].mean() < 0.08

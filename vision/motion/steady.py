@@ -34,7 +34,7 @@ class SteadyPicture:
 
     @cached_property
     def _canvas(self) -> Picture:
-        return np.zeros_like(self.corrected)
+        return np.zeros(self.corrected.shape, np.uint8)
 
     def whole(self) -> Picture:
         if self._homography is None:
