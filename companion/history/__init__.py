@@ -1,6 +1,8 @@
 """A game as an append-only list of events, and the fold over them. `history.stored` turns events into JSON."""
 
 from companion.history.events import (
+    Asked,
+    Closed,
     Corrected,
     Dealt,
     Ended,
@@ -15,6 +17,7 @@ from companion.history.events import (
     Step,
     Stood,
     Tiled,
+    Told,
     Undone,
 )
 from companion.history.fold import History, Result
@@ -22,6 +25,8 @@ from companion.history.rounds import Round, Turn
 from companion.history.steps import Entry
 
 __all__ = [
+    "Asked",
+    "Closed",
     "Corrected",
     "Dealt",
     "Ended",
@@ -40,6 +45,7 @@ __all__ = [
     "Step",
     "Stood",
     "Tiled",
+    "Told",
     "Turn",
     "Undone",
 ]

@@ -1,13 +1,15 @@
 """What can happen to a game. Events are only ever appended; everything counts from 0.
 
-A step is a thing done at the table. The other events start the game or edit its list of steps.
+A step is a thing done at the table. The other events start the game, edit its list of steps, or record a question.
+What a person said is marked (`by_hand`, `told`, `chosen`), and the camera may not revise it.
 `time` is in seconds on the game's own clock, which stops during a pause and goes on after a restart.
 """
 
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from companion.rules import Cell, Code, Move, Setup, Tiles, Tiling
+from companion.history.questions import Question
+from companion.rules import Cell, Code, Move, Setup, Tiles, Tiling, Unknown
 
 
 class Placed(NamedTuple):
@@ -18,17 +20,26 @@ class Placed(NamedTuple):
     tile: str
 
 
+class Told(NamedTuple):
+    """A round's colour or a strip's face, as a person gave it."""
+
+    unknown: Unknown
+    answer: Tiles
+
+
 @dataclass(frozen=True)
 class Dealt:
     time: float
     factories: tuple[Tiles, ...]
+    by_hand: bool = False
 
 
 @dataclass(frozen=True)
 class Moved:
     time: float
     move: Move
-    by_hand: bool = False  # a person said so, and the camera may not revise it
+    by_hand: bool = False
+    inferred: bool = False  # the camera did not see it made, and worked it out
 
 
 @dataclass(frozen=True)
@@ -79,6 +90,8 @@ class Started:
     setup: Setup
     names: tuple[str, ...] = ()  # "" or missing for a player with no name yet
     seats: tuple[int, ...] = ()  # each player's board among the camera's; () for a game begun with no camera
+    told: tuple[Told, ...] = ()
+    chosen: tuple[str, ...] = ()  # the house options that a person has set, even to their defaults
 
 
 @dataclass(frozen=True)
@@ -111,6 +124,7 @@ class Undone:
 
     time: float
     keep: int
+    by_hand: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,6 +148,25 @@ class SetUp:
 
     time: float
     setup: Setup
+    told: tuple[Told, ...] = ()  # the parts of it that a person has just given
+    chosen: tuple[str, ...] = ()  # the house options that a person has just set
 
 
-Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp
+@dataclass(frozen=True)
+class Asked:
+    """A question is put to the players. The game's questions are numbered in the order asked."""
+
+    time: float
+    question: Question
+
+
+@dataclass(frozen=True)
+class Closed:
+    """Question `number` got this answer, or with None was withdrawn. What the answer changes follows as events."""
+
+    time: float
+    number: int
+    answer: int | None = None
+
+
+Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp | Asked | Closed

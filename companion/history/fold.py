@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from companion.history.events import (
+    Asked,
+    Closed,
     Corrected,
     Ended,
     Event,
@@ -15,6 +17,7 @@ from companion.history.events import (
     SetUp,
     Started,
     Step,
+    Told,
     Undone,
 )
 from companion.history.rounds import Round, Turn, with_entry
@@ -42,7 +45,7 @@ class History:
     joined: Joined | None = None
     entries: tuple[Entry, ...] = ()
     _rounds: tuple[tuple[Round, ...], ...] = ()  # as they stood after each entry
-    time: float = 0.0  # of the latest event
+    time: float = 0.0  # of the latest event that changed it
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -59,10 +62,12 @@ class History:
         return history and history.then(event)
 
     def then(self, event: Event) -> "History":
-        return replace(self._edited(event), time=event.time)
+        return self if (edited := self._edited(event)) is self else replace(edited, time=event.time)
 
     def _edited(self, event: Event) -> "History":
         match event:
+            case Asked() | Closed():  # a question is about the game, and no part of it
+                return self
             case Started():
                 return History(event)
             case Joined():
@@ -76,8 +81,14 @@ class History:
             case Renamed():
                 return replace(self, started=replace(self.started, names=event.names))
             case SetUp():
-                return History(replace(self.started, setup=event.setup), self.joined)._with(self.steps)
+                return self._set_up(event)
         return self._with((event,))
+
+    def _set_up(self, event: SetUp) -> "History":
+        told = tuple(Told(*pair) for pair in dict((*self.started.told, *event.told)).items())
+        chosen = tuple(dict.fromkeys((*self.started.chosen, *event.chosen)))
+        started = replace(self.started, setup=event.setup, told=told, chosen=chosen)
+        return History(started, self.joined)._with(self.steps)
 
     def _with(self, steps: Iterable[Step]) -> "History":
         history = self
@@ -90,7 +101,11 @@ class History:
     def _seated(self, first: int) -> "History":
         setup = replace(self.setup, first_player=0, strips=_from(first, self.setup.strips))
         started = replace(self.started, setup=setup, names=_from(first, self.given_names))
-        started, joined = replace(started, seats=_from(first, started.seats)), self.joined
+        told = tuple(
+            Told(part if part.player is None else part._replace(player=(part.player - first) % self.players), answer)
+            for part, answer in started.told
+        )
+        started, joined = replace(started, seats=_from(first, started.seats), told=told), self.joined
         if joined:
             joined = replace(
                 joined,
@@ -101,6 +116,12 @@ class History:
                 steps=_from(first, joined.steps),
             )
         return History(started, joined)._with(self.steps)
+
+    def as_told(self, setup: Setup) -> Setup:
+        """A set-up, with every part that a person has given put back."""
+        for unknown, answer in self.started.told:
+            setup = self.game.tell(setup, unknown, answer)
+        return setup
 
     @property
     def game(self) -> Game:

@@ -24,6 +24,7 @@ class Turn:
     by_hand: bool = False
     stood: Stood | None = None
     violation: Violation | None = None  # a correction further back has made it illegal: it needs correcting too
+    inferred: bool = False  # the camera did not see it made, and worked it out
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def _turn(game: Game, index: int, entry: Entry, step: Moved | Stood, since: floa
     if isinstance(step, Stood):
         turn = replace(turn, stood=step)
     else:
-        turn = replace(turn, by_hand=step.by_hand, violation=game.refusal(before, step.move))
+        turn = replace(turn, by_hand=step.by_hand, inferred=step.inferred, violation=game.refusal(before, step.move))
     if move is None or before.phase is not Phase.DRAFT:
         return turn
     count, marker = game.taken(before, move)

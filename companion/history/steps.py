@@ -56,7 +56,7 @@ def take_step(game: Game, state: State, step: Step, tiling: tuple[Tiling, ...] =
         case Moved() if state.phase is Phase.DRAFT:
             return settled(game, step, state, game.apply(state, step.move))
         case Tiled() if state.phase is Phase.TILING:
-            others = tuple(choice for choice in tiling if choice[:2] != step.tiling[:2])
+            others = tuple(old for old in tiling if (old.player, old.line) != (step.tiling.player, step.tiling.line))
             return settled(game, step, state, state, (*others, step.tiling))
         case Stood():
             return settled(game, step, state, standing(game, state, step), tiling)

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from companion.errors import StorageError
 from companion.history.events import Corrected, Event, Step
 
-VERSION = 1
+VERSION = 2  # 1 lacks the questions, `inferred`, and the marks of a person's word other than on moves and columns
 _KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 

@@ -1,7 +1,6 @@
 """The hub: readings and commands go in, the journal is written, and only then a new Status comes out."""
 
 import re
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -52,7 +51,7 @@ class Sight:
 
 
 class Referee:
-    """Any thread may call any method. With no journal, nothing is stored."""
+    """One thread calls `observe` and `tick`, and any may call the rest. With no journal, nothing is stored."""
 
     def __init__(
         self,
@@ -69,14 +68,15 @@ class Referee:
         self._journal = journal
         self._tracker = Tracker(journal.unfinished if journal else (), game, options=options)
         self._commands: SimpleQueue[Command] = SimpleQueue()
-        self._lock = threading.RLock()
-        self._time = 0.0  # the camera's
+        self._lock = self._tracker.lock  # never held during a search
+        self._look_again = False
+        self._following = False
         self._shown: tuple[object, ...] = ()
         self._preview: Picture | None = None
         self._preview_until = self._retry_at = 0.0
         self._set_aside: object = None
         self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
-        self._publish(**self._shelf(self._tracker.history))
+        self._publish(**self._game_fields(), **self._shelf(self._tracker.history))
         if self.status.history:
             self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
         self._report_storage()
@@ -93,15 +93,19 @@ class Referee:
     # For the camera's loop
 
     def observe(self, reading: Reading) -> None:
+        self._look_again = False
+        self._tracker.judge(reading.time, reading)
         with self._lock:
-            self._time = reading.time
-            self._commit(self._tracker.observe(reading), reading=reading, advice=reading.advice)
+            self._commit(self._tracker.drain(), reading=reading, advice=reading.advice)
 
     def tick(self, time: float) -> None:
         """Time has passed, and the last reading still holds."""
+        if self._look_again and (reading := self.status.reading):
+            self.observe(replace(reading, time=time))
+            return
+        self._tracker.judge(time)
         with self._lock:
-            self._time = time
-            if (events := self._tracker.tick(time)) or self._glance() != self._shown:
+            if (events := self._tracker.drain()) or self._glance() != self._shown:
                 self._commit(events)
 
     def report_view(self, advice: tuple[Advice, ...], picture_size: tuple[int, int] | None) -> None:
@@ -168,8 +172,7 @@ class Referee:
                 self._commit(command.carry_out(self._tracker), notices=notices)
                 if isinstance(command, NewGame):
                     self._expect(command.game or self._game)
-                if isinstance(command, NewGame | Pause | Watch) and self.status.reading:
-                    self.observe(replace(self.status.reading, time=self._time))  # a still table sends nothing new
+                self._look_again |= isinstance(command, NewGame | Pause | Watch)  # a still table sends nothing new
             case SetCorners():
                 self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
             case TeachColours(forget=True):
@@ -213,7 +216,7 @@ class Referee:
         if self._journal and (events or history is not before):
             self._journal.append(events, history)
             changes |= self._shelf(history)
-        self._publish(events, **changes)
+        self._publish(events, **self._game_fields(), **changes)
         self._report_storage()
 
     def _shelf(self, history: History | None) -> dict[str, Any]:
@@ -244,25 +247,27 @@ class Referee:
         tracker = self._tracker
         return tracker.history, tracker.flag_log, tracker.question_log, tracker.following
 
+    def _game_fields(self) -> dict[str, Any]:
+        """The tracker's part of a status. It is taken only once the journal has the events that led to it."""
+        tracker = self._tracker
+        self._shown, self._following = self._glance(), tracker.following
+        return {
+            "history": tracker.history,
+            "stage": tracker.stage,
+            "flags": tracker.flags,
+            "question": tracker.question,
+            "flag_log": tracker.flag_log,
+            "question_log": tracker.question_log,
+            "paused": tracker.paused,
+            "watching": tracker.watching,
+        }
+
     def _publish(self, events: Sequence[Event] = (), **changes: Any) -> None:
         with self._lock:
-            before, tracker = self.status, self._tracker
+            before = self.status
             seeing = changes.get("camera", before.camera) in (Camera.RUNNING, Camera.NONE)
-            self._shown = self._glance()
             self.status = after = replace(
-                before,
-                history=tracker.history,
-                stage=tracker.stage,
-                flags=tracker.flags,
-                question=tracker.question,
-                flag_log=tracker.flag_log,
-                question_log=tracker.question_log,
-                following=tracker.following and seeing,
-                paused=tracker.paused,
-                watching=tracker.watching,
-                time=tracker.time,
-                made=time.monotonic(),
-                **changes,
+                before, following=self._following and seeing, time=self._tracker.time, made=time.monotonic(), **changes
             )
             for listener in self.listeners:
                 listener(before, after, events)

@@ -113,7 +113,7 @@ class Draft(ABC):
 
     def legal_count(self, state: State) -> int:
         """How many distinct choices of source, colour and destination there are."""
-        return len({move[:4] for move in self.legal_moves(state)})
+        return len({(move.take, move.to) for move in self.legal_moves(state)})
 
     def refusal(self, state: State, move: Move) -> Violation | None:
         """Why this move is illegal, if it is."""
@@ -132,7 +132,7 @@ class Draft(ABC):
 
     def apply(self, state: State, move: Move) -> State:
         """The state after a move. Nothing is checked: a move out of turn, or to the wrong line, is made as given."""
-        player, source, colour = move[:3]
+        player, source, colour = move.player, move.source, move.colour
         setup, boards, scores, factories, centre, marker, _, starter, round_, _, bag = state
         count, takes_marker = 0, False
         if source == CENTRE:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from companion.rules.draft import replaced
 from companion.rules.game import Game
-from companion.rules.state import FLOOR, MARKER, Cell, Cells, Colour, Move, OptionValue, State, Tiles
+from companion.rules.state import FLOOR, MARKER, Cell, Cells, Colour, Move, OptionValue, State, Tiles, row_of
 from companion.rules.verdicts import Code, Reason, Reasons, Violation, Why
 
 Wall = tuple[Tiles, ...]  # "" where a cell is empty
@@ -142,7 +142,7 @@ class LineGame(Game):
         for line, tiles in enumerate(board.lines):
             if not tiles:
                 continue
-            own = {cell: tile for cell, tile in sorted(cells.items()) if cell[:2] == ("lines", line) and tile != MARKER}
+            own = {c: tile for c, tile in sorted(cells.items()) if row_of(c) == ("lines", line) and tile != MARKER}
             colour = colour_of(tiles)
             if strays := tuple(cell for cell, tile in own.items() if tile != colour):
                 found.append(

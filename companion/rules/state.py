@@ -1,6 +1,6 @@
 """The immutable values that every game shares. Players, rounds, factories, lines and cells count from 0."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
@@ -18,6 +18,12 @@ PAWN = "pawn"
 CENTRE = -1  # as a move's source
 NOWHERE = -2  # the source of a turn that takes nothing
 FLOOR = -1  # as a move's destination; also broken glass
+
+
+def row_of(cell: Cell) -> tuple[str, int]:
+    """The zone and the row in which a cell lies."""
+    zone, row, _ = cell
+    return zone, row
 
 
 class Phase(StrEnum):
@@ -42,6 +48,11 @@ class Move(NamedTuple):
     @property
     def takes(self) -> bool:
         return self.source != NOWHERE
+
+    @property
+    def take(self) -> tuple[int, int, Colour]:
+        """Who took what from where, wherever it then went."""
+        return self.player, self.source, self.colour
 
 
 class Tiling(NamedTuple):
@@ -105,6 +116,11 @@ class State(NamedTuple):
     @property
     def players(self) -> int:
         return len(self.boards)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for two states of a round that have the same table, scores and player to move."""
+        return self.boards, self.scores, self.factories, self.centre, self.marker, self.turn
 
     def source(self, source: int) -> Tiles:
         return self.centre if source == CENTRE else self.factories[source]

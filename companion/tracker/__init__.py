@@ -1,6 +1,7 @@
 """Follows a game from the camera's readings: the camera suggests and the rules decide."""
 
-from companion.tracker.notices import Answer, Ask, Flag, Question, Refused, Stage
+from companion.history.questions import Answer, Ask, Question
+from companion.tracker.notices import Flag, Refused, Stage
 from companion.tracker.tracker import Tracker
 
 __all__ = ["Answer", "Ask", "Flag", "Question", "Refused", "Stage", "Tracker"]

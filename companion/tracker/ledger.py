@@ -1,23 +1,32 @@
-"""The game so far, with its flags and its question: all that the parts of the tracker write to."""
+"""The game so far, with its flags and questions, as one immutable value."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from typing import NamedTuple
 
-from companion.history import Event, History, Started
-from companion.tracker.notices import Flag, Question, Refused
+from companion.history import Asked, Closed, Event, History, Moved, Started, Stood
+from companion.history.questions import Ask, Question
+from companion.rules.draft import replaced
+from companion.tracker.decisions import AsItLies, RaiseFlag, Topic
+from companion.tracker.notices import Flag, Refused
 
-Reply = Callable[[int], None]  # carries out the answer with this number
+
+class RaisedFlag(NamedTuple):
+    number: int  # in the flag log
+    turns: int  # how many the game had when it was raised
+    as_it_lies: AsItLies
 
 
+@dataclass(frozen=True, eq=False)
 class Ledger:
-    def __init__(self, events: Iterable[Event] = ()) -> None:
-        self.history = History.of(events)
-        self.now = self.history.time if self.history else 0.0
-        self.flag_log: tuple[Flag, ...] = ()
-        self.question_log: tuple[Question, ...] = ()
-        self._fresh: list[Event] = []
-        self._raised: dict[Hashable, int] = {}
-        self._open: dict[int, Reply] = {}
+    """The history and the questions are the fold of the events. Flags are not stored: the table shows them again."""
+
+    history: History | None = None
+    question_log: tuple[Question, ...] = ()
+    flag_log: tuple[Flag, ...] = ()
+    raised: Mapping[Topic, RaisedFlag] = field(default_factory=dict)  # oldest first
+    left_standing: frozenset[Topic] = frozenset()
 
     @property
     def game(self) -> History:
@@ -25,62 +34,70 @@ class Ledger:
             raise Refused("No game has started.")
         return self.history
 
-    def write(self, *events: Event) -> None:
-        for event in events:
-            if isinstance(event, Started):
-                self.forget()
-            self.history = History.after(self.history, event)
-            self._fresh.append(event)
+    def after(self, events: Iterable[Event]) -> "Ledger":
+        return reduce(Ledger._then, events, self)
 
-    def forget(self) -> None:
-        self.history, self.flag_log, self.question_log, self._raised, self._open = None, (), (), {}, {}
+    def _then(self, event: Event) -> "Ledger":
+        match event:
+            case Started():
+                return Ledger(History.after(None, event))
+            case Asked():
+                return replace(self, question_log=(*self.question_log, event.question))
+            case Closed() if event.number in self.open_questions():
+                closed = replace(self.question_log[event.number], closed=event.time, answered=event.answer)
+                return replace(self, question_log=replaced(self.question_log, event.number, closed))
+        return replace(self, history=History.after(self.history, event))
 
-    def drain(self) -> list[Event]:
-        fresh, self._fresh = self._fresh, []
-        return fresh
+    # Questions
+
+    def open_questions(self, *kinds: Ask) -> dict[int, Question]:
+        """By number, oldest first: those of these kinds, or else all."""
+        return {
+            number: question
+            for number, question in enumerate(self.question_log)
+            if question.closed is None and (question.kind in kinds or not kinds)
+        }
+
+    def stale_questions(self) -> list[int]:
+        """Those that are open, though the game no longer holds their first answer."""
+        return [number for number, question in self.open_questions().items() if not self._holds_guess(question)]
+
+    def _holds_guess(self, question: Question) -> bool:
+        guess = question.answers[0]
+        if question.kind in (Ask.MOVE, Ask.KEEP):
+            steps = self.game.steps[question.step : question.step + len(guess.moves)]
+            return tuple(step.move for step in steps if isinstance(step, Moved | Stood)) == guess.moves
+        if question.kind is Ask.COLUMN:
+            chosen = [
+                column for round_ in self.game.rounds if round_.number == question.round for column in round_.choices
+            ]
+            return any(column in guess.tiling and column.line == question.number for _, column in chosen)
+        return True
 
     # Flags
 
     @property
-    def raised(self) -> Mapping[Hashable, Flag]:
-        return {key: self.flag_log[index] for key, index in self._raised.items()}
+    def flags(self) -> dict[Topic, Flag]:
+        """Those that stand now, oldest first."""
+        return {topic: self.flag_log[raised.number] for topic, raised in self.raised.items()}
 
-    def raise_flag(self, key: Hashable, flag: Flag) -> None:
-        """Raise a flag, or bring the one with this key up to date."""
-        if key in self._raised:
-            self._set_flag(self._raised[key], replace(flag, time=self.flag_log[self._raised[key]].time))
+    def with_flag(self, raising: RaiseFlag, now: float) -> "Ledger":
+        if (raised := self.raised.get(raising.topic)) is None:
+            raised = RaisedFlag(len(self.flag_log), len(self.game.turns), None)
+            log = (*self.flag_log, replace(raising.flag, time=now))
         else:
-            self._raised[key] = len(self.flag_log)
-            self.flag_log += (replace(flag, time=self.now),)
+            log = self._log_with(raised.number, replace(raising.flag, time=self.flag_log[raised.number].time))
+        raised = raised._replace(as_it_lies=raising.as_it_lies)
+        return replace(self, flag_log=log, raised={**self.raised, raising.topic: raised})
 
-    def clear_flag(self, key: Hashable, stood: bool = False) -> None:
-        if (index := self._raised.pop(key, None)) is not None:
-            self._set_flag(index, replace(self.flag_log[index], cleared=self.now, stood=stood))
+    def without_flag(self, topic: Topic, now: float, stood: bool = False) -> "Ledger":
+        if topic not in self.raised:
+            return self
+        others = dict(self.raised)
+        number = others.pop(topic).number
+        log = self._log_with(number, replace(self.flag_log[number], cleared=now, stood=stood))
+        return replace(self, flag_log=log, raised=others)
 
-    def _set_flag(self, index: int, flag: Flag) -> None:
-        if flag != self.flag_log[index]:
-            self.flag_log = (*self.flag_log[:index], flag, *self.flag_log[index + 1 :])
-
-    # Questions
-
-    @property
-    def asking(self) -> int | None:
-        """The number of the question on show: the latest that is open."""
-        return max(self._open, default=None)
-
-    def is_open(self, number: int) -> bool:
-        return number in self._open
-
-    def ask(self, question: Question, reply: Reply) -> int:
-        self._open[len(self.question_log)] = reply
-        self.question_log += (question,)
-        return len(self.question_log) - 1
-
-    def close(self, number: int, answer: int | None = None) -> None:
-        """Answer a question, or with no answer withdraw it."""
-        if (reply := self._open.pop(number, None)) is None:
-            return
-        closed = replace(self.question_log[number], closed=self.now, answered=answer)
-        self.question_log = (*self.question_log[:number], closed, *self.question_log[number + 1 :])
-        if answer is not None:
-            reply(answer)
+    def _log_with(self, number: int, flag: Flag) -> tuple[Flag, ...]:
+        """The same tuple, unless the flag differs."""
+        return self.flag_log if flag == self.flag_log[number] else replaced(self.flag_log, number, flag)

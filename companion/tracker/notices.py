@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from companion.errors import InputError
-from companion.rules import Cell, Code, Move, Tiles, Violation
+from companion.rules import Cell, Code, Violation
 
 
 class Stage(StrEnum):
@@ -43,39 +43,6 @@ class Flag:
     @property
     def player(self) -> int | None:
         return self.violation.player
-
-
-class Ask(StrEnum):
-    MOVE = "move"  # which of these happened? Each answer has `moves`
-    KEEP = "keep"  # which piece did `player` keep from strip `number`? `tiles` is the one colour
-    COLUMN = "column"  # where did `player` put the `colour` tile of line `number`? `number` is the column
-    TURN = "turn"  # whose turn is it? `number` is the player
-    SCORES = "scores"  # a game was joined: call `set_scores`. Its one answer keeps the scores shown
-    ROUND_COLOUR = "round-colour"  # what is the colour of round `number`? `tiles` is the one colour
-    FACE = "face"  # what does strip `number` of `player` show? `tiles` is its five spaces
-    OPTION = "option"  # which value has the house option that `colour` names (Sintra's side)? `tiles` is the one value
-    TABLE = "table"  # the game was lost and taken up from the table as it is. One answer, "go on"; or `set_scores`
-
-
-@dataclass(frozen=True)
-class Answer:
-    moves: tuple[Move, ...] = ()
-    tiles: Tiles = ()
-    number: int | None = None
-
-
-@dataclass(frozen=True)
-class Question:
-    """The game has already gone on with the first answer, which is the likeliest; any other one corrects it."""
-
-    time: float
-    kind: Ask
-    answers: tuple[Answer, ...]
-    player: int | None = None
-    number: int | None = None
-    colour: str | None = None
-    closed: float | None = None
-    answered: int | None = None  # None on a closed question: it was withdrawn
 
 
 class Refused(InputError):

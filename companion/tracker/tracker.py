@@ -1,9 +1,12 @@
-"""The tracker's public face: readings and commands go in, events for the journal come out."""
+"""The tracker's public face, and the only writer of events: readings and commands go in, events come out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from companion.history import (
+    Asked,
+    Closed,
     Corrected,
     Dealt,
     Ended,
@@ -18,13 +21,32 @@ from companion.history import (
     Tiled,
     Undone,
 )
+from companion.history.questions import Ask, Question
 from companion.rules import GAMES, Move, Phase, SetupError, Tiles, Tiling, Unknown, Violation
-from companion.tracker.follower import Follower
+from companion.tracker import edits
+from companion.tracker.decisions import (
+    AskQuestion,
+    ClearFlag,
+    Decision,
+    Entering,
+    LeaveStanding,
+    RaiseFlag,
+    RecordMoves,
+    Revising,
+    StartGame,
+    Topic,
+    WithdrawQuestion,
+)
+from companion.tracker.explain import explanation
 from companion.tracker.ledger import Ledger
-from companion.tracker.notices import Ask, Flag, Question, Refused, Stage
+from companion.tracker.notices import Flag, Refused, Stage
+from companion.tracker.policy.situation import NextGame, Situation
+from companion.tracker.policy.table import TablePolicy
+from companion.tracker.testimony import overrules
 from vision.reading import Reading
 
 STAGES = {Phase.DEAL: Stage.DEALING, Phase.DRAFT: Stage.PLAYING, Phase.TILING: Stage.TILING, Phase.OVER: Stage.OVER}
+CLOCK_JITTER = 1e-6  # seconds by which rounding may turn the camera's clock back
 
 
 def _refuse(violation: Violation | None) -> None:
@@ -32,11 +54,17 @@ def _refuse(violation: Violation | None) -> None:
         raise Refused(f"The rules do not allow that: {violation.code.value}.", violation)
 
 
+def _sorted(factories: Sequence[Sequence[str]]) -> tuple[Tiles, ...]:
+    return tuple(tuple(sorted(tiles)) for tiles in factories)
+
+
 class Tracker:
     """Every method returns the new events, oldest first. A command that cannot be carried out raises Refused.
 
     `events` resumes a game. `game` overrides the camera's opinion. `names` (clockwise from the camera's first board)
     and `options` (those that the game has) are for each game that the camera starts.
+
+    With threads, one calls `judge`, and every other call is made while holding `lock`.
     """
 
     def __init__(
@@ -46,11 +74,22 @@ class Tracker:
         names: Sequence[str] = (),
         options: Mapping[str, object] | None = None,
     ) -> None:
-        self._ledger = Ledger(events)
-        self._follower = Follower(self._ledger, game, tuple(names), dict(options or {}))
-        self._offset: float | None = None if self._ledger.history else 0.0  # the game's clock less the camera's
+        self.lock = threading.RLock()
         self.paused = False
         self.watching = True
+        self.explain: Callable[[str], None] | None = None  # is given the reasons for each move, flag and question
+        events = list(events)
+        self._ledger = Ledger().after(events)
+        self._now = max((event.time for event in events), default=0.0)
+        self._offset: float | None = None if self.history else 0.0  # the game's clock less the camera's
+        self._fresh: list[Event] = []
+        self._next_game = NextGame(game, tuple(names), dict(options or {}))
+        self._situation = Situation(self._ledger, self._next_game)
+        self._policy = TablePolicy(self._situation)
+        self._news: list[Callable[[], None]] = []  # for the policy, of commands since its last judgement began
+        last = next((event for event in reversed(events) if not isinstance(event, Asked | Closed | Renamed)), None)
+        if isinstance(last, Undone) and last.by_hand:
+            self._policy.hold_first_look()
 
     @property
     def history(self) -> History | None:
@@ -60,7 +99,7 @@ class Tracker:
     @property
     def time(self) -> float:
         """The game's clock."""
-        return self._ledger.now
+        return self._now
 
     @property
     def stage(self) -> Stage:
@@ -69,12 +108,12 @@ class Tracker:
     @property
     def following(self) -> bool:
         """Whether the table, as far as it is in view, agrees with the game or shows a move under way."""
-        return self._follower.following and self.watching and not self.paused
+        return self._policy.following and self.watching and not self.paused
 
     @property
     def flags(self) -> tuple[Flag, ...]:
         """Those that stand now, oldest first."""
-        return tuple(self._ledger.raised.values())
+        return tuple(self._ledger.flags.values())
 
     @property
     def flag(self) -> Flag | None:
@@ -82,8 +121,8 @@ class Tracker:
 
     @property
     def question(self) -> Question | None:
-        number = self._ledger.asking
-        return None if number is None else self._ledger.question_log[number]
+        """The latest that is open."""
+        return next(reversed(self._ledger.open_questions().values()), None)
 
     @property
     def flag_log(self) -> tuple[Flag, ...]:
@@ -97,40 +136,126 @@ class Tracker:
     # The camera
 
     def observe(self, reading: Reading) -> list[Event]:
-        self._set_clock(reading.time)
-        if self.watching and not self.paused:
-            self._follower.observe(reading)
-        return self._ledger.drain()
+        self.judge(reading.time, reading)
+        return self.drain()
 
     def tick(self, time: float) -> list[Event]:
         """Time has passed and the last reading still holds."""
-        self._set_clock(time)
-        if not self.paused and self._ledger.now >= self._follower.wake:
-            self._follower.judge()
-        return self._ledger.drain()
+        self.judge(time)
+        return self.drain()
+
+    def judge(self, time: float, reading: Reading | None = None) -> None:
+        """`observe` or `tick`, leaving the events for `drain`.
+
+        The search runs without `lock`, which is taken only to carry out each decision. A command that comes meanwhile
+        wins: the rest of this judgement is dropped, and the next one starts from what the command did.
+        """
+        with self.lock:
+            self._set_clock(time)
+            if self.paused or not self.watching or not (reading or self._news or self._now >= self._policy.wake):
+                return
+            situation, news, self._news = self._situation, self._news, []
+            situation.ledger, situation.next_game, situation.now = self._ledger, self._next_game, self._now
+        for tell_policy in news:
+            tell_policy()
+        for decision in self._policy.judge(reading):
+            with self.lock:
+                if self._news:
+                    return
+                self._carry_out(decision)
+                situation.ledger = self._ledger
+
+    def drain(self) -> list[Event]:
+        """The events that have not been returned yet."""
+        fresh, self._fresh = self._fresh, []
+        return fresh
 
     def _set_clock(self, time: float) -> None:
-        if self._offset is None or self.paused or time + self._offset < self._ledger.now - 1e-6:
-            self._offset = self._ledger.now - time
+        if self._offset is None or self.paused or time + self._offset < self._now - CLOCK_JITTER:
+            self._offset = self._now - time
         else:
-            self._ledger.now = time + self._offset
+            self._now = time + self._offset
+
+    # Writing
+
+    def _write(self, *events: Event) -> None:
+        """Questions about steps that the game no longer holds are withdrawn."""
+        self._ledger = self._ledger.after(events)
+        withdrawn = [Closed(self._now, number) for number in self._ledger.stale_questions()]
+        self._ledger = self._ledger.after(withdrawn)
+        self._fresh += [*events, *withdrawn]
+
+    def _write_for_camera(self, events: Sequence[Event]) -> bool:
+        """The one rule of the writer: the camera never revises what a person said. Returns whether it wrote."""
+        if not events or overrules(self._ledger.game, self._ledger.after(events).game):
+            return False
+        self._write(*events)
+        return True
+
+    def _write_for_person(self, *events: Event) -> list[Event]:
+        self._write(*events)
+        if self.history and self.history.over:
+            self._clear_flags()
+        self._news.append(self._policy.defer_to_people)
+        return self.drain()
+
+    def _carry_out(self, decision: Decision) -> None:
+        before = self._ledger
+        match decision:
+            case StartGame():
+                self._write(*edits.starting(decision, self._now))
+            case RaiseFlag():
+                self._ledger = self._ledger.with_flag(decision, self._now)
+            case ClearFlag():
+                self._ledger = self._ledger.without_flag(decision.topic, self._now, decision.stood)
+            case LeaveStanding():
+                self._write_for_camera(self._leave_standing(decision.topic))
+            case AskQuestion():
+                self._write(Asked(self._now, decision.question))
+            case WithdrawQuestion():
+                self._close([decision.number])
+            case _:
+                self._edit(decision)
+        told = len(before.flag_log) + len(before.question_log) < len(self.flag_log) + len(self.question_log)
+        search = self._situation.search if told or before.history is not self.history else None
+        if self.explain and search and (text := explanation(decision, search, self._now)):
+            self.explain(text)
+
+    def _edit(self, decision: Entering | Revising) -> None:
+        written = self._write_for_camera(edits.events_for(self._ledger.game, decision, self._now))
+        if written and isinstance(decision, RecordMoves) and decision.question:
+            self._write(Asked(self._now, decision.question))
+
+    def _leave_standing(self, topic: Topic) -> list[Event]:
+        """Ends the flag, and returns the events that take the table as it lies."""
+        ledger = self._ledger
+        self._ledger = replace(
+            ledger.without_flag(topic, self._now, True), left_standing=ledger.left_standing | {topic}
+        )
+        return edits.standing(ledger.game, ledger.flags[topic], ledger.raised[topic].as_it_lies, self._now)
+
+    def _clear_flags(self) -> None:
+        for topic in self._ledger.raised:
+            self._ledger = self._ledger.without_flag(topic, self._now)
+
+    def _close(self, numbers: Iterable[int], answer: int | None = None) -> None:
+        """Answer those of these questions that are open, or with no answer withdraw them."""
+        self._write(*(Closed(self._now, n, answer) for n in numbers if n in self._ledger.open_questions()))
 
     # Flags and questions
 
     def answer(self, number: int) -> list[Event]:
         """Pick one of the question's answers."""
-        asking, question = self._ledger.asking, self.question
-        if asking is None or question is None or not 0 <= number < len(question.answers):
+        if (question := self.question) is None or not 0 <= number < len(question.answers):
             raise Refused("That question is no longer open.")
-        self._ledger.close(asking, number)
-        return self._by_hand()
+        events = edits.answered(self._ledger.game, question, question.answers[number], self._now)
+        return self._write_for_person(Closed(self._now, max(self._ledger.open_questions()), number), *events)
 
     def let_stand(self) -> list[Event]:
         """Go on from the table as it is, with the mistake that `flag` shows."""
         if not self._ledger.raised:
             raise Refused("No mistake is flagged.")
-        self._follower.let_stand(next(iter(self._ledger.raised)))
-        return self._ledger.drain()
+        return self._write_for_person(*self._leave_standing(next(iter(self._ledger.raised))))
 
     # Entry by hand
 
@@ -146,32 +271,32 @@ class Tracker:
         if game is not None and game not in GAMES:
             raise Refused(f"There is no game called {game}.")
         if game is None or players is None:
-            self._ledger.forget()
-            self.watching = True
-            self._follower.restart()
-            self._follower.choose(game)
-            self._follower.expect(tuple(names), options)
-            return []
-        try:
-            setup = GAMES[game].setup(players, first_player, options)
-        except SetupError as error:
-            raise Refused(str(error)) from error
-        self._follower.restart()
-        return self._by_hand(Started(self.time, game, setup, tuple(names)))
+            self._ledger, self.watching = Ledger(), True
+            self._next_game = self._next_game._replace(game=game)
+            self._expect(names, options)
+        else:
+            try:
+                setup = GAMES[game].setup(players, first_player, options)
+            except SetupError as error:
+                raise Refused(str(error)) from error
+            self._write(Started(self._now, game, setup, tuple(names), chosen=tuple(options or ())))
+        self._news.insert(0, self._policy.start_afresh)  # first, so that older news finds no game to apply to
+        return self.drain()
 
     def enter_deal(self, factories: Sequence[Sequence[str]]) -> list[Event]:
         history = self._ledger.game
         _refuse(history.game.deal_refusal(history.state, factories, bag=False))
-        return self._by_hand(Dealt(self.time, tuple(tuple(sorted(tiles)) for tiles in factories)))
+        return self._write_for_person(Dealt(self._now, _sorted(factories), by_hand=True))
 
     def enter_move(self, move: Move) -> list[Event]:
         """The game's first move may be anybody's: that player becomes player 0."""
         history, events = self._ledger.game, list[Event]()
         if not history.turns and move.player != history.state.turn and 0 <= move.player < history.players:
-            events.append(Seated(self.time, move.player))
+            events.append(Seated(self._now, move.player))
             history, move = history.then(events[0]), move._replace(player=0)
         _refuse(history.game.refusal(history.state, move))
-        return self._by_hand(*events, Moved(self.time, history.game.complete(history.state, move), by_hand=True))
+        moved = Moved(self._now, history.game.complete(history.state, move), by_hand=True)
+        return self._write_for_person(*events, moved)
 
     def enter_tiling(self, tiling: Tiling) -> list[Event]:
         """A column for `game.next_choice(state, player, history.tiling)`."""
@@ -181,13 +306,14 @@ class Tracker:
             choice = history.game.next_choice(history.state, tiling.player, history.tiling)
         if choice is None or choice.line != tiling.line or tiling.column not in choice.columns:
             raise Refused("That tile cannot go in that column now.")
-        return self._by_hand(Tiled(self.time, tiling, by_hand=True))
+        return self._write_for_person(Tiled(self._now, tiling, by_hand=True))
 
     def tell(self, unknown: Unknown, answer: Tiles) -> list[Event]:
         """Supply or correct a part of the set-up, such as one of `game.unknowns(state)`."""
-        history = self._ledger.game
-        self._follower.told(unknown, answer)
-        return self._by_hand(SetUp(self.time, history.game.tell(history.setup, unknown, answer)))
+        told = edits.told(self._ledger.game, unknown, answer, self._now)
+        asked = self._ledger.open_questions(Ask.ROUND_COLOUR) if unknown.player is None else {}
+        self._close(number for number, question in asked.items() if question.number == unknown.number)
+        return self._write_for_person(told)
 
     # Corrections
 
@@ -199,29 +325,28 @@ class Tracker:
         history = self._ledger.game
         if not 0 <= index < len(history.entries):
             raise Refused("There is no such move.")
-        game, (old, before, *_) = history.game, history.entries[index]
+        game, old, before = history.game, history.entries[index].step, history.entries[index].before
         step: Moved | Tiled | Dealt
         if isinstance(truth, Move) and isinstance(old, Moved | Stood):
             _refuse(game.refusal(before, truth))
             step = Moved(old.time, game.complete(before, truth), by_hand=True)
-        elif isinstance(truth, Tiling) and isinstance(old, Tiled) and truth[:2] == old.tiling[:2]:
+        elif isinstance(truth, Tiling) and isinstance(old, Tiled) and truth == old.tiling._replace(column=truth.column):
             if not any(truth in way for way in game.tilings(before, truth.player)):
                 raise Refused("That tile cannot go in that column.")
             step = Tiled(old.time, truth, by_hand=True)
         elif not isinstance(truth, Move | Tiling) and isinstance(old, Dealt):
             _refuse(game.deal_refusal(before, truth, bag=False))
-            step = Dealt(old.time, tuple(tuple(sorted(tiles)) for tiles in truth))
+            step = Dealt(old.time, _sorted(truth), by_hand=True)
         else:
             raise Refused("A move, a column or a deal can only be replaced by another of its kind.")
-        return self._by_hand(Corrected(self.time, index, step))
+        return self._write_for_person(Corrected(self._now, index, step))
 
     def undo(self) -> list[Event]:
         """Take back the last step. The camera does not enter it again until the table changes."""
         if not (entries := self._ledger.game.entries):
             raise Refused("There is nothing to undo.")
-        events = self._by_hand(Undone(self.time, len(entries) - 1))
-        self._follower.hold()
-        return events
+        self._news.append(self._policy.hold)
+        return self._write_for_person(Undone(self._now, len(entries) - 1, by_hand=True))
 
     def set_scores(
         self, scores: Sequence[int], round: int | None = None, steps: Sequence[int] | None = None
@@ -239,26 +364,25 @@ class Tracker:
         unanswered = history.joined and not history.joined.scores_known
         event: Event
         if gaps and not unanswered:
-            event, kind = Corrected(self.time, gaps[-1][0], replace(gaps[-1][1], scores=tuple(scores))), Ask.TABLE
+            index, gap = gaps[-1]
+            event, kind = Corrected(self._now, index, replace(gap, scores=tuple(scores))), Ask.TABLE
         elif joined := history.joined:
-            joined = replace(joined, time=self.time, scores=tuple(scores), scores_known=True)
+            joined = replace(joined, time=self._now, scores=tuple(scores), scores_known=True)
             event = replace(joined, round=joined.round if round is None else round, steps=tuple(steps or joined.steps))
             kind = Ask.SCORES
         else:
             raise Refused("This game was followed from its start. Correct a move instead.")
-        self._ledger.write(event)
-        for number, question in enumerate(self.question_log):
-            if question.kind is kind:
-                self._ledger.close(number, 0)
-        return self._by_hand()
+        self._close(self._ledger.open_questions(kind), 0)
+        return self._write_for_person(event)
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         """In the order of `history.names`. With no game, they are kept for the next."""
         if self.history is None:
-            self._follower.expect(tuple(names), None)
-            return []
-        self._ledger.write(Renamed(self.time, tuple(names)))
-        return self._ledger.drain()
+            self._expect(names, None)
+        else:
+            self._write(Renamed(self._now, tuple(names)))
+        self._news.append(self._policy.judge_again)
+        return self.drain()
 
     def set_options(self, options: Mapping[str, object]) -> list[Event]:
         """House options, for this game from its start (unless it is over) and for later ones."""
@@ -268,29 +392,30 @@ class Tracker:
                 checked = history.game.setup(history.players, 0, options).options
             except SetupError as error:
                 raise Refused(str(error)) from error
-            events.append(SetUp(self.time, replace(history.setup, options=checked)))
-        self._follower.expect((), options)
-        return self._by_hand(*events)
+            events.append(SetUp(self._now, replace(history.setup, options=checked), chosen=tuple(options)))
+            self._close(n for n, asked in self._ledger.open_questions(Ask.OPTION).items() if asked.colour in options)
+        self._expect((), options)
+        return self._write_for_person(*events)
 
     def pause(self, paused: bool = True) -> list[Event]:
         """Stop the clock and ignore the camera. Afterwards, moves made meanwhile are caught up with."""
         self.paused = paused
-        self._follower.look_away()
-        return []
+        self._news.append(self._policy.look_away)
+        return self.drain()
 
     def watch(self, on: bool = True) -> list[Event]:
         """Off, the camera is ignored while the clock runs, for a game kept by hand. On again, it catches up."""
         if on != self.watching:
             self.watching = on
-            self._follower.look_away(clear_flags=True)
-        return []
+            self._clear_flags()
+            self._news.append(self._policy.look_away)
+        return self.drain()
 
     def end_game(self) -> list[Event]:
         if self._ledger.game.over:
             raise Refused("The game is already over.")
-        return self._by_hand(Ended(self.time))
+        return self._write_for_person(Ended(self._now))
 
-    def _by_hand(self, *events: Event) -> list[Event]:
-        self._ledger.write(*events)
-        self._follower.rethink()
-        return self._ledger.drain()
+    def _expect(self, names: Sequence[str], options: Mapping[str, object] | None) -> None:
+        old = self._next_game
+        self._next_game = NextGame(old.game, tuple(names) or old.names, {**old.options, **(options or {})})

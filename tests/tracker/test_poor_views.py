@@ -7,8 +7,9 @@ import numpy as np
 from companion.rules import GAMES, Phase
 from companion.simulation import Simulation, Story
 from companion.tracker import Tracker
-from companion.tracker.evidence import Trust, rows_of
-from companion.tracker.stamina import A_SECOND, RESERVE, Stamina
+from companion.tracker.model.evidence import rows_of
+from companion.tracker.params import LIMIT, Trust
+from companion.tracker.search.budget import Reserve
 from tests.tracker.table import ROUND, ROUND_SCORES, Table
 from vision.reading import EMPTY, MARKER, Zone
 
@@ -51,9 +52,9 @@ def test_a_hidden_heap_may_hold_any_number():
 
 
 def test_searching_in_vain_is_rationed_by_the_films_clock():
-    stamina = Stamina()
-    stamina.spend(RESERVE + 2 * A_SECOND)
-    assert [stamina.spent(now) for now in (0, 1.9, 2.1)] == [True, True, False]
+    reserve = Reserve()
+    reserve.spend(LIMIT.reserve + 2 * LIMIT.refill)
+    assert [reserve.exhausted(now) for now in (0, 1.9, 2.1)] == [True, True, False]
 
 
 def followed(simulation, spoil):

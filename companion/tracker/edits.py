@@ -1,0 +1,247 @@
+"""Spells decisions and answers as events. These are pure functions: only `Tracker` writes what they return."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+from companion.history import (
+    Corrected,
+    Dealt,
+    Event,
+    History,
+    Joined,
+    Moved,
+    Placed,
+    Seated,
+    SetUp,
+    Started,
+    Step,
+    Stood,
+    Tiled,
+    Told,
+    Undone,
+)
+from companion.history.questions import Answer, Ask, Question
+from companion.rules import Cells, Code, Game, Move, Phase, State, Tiles, Unknown
+from companion.tracker.decisions import (
+    AdoptTable,
+    AsItLies,
+    Entering,
+    GiveTurn,
+    JoinGame,
+    RecordColumns,
+    RecordDeal,
+    RecordMoves,
+    ReviseColumns,
+    ReviseDeal,
+    ReviseMoves,
+    ReviseSetup,
+    Revising,
+    StandingStrays,
+    StandingTiling,
+    StandingTurn,
+    StartGame,
+)
+from companion.tracker.notices import Flag
+from companion.tracker.open_moves import common_length, open_moves
+
+
+def events_for(history: History, decision: Entering | Revising, now: float) -> list[Event]:
+    match decision:
+        case StartGame():
+            return starting(decision, now)
+        case JoinGame():
+            return [Undone(now, 0), _joined(decision, history.joined, now)]
+        case RecordDeal():
+            return [Dealt(now, decision.factories)]
+        case RecordMoves():
+            return _moves(history, decision, now)
+        case RecordColumns():
+            return _columns(history, decision, now)
+        case AdoptTable():
+            return [_stood(history.game, history.state, decision.state, Code.UNEXPLAINED, None, None, now)]
+        case ReviseDeal():
+            return _deal_revised(history, decision, now)
+        case ReviseMoves():
+            return _moves_revised(history, decision, now)
+        case ReviseColumns():
+            return _columns_revised(history, decision, now)
+        case ReviseSetup():
+            return [SetUp(now, decision.setup)]
+        case GiveTurn():
+            return _turn_given(history, decision.player, now)
+
+
+def supposed(history: History, decision: Entering | Revising) -> History:
+    """The history as it would be after a decision."""
+    return reduce(History.then, events_for(history, decision, history.time), history)
+
+
+# Entering
+
+
+def starting(start: StartGame, now: float) -> list[Event]:
+    started = Started(now, start.game, start.setup, start.names, tuple(range(start.setup.players)), chosen=start.chosen)
+    return [started, _joined(start.joining, None, now)] if start.joining else [started]
+
+
+def _joined(join: JoinGame, old: Joined | None, now: float) -> Joined:
+    """What people have said of an older position still holds."""
+    boards, factories, centre = join.position.boards, join.position.factories, join.position.centre
+    cells = tuple(Placed(player, cell, tile) for player, board in enumerate(boards) for cell, tile in board.items())
+    if old and old.scores_known:
+        return replace(old, time=now, cells=cells, factories=factories, centre=centre, turn=0, marker=join.marker)
+    return Joined(now, cells, factories, centre, join.round, 0, (0,) * len(boards), marker=join.marker)
+
+
+def _moves(history: History, record: RecordMoves, now: float) -> list[Event]:
+    """A move that was already announced keeps its time."""
+    (base, recorded), steps = open_moves(history), [Moved(now, move, inferred=record.inferred) for move in record.moves]
+    same = common_length(record.moves, recorded)
+    if same == len(recorded):
+        return [*steps[same:]]
+    if same + 1 < len(recorded) <= len(steps) and history.state.round == history.entries[base].before.round:
+        pairs = enumerate(zip(steps, recorded, strict=False), base)
+        changed = [Corrected(now, index, step) for index, (step, old) in pairs if step.move != old]
+        return [*changed, *steps[len(recorded) :]]
+    return [Undone(now, base + same), *steps[same:]]
+
+
+def _columns(history: History, record: RecordColumns, now: float) -> list[Event]:
+    events: list[Event] = []
+    for column in record.columns:
+        if history.state.phase is Phase.TILING and column not in history.tiling:
+            events.append(Tiled(now, column))
+            history = history.then(events[-1])
+    return events
+
+
+# Revising
+
+
+def _replacing(history: History, index: int, count: int, steps: Sequence[Step], now: float) -> list[Event]:
+    """Put these steps in the place of `count` others. Later steps stay."""
+    old = history.steps
+    if len(steps) == count:
+        return [Corrected(now, at, step) for at, step in enumerate(steps, index) if step != old[at]]
+    return [Undone(now, index), *steps, *old[index + count :]]
+
+
+def _deal_revised(history: History, revision: ReviseDeal, now: float) -> list[Event]:
+    index = history.rounds[-1].deal_index
+    assert index is not None
+    corrected = Corrected(now, index, Dealt(history.entries[index].step.time, revision.factories))
+    return [corrected] if revision.keep is None else [corrected, Undone(now, revision.keep)]
+
+
+def _moves_revised(history: History, revision: ReviseMoves, now: float, by_hand: bool = False) -> list[Event]:
+    time = history.entries[min(revision.step, len(history.entries) - 1)].step.time
+    steps = [Moved(time, move, by_hand, inferred=not by_hand) for move in revision.moves]
+    return _replacing(history, revision.step, revision.count, steps, now)
+
+
+def _columns_revised(history: History, revision: ReviseColumns, now: float, by_hand: bool = False) -> list[Event]:
+    indices = [index for round_ in history.rounds if round_.number == revision.round for index, _ in round_.choices]
+    if not indices:
+        return []
+    old, players = history.steps[indices[0] : indices[-1] + 1], {column.player for column in revision.columns}
+    others = [step for step in old if not isinstance(step, Tiled) or step.tiling.player not in players]
+    steps = [*(Tiled(now, column, by_hand) for column in revision.columns), *others]
+    return _replacing(history, indices[0], len(old), steps, now)
+
+
+def _turn_given(history: History, player: int, now: float) -> list[Event]:
+    """Empty where the game knows whose turn it is."""
+    last, joined = history.entries[-1].step if history.entries else None, history.joined
+    if history.state.phase is not Phase.DRAFT:
+        return []
+    if not history.turns:
+        return [Seated(now, player)]
+    if isinstance(last, Stood) and last.is_gap:
+        return [Corrected(now, len(history.entries) - 1, replace(last, turn=player))]
+    if joined and joined.marker is not None and len(history.rounds) == 2 and not history.rounds[-1].turns:
+        return [replace(joined, time=now, marker=player)]  # the marker's holder starts the round after the joined one
+    return []
+
+
+def turn_is_unknown(history: History) -> bool:
+    return bool(_turn_given(history, 0, history.time))
+
+
+# Leaving a mistake standing
+
+
+def standing(history: History, flag: Flag, as_it_lies: AsItLies, now: float) -> list[Event]:
+    match as_it_lies:
+        case StandingTurn(base, earlier, move, before, after) if base == open_moves(history)[0]:
+            stood = _stood(history.game, before, after, flag.code, flag.player, move, now)
+            return [*_moves(history, earlier, now), stood]
+        case StandingTiling(columns, before, after):
+            stood = _stood(history.game, before, after, flag.code, flag.player, None, now)
+            return [*_columns(history, RecordColumns(columns), now), stood]
+        case StandingStrays():
+            return [_strays_stood(history, flag, as_it_lies, now)]
+    return []
+
+
+def _differences(player: int, had: Cells, has: Cells) -> list[Placed]:
+    return [Placed(player, cell, has.get(cell, "")) for cell in sorted({*had, *has}) if had.get(cell) != has.get(cell)]
+
+
+def _stood(
+    game: Game, before: State, after: State, code: Code, player: int | None, move: Move | None, now: float
+) -> Stood:
+    """The step that leads from one state to the other. `move` is left out if it would score what was not scored."""
+    applied = game.apply(before, move) if move else before
+    if applied.scores != after.scores:
+        move, applied = None, before
+    position = game.position(after)
+    changes = [c for p, cells in enumerate(position.boards) for c in _differences(p, game.cells(applied, p), cells)]
+    return Stood(now, code, player, move, tuple(changes), position.factories, position.centre, after.turn)
+
+
+def _strays_stood(history: History, flag: Flag, strays: StandingStrays, now: float) -> Stood:
+    position = history.game.position(history.state)
+    factories, changes = list(position.factories), []
+    if flag.player is None:
+        for mismatch in strays.mismatches:
+            factories[mismatch.number] = tuple(sorted(factories[mismatch.number] + mismatch.extra))
+    else:
+        changes = _differences(flag.player, position.boards[flag.player], dict(flag.seen))
+    return Stood(
+        now, flag.code, flag.player, None, tuple(changes), tuple(factories), position.centre, history.state.turn
+    )
+
+
+# What people say
+
+
+def answered(history: History, question: Question, answer: Answer, now: float) -> list[Event]:
+    match question.kind:
+        case Ask.MOVE | Ask.KEEP:
+            return _moves_revised(history, moves_if(question, answer), now, by_hand=True)
+        case Ask.COLUMN:
+            return _columns_revised(history, ReviseColumns(question.round, answer.tiling), now, by_hand=True)
+        case Ask.ROUND_COLOUR:
+            return [told(history, round_colour(question.number or 0), answer.tiles, now)]
+        case Ask.OPTION if question.colour:
+            options = {**history.setup.options, question.colour: answer.tiles[0]}
+            setup = replace(history.setup, options=history.game.setup(history.players, 0, options).options)
+            return [SetUp(now, setup, chosen=(question.colour,))]
+        case Ask.SCORES if history.joined:
+            return [replace(history.joined, time=now, scores_known=True)]
+    return []
+
+
+def moves_if(question: Question, answer: Answer) -> ReviseMoves:
+    """The revision for one answer to a question about moves. The game holds the first."""
+    return ReviseMoves(question.step, len(question.answers[0].moves), answer.moves)
+
+
+def round_colour(round_: int) -> Unknown:
+    return Unknown("round-colour", None, round_, ())
+
+
+def told(history: History, unknown: Unknown, answer: Tiles, now: float) -> SetUp:
+    setup = history.game.tell(history.setup, unknown, answer)
+    return SetUp(now, setup, (Told(unknown._replace(answers=()), tuple(answer)),))

@@ -1,0 +1,1 @@
+"""How well a position fits what the camera saw. Nothing here searches, decides or knows the time."""

@@ -1,0 +1,167 @@
+"""What it costs to believe that a place holds certain tiles, given what the camera saw there.
+
+A cost is a log-likelihood ratio against the camera's own best guess: 0 agrees with it, and 3 is twenty times less
+likely. No cell may cost more than its `Trust` allows, so that other evidence can outvote any one misread.
+"""
+
+import math
+from collections.abc import Sequence
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.rules import Tiles
+from companion.tracker.model.tiles import without
+from companion.tracker.params import TRUST, Trust
+from vision.arrays import Array
+from vision.reading import EMPTY, MARKER, Zone
+
+TINY = 1e-6  # keeps a logarithm finite
+ANY_NUMBER = 100  # every tile in the box: a heap has one cell to say that it is hidden, and may hold any number
+
+
+def _costs(p: Array, most: float) -> Array:
+    logs = np.log(p + TINY)
+    costs: Array = np.minimum(logs.max(axis=-1, keepdims=True) - logs, most)
+    return costs
+
+
+class CellEvidence(NamedTuple):
+    """One cell in view, or one loose piece."""
+
+    column: int
+    best: str  # "" for nothing
+    costs: dict[str, float]
+
+
+class RowEvidence:
+    """A place in which only what lies there matters, not where: a line, a floor, a factory, the centre.
+
+    `hidden` counts the cells that are not in view, which may hold anything. The marker is no tile here: `marker` is the
+    evidence that it lies in the row, or below 0 that it does not. `faint` colours are often missed.
+    """
+
+    def __init__(
+        self, cells: Sequence[CellEvidence], trust: Trust, hidden: int = 0, marker: float = 0.0, faint: Tiles = ()
+    ) -> None:
+        self.cells, self.hidden, self.marker = cells, hidden, marker
+        self.seen: Tiles = tuple(sorted(cell.best for cell in cells if cell.best))
+        self._trust, self._faint = trust, faint
+        self._misread: tuple[Tiles, Tiles] | None = None
+        self._cache: dict[tuple[Tiles, Tiles | None], float] = {}
+
+    def part(self, columns: Sequence[int]) -> "RowEvidence":
+        cells = [cell for cell in self.cells if cell.column in columns]
+        return RowEvidence(cells, self._trust, len(columns) - len(cells), faint=self._faint)
+
+    def misreading(self, extra: Tiles, missing: Tiles) -> "RowEvidence":
+        """The same row, known to show these tiles wrongly and to lack those."""
+        row = copy(self)
+        row._misread = extra, missing
+        return row
+
+    def cost(self, tiles: Tiles) -> float:
+        return self.between(tiles, tiles)
+
+    def at_least(self, tiles: Tiles) -> float:
+        return self.between(tiles, None) if tiles else 0.0
+
+    def between(self, least: Tiles, most: Tiles | None) -> float:
+        """The cost of the likeliest contents that include `least` and fit within `most`."""
+        cost = self.as_read(least, most)
+        if self._misread and cost > TRUST.known_misread:
+            extra, missing = self._misread
+            most = None if most is None else without(most, missing) + extra
+            cost = min(cost, TRUST.known_misread + self.as_read(without(least, missing) + extra, most))
+        return cost
+
+    def as_read(self, least: Tiles, most: Tiles | None) -> float:
+        """Like `between`, with no allowance for a known misread."""
+        cost = self._cache.get((least, most))
+        if cost is None:
+            cost = self._cache[least, most] = self._relabel(least, most)
+        return cost
+
+    def _relabel(self, least: Tiles, most: Tiles | None) -> float:
+        """Change the camera's mind one cell at a time, cheapest first."""
+        needed = without(least, self.seen)[self.hidden :]
+        surplus = [] if most is None else list(without(self.seen, most))
+        if not needed and not surplus:
+            return 0.0
+        spare, cells, cost = ["", *without(self.seen, least)], list(self.cells), 0.0
+        for tile in needed:
+            missed = self._trust.missed * (TRUST.faint if tile in self._faint else 1.0)
+            cheapest, chosen = missed, None
+            for cell in cells:
+                if cell.best in spare:
+                    net = cell.costs.get(tile, math.inf) - (cell.costs[""] if cell.best in surplus else 0.0)
+                    if net < cheapest:
+                        cheapest, chosen = net, cell
+            cost += chosen.costs[tile] if chosen else missed
+            if chosen:
+                cells.remove(chosen)
+                for pool in (spare, surplus):
+                    if chosen.best and chosen.best in pool:
+                        pool.remove(chosen.best)
+        for tile in surplus:
+            cell = min((cell for cell in cells if cell.best == tile), key=lambda cell: cell.costs[""])
+            cells.remove(cell)
+            cost += cell.costs[""]
+        return cost
+
+    def likeliest(self, count: int) -> Tiles:
+        """The likeliest contents with this many tiles, or fewer if there is no sign of more."""
+        cells = sorted(self.cells, key=lambda cell: min(c - cell.costs[""] for t, c in cell.costs.items() if t))
+        return tuple(sorted(min(filter(None, cell.costs), key=cell.costs.__getitem__) for cell in cells[:count]))
+
+
+def rows_of(zone: Zone, trust: Trust, triangle: bool = False, faint: Tiles = ()) -> list[RowEvidence]:
+    """A zone's rows. In a triangle, a cell past the end of a row counts only where it shows a tile."""
+    names = (*(name for name in zone.classes if name not in (MARKER, EMPTY)), "")
+    colours, no_tile = np.split(zone.p, [len(names) - 1], axis=-1)
+    marker = np.where(zone.visible, no_tile[..., 0], 0.0).max(axis=-1, initial=0.0)
+    odds = np.clip(np.log((marker + TINY) / (np.maximum(1 - marker, 0) + TINY)), -TRUST.marker, TRUST.marker)
+    costs = _costs(np.concatenate([colours, no_tile.sum(axis=-1, keepdims=True)], -1), trust.cell)
+    rows = []
+    for row, (own, bests, shown) in enumerate(
+        zip(costs.tolist(), costs.argmin(axis=-1).tolist(), zone.visible.tolist(), strict=True)
+    ):
+        length = row + 1 if triangle else len(own)
+        cells = [
+            CellEvidence(column, names[best], dict(zip(names, own[column], strict=True)))
+            for column, best in enumerate(bests)
+            if shown[column] and (column < length or names[best])
+        ]
+        hidden = shown[:length].count(False) if shown != [False] else ANY_NUMBER
+        rows.append(
+            RowEvidence(cells, trust, hidden, max(0.0, float(odds[row])) if hidden else float(odds[row]), faint)
+        )
+    return rows
+
+
+class GridEvidence:
+    """A zone in which each cell matters: a wall, the faces of strips. "" stands for an empty cell."""
+
+    def __init__(self, zone: Zone, trust: Trust) -> None:
+        names = ["" if name in (EMPTY, MARKER) else name for name in zone.classes]
+        costs = _costs(zone.p, trust.cell) * zone.visible[..., None]
+        bests = np.where(zone.visible, zone.p.argmax(axis=-1), len(names) - 1).tolist()
+        self.seen: tuple[Tiles, ...] = tuple(tuple(names[best] for best in row) for row in bests)
+        self.p = zone.p
+        self._index = {name: index for index, name in enumerate(names)}
+        self._costs: list[list[list[float]]] = costs.tolist()
+        self._cache: dict[tuple[int, Tiles], float] = {}
+
+    def cell(self, row: int, column: int, tile: str) -> float:
+        return self._costs[row][column][self._index[tile]]
+
+    def cost(self, row: int, tiles: Tiles) -> float:
+        cost = self._cache.get((row, tiles))
+        if cost is None:
+            cost = self._cache[row, tiles] = sum(self.cell(row, column, tile) for column, tile in enumerate(tiles))
+        return cost
+
+    def sureness(self, row: int, column: int) -> float:
+        """The cost of the next likeliest thing in this cell."""
+        return sorted(self._costs[row][column])[1]

@@ -1,0 +1,52 @@
+"""What each factory was dealt, going by the last few looks at it while it was at its fullest."""
+
+from collections.abc import Container, Sequence
+
+from companion.history import Round
+from companion.rules import Tiles
+from companion.tracker.model.evidence import RowEvidence
+from companion.tracker.model.observation import Observation
+from companion.tracker.params import COUNT, PLAIN
+
+Deal = tuple[Tiles, ...]
+
+
+def contents(row: RowEvidence, size: int) -> Tiles:
+    """What a factory holds: `size` tiles if the camera hardly minds, or else what it saw."""
+    if len(row.seen) != size and len(full := row.likeliest(size)) == size:
+        return full if row.cost(full) < (PLAIN.nearly_full if len(row.seen) < size else PLAIN.spare_tile) else row.seen
+    return row.seen
+
+
+def dealt_short(round_: Round, size: int) -> bool:
+    """Whether factories were seen short while the bag had more. After a gap, the deal is only what was left of it."""
+    after_gap = bool(round_.turns and round_.turns[0].stood and round_.turns[0].stood.is_gap)
+    wrong = round_.misdeal is not None and round_.misdeal.kind in ("too-few", "too-many")
+    return wrong and not after_gap and sum(map(len, round_.factories)) < size * len(round_.factories)
+
+
+class FactoryLooks:
+    """The looks of one round."""
+
+    def __init__(self, round_: int, size: int) -> None:
+        self.round, self._size = round_, size
+        self._looks: dict[int, list[RowEvidence]] = {}
+
+    def note(self, observation: Observation, taken: Container[int]) -> None:
+        for index, row in enumerate(observation.factories):
+            looks = self.of(index)
+            if row is None or not row.seen or index in taken or (looks and looks[-1] is row):
+                continue
+            had, has = len(contents(looks[-1], self._size)) if looks else 0, len(contents(row, self._size))
+            if has >= min(had, self._size):
+                self._looks[index] = [*looks, row][-COUNT.factory_looks :] if has == had else [row]
+
+    def of(self, index: int) -> Sequence[RowEvidence]:
+        """Oldest first."""
+        return self._looks.get(index, [])
+
+    def voted(self, index: int) -> Tiles:
+        """The contents that fit all the looks best."""
+        looks = self.of(index)
+        options = [contents(row, self._size) for row in reversed(looks)]
+        return min(options, key=lambda tiles: sum(row.cost(tiles) for row in looks), default=())

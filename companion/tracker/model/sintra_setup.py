@@ -1,0 +1,79 @@
+"""Sintra's set-up as the table shows it: the faces of the strips, and the colours of the rounds."""
+
+from dataclasses import replace
+
+from companion.rules import Game, Setup, State, Tiles, Unknown
+from companion.rules.palace import SPACES, Palace
+from companion.rules.strips import COLOURS, FACES
+from companion.tracker.model.evidence import GridEvidence
+from companion.tracker.model.observation import BoardEvidence, Observation
+from companion.tracker.params import PLAIN
+from vision.reading import Zone
+
+FRONT, BACK = 0, 1
+
+
+def setup_shown(game: Game, state: State, observation: Observation, indicator: Zone | None, idle: bool) -> Setup:
+    setup = state.setup
+    for player, seen in enumerate(observation.boards):
+        for strip in state.boards[player].remaining():
+            if seen and (found := _new_face(state, player, strip, seen, idle)):
+                side, face = found
+                setup = game.tell(setup, Unknown("face", player, strip, (), side), face)
+    return replace(setup, round_colours=_round_colours(state, indicator))
+
+
+def _new_face(state: State, player: int, strip: int, seen: BoardEvidence, idle: bool) -> tuple[int, Tiles] | None:
+    """The side that a strip shows and its face, if that is news. Only a bare strip overrules what is known."""
+    board: Palace = state.boards[player]
+    known, glazed, faces = state.setup.strips[player][strip], len(board.windows[strip]), seen.grids["faces"]
+    if known[glazed] == faces.seen[strip] or not (face := _plain_face(faces, strip)):
+        return None
+    bare = not seen.rows["strips"][strip].seen
+    turned = len(seen.rows["windows"][strip].seen) == 1 and face != known.front
+    if turned and (not known.back or (bare and not (glazed and any(board.pieces[strip])))):
+        return BACK, face
+    if not glazed and (not known.front or (idle and bare and not any(board.pieces[strip]))):
+        return FRONT, face
+    return None
+
+
+def _plain_face(faces: GridEvidence, strip: int) -> Tiles:
+    """The face as read, if it is plain. A face from the box wins where the camera hardly minds."""
+    shown = faces.seen[strip]
+    if not all(shown):
+        return ()
+    if shown in FACES:
+        return shown
+    if faces.cost(strip, printed := min(FACES, key=lambda face: faces.cost(strip, face))) < PLAIN.printed_face:
+        return printed
+    return shown if min(faces.sureness(strip, space) for space in range(SPACES)) >= PLAIN.novel_face else ()
+
+
+def round_shown(indicator: Zone | None) -> int | None:
+    """The first round whose piece still lies on the indicator."""
+    if indicator is None:
+        return None
+    return next((round_ for round_ in range(indicator.visible.size) if indicator.best(0, round_) in COLOURS), None)
+
+
+def _round_colours(state: State, indicator: Zone | None) -> Tiles:
+    """Only rounds still to come, and this one until it is known, are read.
+
+    Any few pieces in a line may pass for what is left of the indicator, so only a nearly full one overrules.
+    After the first round, each colour comes once.
+    """
+    colours = list(state.setup.round_colours)
+    shown = {
+        round_: indicator.best(0, round_)
+        for round_ in range(state.round, len(colours))
+        if indicator and indicator.visible[0, round_]
+        if indicator.p[0, round_, : len(COLOURS)].max() >= PLAIN.round_colour
+    }
+    for round_, colour in shown.items():
+        overrules = len(shown) >= len(COLOURS) and (round_ > state.round or not any(state.factories))
+        if overrules or not (colours[round_] or (round_ and colour in colours[1:])):
+            colours[round_] = colour
+    if colours[1:].count("") == 1 and len(left := set(COLOURS) - set(colours[1:])) == 1:
+        colours[colours.index("", 1)] = left.pop()
+    return tuple(colours)

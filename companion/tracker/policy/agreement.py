@@ -1,0 +1,58 @@
+"""What the leading hypotheses agree on."""
+
+from collections.abc import Sequence
+
+from companion.rules import Move
+from companion.tracker.decisions import RecordMoves
+from companion.tracker.open_moves import common_length
+from companion.tracker.params import MARGIN
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+
+
+def _but_for_jokers(moves: Sequence[Move]) -> list[Move]:
+    return [move._replace(jokers=None) for move in moves]
+
+
+def _lead_needed(best: Hypothesis, other: Hypothesis, recorded: int) -> float:
+    if other.violation:
+        return MARGIN.same_take
+    if best.irregular:
+        return MARGIN.clear
+    if other.irregular:
+        return MARGIN.busier if len(other.moves) >= len(best.moves) > recorded else MARGIN.clear
+    return MARGIN.same_take if _but_for_jokers(other.moves) == _but_for_jokers(best.moves) else MARGIN.clear
+
+
+def rivals(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    """Those that come close to the first, and end with another table or other scores."""
+    best, *others = hypotheses
+    return [
+        other
+        for other in others
+        if other.cost < best.cost + MARGIN.clear
+        if other.cost < best.cost + _lead_needed(best, other, len(search.recorded))
+        if other.state.key != best.state.key or bool(other.irregular) != bool(best.irregular)
+    ]
+
+
+def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> tuple[Move, ...]:
+    """The moves of the first of these hypotheses, as far as no rival disputes them."""
+    best, recorded = hypotheses[0], search.recorded
+    claimed = search.claim(best)
+    length, fork = len(claimed), common_length(claimed, recorded)
+    for rival in rivals(search, hypotheses):
+        claim = search.claim(rival)
+        if fork < len(recorded) and common_length(claim, recorded) > fork:
+            return recorded
+        same, irregular = common_length(claim, claimed), rival.irregular
+        begun = irregular and same == len(claim) < len(claimed) and irregular.move.take == claimed[same].take
+        length = min(length, same + bool(begun and rival.cost >= best.cost + MARGIN.same_take))
+    return recorded if length <= fork < len(claimed) else claimed[:length]
+
+
+def recording(search: HypothesisSearch, moves: tuple[Move, ...]) -> RecordMoves:
+    """A move was seen if it comes alone, with its board in view. Otherwise it was worked out."""
+    new = moves[common_length(moves, search.recorded) :]
+    unseen = any(search.observation.boards[move.player] is None for move in new)
+    return RecordMoves(moves, inferred=unseen or len(moves) > len(search.recorded) + 1)

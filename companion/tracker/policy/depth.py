@@ -1,0 +1,117 @@
+"""How far to search. The plain continuations of the game come first; the rest only while something is unexplained."""
+
+from companion.rules import Phase
+from companion.tracker.model.factories import FactoryLooks, dealt_short
+from companion.tracker.model.mismatches import Area, Mismatches, on_walls, tiles_astray
+from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.params import COUNT, DELAY, LIMIT, MARGIN, PLAIN
+from companion.tracker.policy.mistakes import topic_of
+from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.deals import misread_deal
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+from companion.tracker.testimony import dealt_by_hand
+
+
+def _still_dealt(search: HypothesisSearch) -> bool:
+    """Whether two sources of three tiles or more hold what they did, as a new deal would hardly do by chance."""
+    state, observation = search.history.state, search.observation
+    sources = zip((*observation.factories, observation.centre), (*state.factories, state.centre), strict=True)
+    return sum(len(tiles) > 2 and row is not None and row.cost(tiles) < MARGIN.clear for row, tiles in sources) > 1
+
+
+class DepthPolicy:
+    def __init__(self, situation: Situation, misreads: Misreads) -> None:
+        self._situation, self._misreads = situation, misreads
+
+    def far_fetched(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
+        """Whether it is so long, or so unlikely, that a quick search may have missed a better one."""
+        turns = len(hypothesis.moves) - len(search.recorded) + hypothesis.played_on
+        if hypothesis.violation:
+            return (hypothesis.played_on > 0 or turns > 1) and self._accuses_anew(hypothesis)
+        return turns >= COUNT.long_run
+
+    def widen(self, search: HypothesisSearch, looks: FactoryLooks, lost: bool, blind: bool) -> Decisions:
+        """Add to the hypotheses, and revise the deal if that explains the table best."""
+        if _still_dealt(search):  # nobody tiles yet, so these are misreads
+            self._misreads.forgive(Pardon.SEARCH, on_walls(self._unexplained(search)))
+        self._reconsider_last_move(search)
+        if self._round_may_be_over(search):
+            self._close_round(search, blind)
+        if search.observation.whole and not search.history.over:
+            if blind or not lost:
+                self._search_thoroughly(search, blind)
+            yield from self._doubt_the_past(search, looks)
+
+    def _accuses_anew(self, hypothesis: Hypothesis) -> bool:
+        return hypothesis.violation is not None and topic_of(hypothesis) not in self._situation.ledger.raised
+
+    def _unexplained(self, search: HypothesisSearch) -> Mismatches:
+        """What the best hypothesis leaves over, and is worth looking into."""
+        given_up, mismatches = self._misreads.forgiven(Pardon.SEARCH), search.mismatches(search.best)
+        return {m: cost for m, cost in mismatches.items() if cost >= PLAIN.searched_mismatch and m not in given_up}
+
+    def _reconsider_last_move(self, search: HypothesisSearch) -> None:
+        best, unexplained = search.best, self._unexplained(search)
+        beyond_centre = any(mismatch.area is not Area.CENTRE for mismatch in unexplained)
+        unnamed = search.fit.total(best.expected) - sum(search.mismatches(best).values())  # a marker or a glazier
+        amiss = sum(unexplained.values()) + unnamed > MARGIN.clear + search.fit.model.shows_breakage
+        if (beyond_centre or best.violation or self._situation.ledger.raised or amiss) and search.first_time("last"):
+            search.budget.allow(max(search.budget.left, LIMIT.reconsider_budget))
+            search.explore(back=1).reconsider()
+
+    def _round_may_be_over(self, search: HypothesisSearch) -> bool:
+        """Whether walls have gained tiles or factories have been filled again, in a round that should be going on."""
+        best, observation, unexplained = search.best, search.observation, self._unexplained(search)
+        signs = sum(len(mismatch.extra) for mismatch in unexplained if mismatch.area in (Area.WALL, Area.FACTORY))
+        centre = observation.centre
+        bare = observation.offer_in_view and not observation.factories_hold_tiles and not (centre and centre.seen)
+        going_on = best.drafting or best.moves != search.recorded
+        return going_on and not _still_dealt(search) and (signs > 1 or (bare and bool(unexplained)))
+
+    def _close_round(self, search: HypothesisSearch, blind: bool) -> None:
+        if search.first_time("closing"):
+            search.budget.allow(LIMIT.blind_budget if blind else LIMIT.wider_budget)
+        search.explore(closing=True).explore(back=1, closing=True)
+        unexplained = self._unexplained(search)
+        if search.observation.whole and search.best.drafting and not tiles_astray(unexplained):
+            self._misreads.forgive(Pardon.SEARCH, on_walls(unexplained))
+
+    def _search_thoroughly(self, search: HypothesisSearch, blind: bool) -> None:
+        doubtful = self.far_fetched(search, search.best) or tiles_astray(self._unexplained(search)) >= COUNT.lost_tiles
+        drafting = search.history.state.phase is Phase.DRAFT and search.best.drafting
+        if doubtful and drafting and search.first_time("thorough"):
+            search.budget.allow(LIMIT.blind_budget if blind else LIMIT.budget)
+            search.explore(beam=LIMIT.thorough)
+            if tiles_astray(self._unexplained(search)) > COUNT.trusted_tiles:
+                search.explore(beam=LIMIT.lenient)
+
+    def _doubt_the_past(self, search: HypothesisSearch, looks: FactoryLooks) -> Decisions:
+        """Try older moves, and then the deal. What is still unexplained after that starts no more searches."""
+        best, unexplained, history = search.best, self._unexplained(search), search.history
+        if not self._matters(search, unexplained):
+            return
+        if not self._situation.timers.stood(("think", frozenset(unexplained)), DELAY.think):
+            return
+        if not search.first_time("past"):
+            return
+        search.budget.allow(LIMIT.wider_budget)
+        if best.drafting or on_walls(unexplained):
+            for back in sorted({2, history.players + 1, min(len(search.recorded), LIMIT.furthest_back)}):
+                search.explore(back)
+        search.budget.allow(LIMIT.wider_budget)
+        if self._accuses_anew(best):
+            unexplained |= search.mismatches(search.innocent)
+        revisable = history.rounds and history.rounds[-1].deal_index is not None and not dealt_by_hand(history)
+        near = tiles_astray(unexplained) < 2 * COUNT.lost_tiles
+        if revisable and near and (revision := misread_deal(search, looks, unexplained)):
+            yield revision
+        elif search.best is best:
+            self._misreads.forgive_only(Pardon.SEARCH, search.mismatches(best))
+
+    def _matters(self, search: HypothesisSearch, unexplained: Mismatches) -> bool:
+        """A miscount of the centre does not, unless a tile there has changed colour or the deal seemed short."""
+        rounds = search.history.rounds
+        short = bool(rounds) and dealt_short(rounds[-1], search.fit.game.factory_size)
+        suggestive = any(mismatch.extra and (mismatch.missing or short) for mismatch in unexplained)
+        return self._accuses_anew(search.best) or tiles_astray(unexplained) > 0 or suggestive

@@ -1,0 +1,178 @@
+"""The policy for one game: each judgement searches one observation, and then enters, revises, flags or asks."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from companion.rules import Code, Phase
+from companion.tracker.decisions import Trouble
+from companion.tracker.model.boards import Tidying
+from companion.tracker.model.fit import TableFit
+from companion.tracker.model.games import MODELS
+from companion.tracker.model.mismatches import on_walls, tiles_astray
+from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.model.observation import Observation
+from companion.tracker.open_moves import common_length, open_moves
+from companion.tracker.params import COUNT, DELAY
+from companion.tracker.policy import flags, strays
+from companion.tracker.policy.columns import follow_columns
+from companion.tracker.policy.deals import DealPolicy
+from companion.tracker.policy.depth import DepthPolicy
+from companion.tracker.policy.memory import HintMemory
+from companion.tracker.policy.misdeals import judge_deal
+from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
+from companion.tracker.policy.moves import MovePolicy
+from companion.tracker.policy.questions import review_moves
+from companion.tracker.policy.setup import ask_what_matters, learn_setup
+from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.budget import Budget, Reserve
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+from companion.tracker.testimony import dealt_by_hand
+from vision.reading import Zone
+
+
+class GamePolicy:
+    def __init__(self, situation: Situation) -> None:
+        self._situation, self.model = situation, MODELS[situation.history.game.name]
+        self.lost = False  # no hypothesis comes near to what is on the table
+        self.blind = True  # moves may have been made unseen since the table last made sense
+        self.misreads = Misreads()
+        self._deals, self._moves = DealPolicy(situation), MovePolicy(situation)
+        self._depth, self._memory = DepthPolicy(situation, self.misreads), HintMemory(self.misreads)
+        self._reserve = Reserve()
+        self._searched: tuple[Observation, HypothesisSearch] | None = None
+        self._ended: object = None  # the boards at the end of the round that is being tidied up after
+        self._tidying: tuple[Tidying | None, ...] = (None,) * situation.history.players
+        self._first_look = True
+
+    def judge(self, observation: Observation) -> Decisions:
+        """Stops at the first stage that changes the history, to be called again."""
+        situation, history = self._situation, self._situation.history
+        if history.over and (history.ended_by_hand or situation.now > history.since + DELAY.last_word):
+            yield from flags.clear_all(situation)
+            return
+        search = self.search(observation)
+        for stage in (self._deals.follow, self._widen, self._follow_moves, self._follow_columns, self._check):
+            yield from stage(search)
+            if situation.history is not history:
+                break
+        self._reserve.spend(search.budget.unbilled())
+
+    def learn(self, observation: Observation, extras: Mapping[str, Zone]) -> Decisions:
+        search = self._search_made(observation)
+        return learn_setup(self._situation, self.model, observation, extras, idle=bool(search and search.idle))
+
+    def accept(self, observation: Observation) -> None:
+        """The game is right, however the table now looks: a person has said so, or it was taken up from the table."""
+        search = self._new_search(observation).glance()
+        mismatches = search.mismatches(search.best)
+        self.misreads.forgive_only(Pardon.SEARCH, mismatches)
+        strays.forgive(self._situation, self.misreads, mismatches)
+
+    # Searching
+
+    def search(self, observation: Observation) -> HypothesisSearch:
+        """The plain continuations of the game, searched once for each history and observation."""
+        if (search := self._search_made(observation)) is None:
+            search = self._new_search(observation)
+            self._searched = observation, search.explore() if self._worth_searching(observation) else search.glance()
+        self._situation.search = search
+        return search
+
+    def _search_made(self, observation: Observation) -> HypothesisSearch | None:
+        observed, search = self._searched or (None, None)
+        return search if search and observed is observation and search.history is self._situation.history else None
+
+    def _new_search(self, observation: Observation) -> HypothesisSearch:
+        history, observation = self._situation.history, self.misreads.discounted(observation)
+        self._follow_tidying(observation)
+        hints = self._memory.hints(history, observation)
+        return HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())
+
+    def _follow_tidying(self, observation: Observation) -> None:
+        history, model = self._situation.history, self.model
+        ended = next((round_.ended for round_ in reversed(history.rounds) if round_.ended), None)
+        if (boards := ended and ended.boards) != self._ended:
+            self._ended = boards
+            self._tidying = tuple(ended and model.tidying(ended, player) for player in range(history.players))
+        self._tidying = tuple(
+            model.tidied(history.state, player, seen, tidying) if seen and tidying and tidying.waiting else tidying
+            for player, (seen, tidying) in enumerate(zip(observation.boards, self._tidying, strict=True))
+        )
+
+    def _worth_searching(self, observation: Observation) -> bool:
+        """A part of the table seldom explains what the whole of it could not."""
+        return observation.whole or not (self.lost or self._reserve.exhausted(self._situation.now))
+
+    def _widen(self, search: HypothesisSearch) -> Decisions:
+        forgiven, players = self.misreads.forgiven(Pardon.BLAME), range(search.history.players)
+        tidying = search.agreed().state.phase is not Phase.DRAFT
+        tiled_wrongly = tidying and any(tiling_fault(search, player, forgiven) for player in players)
+        if self._worth_searching(search.observation) and not tiled_wrongly:
+            yield from self._depth.widen(search, self._deals.looks, self.lost, self.blind)
+
+    def _trusted(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
+        """Whether a hypothesis leaves little enough unexplained to be acted on."""
+        observation, state = search.observation, hypothesis.state
+        if not observation.whole and (self.lost or self._depth.far_fetched(search, hypothesis)):
+            return False
+        if hypothesis.under_way and common_length(hypothesis.moves, search.recorded) < len(search.recorded) - 1:
+            return False
+        mismatches = self.misreads.blamable(search.mismatches(hypothesis))
+        if not hypothesis.drafting and search.history.state.phase is Phase.DRAFT:
+            # The walls are all the evidence for a long run that ends the round. A short one bears a misread on each.
+            short = len(hypothesis.moves) - len(search.recorded) <= COUNT.short_closing_run
+            if len(on_walls(mismatches)) > (state.players if short else 1):
+                return False
+        if state.phase is Phase.DEAL and observation.factories_hold_tiles:  # new tiles may be the next round's
+            mismatches = {mismatch._replace(extra=()): cost for mismatch, cost in mismatches.items()}
+        return tiles_astray(mismatches) <= COUNT.trusted_tiles
+
+    # Entering
+
+    def _follow_moves(self, search: HypothesisSearch) -> Decisions:
+        entered = yield from self._moves.follow(search, partial(self._trusted, search))
+        if entered is None:
+            return
+        self._memory.entered(search, open_moves(self._situation.history)[1])
+        if entered.drafting and not entered.irregular:  # the move has outvoted whatever it leaves unexplained
+            flagged = {topic.subject for topic in flags.raised(self._situation, Trouble.TILING)}
+            outvoted = (mismatch for mismatch in search.mismatches(entered) if mismatch.player not in flagged)
+            strays.forgive(self._situation, self.misreads, outvoted)
+
+    def _follow_columns(self, search: HypothesisSearch) -> Decisions:
+        if self.model.game.chooses_columns and search.idle:
+            yield from follow_columns(self._situation, search)
+
+    # Flagging and asking
+
+    def _check(self, search: HypothesisSearch) -> Decisions:
+        situation, history, best, observation = self._situation, search.history, search.best, search.observation
+        if observation.whole:
+            self._note_if_lost(search)
+        yield from judge_deal(situation, search)
+        yield from judge_turn(situation, search, self._trusted(search, best))
+        if best.drafting or history.state.phase is not Phase.DRAFT:  # else the round has ended only on the table
+            yield from judge_tiling(situation, search, self.misreads.forgiven(Pardon.BLAME))
+        if situation.history is not history or history.over:
+            return
+        at_rest = search.claim(best) == search.recorded and best.drafting and not best.violation
+        may_raise = at_rest and observation.offer_in_view and not self.blind
+        yield from strays.judge_strays(situation, search, self.misreads, may_raise)
+        self._memory.note(search)
+        if search.idle:
+            strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))
+            if observation.whole and search.first_time("review"):
+                yield from review_moves(situation, search)
+        yield from ask_what_matters(situation, self.model)
+
+    def _note_if_lost(self, search: HypothesisSearch) -> None:
+        history, mismatches = search.history, search.mismatches(search.best)
+        if self._first_look:  # in a resumed game, what a person entered may differ from the table, and still holds
+            self._first_look = False
+            vouched = {turn.move.player for turn in history.turns if turn.by_hand and turn.move}
+            by_hand = [m for m in mismatches if (dealt_by_hand(history) if m.player is None else m.player in vouched)]
+            self.misreads.forgive(Pardon.BLAME, by_hand)
+        mistiled = any(flag.code is Code.WRONG_WALL_CELL for flag in self._situation.ledger.flags.values())
+        astray = tiles_astray(self.misreads.blamable(mismatches))
+        self.lost = astray >= COUNT.lost_tiles and not history.over and not mistiled

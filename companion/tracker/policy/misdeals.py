@@ -1,0 +1,41 @@
+"""Suspicions of a factory that was dealt too many tiles, or too few."""
+
+from companion.rules import Code, Phase, Violation
+from companion.tracker.decisions import Topic, Trouble
+from companion.tracker.model.factories import contents, dealt_short
+from companion.tracker.notices import Flag
+from companion.tracker.params import DELAY
+from companion.tracker.policy import flags
+from companion.tracker.policy.flags import Suspicion
+from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.hypotheses import HypothesisSearch
+
+
+def judge_deal(situation: Situation, search: HypothesisSearch) -> Decisions:
+    state, size = search.agreed().state, search.fit.game.factory_size
+    round_ = search.history.rounds[-1] if state.phase is Phase.DRAFT else None
+    short = round_ is not None and dealt_short(round_, size)
+    for topic in flags.raised(situation, Trouble.DEAL):
+        if topic.detail != state.round:
+            yield from flags.clear(situation, topic)
+    for index, (row, tiles) in enumerate(zip(search.observation.factories, state.factories, strict=True)):
+        topic, dealt = Topic(Trouble.DEAL, index, state.round), len(round_.factories[index]) if round_ else size
+        # After the first move, a tile too many is a stray, unless it was dealt so.
+        watched = state.phase is Phase.DEAL or (round_ and tiles and (not round_.turns or len(tiles) > size))
+        if topic in situation.ledger.left_standing or (watched and row is None and topic in situation.ledger.raised):
+            continue
+        if watched and row and len(contents(row, size)) > size:
+            yield from flags.suspect(
+                situation, topic, Suspicion(_flag(index, len(row.seen), size), None, DELAY.misdeal)
+            )
+        elif short and dealt < size:
+            emptied = None if tiles else DELAY.misdeal_shown
+            suspicion = Suspicion(_flag(index, dealt, size), None, 0.0, "short", ignored_after=emptied)
+            yield from flags.suspect(situation, topic, suspicion)
+        else:
+            yield from flags.clear(situation, topic, stood=dealt != size)
+
+
+def _flag(factory: int, count: int, size: int) -> Flag:
+    kind = "too-many" if count > size else "too-few"
+    return Flag(0.0, Violation(Code.MISDEAL, None, kind, source=factory, count=count, expected=size), source=factory)

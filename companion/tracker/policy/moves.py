@@ -1,0 +1,109 @@
+"""When the hypotheses are enough to enter a move, to revise one, or to guess and ask."""
+
+import math
+from collections.abc import Callable, Generator, Sequence
+
+from companion.history import History
+from companion.rules import Move
+from companion.tracker.decisions import Decision
+from companion.tracker.open_moves import common_length
+from companion.tracker.params import DELAY, MARGIN
+from companion.tracker.policy.agreement import agreed_moves, recording
+from companion.tracker.policy.questions import guess_moves
+from companion.tracker.policy.situation import Situation
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+
+
+def _traceless(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
+    """Whether one of its takes left nothing new on its player's board."""
+    new = hypothesis.moves[len(search.recorded) :]
+    return any(move.takes and not search.fit.gains(search.agreed(), move.player) for move in new)
+
+
+def _given_the_benefit(search: HypothesisSearch) -> list[Hypothesis]:
+    """The hypotheses, less those of a mistake that nobody minded and that is too unsure to be flagged."""
+    innocent, recorded = search.innocent, search.recorded
+    if not search.observation.whole or common_length(innocent.moves, recorded) < len(recorded):
+        return search.hypotheses
+    return [other for other in search.hypotheses if not other.played_on or other.cost + MARGIN.mistake <= innocent.cost]
+
+
+def _in_view(search: HypothesisSearch, moves: Sequence[Move]) -> bool:
+    """Whether enough is in view to say that these moves are no longer on the table."""
+    observation = search.observation
+    return all(
+        observation.boards[move.player] and (not move.takes or observation.source(move.source)) for move in moves
+    )
+
+
+class MovePolicy:
+    def __init__(self, situation: Situation) -> None:
+        self._situation, self._timers = situation, situation.timers
+        self._level: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
+
+    def follow(
+        self, search: HypothesisSearch, trusted: Callable[[Hypothesis], bool]
+    ) -> Generator[Decision, None, Hypothesis | None]:
+        """Returns the hypothesis that moves were entered from, if any were."""
+        hypotheses, recorded = _given_the_benefit(search), search.recorded
+        if (moves := agreed_moves(search, hypotheses)) == recorded and (finished := self._finished(search)):
+            hypotheses, moves = finished, agreed_moves(search, finished)
+        best = hypotheses[0]
+        if search.claim(best) == recorded or not trusted(best):
+            return None
+        if moves == recorded and self._must_guess(search, best):
+            yield from guess_moves(self._situation, search, hypotheses)
+            return best
+        if moves != recorded and self._has_stood(search, best, moves):
+            yield recording(search, moves)
+            return best
+        return None
+
+    def _has_stood(self, search: HypothesisSearch, best: Hypothesis, moves: tuple[Move, ...]) -> bool:
+        """New moves are entered at once. Undoing old ones needs them in view, and takes a moment."""
+        recorded = search.recorded
+        undone = recorded[common_length(moves, recorded) :]
+        if (not search.observation.whole and _traceless(search, best)) or not _in_view(search, undone):
+            return False
+        delay = DELAY.rewrite if len(undone) > 1 else DELAY.take_back if len(moves) < len(recorded) else 0.0
+        return self._timers.stood(moves, delay)
+
+    def _must_guess(self, search: HypothesisSearch, best: Hypothesis) -> bool:
+        """Whether something has surely been played, and waiting has not told what."""
+        if best.violation or len(best.moves) < max(1, len(search.recorded)):
+            return False
+        unchanged = min(other.cost for other in search.hypotheses if search.claim(other) == search.recorded)
+        if unchanged < best.cost + (MARGIN.clear if best.moves[-1].takes else MARGIN.lone_pass):
+            return False
+        long = self._timers.stood("level", DELAY.ask_covered, by_the_clock=True)
+        observation, now = search.observation, self._situation.now
+        if long or not observation.whole:
+            return long
+        if self._level[0] is not search.history:
+            self._level = search.history, now
+        dealing = not best.drafting and observation.factories_hold_tiles
+        if not best.irregular and (dealing or now >= self._level[1] + DELAY.ask_busy):
+            return True
+        return observation.uncovered and self._timers.stood("level in view", DELAY.ask)
+
+    def _finished(self, search: HypothesisSearch) -> list[Hypothesis]:
+        """Those in which the move under way is finished, if it has long looked unfinished and can end only one way."""
+        best, fit, irregular = search.best, search.fit, search.best.irregular
+        if irregular is None or irregular.violation:
+            return []
+        if not (board := search.observation.boards[irregular.move.player]) or board.partly_hidden:
+            return []
+        regular = [other for other in search.hypotheses if not other.irregular]
+        finished = [other for other in regular if len(other.moves) > len(best.moves)]
+        if not finished or finished[0].cost > best.cost + (MARGIN.in_hand if irregular.in_hand else MARGIN.half_done):
+            return []
+        last = finished[0].moves[-1]
+        if last.take != irregular.move.take or not search.observation.source(last.source):
+            return []
+        if finished[0].drafting:
+            untaken = min((other.cost for other in regular if other.moves == best.moves), default=math.inf)
+            sure = untaken >= finished[0].cost + MARGIN.clear
+        else:
+            sure = fit.shortfall(fit.game.apply(irregular.before, last), last.player) <= MARGIN.clear
+        return finished if sure and self._timers.stood(("patience", last.take), DELAY.patience) else []

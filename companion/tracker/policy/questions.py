@@ -1,0 +1,54 @@
+"""Questions about moves. The game goes on with the likeliest answer, and the table may still tell which is true."""
+
+from collections.abc import Sequence
+
+from companion.history.questions import Answer, Ask, Question
+from companion.rules import Move
+from companion.tracker.decisions import RecordMoves, WithdrawQuestion
+from companion.tracker.edits import moves_if, supposed
+from companion.tracker.open_moves import common_length
+from companion.tracker.params import COUNT, MARGIN
+from companion.tracker.policy.agreement import rivals
+from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+
+
+def guess_moves(situation: Situation, search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> Decisions:
+    """Enter the likeliest moves, and ask if others are nearly as likely."""
+    best = hypotheses[0].moves
+    innocent = [rival for rival in rivals(search, hypotheses) if not rival.violation]
+    outcomes = {rival.state.key: rival.moves for rival in reversed(innocent)}.values()  # the likeliest way to each
+    others = (rival.moves for rival in innocent if rival.moves in outcomes)
+    options = list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
+    question = _question(situation.now, search.base, options[: COUNT.answers]) if len(options) > 1 else None
+    yield RecordMoves(best, inferred=True, question=question)
+
+
+def _question(now: float, base: int, options: list[tuple[Move, ...]]) -> Question:
+    """Each answer leaves out the moves with which all the options begin and end."""
+    first = min(common_length(moves, options[0]) for moves in options)
+    ends = [moves[first + 1 :][::-1] for moves in options]
+    last = min(common_length(end, ends[0]) for end in ends)
+    spans = [moves[first : len(moves) - last] for moves in options]
+    move = next(move for span in spans for move in span)
+    if all(len(span) == 1 and (span[0].take, span[0].to) == (move.take, move.to) and span[0].keep for span in spans):
+        answers = tuple(Answer(span, (span[0].keep or "",)) for span in spans)
+        return Question(now, Ask.KEEP, answers, move.player, move.to, step=base + first)
+    return Question(now, Ask.MOVE, tuple(Answer(span) for span in spans), move.player, step=base + first)
+
+
+def review_moves(situation: Situation, search: HypothesisSearch) -> Decisions:
+    """Withdraw a question once the table has told its answers apart."""
+    for number, question in situation.ledger.open_questions(Ask.MOVE, Ask.KEEP).items():
+        _, *others = question.answers
+        costs = [search.fit.total(search.agreed())]
+        for answer in others:
+            history = supposed(search.history, moves_if(question, answer))
+            illegal = any(turn.violation for turn in history.turns if turn.index >= question.step)
+            costs.append(costs[0] + MARGIN.clear if illegal else search.fit.total(search.supposing(history).agreed()))
+        least, second, *_ = sorted(costs)
+        if second >= least + MARGIN.clear:
+            yield moves_if(question, question.answers[costs.index(least)])
+            yield WithdrawQuestion(number)
+            return

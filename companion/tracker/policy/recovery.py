@@ -1,0 +1,70 @@
+"""Going on from the table as it is, when the game has been lost."""
+
+from companion.history.questions import Answer, Ask, Question
+from companion.rules import MARKER, Phase, Position, State, Tiles
+from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
+from companion.tracker.model.fit import TableFit
+from companion.tracker.params import COUNT, PLAIN
+from companion.tracker.policy import flags
+from companion.tracker.policy.situation import Decisions, Situation
+
+
+def untiled(fit: TableFit, state: State) -> tuple[State, int]:
+    """The boards as they must have been at the end of a round that nobody saw, and how many tiles the walls gained."""
+    gained = 0
+    for player, seen in enumerate(fit.observation.boards):
+        if seen:
+            state, columns = fit.model.untiled(state, player, seen)
+            gained += len(columns)
+    return state, gained
+
+
+def take_up(situation: Situation, fit: TableFit) -> Decisions:
+    """Any end of a round that was missed is scored as well as can be, and the players are asked to check."""
+    game, seen = fit.game, fit.observation.position()
+    yield from flags.clear_all(situation, Trouble.TURN, Trouble.TILING)
+    if not situation.ledger.open_questions(Ask.TABLE):
+        yield AskQuestion(Question(situation.now, Ask.TABLE, (Answer(),)))
+    for _ in range(game.zones[game.wall_zone].columns):  # a row of the wall gains at most one tile a round
+        if (ended := _missed_end(fit, situation.history.state)) is None:
+            break
+        yield from _end_round(situation, fit, ended)
+    if situation.history.state.phase is Phase.DEAL and (any(seen.factories) or set(seen.centre) - {MARKER}):
+        yield RecordDeal(seen.factories)
+    if (state := situation.history.state).phase is Phase.DRAFT:
+        yield AdoptTable(game.adopt(state, _with_known_walls(fit, state, seen), marker=state.marker or 0))
+    yield from flags.clear_all(situation, Trouble.STRAYS, stood=True)
+
+
+def _missed_end(fit: TableFit, state: State) -> State | None:
+    """The state at the end of the round, if walls have gained tiles or factories have been dealt again."""
+    ended, gained = untiled(fit, state)
+    refilled = sum(
+        row is not None and len(row.seen) == fit.game.factory_size and row.cost(tiles) > PLAIN.refilled
+        for row, tiles in zip(fit.observation.factories, state.factories, strict=True)
+    )
+    signs = max(gained, refilled if state.phase is Phase.DRAFT else 0)
+    empty: tuple[Tiles, ...] = ((),) * len(state.factories)
+    if state.phase is Phase.OVER or signs < COUNT.signs_of_a_round:
+        return None
+    return ended._replace(factories=empty, centre=())
+
+
+def _end_round(situation: Situation, fit: TableFit, ended: State) -> Decisions:
+    if situation.history.state.phase is Phase.DEAL:
+        yield RecordDeal(ended.factories)
+    yield AdoptTable(ended)
+    if (state := situation.history.state).phase is Phase.TILING:
+        yield RecordColumns(fit.best_columns(state))
+
+
+def _with_known_walls(fit: TableFit, state: State, seen: Position) -> Position:
+    """A printed wall is the least trusted part of a board, so it stays as the game has it."""
+    game = fit.game
+    kept = game.wall_zone if game.zones[game.wall_zone].ordered else None
+    boards = tuple(
+        {cell: tile for cell, tile in has.items() if cell[0] != kept}
+        | {cell: tile for cell, tile in had.items() if cell[0] == kept}
+        for has, had in zip(seen.boards, game.position(state).boards, strict=True)
+    )
+    return Position(boards, seen.factories, seen.centre)

@@ -1,0 +1,65 @@
+"""The set-up: learnt from the table where it shows, and guessed and asked for where it matters and does not."""
+
+from collections.abc import Mapping
+
+from companion.history.questions import Answer, Ask, Question
+from companion.rules import Unknown
+from companion.tracker.decisions import AskQuestion, ReviseSetup, WithdrawQuestion
+from companion.tracker.edits import round_colour
+from companion.tracker.model.boards import BoardModel
+from companion.tracker.model.observation import Observation
+from companion.tracker.policy.situation import Decisions, Situation
+from vision.reading import Zone
+
+
+def learn_setup(
+    situation: Situation, model: BoardModel, observation: Observation, extras: Mapping[str, Zone], idle: bool
+) -> Decisions:
+    """A colour that was only guessed gives way to the first that is seen."""
+    history, game, state = situation.history, model.game, situation.history.state
+    setup = model.learn(state, observation, extras, idle)
+    if setup is state.setup or history.over:
+        return
+    guessed = {n: question.number or 0 for n, question in situation.ledger.open_questions(Ask.ROUND_COLOUR).items()}
+    unguessed = setup
+    for round_ in guessed.values():
+        unguessed = game.tell(unguessed, round_colour(round_), ("",))
+    shown = model.learn(state._replace(setup=unguessed), observation, extras, idle).round_colours if guessed else ()
+    settled = [number for number, round_ in guessed.items() if shown[round_]]
+    for round_ in map(guessed.__getitem__, settled):
+        setup = game.tell(setup, round_colour(round_), (shown[round_],))
+    if (setup := history.as_told(setup)) != state.setup:
+        yield ReviseSetup(setup)
+    yield from map(WithdrawQuestion, settled)
+
+
+def ask_what_matters(situation: Situation, model: BoardModel) -> Decisions:
+    """Ask for a round's colour once a move has scored without it, and for options that nobody has given."""
+    history = situation.history
+    if not history.turns:
+        return
+    if unknown := _colour_missed(situation):
+        yield ReviseSetup(history.game.tell(history.setup, unknown, unknown.answers[0]))
+        if len(unknown.answers) > 1:
+            answers = tuple(Answer(tiles=tiles) for tiles in unknown.answers)
+            yield AskQuestion(Question(situation.now, Ask.ROUND_COLOUR, answers, number=unknown.number))
+    elif history.started.seats:  # a game that was started by hand had its options given
+        for option in history.game.options:
+            if option.key in model.unseen_options and _may_ask_for(situation, option.key):
+                answers = tuple(Answer(tiles=(str(value),)) for value in option.choices)
+                yield AskQuestion(Question(situation.now, Ask.OPTION, answers, colour=option.key))
+
+
+def _colour_missed(situation: Situation) -> Unknown | None:
+    history = situation.history
+    if all(history.setup.round_colours):
+        return None
+    scored = (turn for turn in history.rounds[-1].turns if turn.move and turn.move.keep)
+    return next((part for turn in scored for part in history.game.unknowns(turn.before) if part.player is None), None)
+
+
+def _may_ask_for(situation: Situation, option: str) -> bool:
+    ledger, history = situation.ledger, situation.history
+    asked = (question.colour for question in ledger.question_log if question.kind is Ask.OPTION)
+    known = {*asked, *history.started.chosen, *history.setup.options, *situation.next_game.options}
+    return option not in known and not ledger.open_questions()

@@ -1,0 +1,86 @@
+"""Mismatches that no hypothesis explains: misreads to be forgiven, or tiles out of place to be flagged."""
+
+from collections.abc import Iterable
+
+from companion.rules import Code, State, Violation
+from companion.rules.state import row_of
+from companion.tracker.decisions import StandingStrays, Topic, Trouble
+from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
+from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.model.observation import Observation
+from companion.tracker.notices import Flag
+from companion.tracker.params import DELAY, PLAIN
+from companion.tracker.policy import flags
+from companion.tracker.policy.flags import Suspicion
+from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.hypotheses import HypothesisSearch
+
+# Forgiving
+
+
+def forgive(situation: Situation, misreads: Misreads, mismatches: Iterable[Mismatch]) -> None:
+    """Put these down to the camera, except for any that are flagged already."""
+    lying = (flag.as_it_lies for flag in situation.ledger.raised.values())
+    flagged = {mismatch for strays in lying if isinstance(strays, StandingStrays) for mismatch in strays.mismatches}
+    misreads.forgive(Pardon.BLAME, (mismatch for mismatch in mismatches if mismatch not in flagged))
+
+
+def learn_misreads(situation: Situation, misreads: Misreads, observation: Observation, mismatches: Mismatches) -> None:
+    """`mismatches` are those of a table at which nothing is going on."""
+    misreads.forget_mended(observation, mismatches)
+    for mismatch in mismatches if observation.offer_in_view else ():
+        board = None if mismatch.player is None else observation.boards[mismatch.player]
+        if board is None or mismatch.area is Area.WALL or mismatch in misreads.forgiven(Pardon.COST):
+            continue
+        likely = mismatch.size == 1 or mismatch in misreads.forgiven(Pardon.BLAME)
+        if likely and situation.timers.stood(mismatch, DELAY.known_misread):
+            misreads.forgive(Pardon.COST, [mismatch], board.rows[mismatch.zone][mismatch.number].seen)
+
+
+# Flagging
+
+
+def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misreads, may_raise: bool) -> Decisions:
+    """One flag for each board, and one for the factories. A player who is flagged for something else gets none."""
+    state, observation = search.best.state, search.observation
+    accused = {flag.player for topic, flag in situation.ledger.flags.items() if topic.trouble is not Trouble.STRAYS}
+    blamable = misreads.blamable(search.mismatches(search.best))
+    strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state)]
+    for player in (*range(state.players), None):
+        topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
+        if not (all(observation.factories) if player is None else observation.boards[player]):
+            continue
+        if own:
+            suspicion = Suspicion(_flag(search, own), StandingStrays(own), DELAY.stray if may_raise else None)
+            yield from flags.suspect(situation, topic, suspicion)
+        if not own or flags.played_past(situation, topic):  # players who go on know better than the camera
+            yield from flags.clear(situation, topic)
+            misreads.forgive(Pardon.BLAME, own)
+
+
+def _flaggable(mismatch: Mismatch, cost: float, state: State) -> bool:
+    extra, missing = len(mismatch.extra), len(mismatch.missing)
+    if cost < PLAIN.flagged_mismatch or mismatch.area in (Area.WALL, Area.CENTRE):
+        return False
+    if mismatch.area is Area.ROW:
+        return not extra == missing == 1  # a lone tile of another colour is a misread
+    if mismatch.area is Area.FACTORY and not state.factories[mismatch.number]:
+        return extra > 1  # one is a leftover that was misread in the deal
+    return extra > missing  # tiles that a factory or a floor lacks may be in a hand
+
+
+def _flag(search: HypothesisSearch, strays: tuple[Mismatch, ...]) -> Flag:
+    first = strays[0]
+    violation = Violation(Code.UNEXPLAINED, first.player, "table", colour=(first.extra + first.missing)[0])
+    if first.player is None:
+        return Flag(0.0, violation._replace(source=first.number), source=first.number)
+    has, wrong, right = dict(search.fit.game.cells(search.best.state, first.player)), [], []
+    for stray in strays:
+        row = stray.zone, stray.number
+        for tile in stray.missing:
+            right.append(max(cell for cell in has if row_of(cell) == row and has[cell] == tile))
+            del has[right[-1]]
+        for tile in stray.extra:
+            wrong.append(next((*row, column) for column in range(len(has) + 1) if (*row, column) not in has))
+            has[wrong[-1]] = tile
+    return Flag(0.0, violation, tuple(wrong), tuple(right), None, tuple(sorted(has.items())))

@@ -1,0 +1,42 @@
+"""How much searching the tracker can afford. It is counted in moves tried, not in seconds, so a replay stays exact."""
+
+from companion.tracker.params import LIMIT
+
+
+class Budget:
+    """For all the searches of one observation. Once it is exhausted they stop short."""
+
+    def __init__(self) -> None:
+        self.tried, self.limit = 0, LIMIT.budget
+        self._billed = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.tried > self.limit
+
+    @property
+    def left(self) -> int:
+        return self.limit - self.tried
+
+    def allow(self, moves: int) -> None:
+        """From now, this many more may be tried."""
+        self.limit = self.tried + moves
+
+    def unbilled(self) -> int:
+        """The moves tried since this was last asked."""
+        moves, self._billed = self.tried - self._billed, self.tried
+        return moves
+
+
+class Reserve:
+    """Across observations: a table that makes no sense would otherwise be searched in vain at every frame."""
+
+    def __init__(self) -> None:
+        self._left, self._time = float(LIMIT.reserve), 0.0
+
+    def spend(self, moves: int) -> None:
+        self._left = max(self._left - moves, -LIMIT.reserve)
+
+    def exhausted(self, now: float) -> bool:
+        self._left, self._time = min(self._left + LIMIT.refill * max(0.0, now - self._time), LIMIT.reserve), now
+        return self._left <= 0

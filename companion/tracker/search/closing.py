@@ -1,0 +1,69 @@
+"""Beam search for runs that finish the round, on a table where the tidying up or the next deal has already begun.
+
+Emptied factories and full lines are no longer there to be seen, so runs are ranked by the tiles that the walls and
+lines show each board must have taken.
+"""
+
+from collections.abc import Hashable, Iterator
+
+from companion.rules import Move, Phase, State, Tiles
+from companion.tracker.model.fit import TableFit
+from companion.tracker.model.tiles import without
+from companion.tracker.params import LIMIT, MARGIN, PRIOR
+from companion.tracker.search.runs import MoveRun, RunSearch, passes
+
+
+def closing_runs(search: RunSearch, root: MoveRun, ceiling: float) -> list[MoveRun]:
+    found: list[MoveRun] = []
+    level = [root] if root.expected.state.phase is Phase.DRAFT else []
+    for _ in range(LIMIT.longest_run):
+        if search.budget.exhausted:
+            break
+        children: dict[Hashable, MoveRun] = {}
+        for child in (child for run in level for child in _continuations(search, run, ceiling)):
+            key = child.expected.state.key
+            if key not in children or children[key].prior > child.prior:
+                children[key] = child
+        ranked = sorted(children.values(), key=lambda run: run.cost)[: LIMIT.closing_widening * search.beam.width]
+        level = [run for run in ranked if run.expected.state.phase is Phase.DRAFT]
+        for run in ranked:
+            if run.expected.state.phase is Phase.TILING:
+                found.append(search.scored(run.moves, search.fit.tiled(run.expected.state), run.prior, 0.0))
+                ceiling = min(ceiling, found[-1].cost)
+    return found
+
+
+def _continuations(search: RunSearch, run: MoveRun, ceiling: float) -> Iterator[MoveRun]:
+    """Their `cost` is only an estimate, for ranking."""
+    for move, dealt_again in _moves(search.fit, run.expected.state):
+        search.budget.tried += 1
+        prior = run.prior + search.priors.of_move(run.moves, move) + dealt_again
+        state = search.game.apply(run.expected.state, move)
+        shortfall, to_come = _outlook(search.fit, state)
+        if prior + shortfall < ceiling + MARGIN.clear:
+            expected = run.expected._replace(state=state)
+            yield MoveRun((*run.moves, move), expected, prior, 0.0, 0.0, prior + shortfall + to_come)
+
+
+def _moves(fit: TableFit, state: State) -> Iterator[tuple[Move, float]]:
+    """Every legal move, with the cost of its factory's looking as if nobody had taken from it."""
+    for move in passes(fit.game, state):
+        yield move, 0.0
+    for source, colour in fit.game.takes(state):
+        row = fit.observation.factories[source] if source >= 0 else None
+        cost = max(0.0, PRIOR.same_deal - row.cost(state.factories[source])) if row else 0.0
+        for move in fit.game.placements(state, state.turn, source, colour):
+            yield move, cost
+
+
+def _outlook(fit: TableFit, state: State) -> tuple[float, float]:
+    """The boards' shortfall, and an estimate of what the rest of the round will cost."""
+    shortfall = 0.0
+    owed: Tiles = ()
+    for player, seen in enumerate(fit.observation.boards):
+        if seen:
+            cost, tiles = fit.model.outlook(state, player, seen)
+            shortfall, owed = shortfall + cost, owed + tiles
+    left = [*state.centre, *(tile for tiles in state.factories for tile in tiles)]
+    takes, unobtainable = len(set(left)) + sum(map(bool, state.factories)), len(without(owed, left))
+    return shortfall, LIMIT.owed_tile * ((len(owed) + unobtainable) / 2 + unobtainable) + takes

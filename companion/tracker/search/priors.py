@@ -1,0 +1,48 @@
+"""The cost of supposing a move, given the moves already recorded and the hints of earlier observations."""
+
+from collections.abc import Sequence
+
+from companion.rules import CENTRE, Move
+from companion.tracker.params import PRIOR
+from companion.tracker.search.hints import NO_HINTS, Hints
+
+
+class MovePriors:
+    """`recorded` moves are already believed, so they cost nothing to suppose in their own places."""
+
+    def __init__(self, players: int, recorded: Sequence[Move] = (), hints: Hints = NO_HINTS) -> None:
+        self.recorded, self.hints, self._players = tuple(recorded), hints, players
+
+    def of_move(self, earlier: tuple[Move, ...], move: Move) -> float:
+        index, recorded = len(earlier), self.recorded
+        if index < len(recorded):
+            if move == recorded[index]:
+                return 0.0
+            if recorded[index] in self.hints.unconfirmed:
+                return PRIOR.unconfirmed
+            return PRIOR.move + self._giving_up(index, move)
+        cost = PRIOR.move + self.against_take(earlier, move.source, move.colour)
+        own_last = index - self._players
+        if own_last >= len(recorded) and not earlier[own_last].takes:
+            cost += PRIOR.traceless_pass
+        return cost
+
+    def of_stopping(self, moves: tuple[Move, ...]) -> float:
+        """The cost of giving up the recorded moves that these stop short of."""
+        return sum(map(self._giving_up, range(len(moves), len(self.recorded))))
+
+    def against_take(self, earlier: tuple[Move, ...], source: int, colour: str) -> float:
+        """What speaks against this take as the first thing after the recorded moves."""
+        if len(earlier) != len(self.recorded):
+            return 0.0
+        hints, pairs = self.hints, zip(earlier, self.recorded, strict=True)
+        rewritten = any(move.take != old.take and old not in hints.unconfirmed for move, old in pairs)
+        not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
+        cost = PRIOR.untouched_centre * (hints.quiet_centre and source == CENTRE) + PRIOR.out_of_order * not_first
+        return cost + PRIOR.older * rewritten + PRIOR.untouched_factory * (source in hints.misread_factories)
+
+    def _giving_up(self, index: int, instead: Move | None = None) -> float:
+        older = index < len(self.recorded) - 1
+        if instead is not None and instead.take == self.recorded[index].take:
+            return PRIOR.change + PRIOR.older * older
+        return PRIOR.take_back + (PRIOR.older + PRIOR.unwound) * older

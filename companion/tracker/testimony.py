@@ -1,0 +1,48 @@
+"""What people have said of a game, and whether a change would overrule it."""
+
+from collections.abc import Hashable
+
+from companion.history import Dealt, Ended, History, Moved, Step, Stood, Tiled
+
+
+def _said_in(step: Step) -> Hashable:
+    match step:
+        case Dealt() | Moved() | Tiled():
+            return step if step.by_hand else None
+        case Stood():
+            return step.scores or None
+        case Ended():
+            return step
+
+
+def _said_steps(history: History) -> list[Hashable]:
+    return list(filter(None, map(_said_in, history.steps)))
+
+
+def _said_of_joining(history: History) -> Hashable:
+    """In no order of seats, which the camera may still renumber."""
+    joined = history.joined
+    if joined is None or not joined.scores_known:
+        return None
+    return joined.round, tuple(sorted(joined.scores)), tuple(sorted(joined.steps))
+
+
+def _made_illegal(history: History) -> int:
+    return sum(turn.by_hand and turn.violation is not None for turn in history.turns)
+
+
+def overrules(before: History, after: History) -> bool:
+    """Whether `after` drops, changes or makes illegal anything that a person said in `before`."""
+    return (
+        _said_steps(after) != _said_steps(before)
+        or _made_illegal(after) > _made_illegal(before)
+        or _said_of_joining(after) != _said_of_joining(before)
+        or after.as_told(after.setup) != after.setup
+        or after.setup.options != before.setup.options
+    )
+
+
+def dealt_by_hand(history: History) -> bool:
+    """Whether a person entered or corrected the present round's deal."""
+    index = history.rounds[-1].deal_index if history.rounds else None
+    return index is not None and _said_in(history.entries[index].step) is not None
