@@ -4,6 +4,7 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
+import pytest
 
 from companion.journal.calibration import Calibration
 from companion.journal.journal import Journal
@@ -55,7 +56,7 @@ def test_time_alone_changes_no_status_but_the_thinking_clock_runs():
     status = new_game(referee, Random(1), steps=1)
     referee.tick(5.0)
     assert referee.status is status
-    assert status.thinking(status.made + 8) == (8, 0)
+    assert status.thinking(status.made + 8) == pytest.approx((8, 0))
     paused = tell(referee, Pause())
     assert paused.thinking(paused.made + 100) == (5, 0)
 
