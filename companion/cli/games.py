@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_dir_option, json_option
-from companion.cli.output import say, say_json, say_table
-from companion.journal.shelf import PastGame, standings, stored_games
+from companion.cli.output import say, say_error, say_json, say_table
+from companion.journal.shelf import PastGame, awaiting_rescue, opened, standings, stored_games
 from companion.records.results import standing_line, winners_line
 
 
@@ -17,6 +17,7 @@ from companion.records.results import standing_line, winners_line
 def command(as_json: bool, by_player: bool, data_dir: Path) -> None:
     """List the stored games, oldest first, and each player's wins and best score."""
     games = stored_games(data_dir)
+    say_if_rescue_waits(data_dir)
     players = standings(games)
     if as_json:
         say_json([vars(player) for player in players] if by_player else [game_fields(past) for past in games])
@@ -33,10 +34,17 @@ def command(as_json: bool, by_player: bool, data_dir: Path) -> None:
         say_table([("Player", "Games", "Wins", "Best"), *((p.name, p.games, p.wins, p.best) for p in players)])
 
 
+def say_if_rescue_waits(data_dir: Path) -> None:
+    with opened(data_dir) as connection:
+        for path in awaiting_rescue(data_dir, connection):
+            say_error(f"{path} was set aside as damaged, and may hold more games. `companion play` rescues them.")
+
+
 def game_row(past: PastGame) -> tuple[object, ...]:
     summary = past.summary
     outcome = f"Unfinished, in round {max(summary.rounds, 1)}."
     outcome = winners_line(summary.players, summary.winners) if summary.finished else outcome
+    outcome += "" if summary.whole else " Some of its moves were lost."
     scores = standing_line(summary.players, summary.scores)
     return past.id, f"{past.started:%Y-%m-%d %H:%M}", summary.game, scores, outcome
 
@@ -45,6 +53,8 @@ def game_fields(past: PastGame) -> dict[str, object]:
     summary = past.summary
     fields = {"id": past.id, "started": past.started.isoformat(), "game": summary.game, "players": summary.players}
     fields |= {"rounds": summary.rounds, "scores": summary.scores, "finished": summary.finished}
+    if not summary.whole:
+        fields["moves_lost"] = True
     if summary.finished:
         fields |= {"final_scores": summary.scores, "winners": [player + 1 for player in summary.winners]}
     return fields

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.errors import StorageError
+from companion.journal.wal import USUAL_PAGE_SIZE, read_log
 
 FILE_NAME = "games.sqlite3"
 VERSION = 1
@@ -22,6 +23,11 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+# Made at the first rescue. A release that does not know them passes them over.
+RESCUE_TABLES = (
+    "CREATE TABLE IF NOT EXISTS rescues (file TEXT NOT NULL, report TEXT NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS loose_events (file TEXT NOT NULL, game INTEGER, number INTEGER, body TEXT)",
+)
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
@@ -54,14 +60,51 @@ def size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
+def read_past_errors(path: Path) -> bytes:
+    """A file's bytes, with zeros for what a worn card cannot read. None at all if there is no such file."""
+    data = bytearray()
+    with suppress(FileNotFoundError, NotADirectoryError), path.open("rb", buffering=0) as file:
+        for start in range(0, size(path), USUAL_PAGE_SIZE):
+            try:
+                file.seek(start)
+                data += file.read(USUAL_PAGE_SIZE)
+            except OSError as error:
+                if error.errno != errno.EIO:
+                    raise
+                data += bytes(USUAL_PAGE_SIZE)
+    return bytes(data)
+
+
 def connect_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that cannot change the file. While the log is empty it takes no lock, and so no room on the disk."""
-    options = "mode=ro" if size(beside(path, "-wal")) else "immutable=1"
-    return sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True, isolation_level=None)
+    """A connection that cannot change the file or its log, and works on a disk that is full or read-only."""
+    options = "mode=ro" if beside(path, "-wal").exists() else "immutable=1"
+    connection = sqlite3.connect(f"{path.resolve().as_uri()}?{options}", uri=True, isolation_level=None)
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        connection.close()
+        if is_damage(error) or error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            raise
+        return _copy_in_memory(path)  # SQLite reads a log only through an index, which it could not write
+    return connection
+
+
+def _copy_in_memory(path: Path) -> sqlite3.Connection:
+    data = bytearray(read_past_errors(path))
+    for page, _, content in read_log(read_past_errors(beside(path, "-wal"))).committed:
+        end = page * len(content)
+        data.extend(bytes(max(0, end - len(data))))
+        data[end - len(content) : end] = content
+    data[18:20] = b"\1\1"  # the header's word for a file with no log
+    connection = sqlite3.connect(":memory:", isolation_level=None)
+    connection.deserialize(data)
+    return connection
 
 
 def inspect(path: Path) -> bool:
     """Whether the file holds a journal yet. Raises if it is damaged or too new, and leaves it as it was."""
+    if not any(read_log(read_past_errors(beside(path, "-wal"))).sound for _ in range(2)):  # a writer may be busy
+        raise DamagedError(path, "its log of recent moves fails its checksums")
     if not size(path):
         if size(beside(path, "-wal")):
             raise DamagedError(path, "only its log is left")
@@ -95,6 +138,7 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA journal_size_limit = 0")  # half a frame written over an old one looks like damage
         if not made:
             connection.executescript(SCHEMA)
     except sqlite3.Error:
@@ -103,12 +147,31 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def empty_log(connection: sqlite3.Connection) -> bool:
+    """Move all that the log holds into the file itself. False if a reader was in the way."""
+    return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
+def close_without_writing(connection: sqlite3.Connection, path: Path) -> None:
+    """The last connection to close folds the log into the file, unless it can only read."""
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as reader:
+        with suppress(sqlite3.Error):
+            reader.execute("PRAGMA schema_version")
+        connection.close()
+
+
 def set_aside(path: Path) -> Path:
     """Rename the file and its log to a name that nothing has."""
     stamp = datetime.now().strftime("%Y%m%d-%H%M%S")
     names = (path.with_name(f"damaged-{stamp}-{number}{path.suffix}") for number in count(1))
     aside = next(name for name in names if not any(beside(name, end).exists() for end in ("", *SIDE_FILES)))
-    for ending in (*SIDE_FILES, ""):  # the log first: left behind, it would be applied to the new file
+    for ending in ("", *SIDE_FILES):  # the file first: left behind without its log, it might pass for sound
         with suppress(FileNotFoundError):
             beside(path, ending).rename(beside(aside, ending))
     return aside
+
+
+def files_set_aside(folder: Path) -> list[Path]:
+    """Newest first."""
+    names = {file.name.removesuffix("-wal") for end in ("", "-wal") for file in folder.glob(f"damaged-*.sqlite3{end}")}
+    return [folder / name for name in sorted(names, reverse=True)]

@@ -1,14 +1,14 @@
 """The journal: each game's events, on disk before they are shown."""
 
-import fcntl
-import os
+import shutil
 import sqlite3
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
+
+from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
 from companion.history import Event, History, Moved, Started, Stood
@@ -16,28 +16,22 @@ from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
     NO_ROOM,
+    RESCUE_TABLES,
     DamagedError,
-    connect_to_read,
+    NewerError,
+    close_without_writing,
     connect_to_write,
+    empty_log,
     is_damage,
     set_aside,
 )
-from companion.journal.rescue import readable, rescued
-from companion.journal.shelf import UNREADABLE, PastGame, Summary, list_entries, list_games
+from companion.journal.held import HeldGame
+from companion.journal.rescue import Rescue, readable, rescue
+from companion.journal.shelf import PastGame, Summary
+from companion.journal.stock import Stock, leave, take_stock
 
+LOCK_NAME = "games.lock"
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
-
-
-@dataclass(eq=False)
-class Page:
-    """One game, held in memory for as long as it may have to be written."""
-
-    started: datetime
-    summary: Summary
-    entries: list[str] = field(default_factory=list)
-    id: int | None = None
-    saved: int = 0  # how many entries are on disk
-    played: bool = False  # somebody has moved
 
 
 class Journal:
@@ -51,21 +45,20 @@ class Journal:
         self.problem = ""
         self.disk_full = False
         self.set_aside: Path | None = None  # where a damaged file went
+        self.rescue_report = ""  # what came out of it, and what did not
         self.unfinished: list[Event] = []  # the game to resume
-        self._lock: int | None = None
+        # It dies with the process. It is open to all, so that one run by root does not shut the service out.
+        self._lock = FileLock(folder / LOCK_NAME, timeout=0, mode=0o666, thread_local=False)
         self._connection: sqlite3.Connection | None = None
         self._games: dict[int, PastGame] = {}
-        self._page: Page | None = None
-        self._waiting: list[Page] = []
+        self._game: HeldGame | None = None
+        self._waiting: list[HeldGame] = []
+        self._rescues: dict[Path, Rescue] = {}  # whose games are waiting
+        self._stock_taken = False
+        self._log_due = True  # the log is to be emptied into the file
         try:
-            self._resume()
-        except (sqlite3.Error, OSError) as error:
-            self._failed(error)
-            if self._lock is not None or self.disk_full:
-                self._resume_unwritable()
-            else:
-                raise StorageError(f"{self.problem} Choose another --data-dir.") from error
-        except StorageError:
+            self._open()
+        except BaseException:
             self._release()
             raise
 
@@ -85,12 +78,14 @@ class Journal:
         for event in events:
             if isinstance(event, Started):
                 self._leave()
-                self._page = Page(datetime.now().astimezone().replace(microsecond=0), Summary.of(History(event)))
-            if self._page:
-                self._page.entries.append(to_json(event))
-                self._page.played |= isinstance(event, Moved | Stood)
-        if self._page and history:
-            self._note(self._page, Summary.of(history))
+                now = datetime.now().astimezone().replace(microsecond=0)
+                self._game = HeldGame(now, Summary.of(History(event)), played=False)
+            if self._game:
+                self._game.entries.append(to_json(event))
+                self._game.played |= _is_play(event)
+        if self._game and history:
+            self._game.summary = Summary.of(history)
+            self._note(self._game)
         else:
             self._leave()
         self.flush()
@@ -102,15 +97,15 @@ class Journal:
 
     def flush(self) -> None:
         """Write whatever is waiting."""
-        if not self._waiting and not self.problem:
+        if not (self._waiting or self.problem or self._log_due):
             return
         try:
             try:
                 self._write_waiting()
-            except sqlite3.Error as error:
-                if not is_damage(error):
+            except (sqlite3.Error, DamagedError) as error:
+                if isinstance(error, sqlite3.Error) and not is_damage(error):
                     raise
-                self._start_afresh()
+                self._set_aside()
                 self._write_waiting()
         except (sqlite3.Error, OSError, StorageError) as error:
             self._failed(error)
@@ -121,111 +116,132 @@ class Journal:
         self.flush()
         self._release()
 
-    def _release(self) -> None:
-        self._disconnect()
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
+    def _open(self) -> None:
+        """A folder that is there but cannot be written is no reason not to play."""
+        try:
+            self._take_folder()
+        except OSError as error:
+            self._failed(error)
+            if not (self.disk_full or self.folder.is_dir()):
+                raise StorageError(f"{self.problem} Choose another --data-dir.") from error
+        try:
+            self._game = self._take_stock().unfinished
+        except NewerError:
+            raise
+        except (OSError, StorageError) as error:
+            self._failed(error)
+        if self._game:
+            self.unfinished = readable(self._game.entries)[0]
+            self._game.played = not self._game.summary.whole or any(map(_is_play, self.unfinished))
+        self.flush()
 
-    def _disconnect(self) -> None:
+    def _release(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
+        self._lock.release()
 
     def _leave(self) -> None:
-        if self._page and not self._page.summary.finished:
-            self._note(self._page, replace(self._page.summary, left=True))
-        self._page = None
+        if self._game and not self._game.summary.finished:
+            self._note(leave(self._game))
+        self._game = None
 
-    def _note(self, page: Page, summary: Summary) -> None:
-        page.summary = summary
-        if page not in self._waiting:
-            self._waiting.append(page)
+    def _note(self, game: HeldGame) -> None:
+        if game not in self._waiting:
+            self._waiting.append(game)
 
     def _write_waiting(self) -> None:
-        connection = self._connection or self._connect()
-        while self._waiting:
-            page = self._waiting[0]
-            if page.summary.left and not page.played:  # a false start is no game
-                with connection:
-                    connection.execute("DELETE FROM events WHERE game = ?", (page.id,))
-                    connection.execute("DELETE FROM games WHERE id = ?", (page.id,))
-                self._games.pop(page.id or 0, None)
-            else:
-                self._write(connection, page)
-            self._waiting.pop(0)
-
-    def _write(self, connection: sqlite3.Connection, page: Page) -> None:
+        """All in one transaction, so that a rescue is either whole or tried again."""
+        self._take_folder()
+        if not self._stock_taken:
+            self._take_stock()
+        connection = self._connection = self._connection or connect_to_write(self.path)
         with connection:
-            row = (page.id, page.started.isoformat(), page.summary.to_json())
-            number = connection.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?)", row).lastrowid or 0
-            fresh = enumerate(page.entries[page.saved :], page.saved)
-            connection.executemany("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", [(number, *e) for e in fresh])
-        page.id, page.saved = number, len(page.entries)
-        self._games[number] = PastGame(number, page.started, page.summary)
+            connection.execute("BEGIN")
+            moved = [(game.old_id,) for game in self._waiting if game.old_id]
+            _delete(connection, moved)
+            ids = {game: _write(connection, game) for game in sorted(self._waiting, key=lambda game: game.id is None)}
+            for found in self._rescues.values():
+                _write_rescue(connection, found)
+        for game, number in ids.items():
+            self._games.pop(game.id or 0, None)
+            game.id, game.old_id, game.saved = number, None, len(game.entries)
+            self._list(game)
+            self._log_due |= not game.goes_on  # one bad bit in the log costs all that follows it
+        self._waiting, self._rescues = [], {}
+        if self._log_due:
+            self._log_due = not empty_log(connection)
+
+    def _list(self, game: HeldGame) -> None:
+        if game.id:
+            self._games[game.id] = PastGame(game.id, game.started, game.summary)
 
     def _take_folder(self) -> None:
-        """The lock is on the folder itself: it needs no room on the disk, and it dies with the process."""
-        if self._lock is not None:
+        if self._lock.is_locked:
             return
         self.folder.mkdir(parents=True, exist_ok=True)
-        lock = os.open(self.folder, os.O_RDONLY)
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            os.close(lock)
+            self._lock.acquire()
+        except Timeout:
             raise StorageError(
                 f"Another `companion play` is already using {self.folder}. Stop it, or choose another --data-dir."
             ) from None
-        self._lock = lock
 
-    def _connect(self) -> sqlite3.Connection:
-        self._take_folder()
+    def _take_stock(self) -> Stock:
+        """Read what is stored, set it aside if it is damaged, and put rescued games in line to be written."""
         try:
-            self._connection = connect_to_write(self.path)
-            self._games = {past.id: past for past in list_games(self._connection)}
-        except (DamagedError, *UNREADABLE):
-            return self._start_afresh()
-        return self._connection
-
-    def _resume(self) -> None:
-        connection = self._connect()
-        try:
-            self._reopen_last(connection)
-        except (sqlite3.DatabaseError, *UNREADABLE) as error:
-            if isinstance(error, sqlite3.Error) and not is_damage(error):
+            stock = take_stock(self.folder)
+        except DamagedError:
+            if not self._lock.is_locked:
                 raise
-            self._reopen_last(self._start_afresh())
-
-    def _resume_unwritable(self) -> None:
-        with suppress(sqlite3.Error, OSError, *UNREADABLE), closing(connect_to_read(self.path)) as connection:
-            self._games = {past.id: past for past in list_games(connection)}
-            self._reopen_last(connection)
-
-    def _reopen_last(self, connection: sqlite3.Connection) -> None:
-        last = self.games[-1] if self._games else None
-        if last and not last.summary.finished and not last.summary.left:
-            entries = list_entries(connection, last.id)
-            self.unfinished = readable(entries, strict=True)
-            played = any(isinstance(event, Moved | Stood) for event in self.unfinished)
-            self._page = Page(last.started, last.summary, entries, last.id, len(entries), played)
-
-    def _start_afresh(self) -> sqlite3.Connection:
-        """Set the damaged file aside, and begin a new one with what can be rescued."""
-        self.set_aside = set_aside(self.path)  # before closing, which would fold the log into the damaged file
-        self._disconnect()
+            self._set_aside()
+            stock = take_stock(self.folder)
+        for game in filter(None, (*self._waiting, self._game)):
+            stock.games.pop(game.old_id or 0, None)
+            stock.games |= {game.id: game} if game.id else {}
+        if self._lock.is_locked:
+            self._rescue(stock)
+            self._stock_taken = True
         self._games = {}
-        for page in (*self._waiting, *filter(None, [self._page])):
-            page.saved = 0
-            self._note(page, page.summary)
-        self._connection = connect_to_write(self.path)
-        held = {page.id for page in self._waiting}
-        for past, entries in rescued(self.set_aside):
-            if past.id not in held:
-                self._write(self._connection, Page(past.started, past.summary, entries, past.id))
-        return self._connection
+        for game in stock.games.values():
+            self._list(game)
+        return stock
+
+    def _rescue(self, stock: Stock) -> None:
+        """Also from a file that was set aside long ago, when the disk was full or by a release that found less."""
+        current = self._game or stock.unfinished
+        for path in stock.to_rescue:
+            try:
+                found = self._rescues[path] = rescue(path)
+            except OSError:
+                continue  # it stays on the list, and `companion doctor` names it
+            added = stock.add(found.games)
+            if path == self.set_aside or (added and not self.set_aside):
+                self.set_aside, self.rescue_report = path, found.report
+            self._waiting += added
+        if current and current.id and self._rescues:
+            current = self._game or stock.games[current.id]
+            if current.id and current.id < max(stock.games):  # the game to resume must be the last
+                current.old_id, current.id, current.saved = current.old_id or current.id, max(stock.games) + 1, 0
+                stock.games = {game.id or 0: game for game in stock.games.values()}
+                self._note(current)
+        for game in self._waiting:
+            if game is not (current or stock.unfinished) and not game.summary.left:
+                leave(game)
+
+    def _set_aside(self) -> None:
+        """The games that are held in memory will be written again from their start."""
+        if self._connection:
+            close_without_writing(self._connection, self.path)  # Windows cannot rename a file that is open
+            self._connection = None
+        self._stock_taken = False
+        self.set_aside = set_aside(self.path)
+        for game in filter(None, (*self._waiting, self._game)):
+            game.saved, game.old_id = 0, None
+            self._note(game)
 
     def _failed(self, error: Exception) -> None:
+        self._log_due = True  # a write that failed may have left frames in it
         self.disk_full = (
             getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
             or getattr(error, "errno", None) in NO_ROOM
@@ -235,9 +251,38 @@ class Journal:
         self.problem = f"Games cannot be saved in {self.folder}: {cause}."
 
 
+def _is_play(event: Event) -> bool:
+    return isinstance(event, Moved | Stood)
+
+
+def _delete(connection: sqlite3.Connection, ids: list[tuple[int]]) -> None:
+    connection.executemany("DELETE FROM events WHERE game = ?", ids)
+    connection.executemany("DELETE FROM games WHERE id = ?", ids)
+
+
+def _write(connection: sqlite3.Connection, game: HeldGame) -> int | None:
+    """The game's id, or None for a false start, which is no game."""
+    if game.summary.left and not game.played:
+        _delete(connection, [(game.id or 0,)])
+        return None
+    row = (game.id, game.started.isoformat(), game.summary.to_json())
+    number = connection.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?)", row).lastrowid
+    fresh = enumerate(game.entries[game.saved :], game.saved)
+    connection.executemany("INSERT OR REPLACE INTO events VALUES (?, ?, ?)", [(number, *entry) for entry in fresh])
+    return number
+
+
+def _write_rescue(connection: sqlite3.Connection, found: Rescue) -> None:
+    for table in RESCUE_TABLES:
+        connection.execute(table)
+    name = found.path.name
+    connection.execute("INSERT INTO rescues VALUES (?, ?)", (name, found.report.replace(str(found.path), name)))
+    connection.executemany("INSERT INTO loose_events VALUES (?, ?, ?, ?)", [(name, *event) for event in found.loose])
+
+
 def _free_bytes(folder: Path) -> float:
-    try:
-        disk = os.statvfs(folder)
-    except OSError:
-        return float("inf")
-    return disk.f_bavail * disk.f_frsize if disk.f_blocks else float("inf")
+    with suppress(OSError):
+        disk = shutil.disk_usage(folder)
+        if disk.total:
+            return disk.free
+    return float("inf")

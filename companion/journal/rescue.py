@@ -1,58 +1,116 @@
-"""Getting what can still be read out of a damaged journal."""
+"""Getting what can still be read out of a damaged journal. This writes nothing, so it works on a full disk too."""
 
-import sqlite3
-from collections.abc import Sequence
-from contextlib import closing, suppress
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import count, takewhile
 from pathlib import Path
 
 from companion.errors import StorageError
 from companion.history import Event, History
 from companion.history.stored import from_json
-from companion.journal.database import connect_to_read
+from companion.journal.database import beside, read_past_errors
+from companion.journal.held import HeldGame
+from companion.journal.pages import Row, free_pages, rows_on, split
 from companion.journal.shelf import UNREADABLE, PastGame, Summary, past_game
+from companion.journal.wal import read_log
+
+MOST_GAMES = 1_000_000  # a higher id is damage
+MOST_NAMED = 8  # ids in one sentence
 
 
-def readable(entries: Sequence[str], strict: bool = False) -> list[Event]:
-    """The events up to the first that makes no sense. With `strict`, that is a ValueError."""
+@dataclass
+class Rescue:
+    """What one damaged file still holds, and what it has lost. The numbers are its own ids."""
+
+    path: Path
+    games: list[HeldGame] = field(default_factory=list)
+    loose: list[tuple[int, int, str]] = field(default_factory=list)  # game, number and body of events beyond a gap
+    undated: list[int] = field(default_factory=list)
+    lost: list[int] = field(default_factory=list)
+
+    @property
+    def report(self) -> str:
+        cut = [game.id or 0 for game in self.games if not game.summary.whole]
+        sentences = [f"The file of stored games was damaged. It is set aside as {self.path}."]
+        sentences.append(f"Games rescued from it: {len(self.games)}.")
+        for loss, ids in (("Some moves", cut), ("The date", self.undated), ("Everything", self.lost)):
+            named = ", ".join(map(str, ids[:MOST_NAMED])) + f" and {len(ids) - MOST_NAMED} more" * (
+                len(ids) > MOST_NAMED
+            )
+            sentences += [f"{loss} of game{'s' * (len(ids) > 1)} {named} could not be read."] * bool(ids)
+        sentences.append("An unfinished game may lack its last moves, and the newest game may be missing.")
+        return " ".join(sentences)
+
+
+def readable(entries: Sequence[str]) -> tuple[list[Event], History | None]:
+    """The events up to the first that makes no sense, and the game after them."""
     events: list[Event] = []
     history = None
-    for entry in entries:
-        try:
-            event = from_json(entry)
-            history = History.after(history, event)
-            if history is None or not history.state:
-                raise ValueError("the game has no start")
-        except (StorageError, *UNREADABLE) as error:
-            if strict:
-                raise ValueError(str(error)) from error
-            break
-        events.append(event)
-    return events
-
-
-def rescued(path: Path) -> list[tuple[PastGame, list[str]]]:
-    """Each game of a damaged file, as far as it can still be read."""
-    games: list[tuple[PastGame, list[str]]] = []
-    last = 0
-    with suppress(sqlite3.Error, *UNREADABLE), closing(connect_to_read(path)) as connection:
-        connection.execute("PRAGMA writable_schema = ON")  # lets a file that is cut short be read
-        for number, started, summary in connection.execute("SELECT id, started, summary FROM games ORDER BY id"):
-            if number <= last:  # a page of zeros gives the same row for ever
+    with suppress(StorageError, *UNREADABLE):
+        for entry in entries:
+            after = History.after(history, event := from_json(entry))
+            if after is None or not after.state:
                 break
-            last = number
-            entries: list[str] = []
-            with suppress(sqlite3.Error, *UNREADABLE):
-                for place, body in connection.execute("SELECT number, body FROM events WHERE game = ?", (number,)):
-                    if place != len(entries):
-                        break
-                    entries.append(body)
-            if (history := History.of(events := readable(entries))) is None:
-                continue
-            past = PastGame(number, datetime.now().astimezone(), Summary.of(history))
-            with suppress(*UNREADABLE):
-                old = past_game((number, started, summary))
-                past = PastGame(number, old.started, replace(past.summary, left=old.summary.left))
-            games.append((past, entries[: len(events)]))
-    return games
+            events.append(event)
+            history = after
+    return events, history
+
+
+def rescue(path: Path) -> Rescue:
+    """Each game as far as its events run without a gap. One that was finished keeps its result whatever is lost."""
+    listed: dict[int, PastGame] = {}
+    bodies: dict[int, dict[int, str]] = defaultdict(dict)
+    for row in _rows(path):
+        match row:
+            case Row(int(game), (None, str(date), str(standing))) if game not in listed:
+                with suppress(*UNREADABLE):
+                    listed[game] = past_game((game, date, standing))
+            case Row(None, (int(game), int(number), str(body))) if game < MOST_GAMES:
+                bodies[game].setdefault(number, body)
+    found = Rescue(path)
+    started = datetime.fromtimestamp(int(_modified(path))).astimezone()
+    started = min(listed.items())[1].started if listed else started
+    for game in sorted(number for number in {*listed, *bodies} if 0 < number < MOST_GAMES):
+        past, texts = listed.get(game), bodies[game]
+        entries = [texts[number] for number in takewhile(texts.__contains__, count())]
+        events, history = readable(entries)
+        found.loose += [(game, number, texts[number]) for number in sorted(texts) if number >= len(events)]
+        started = past.started if past else started  # the game before it is the best guess
+        if (summary := _summary(past, history, len(events) == len(texts))) is None:
+            found.lost.append(game)
+            continue
+        found.undated += [game] * (past is None)
+        found.games.append(HeldGame(started, summary, entries[: len(events)], game))
+    ids = {game.id or 0 for game in found.games}
+    found.lost = sorted({*found.lost, *range(1, max(ids, default=0))} - ids)
+    return found
+
+
+def _summary(past: PastGame | None, history: History | None, no_gap: bool) -> Summary | None:
+    now = Summary.of(history) if history else None
+    if past and past.summary.finished and not (now and now.finished):
+        return replace(past.summary, whole=False)
+    if now is None or past is None:
+        return now and replace(now, whole=no_gap)
+    whole = no_gap and past.summary.whole and now.rounds >= past.summary.rounds
+    return replace(now, left=past.summary.left and not now.finished, whole=whole)
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    """The newest version of each comes first."""
+    stored, log = split(read_past_errors(path)), read_log(read_past_errors(beside(path, "-wal")))
+    frames = [frame for frame in (log.committed if log.sound else log.frames) if len(frame.content) >= 512]
+    pages = stored | {frame.page: frame.content for frame in frames}
+    free = free_pages(pages)
+    versions = [page for number, page in pages.items() if number not in free]
+    if not log.sound:  # the newest version of some page is lost, and an older one may hold most of its rows
+        versions += [*(frame.content for frame in reversed(frames)), *stored.values()]
+    for page in dict.fromkeys(versions):
+        yield from rows_on(page, pages)
+
+
+def _modified(path: Path) -> float:
+    return (path if path.exists() else beside(path, "-wal")).stat().st_mtime

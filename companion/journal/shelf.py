@@ -10,7 +10,7 @@ from pathlib import Path
 
 from companion.errors import StorageError
 from companion.history import History
-from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, inspect, is_damage
+from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, files_set_aside, inspect, is_damage
 
 UNREADABLE = (ValueError, TypeError, LookupError)  # what garbled contents raise when they are put to use
 
@@ -25,6 +25,7 @@ class Summary:
     winners: tuple[int, ...]  # from 0; none until it is finished
     rounds: int  # how many have been dealt
     left: bool = False  # the players went on to another game without finishing it
+    whole: bool = True  # False if it was rescued from a damaged file without all of its events
 
     @staticmethod
     def of(history: History) -> "Summary":
@@ -47,7 +48,8 @@ class Summary:
         if len(players) != len(scores) or not set(winners) <= set(range(len(players))):
             raise ValueError("the players do not match the scores")
         names, points = tuple(map(str, players)), tuple(map(int, scores))
-        return Summary(str(stored["game"]), names, points, winners, int(stored["rounds"]), bool(stored["left"]))
+        left, whole = bool(stored["left"]), bool(stored.get("whole", True))
+        return Summary(str(stored["game"]), names, points, winners, int(stored["rounds"]), left, whole)
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,18 @@ def list_entries(connection: sqlite3.Connection, game: int) -> list[str]:
     return [body for _, body in rows]
 
 
+def list_rescues(connection: sqlite3.Connection | None) -> dict[str, str]:
+    """The name of each damaged file whose games have been rescued, and what was said of it."""
+    if connection is None or not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'rescues'").fetchone():
+        return {}
+    return dict(connection.execute("SELECT file, report FROM rescues"))
+
+
+def awaiting_rescue(folder: Path, connection: sqlite3.Connection | None) -> list[Path]:
+    done = list_rescues(connection)
+    return [path for path in files_set_aside(folder) if path.name not in done]
+
+
 @contextmanager
 def opened(folder: Path) -> Iterator[sqlite3.Connection | None]:
     path = folder / FILE_NAME
@@ -102,6 +116,7 @@ def opened(folder: Path) -> Iterator[sqlite3.Connection | None]:
             yield None
             return
         with closing(connect_to_read(path)) as connection:
+            connection.execute("BEGIN")  # all that is read belongs to one moment
             yield connection
     except UNREADABLE as error:
         raise DamagedError(path, "an entry cannot be understood") from error
@@ -109,6 +124,8 @@ def opened(folder: Path) -> Iterator[sqlite3.Connection | None]:
         if is_damage(error):
             raise DamagedError(path, error) from error
         raise StorageError(f"Cannot read {path}: {error}.") from error
+    except OSError as error:
+        raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def stored_games(folder: Path) -> list[PastGame]:
@@ -123,5 +140,5 @@ def stored_history(folder: Path, game: int) -> History:
     with opened(folder) as connection:
         history = History.of(map(from_json, list_entries(connection, game) if connection else ()))
     if history is None:
-        raise StorageError(f"Game {game} in {folder} has no events.")
+        raise StorageError(f"The moves of game {game} in {folder} are lost. `companion games` lists its result.")
     return history

@@ -1,7 +1,5 @@
-import resource
-import signal
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -16,6 +14,7 @@ from companion.loop.referee import Referee
 from companion.loop.status import About
 from companion.records.writing import record_of
 from companion.rules import GAMES
+from tests.companion.journal.disks import no_room
 from tests.companion.loop.by_hand import new_game, play, tell
 
 
@@ -177,18 +176,6 @@ def test_a_full_disk_is_reported_and_the_journal_catches_up(tmp_path, rng, monke
         assert not tell(referee).unsaved
         assert codes(referee) == [About.SAVED]
         assert [record_of(stored_history(tmp_path, n)) for n in (1, 2)] == [record_of(first), record_of(second)]
-
-
-@contextmanager
-def no_room():
-    """No file can grow, as on a full disk."""
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-        signal.signal(signal.SIGXFSZ, handler)
 
 
 def test_play_starts_on_a_disk_that_is_already_full(tmp_path, rng):
