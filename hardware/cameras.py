@@ -3,6 +3,7 @@
 import os
 import re
 
+from hardware.addresses import without_secrets
 from hardware.camera_options import CameraOptions
 from hardware.errors import BadSource
 from hardware.feed import Camera, Feed
@@ -36,8 +37,12 @@ def find_camera(source: str, options: CameraOptions = CameraOptions()) -> Camera
 
         return StreamCamera(name)
     if not os.path.lexists(source):
-        hint = f"write http://{name}" if re.match(r"[\w.-]+:\d+(/|$)", name) else "use pi or a USB camera's number"
-        raise BadSource(f"{source} does not exist. If you meant a camera, {hint}.")
+        shown, hint = without_secrets(name), "use pi or a USB camera's number"
+        if re.match(r"[\w.-]+:\d+(/|$)", shown):
+            hint = f"write http://{shown}"
+        elif shown != name or re.match(r"(?i)(https?|rt[sm]p)\W", name):
+            hint = "write its address as rtsp://name:password@host/path, or likewise with http://"
+        raise BadSource(f"{shown} does not exist. If you meant a camera, {hint}.")
     return Playback(open_recording(source), options.speed)
 
 

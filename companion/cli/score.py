@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from companion.cli.options import json_option
-from companion.cli.output import say, say_json
+from companion.cli.output import say, say_error, say_json
 from companion.cli.results import say_scores
 from companion.presenter.sentences import sentence
 from companion.records.files import read_documents
@@ -18,7 +18,7 @@ from companion.records.scoring import Breach, Scored, score
 @click.pass_context
 def command(ctx: click.Context, file: Path, as_json: bool) -> None:
     """Check and score game records: one JSON object, or one a line. FILE may be - for standard input."""
-    documents = read_documents(file)
+    documents = read_documents(file, say_error)
     legal = True
     for number, document in enumerate(documents, 1):
         scored = score(document)

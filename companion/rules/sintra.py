@@ -184,9 +184,9 @@ class Sintra(Game):
         board: Palace = state.boards[move.player]
         if not move.takes:
             return move
-        if move.to in (FLOOR, board.glazier):  # two spellings of staying put
+        if move.to in (FLOOR, board.glazier):  # two spellings of staying put, but only when nothing fits there
             stays = move._replace(to=board.glazier if board.glazier in board.remaining() else FLOOR)
-            if stays in self.placements(state, *move[:3]):
+            if stays in self.placements(state, move.player, move.source, move.colour) and not self._fits(state, stays):
                 return stays
         if move.to not in board.remaining():
             return move
@@ -196,6 +196,14 @@ class Sintra(Game):
             move = move._replace(jokers=None)
         after = lay(*spaces, *take, move.jokers)[0]
         return move._replace(keep=after[0]) if move.keep is None and all(after) and len(set(after)) == 1 else move
+
+    def _fits(self, state: State, move: Move) -> bool:
+        """Whether any piece of the take has a space on the move's strip."""
+        if move.to == FLOOR:
+            return False
+        board: Palace = state.boards[move.player]
+        face = board.face(state.setup.strips[move.player], move.to)
+        return bool(ways(face, board.pieces[move.to], move.colour, state.source(move.source).count(move.colour)))
 
     def placement_refusal(self, state: State, move: Move) -> Violation | None:
         board: Palace = state.boards[move.player]

@@ -4,15 +4,19 @@ import codecs
 import os
 import re
 import tomllib
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
+from companion.encoding import decode_mixed
 from companion.errors import InputError
 from companion.saving import save_whole
 from companion.settings.folders import settings_path
 from companion.settings.values import Settings, WrongSetting, key_name, understand
+from hardware.addresses import without_secrets
 
 MAX_BYTES = 100_000
+OWNER_ONLY = 0o600  # the file may hold a camera's password
 # What word processors and web pages make of quotes and spaces.
 TYPOGRAPHY = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00a0": " ", "\u200b": None, "\ufeff": None})
 
@@ -36,9 +40,17 @@ class SettingsFile:
         return Settings() if text is None else self._understand(text)[1]
 
     def create(self) -> None:
-        """Write the commented defaults, unless there is a file already."""
+        """Write the commented defaults, unless there is a file already. Either way, only its owner may read it."""
         if not os.path.lexists(self.path):
             self._write(template())
+        elif self.others_may_read:
+            with suppress(OSError):  # it is somebody else's, which `companion doctor` reports
+                self.path.chmod(OWNER_ONLY)
+
+    @property
+    def others_may_read(self) -> bool:
+        """Windows has no such bits, and keeps a user's folders private by other means."""
+        return os.name == "posix" and self.path.is_file() and bool(self.path.stat().st_mode & 0o077)
 
     def change(self, **changes: object) -> Settings:
         """Save new values and return all the settings. A file that cannot be understood is left as it is."""
@@ -65,7 +77,7 @@ class SettingsFile:
         try:
             text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
         except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
+            text = decode_mixed(data, strict=False)  # most likely a comment, which should stop nobody playing
         if "\0" in text:
             raise SettingsError(f"{self.path} is not a text file. Delete it to get the defaults back.")
         return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
@@ -92,7 +104,7 @@ class SettingsFile:
         """All or nothing, even through a power cut."""
         target = self.path.resolve()
         try:
-            save_whole(target, text)
+            save_whole(target, text, OWNER_ONLY)
         except OSError as error:
             raise SettingsError(f"Cannot save {self.path}: {error.strerror}.") from None
 
@@ -102,7 +114,13 @@ def _syntax(text: str, complaint: str) -> str:
     lines = text.rstrip().split("\n")
     place = re.search(r"at line (\d+)", complaint)
     number = min(int(place[1]), len(lines)) if place else len(lines)
-    line = lines[number - 1].strip()[:80]
+    line = _without_secrets(lines[number - 1].strip())[:80]
     if "overwrite" in complaint:
         return f", line {number}: {line.partition('=')[0].strip()} is set twice. Remove one."
     return f', line {number}: Cannot understand `{line}`. Write name = value, as in language = "en" or muted = true.'
+
+
+def _without_secrets(line: str) -> str:
+    found = re.match(r"""\w+\s*(?:=|:\s|\s)\s*["'\[]*""", line)
+    opening = found[0] if found else ""
+    return opening + without_secrets(line.removeprefix(opening))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
+from hardware.addresses import without_secrets
 from hardware.camera_options import CameraOptions
 from hardware.panel import Pins
 
@@ -24,7 +25,7 @@ class Settings:
     fullscreen: bool = False
     window_size: tuple[int, int] = (800, 480)
     rotation: int = 0
-    touch: str = "mouse"
+    touch: str = "auto"
     touch_rotation: int = 0
     touch_invert_x: bool = False
     touch_invert_y: bool = False
@@ -54,6 +55,7 @@ class WrongSetting(ValueError):
 def spelt(value: object) -> str:
     """A value as the file would spell it, on one short line."""
     text = json.dumps(value, ensure_ascii=False, default=str)
+    text = re.sub(r'"((?:[^"\\]|\\.)*)"', lambda string: f'"{without_secrets(string[1])}"', text)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -120,7 +122,7 @@ CHECKS: dict[str, Callable[[object], object]] = {
     "fullscreen": _switch,
     "window_size": _size,
     "rotation": _angle,
-    "touch": _one_of("mouse", "mtdev"),
+    "touch": _one_of("auto", "mtdev", "mouse"),  # "mouse" is the first release's name for "auto"
     "touch_rotation": _angle,
     "touch_invert_x": _switch,
     "touch_invert_y": _switch,

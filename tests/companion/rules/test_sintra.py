@@ -68,6 +68,13 @@ def test_the_glazier_moves_right_or_returns():
     assert held(game, game.play(state, Move.return_glazier(0)), "glazier") == ["pawn"]
 
 
+@pytest.mark.parametrize(("laid", "keep"), [("", None), ("YYYY", None), ("YYYY", "yellow")])
+def test_pieces_may_not_be_broken_while_the_strip_under_the_glazier_has_room(laid, keep):
+    state = sintra(palace({1: laid}), factory=["yellow"])
+    assert game.refusal(state, take("yellow", "floor", keep=keep)).code == "must-place"
+    assert game.complete(state, take("yellow", "floor", keep=keep)).to == FLOOR
+
+
 @pytest.mark.parametrize(("glazier", "allowed"), [(1, False), (2, False), (3, True)])
 def test_returning_needs_a_strip_to_the_left(glazier, allowed):
     state = sintra(palace(windows={1: "YY"}, glazier=glazier), factory=["yellow"])

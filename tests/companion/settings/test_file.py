@@ -1,4 +1,5 @@
 import dataclasses
+import os
 import tomllib
 
 import pytest
@@ -116,3 +117,50 @@ def test_settings_lie_beside_the_games(monkeypatch, tmp_path):
     assert data_folder() == tmp_path
     assert settings_path() == tmp_path / "settings.toml"
     assert settings_path(tmp_path / "club") == tmp_path / "club" / "settings.toml"
+
+
+def test_only_its_owner_may_read_the_file(file):
+    file.create()
+    assert file.path.stat().st_mode & 0o777 == 0o600
+    for touch in (file.create, lambda: file.change(muted=True)):
+        file.path.chmod(0o644)  # as the first release left it
+        touch()
+        assert file.path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can save another user's file")
+def test_a_change_by_root_does_not_shut_the_owner_out(file):
+    file.create()
+    os.chown(file.path, 1234, 1234)
+    file.change(muted=True)
+    assert file.path.stat().st_uid == 1234
+
+
+def test_a_comment_in_an_old_encoding_survives_a_change(file):
+    file.path.write_bytes("# ميز سارا\n".encode("cp1256") + "# Café\n".encode())
+    file.change(muted=True)
+    assert file.path.read_text(encoding="utf-8") == "# ميز سارا\n# Café\nmuted = true\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "camera = rtsp://ann:hunter2@cam.local/live",
+        'camera = "rtsp://ann:hunter2@cam.local/live',
+        "camera: rtsp://ann:hunter2@cam.local/live",
+        "rtsp://ann:hunter2@cam.local/live",
+        'camera = ["rtsp://ann:hunter2@cam.local/live"]',
+        'language = "http://cam.local/video?user=ann&pwd=hunter2"',
+        f"camera = rtsp://ann:hunter2{'x' * 80}@cam.local",
+    ],
+)
+def test_a_mistake_never_shows_a_password(file, line):
+    file.path.write_text(line)
+    with pytest.raises(SettingsError, match="line 1") as refusal:
+        file.load()
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_the_first_releases_file_is_read_as_it_was(shared):
+    settings = SettingsFile(shared / "released/bc3a025/settings.toml").load()
+    assert settings == Settings(language="fa", mains_hz=60, touch="mouse")
