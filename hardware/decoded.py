@@ -4,9 +4,10 @@ import av
 import cv2
 import numpy as np
 from av.video.plane import VideoPlane
+from av.video.stream import VideoStream
 
 from hardware import yuv
-from hardware.frames import Picture, shrink, turn
+from hardware.frames import Picture, shrink, small_size, square_size, stretch, turn
 
 FRAME_RATE = 5.0  # enough to see a hand come and go; faster sources are thinned to this
 EIGHT_BIT = frozenset(f"yuv{j}{sampling}p" for j in ("", "j") for sampling in (420, 422, 444))
@@ -17,10 +18,11 @@ FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
 class DecodedFrame:
     settled = False
 
-    def __init__(self, frame: av.VideoFrame, time: float, quarters: int = 0) -> None:
+    def __init__(self, frame: av.VideoFrame, time: float, quarters: int = 0, aspect: float = 1.0) -> None:
         self.time = time
         self._frame = frame
         self._quarters = quarters
+        self._size = square_size(frame.width, frame.height, aspect)
         self._format = frame.format.name
         self._planar = self._format in EIGHT_BIT or self._format in TEN_BIT
         self._full_range = frame.color_range == FULL_RANGE or self._format.startswith("yuvj")
@@ -31,6 +33,7 @@ class DecodedFrame:
         if self._small is None:
             if self._planar:
                 grey = _eight_bit(shrink(self._samples(self._frame.planes[0])))
+                grey = stretch(grey, small_size(*self._size))
                 self._small = turn(grey if self._full_range else cv2.LUT(grey, yuv.FULL_RANGE_GREY), self._quarters)
             else:
                 self._small = shrink(self.picture())
@@ -39,7 +42,7 @@ class DecodedFrame:
     def picture(self) -> Picture:
         if self._picture is None:
             picture = self._convert() if self._planar else self._frame.to_ndarray(format="bgr24")
-            self._picture = turn(np.ascontiguousarray(picture), self._quarters)
+            self._picture = turn(stretch(np.ascontiguousarray(picture), self._size), self._quarters)
         return self._picture
 
     def _samples(self, plane: VideoPlane) -> Picture:
@@ -64,6 +67,11 @@ def _eight_bit(samples: Picture) -> Picture:
 def quarter_turns(frame: av.VideoFrame) -> int:
     """How far the rotation metadata says to turn a frame anticlockwise."""
     return round(frame.rotation / 90) % 4
+
+
+def pixel_aspect(stream: VideoStream) -> float:
+    """A pixel's width over its height. A camcorder's are not square."""
+    return float(stream.sample_aspect_ratio or 1)
 
 
 class Thinner:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Picture: TypeAlias = NDArray[Any]  # uint8; BGR, or one channel for grey
 
 SMALL_SIDE = 320  # the small view's longer side is at most this, and more than half of it
+MOST_STRETCH = 4  # pixels that are said to be further from square than this are a mistake in the metadata
 QUARTER_TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -43,6 +44,17 @@ def shrink(picture: Picture) -> Picture:
     twice = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
     twice = twice if twice.ndim == 2 else cv2.cvtColor(twice, cv2.COLOR_BGR2GRAY)
     return cv2.resize(twice, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def square_size(width: int, height: int, aspect: float) -> tuple[int, int]:
+    """The size at which pixels of this width over height become square. No detail is given up."""
+    if not 1 / MOST_STRETCH <= aspect <= MOST_STRETCH:
+        return width, height
+    return (round(width * aspect), height) if aspect >= 1 else (width, round(height / aspect))
+
+
+def stretch(picture: Picture, size: tuple[int, int]) -> Picture:
+    return picture if (picture.shape[1], picture.shape[0]) == size else cv2.resize(picture, size)
 
 
 def turn(picture: Picture, quarters: int) -> Picture:

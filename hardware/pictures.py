@@ -1,4 +1,4 @@
-"""Picture files as phones and editors save them, upright and in BGR."""
+"""Picture files as phones and editors save them, upright, in sRGB and in BGR order."""
 
 import struct
 import warnings
@@ -8,13 +8,17 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
+from hardware.colour_profiles import convert_to_srgb, profile_of, to_rgb
 from hardware.errors import BadFile
 from hardware.files import first_bytes, looks_like_video, picture_format
-from hardware.frames import Picture, turn
+from hardware.frames import Picture, square_size, stretch, turn
+from hardware.memory import has_room, is_out_of_memory
 
 MAX_BYTES = 250_000_000
 MAX_PHOTO_PIXELS = 210_000_000  # the largest phone cameras save 200 megapixels, as JPEG or HEIC
 MAX_OTHER_PIXELS = 110_000_000
+DECODER_BYTES = 16  # for each pixel, at the most. A decoder that fails with less to spare may only have lacked them
+LEAST_ROOM = 100_000_000  # likewise, for one that fails before the size is known
 BACKDROP = (128, 128, 128)  # behind transparent pixels; neither a tile's colour nor a board's
 
 # EXIF orientation -> (mirror first, quarter turns anticlockwise)
@@ -28,15 +32,21 @@ def load_picture(path: Path | str) -> Picture:
     """The picture in a file. Raises BadFile with the cause."""
     path = Path(path)
     kind = _kind(path)
+    pixels = 0
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as image:  # warnings of odd metadata
             _check_pixels(path, kind, *image.size)
-            picture = _decode_jpeg(path) if kind == "JPEG" and image.mode != "CMYK" else _decode(image)
+            pixels = image.width * image.height
+            picture = _decode_jpeg(path) if kind == "JPEG" and image.mode == "RGB" else _decode(image)
+            convert_to_srgb(picture, profile_of(image))
+            picture = stretch(picture, square_size(picture.shape[1], picture.shape[0], _pixel_aspect(image)))
             mirrored, quarters = UPRIGHT.get(_orientation(image), (False, 0))
         return turn(cv2.flip(picture, 1) if mirrored else picture, quarters)
-    except MemoryError:
-        raise BadFile(f"{path} is too large for this computer's memory. Save a smaller copy.") from None
-    except DECODING_ERRORS:
+    except (MemoryError, *DECODING_ERRORS) as error:
+        if is_out_of_memory(error) or not has_room(max(DECODER_BYTES * pixels, LEAST_ROOM)):
+            raise BadFile(
+                f"There is not enough memory to decode {path}. Close other programs, or save a smaller copy."
+            ) from None
         raise BadFile(f"{path} is a {kind} picture that is cut off or damaged. Copy it again.") from None
 
 
@@ -66,7 +76,9 @@ def _kind(path: Path) -> str:
     if kind == "HEIC":
         try:
             import pillow_heif
-        except ImportError:
+        except ImportError as error:
+            if is_out_of_memory(error):
+                raise
             raise BadFile(f"{path} is a HEIC picture. Run `pip install pillow-heif`, or save it as JPEG.") from None
         pillow_heif.register_heif_opener()
     return kind
@@ -97,7 +109,13 @@ def _decode(image: Image.Image) -> Picture:
         solid = Image.new("RGBA", image.size, BACKDROP)
         solid.alpha_composite(image.convert("RGBA"))
         image = solid
-    return cv2.cvtColor(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), cv2.COLOR_RGB2BGR)
+    return cv2.cvtColor(np.asarray(to_rgb(image, profile_of(image))), cv2.COLOR_RGB2BGR)
+
+
+def _pixel_aspect(image: Image.Image) -> float:
+    """A still from a camcorder's film gives its pixels' shape, with no unit. Dots to the inch concern only printers."""
+    shape = image.info.get("jfif_density") if image.info.get("jfif_unit") == 0 else image.info.get("aspect")
+    return float(shape[0] / shape[1]) if shape and all(shape) else 1.0
 
 
 def _orientation(image: Image.Image) -> int:

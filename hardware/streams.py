@@ -1,5 +1,6 @@
 """Network cameras, and phones that run a camera app."""
 
+import re
 import time
 from collections.abc import Generator, Iterator
 from urllib.parse import urlsplit
@@ -7,7 +8,8 @@ from urllib.parse import urlsplit
 import av
 from av.container import InputContainer
 
-from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, quarter_turns
+from hardware.addresses import HIDDEN, without_secrets
+from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, pixel_aspect, quarter_turns
 from hardware.errors import BadSource, CameraLost
 from hardware.feed import Clock
 from hardware.frames import Frame
@@ -30,13 +32,15 @@ class StreamCamera:
     def __init__(self, address: str, timeouts: tuple[float, float] = TIMEOUTS) -> None:
         try:
             parts = urlsplit(address)
-            host = f"{parts.hostname}:{parts.port}" if parts.port else parts.hostname
+            if parts.port is not None and "@" in address and not re.search(r"[@.]|localhost", parts.netloc):
+                raise ValueError("what looks like a host and port is a name and the start of a password")
         except ValueError:
-            raise BadSource("The stream's address has a mistake in its host or port.") from None
+            hint = " In a password, write / as %2F, ? as %3F and # as %23." * ("@" in address)
+            raise BadSource(f"The stream's address has a mistake in its host or port.{hint}") from None
         if parts.scheme not in SCHEMES or not parts.hostname:
             raise BadSource(f"A stream's address is a host's name after one of: {'://, '.join(SCHEMES)}://.")
         self.address = parts.scheme + address[len(parts.scheme) :]  # FFmpeg knows schemes in lower case only
-        self.name = f"{parts.scheme}://{host}{parts.path}"  # for messages: without the password and the query
+        self.name = without_secrets(self.address).replace(f"{HIDDEN}@", "")  # for messages
         self._timeouts = timeouts
 
     def frames(self, clock: Clock) -> Generator[Frame, None, None]:
@@ -87,7 +91,7 @@ class StreamCamera:
                     if now - frame.time > least_delay + LONGEST_LAG:
                         return
                 if thinner.wants(now):
-                    yield DecodedFrame(frame, now, quarters)
+                    yield DecodedFrame(frame, now, quarters, pixel_aspect(stream))
         raise CameraLost(self._ended())
 
     def _explain(self, error: Exception) -> str:

@@ -19,7 +19,12 @@ SYSTEM_CAMERAS = Path("/sys/class/video4linux")
 WANTED_SIZE = (2304, 1296)  # the driver picks the nearest size that the camera has
 LARGEST_SIZE = (4608, 3456)
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")  # uncompressed, most cameras give their large sizes slowly or not at all
+BGR = cv2.VideoWriter.fourcc(*"BGR3")  # from capture cards and virtual cameras; OpenCV 4.11 gives it as one long row
 SPOILT_FRAMES = 25  # in a row, before the camera is opened afresh
+PERMISSION = {  # what most often keeps a camera shut, where a program must be allowed to use it
+    "darwin": "Allow your terminal to use it in System Settings > Privacy & Security > Camera, then start again.",
+    "win32": "Allow desktop apps to use it in Settings > Privacy & security > Camera, and close any other that does.",
+}
 
 
 def usb_cameras(system: Path = SYSTEM_CAMERAS) -> dict[int, str]:
@@ -61,7 +66,8 @@ class UsbCamera:
         capture = self._opener(self.device)
         try:
             if not capture.isOpened():
-                raise CameraLost(f"USB camera {self.device} does not open. Close any other program that uses it.")
+                fix = PERMISSION.get(sys.platform, "Close any other program that uses it.")
+                raise CameraLost(f"USB camera {self.device} does not open. {fix}")
             self._configure(capture)
             thinner, spoilt = Thinner(), 0
             while spoilt < SPOILT_FRAMES and capture.grab():  # every frame is taken, so that none goes stale in a queue
@@ -89,7 +95,10 @@ class UsbCamera:
             return None
         if data.ndim == 3 and data.shape[2] == 3:
             return PictureFrame(data, time)
-        return JpegFrame.decode(data.tobytes(), int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), time)
+        width = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH))
+        if capture.get(cv2.CAP_PROP_FOURCC) == BGR and data.size == 3 * width * capture.get(cv2.CAP_PROP_FRAME_HEIGHT):
+            return PictureFrame(data.reshape(-1, width, 3), time)
+        return JpegFrame.decode(data.tobytes(), width, time)
 
 
 class AnyCamera:

@@ -10,13 +10,18 @@ import av
 from av.container import InputContainer
 from av.video.stream import VideoStream
 
-from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, quarter_turns
+from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, pixel_aspect, quarter_turns
 from hardware.errors import BadFile
 from hardware.files import first_bytes, looks_like_video, picture_format
 from hardware.frames import Frame
+from hardware.memory import has_room, is_out_of_memory
+from hardware.timestamps import Timeline
 
 MAX_PIXELS = 40_000_000  # a frame; phones film at most 8K, which is 33 megapixels
 MISSING_SECONDS = 2.0  # a film that ends this much sooner than its header says is cut off
+JOINABLE = ("mpegts", "mpeg")  # clips in these can be joined end to end, as camcorders split them
+LONGEST_STEP_SECONDS = 60.0  # between two frames of such a file; a longer one is a join, not time that passed
+DECODER_BYTES = 60  # for each pixel of a frame: it holds a few dozen frames
 # Left to itself, FFmpeg also shows text files as video and follows playlists to other files.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,h264,hevc,gif,ivf,nut,yuv4mpegpipe"
 
@@ -31,31 +36,43 @@ class Video:
         if picture_format(head):
             raise BadFile(f"{path} is a picture, not a video. Use `companion read`, or give a folder of pictures.")
         self._known_kind = looks_like_video(head)
+        self._pixels = 1920 * 1080  # until it is known
         if _is_cut_off(path, head):
             raise self._damaged()
+        if head[4:8] == b"ftyp" and [name for name, _ in _boxes(path)].count(b"ftyp") > 1:
+            raise BadFile(
+                f"{path} is several videos end to end, and only the first can be read. Join them in an editor."
+            )
         with self._open() as container:
             stream = self._stream(container)
+            self._pixels = stream.width * stream.height or self._pixels
             self.seconds = _length(container, stream)
             self._native_rate = float((self.seconds and stream.average_rate) or stream.guessed_rate or 25)
         self.count = math.ceil(self.seconds * min(self._native_rate, rate) - 1e-6) if self.seconds else None
 
     def __iter__(self) -> Iterator[Frame]:
         thinner = Thinner(self.rate)
-        start: float | None = None
-        time = end = 0.0
+        end: float | None = None
         with self._open() as container:
+            stream = self._stream(container)
+            longest_step = LONGEST_STEP_SECONDS if container.format.name in JOINABLE else math.inf
+            timeline, aspect = Timeline(1 / self._native_rate, longest_step), pixel_aspect(stream)
+            shape: tuple[int, int] | None = None
             for frame in self._decode(container):
-                if start is None:
-                    start, quarters = frame.time or 0.0, quarter_turns(frame)
-                else:
-                    time = time + 1 / self._native_rate if frame.pts is None else max(time, frame.time - start)
+                if end is None:
+                    quarters = quarter_turns(frame)
+                elif (frame.width, frame.height) != shape:  # another clip
+                    aspect = float(stream.codec_context.sample_aspect_ratio or 1)
+                shape, time = (frame.width, frame.height), timeline.place(frame.time)
                 end = time + float((frame.duration or 0) * (frame.time_base or 0))
                 if thinner.wants(time):
-                    yield DecodedFrame(frame, round(time, 6), quarters)
-        if start is None:
-            raise self._damaged()
+                    yield DecodedFrame(frame, round(time, 6), quarters, aspect)
+        if end is None:
+            raise self._lack_of_memory() or self._damaged()
         if self._known_kind and self.seconds and end < self.seconds - MISSING_SECONDS:
-            raise BadFile(f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds.")
+            raise self._lack_of_memory() or BadFile(
+                f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds."
+            )
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
         stream = self._stream(container)
@@ -67,17 +84,20 @@ class Video:
             for packet in container.demux(stream):
                 try:
                     yield from stream.decode(packet)
-                except av.InvalidDataError:
-                    continue  # one spoilt frame does not spoil the film
-        except av.FFmpegError:
-            raise self._damaged() from None
+                except av.InvalidDataError:  # one spoilt frame does not spoil the film
+                    if lack := self._lack_of_memory():
+                        raise lack from None
+        except av.FFmpegError as error:
+            raise self._lack_of_memory(error) or self._damaged() from None
 
     def _open(self) -> InputContainer:
         try:
             return av.open(
                 f"file:{self.path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore", mode="r"
             )
-        except av.FFmpegError:
+        except av.FFmpegError as error:
+            if lack := self._lack_of_memory(error):
+                raise lack from None
             if self._known_kind:
                 raise self._damaged() from None
             raise BadFile(f"{self.path} is not a video. Use MP4, MOV, MKV, WebM or AVI.") from None
@@ -97,6 +117,12 @@ class Video:
                 f"the limit for video is {MAX_PIXELS // 10**6} megapixels a frame."
             )
         return stream
+
+    def _lack_of_memory(self, error: Exception | None = None) -> BadFile | None:
+        """FFmpeg often calls a frame invalid when it found no room for it."""
+        if (error and is_out_of_memory(error)) or not has_room(DECODER_BYTES * self._pixels):
+            return BadFile(f"There is not enough memory to decode {self.path}. Close other programs, or shrink it.")
+        return None
 
     def _damaged(self) -> BadFile:
         return BadFile(f"{self.path} is a video that is cut off or damaged. Copy it again.")
@@ -123,11 +149,14 @@ def _is_cut_off(path: Path, head: bytes) -> bool:
     """Whether the file is shorter than it says. Other kinds of file show that only when they end."""
     if head[8:12] == b"AVI ":
         return path.stat().st_size < int.from_bytes(head[4:8], "little") < 0xFFFFFFFF  # the largest means unknown
-    return head[4:8] == b"ftyp" and not _boxes_are_whole(path)
+    size = path.stat().st_size  # phones add odd trailers of their own, so only the data and its index count
+    return head[4:8] == b"ftyp" and any(
+        end > size and name in (b"mdat", b"moov", b"moof") for name, end in _boxes(path)
+    )
 
 
-def _boxes_are_whole(path: Path) -> bool:
-    """Whether an MP4 or MOV file holds all of its data and index. Phones add odd trailers of their own."""
+def _boxes(path: Path) -> Iterator[tuple[bytes, int]]:
+    """The name of each part of an MP4 or MOV file, and where it ends."""
     size, at = path.stat().st_size, 0
     with path.open("rb") as file:
         while at + 16 <= size:
@@ -135,8 +164,6 @@ def _boxes_are_whole(path: Path) -> bool:
             length, name, long_length = struct.unpack(">I4sQ", file.read(16))
             length = long_length if length == 1 else length
             if length < 8:
-                return True
+                return
             at += length
-            if at > size:
-                return name not in (b"mdat", b"moov", b"moof")
-    return True
+            yield name, at

@@ -27,11 +27,13 @@ def is_card(picture, within=6):
     return picture.shape[1] > picture.shape[0] and np.abs(corners(picture) - CORNERS).max() <= within
 
 
-def write_film(path, pictures, rate=5, times=None, pixels="yuv420p", codec="libx264", **container_options):
+def write_film(path, pictures, rate=5, times=None, pixels="yuv420p", codec="libx264", aspect=None, **container_options):
     with av.open(str(path), "w", options=container_options) as film:
         stream = film.add_stream(codec, rate=rate)
         stream.height, stream.width = pictures[0].shape[:2]
         stream.pix_fmt = pixels
+        if aspect:
+            stream.codec_context.sample_aspect_ratio = aspect
         if times:
             stream.codec_context.time_base = Fraction(1, 1000)
         for index, picture in enumerate(pictures):

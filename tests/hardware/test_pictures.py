@@ -138,3 +138,10 @@ def test_saving(tmp_path):
         save_picture(tmp_path / "missing" / "a.png", card())
     with pytest.raises(BadFile, match="end its name with"):
         save_picture(tmp_path / "a.txt", card())
+
+
+def test_a_still_whose_pixels_are_not_square(tmp_path):
+    jpeg = bytearray(cv2.imencode(".jpg", card(480, 360))[1])
+    struct.pack_into(">BHH", jpeg, 13, 0, 4, 3)  # JFIF's unit and densities, as FFmpeg writes them
+    (tmp_path / "a.jpg").write_bytes(jpeg)
+    assert load_picture(tmp_path / "a.jpg").shape == (360, 640, 3)

@@ -114,3 +114,15 @@ def test_a_file_on_a_server_is_not_raced_through(phone, tmp_path):
     phone.pages["/a.mp4"] = ("video/mp4", film.read_bytes())
     with pytest.raises(BadSource, match="Download it"):
         first(f"{phone.address}/a.mp4")
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("rtsp://ann:p@ss@127.0.0.1:554/live?key=1", "rtsp://127.0.0.1:554/live"),
+        ("rtsp://127.0.0.1/user=ann&password=x&channel=1", "rtsp://127.0.0.1/user=ann&password=***&channel=1"),
+        ("http://[::1]:8080/video", "http://[::1]:8080/video"),
+    ],
+)
+def test_a_streams_name_holds_no_secret(address, name):
+    assert StreamCamera(address).name == name

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from hardware.errors import CameraLost
-from hardware.usb import MJPG, AnyCamera, UsbCamera, usb_cameras
+from hardware.usb import BGR, MJPG, AnyCamera, UsbCamera, usb_cameras
 from tests.hardware.media import card, is_card
 
 JPEG = cv2.imencode(".jpg", card(1920, 1080))[1].reshape(1, -1)
@@ -45,10 +45,22 @@ def test_spoilt_frames_are_skipped_and_a_run_of_them_reopens_the_camera():
     assert capture.grab.call_count < 200
 
 
-def test_a_busy_webcam():
+def test_a_camera_whose_bgr_pictures_come_as_one_row():
+    capture = webcam(card(640, 480).reshape(1, -1))
+    shape = {cv2.CAP_PROP_FOURCC: BGR, cv2.CAP_PROP_FRAME_WIDTH: 640, cv2.CAP_PROP_FRAME_HEIGHT: 480}
+    capture.get.side_effect = shape.get
+    assert is_card(until_lost(capture, "Check its cable")[0].picture())
+
+
+@pytest.mark.parametrize(
+    ("system", "fix"),
+    [("linux", "other program"), ("darwin", "Privacy & Security > Camera"), ("win32", "desktop apps")],
+)
+def test_a_webcam_that_does_not_open_gets_the_systems_likeliest_fix(monkeypatch, system, fix):
+    monkeypatch.setattr(sys, "platform", system)
     capture = webcam(JPEG)
     capture.isOpened.return_value = False
-    assert until_lost(capture, "other program") == []
+    assert until_lost(capture, fix) == []
 
 
 @on_linux

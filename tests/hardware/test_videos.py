@@ -1,9 +1,12 @@
+import json
 import struct
+from fractions import Fraction
 
 import av
 import numpy as np
 import pytest
 
+from companion.cli import run
 from hardware import videos
 from hardware.decoded import DecodedFrame
 from hardware.errors import BadFile
@@ -142,3 +145,43 @@ def test_a_bare_h264_stream_as_rpicam_vid_saves_it(tmp_path):
     recording = open_recording(write_film(tmp_path / "a.h264", [card()] * 60, rate=30))
     assert recording.count is None
     assert list(recording)[-1].time == pytest.approx(1.9, abs=0.11)
+
+
+@pytest.mark.parametrize("second_starts", [0, 0.4, 5000], ids=["again", "overlapping", "far ahead"])
+def test_clips_that_are_joined_play_one_after_the_other(tmp_path, second_starts):
+    clips = [
+        write_film(tmp_path / f"{start}-{size}.ts", [card(size, 240)] * 10, times=[start + n / 5 for n in range(10)])
+        for start, size in ((0, 320), (second_starts, 400))
+    ]
+    (tmp_path / "joined.ts").write_bytes(b"".join(clip.read_bytes() for clip in clips))
+    frames = list(open_recording(tmp_path / "joined.ts"))
+    assert [frame.picture().shape[1] for frame in frames] == [320] * 10 + [400] * 10
+    assert [frame.time for frame in frames] == pytest.approx([n / 5 for n in range(20)], abs=0.21)
+
+
+def test_joined_clips_that_cannot_all_be_read_are_refused(tmp_path):
+    (tmp_path / "joined.mp4").write_bytes(write_film(tmp_path / "a.mp4", noise(5)).read_bytes() * 2)
+    with pytest.raises(BadFile, match="several videos end to end"):
+        open_recording(tmp_path / "joined.mp4")
+
+
+@pytest.mark.parametrize(
+    ("name", "aspect", "shape"),
+    [
+        ("a.mp4", Fraction(4, 3), (360, 640)),
+        ("a.ts", Fraction(4, 3), (360, 640)),
+        ("a.mkv", Fraction(9, 10), (400, 480)),
+    ],
+)
+def test_pixels_that_are_not_square_are_made_so(tmp_path, name, aspect, shape):
+    frame = next(iter(open_recording(write_film(tmp_path / name, [card(480, 360)] * 3, aspect=aspect))))
+    assert frame.picture().shape[:2] == shape
+    assert is_card(frame.picture())
+    assert frame.small().shape[0] / frame.small().shape[1] == pytest.approx(shape[0] / shape[1], abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["joined.ts", "anamorphic.mp4"])
+def test_the_outside_films_that_were_once_misread(shared, capfd, name):
+    assert run(["replay", str(shared / "faults" / name), "--json"]) == 0
+    first = json.loads(capfd.readouterr().out)["rounds"][0]
+    assert (len(first["moves"]), first["scores"]) == (12, [2, 4])
