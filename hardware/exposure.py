@@ -7,9 +7,10 @@ import numpy as np
 
 from hardware.frames import Picture
 
-SETTLE_SECONDS = 1.0  # the automatic controls need about this long
-LONGEST_SETTLE_SECONDS = 5.0  # under a flickering lamp they never come to rest
-STEADY = 0.03  # the change from frame to frame at which exposure and colour gains count as settled
+REST_SECONDS = 1.1  # the automatic controls have settled once they have rested this long: more than ten frames
+LONGEST_SETTLE_SECONDS = 8.0  # under a flickering lamp they never come to rest
+STEADY = 0.03  # the most that the exposure may change while it rests
+STEADY_COLOUR = 0.015  # likewise. White balance closes 5% of its gap each frame, so about 2% is then left to go
 CHANGE_SECONDS = 1.5  # shorter, and a passing shadow would unlock the camera
 
 # Between glances, in 8-bit levels. Judged by medians, so that an arm over a third of the table changes nothing.
@@ -25,9 +26,11 @@ class Exposure:
     colour_gains: tuple[float, float] | None  # None on a monochrome sensor
 
     def is_near(self, other: "Exposure") -> bool:
-        mine = (self.microseconds * self.gain, *(self.colour_gains or (1, 1)))
-        theirs = (other.microseconds * other.gain, *(other.colour_gains or (1, 1)))
-        return all(abs(a - b) <= STEADY * b for a, b in zip(mine, theirs, strict=True))
+        light, other_light = self.microseconds * self.gain, other.microseconds * other.gain
+        colours = zip(self.colour_gains or (1, 1), other.colour_gains or (1, 1), strict=True)
+        return abs(light - other_light) <= STEADY * other_light and all(
+            abs(mine - theirs) <= STEADY_COLOUR * theirs for mine, theirs in colours
+        )
 
     def without_flicker(self, period: int, gains: tuple[float, float]) -> "Exposure":
         """As bright, but a whole number of the lamps' flicker periods long, where the range of gains allows it."""
@@ -55,13 +58,14 @@ class Settling:
 
     def __init__(self, time: float) -> None:
         self._began = time
-        self._last: Exposure | None = None
+        self._seen: list[tuple[float, Exposure]] = []
 
     def is_done(self, exposure: Exposure, time: float) -> bool:
-        last, self._last = self._last, exposure
-        waited = time - self._began
-        steady = last is not None and exposure.is_near(last)
-        return waited >= LONGEST_SETTLE_SECONDS or (waited >= SETTLE_SECONDS and steady)
+        """Against what was seen a while ago: libcamera works out the white balance only once in ten frames."""
+        earlier = [old for then, old in self._seen if time - then >= REST_SECONDS]
+        self._seen.append((time, exposure))
+        steady = bool(earlier) and all(exposure.is_near(old) for _, old in self._seen[len(earlier) - 1 :])
+        return steady or time - self._began >= LONGEST_SETTLE_SECONDS
 
 
 class LightWatch:

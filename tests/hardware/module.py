@@ -68,10 +68,16 @@ def specs():
 
 
 class Module:
-    """Ten frames a second of a table under `light`; 1 needs 23 ms at a gain of 2."""
+    """Ten frames a second of a table under `light`; 1 needs 23 ms at a gain of 2.
+
+    `lamp` is the colour gains that the light needs. As in libcamera's awb.cpp, they are worked out once in ten frames,
+    and after the first ten the gains in use close 5% of their gap each frame.
+    """
 
     def __init__(self, sensor_modes=MODULE_3, autofocus=True):
         self.light, self.tint, self.arm = 1.0, 0, False
+        self.lamp = self.target = self.gains = (1.8, 1.6)
+        self.frames = 0
         self.time, self.controls, self.history = 0.0, {}, []
         self.silent, self.out = False, 0
         self.Picamera2, self._request = specs()
@@ -117,11 +123,22 @@ class Module:
         metadata = {
             "ExposureTime": self.controls.get("ExposureTime") or 23_000,
             "AnalogueGain": self.controls.get("AnalogueGain") or 2 / self.light,
-            "ColourGains": (1.8, 1.6),
+            "ColourGains": self._balance(),
             "LensPosition": 1.1,
         }
         exposed = self.light * metadata["ExposureTime"] * metadata["AnalogueGain"] / 46_000
         return Request(self, metadata, min(255, round(120 * exposed**0.45)))
+
+    def _balance(self):
+        self.frames += 1
+        if self.controls.get("AwbEnable", True):
+            if self.frames <= 10 or self.frames % 10 == 0:
+                self.target = self.lamp
+            speed = 1 if self.frames <= 10 else 0.05
+            self.gains = tuple(now + speed * (goal - now) for now, goal in zip(self.gains, self.target, strict=True))
+        else:
+            self.gains = self.target = self.controls["ColourGains"]
+        return self.gains
 
 
 class Request:

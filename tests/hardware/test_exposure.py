@@ -20,5 +20,5 @@ def test_exposure_avoids_flicker_where_the_gain_allows(found, locked):
 
 def test_settling_waits_for_rest_but_not_for_ever():
     settling = Settling(0)
-    hunting = [settling.is_done(Exposure(10_000, 1 + second % 2, None), second) for second in range(6)]
-    assert hunting == [False] * 5 + [True]
+    hunting = [settling.is_done(Exposure(10_000, 1 + second % 2, None), second) for second in range(9)]
+    assert hunting == [False] * 8 + [True]

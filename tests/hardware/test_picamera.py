@@ -64,6 +64,17 @@ def test_the_locks_are_found_again_when_the_light_changes(change):
     assert len(locks(module)) == module.camera.autofocus_cycle.call_count == 2
 
 
+@pytest.mark.parametrize("switched_at", [4.0, 4.3, 4.6])
+@pytest.mark.parametrize("lamp", [(1.2, 2.6), (2.4, 1.3), (1.65, 1.75)], ids=["warm", "cold", "a little warmer"])
+def test_white_balance_is_locked_only_once_it_has_caught_up_with_a_new_lamp(lamp, switched_at):
+    module = Module()
+    run(module, frames := start(module), switched_at)
+    module.lamp, module.tint = lamp, 9
+    run(module, frames, 12)
+    assert len(locks(module)) == 2
+    assert module.controls["ColourGains"] == pytest.approx(lamp, rel=0.025)
+
+
 def test_a_resting_arm_and_a_passing_shadow_leave_the_locks_alone():
     module = Module()
     run(module, frames := start(module), 4)
