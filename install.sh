@@ -3,8 +3,10 @@
 set -euo pipefail
 umask 022
 
-usage="Usage: sudo ./install.sh [--console]
-  --console  on a Pi with a desktop, boot straight into Azul Companion instead"
+usage="Usage: sudo ./install.sh [--console] [--pc] [--list-packages]
+  --console        on a Pi with a desktop, boot straight into Azul Companion instead
+  --pc             make an appliance of a 64-bit Debian PC, which has no Pi camera and no GPIO
+  --list-packages  only print the system packages that it needs"
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=${AZUL_ROOT:-} # a scratch folder that stands in for /, for tests
@@ -13,6 +15,8 @@ home=$root/var/lib/azul
 units=$root/etc/systemd/system
 python=$root/usr/bin/python3 # the one that apt's picamera2 is built for
 boot_to_console=false
+on_a_pi=true
+only_list=false
 release=""
 
 fail() {
@@ -24,7 +28,9 @@ step() { echo "==> $1"; }
 
 check_machine() {
     (($(id -u) == 0)) || fail "Run this as root: sudo ./install.sh" 2
-    [[ $(dpkg --print-architecture 2>/dev/null) == arm64 ]] ||
+    local architecture
+    architecture=$(dpkg --print-architecture 2>/dev/null) || true
+    [[ $architecture == arm64 || ($architecture == amd64 && $on_a_pi == false) ]] ||
         fail "This installer is for 64-bit Raspberry Pi OS. On another computer, run: make demo" 2
     "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
         fail "This system is too old. Raspberry Pi OS Bookworm or Trixie is needed." 2
@@ -37,11 +43,17 @@ has_desktop() {
     [[ -L $units/display-manager.service && $(systemctl get-default) == graphical.target ]]
 }
 
+list_packages() {
+    local packages=(python3-venv python3-numpy libdrm2 libgbm1 libegl1 libgl1 libgles2 libgl1-mesa-dri libmtdev1)
+    if $on_a_pi; then packages+=(python3-picamera2 python3-gpiozero python3-lgpio); fi
+    if has_desktop && ! $boot_to_console; then packages+=(xwayland x11-xserver-utils x11-utils); fi
+    echo "${packages[*]}"
+}
+
 install_system_packages() {
     step "System packages"
-    local packages=(python3-venv python3-numpy python3-picamera2 python3-gpiozero python3-lgpio)
-    packages+=(libdrm2 libgbm1 libegl1 libgl1 libgles2 libgl1-mesa-dri libmtdev1)
-    if has_desktop && ! $boot_to_console; then packages+=(xwayland x11-xserver-utils x11-utils); fi
+    local packages
+    read -ra packages <<<"$(list_packages)"
     "$here/scripts/system-packages.sh" "${packages[@]}"
 }
 
@@ -62,7 +74,9 @@ build_release() {
         "numpy==$numpy" "$release/source" ||
         fail "The Python packages could not be installed. Check the network and the free space. Nothing was replaced."
     rm -rf "$release/source"
-    "$release/bin/python" -I -c 'import av, cv2, gpiozero, picamera2, companion.cli' ||
+    local modules="av, cv2, gpiozero, companion.cli"
+    if $on_a_pi; then modules+=", picamera2"; fi
+    "$release/bin/python" -I -c "import $modules" ||
         fail "The new version does not start. Run 'sudo apt full-upgrade' and try again. Nothing was replaced."
 }
 
@@ -79,6 +93,8 @@ add_user() {
     fi
     [[ -e $home/settings.toml ]] || runuser -u azul -- env AZUL_HOME="$home" "$release/bin/python" -I -c \
         'from companion.settings import SettingsFile; SettingsFile().change(fullscreen=True)'
+    chown azul:azul "$home/settings.toml"
+    chmod 600 "$home/settings.toml" # it may hold a camera's password
 }
 
 install_units() {
@@ -91,10 +107,12 @@ install_units() {
         systemctl set-default multi-user.target
     fi
     if has_desktop; then
+        rm -f "$units/azul.service.d/console.conf"
         install -D -m 644 -t "$units/azul.service.d" "$here/systemd/desktop.conf"
         install -D -m 644 -t "$root/etc/xdg/autostart" "$here/systemd/azul-display.desktop"
     else
         rm -f "$units/azul.service.d/desktop.conf" "$root/etc/xdg/autostart/azul-display.desktop"
+        install -D -m 644 -t "$units/azul.service.d" "$here/systemd/console.conf"
     fi
 }
 
@@ -112,10 +130,13 @@ switch_over() {
 for option in "$@"; do
     case $option in
     --console) boot_to_console=true ;;
+    --pc) on_a_pi=false ;;
+    --list-packages) only_list=true ;;
     -h | --help) echo "$usage" && exit ;;
     *) fail "$usage" 2 ;;
     esac
 done
+if $only_list; then list_packages && exit; fi
 
 check_machine
 install_system_packages

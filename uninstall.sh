@@ -25,7 +25,7 @@ for unit in azul.service azul-power-off.path; do
     if [[ -e $units/$unit ]]; then systemctl disable --quiet --now "$unit"; fi
 done
 if [[ -e $root/opt/azul/had-desktop ]]; then systemctl set-default graphical.target; fi
-rm -f "$units"/azul{.service,-power-off.path,-power-off.service} "$units/azul.service.d/desktop.conf"
+rm -f "$units"/azul{.service,-power-off.path,-power-off.service} "$units"/azul.service.d/{console,desktop}.conf
 rmdir "$units/azul.service.d" 2>/dev/null || true # it stays if the owner has put a file of their own there
 rm -f "$root/etc/xdg/autostart/azul-display.desktop"
 if grep -qs /opt/azul "$root/usr/local/bin/companion"; then rm "$root/usr/local/bin/companion"; fi

@@ -79,10 +79,14 @@ class FakePanel:
 class FakeWatchdog:
     def __init__(self) -> None:
         self.beaten: set[str] = set()
+        self.status = ""
         self.stopped = False
 
     def beat(self, part: str) -> None:
         self.beaten.add(part)
+
+    def report(self, status: str) -> None:
+        self.status = status
 
     def stopping(self) -> None:
         self.stopped = True

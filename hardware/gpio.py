@@ -1,21 +1,19 @@
 """The panel on GPIO pins, through gpiozero."""
 
-import os
 import queue
 import threading
-import warnings
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
+from hardware.errors import HardwareError
+from hardware.gpio_chip import pin_factory
 from hardware.panel import Light, Pins, Press, Sound
 
 BOUNCE_SECONDS = 0.03
 HOLD_SECONDS = 3.0
 BLINK_SECONDS = {Light.WAITING: 0.8, Light.FLAGGED: 0.12}
-BOARD_MODEL = Path("/proc/device-tree/model")
 
 # (hertz, seconds); 0 is a rest. A piezo disc is loudest from 2 to 4 kHz.
 TUNES: dict[Sound, tuple[tuple[int, float], ...]] = {
@@ -28,10 +26,12 @@ TUNES: dict[Sound, tuple[tuple[int, float], ...]] = {
 
 
 class GpioPanel:
+    """On a gpiozero pin factory, this computer's own by default. Missing GPIO only sets its `notice`."""
+
     def __init__(
         self,
         on_press: Callable[[Press], None],
-        pins: Pins,
+        pins: Pins = Pins(),
         muted: bool = False,
         factory: Any = None,
         hold_seconds: float = HOLD_SECONDS,
@@ -81,17 +81,11 @@ class GpioPanel:
             self._devices.pop().close()
 
     def _own_factory(self) -> Any:
-        if not BOARD_MODEL.exists() and "GPIOZERO_PIN_FACTORY" not in os.environ:
-            self._problems.append("This computer has no GPIO, so there are no buttons, light or sound.")
-            return None
-        gpiozero = import_module("gpiozero")
         try:
-            with warnings.catch_warnings(action="ignore"):  # one for each pin library that it tries
-                gpiozero.Device.ensure_pin_factory()
-        except Exception as error:  # each pin library fails in its own way
-            self._problems.append(f"GPIO cannot be opened ({error}), so there are no buttons, light or sound.")
+            return pin_factory()
+        except HardwareError as error:
+            self._problems.append(f"{error}, so there are no buttons, light or sound.")
             return None
-        return gpiozero.Device.pin_factory
 
     def _wire(self, pins: Pins, hold_seconds: float) -> None:
         gpiozero = import_module("gpiozero")
@@ -103,7 +97,7 @@ class GpioPanel:
             button.when_held = self._pause_held
             button.when_released = self._pause_released
         self._led = self._device("LED", gpiozero.LED, pins.led)
-        self._buzzer = self._device("buzzer", gpiozero.PWMOutputDevice, pins.buzzer)
+        self._buzzer = self._device("buzzer", partial(gpiozero.PWMOutputDevice, frequency=None), pins.buzzer)
         if self._buzzer is not None:
             self._player.start()
 
@@ -138,5 +132,6 @@ class GpioPanel:
                     buzzer.frequency = hertz
                 buzzer.value = 0.5 if hertz else 0
                 self._closing.wait(seconds)
-            buzzer.value = 0
+            buzzer.frequency = None  # lgpio's software PWM keeps waking even at a duty of 0
+            buzzer.value = 0  # it may have stopped in the high half of a cycle
             self._closing.wait(0.05)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Protocol
 
 
 class Press(StrEnum):
@@ -56,12 +56,3 @@ class Panel(Protocol):
     def play(self, sound: Sound) -> None: ...
 
     def close(self) -> None: ...
-
-
-def open_panel(
-    on_press: Callable[[Press], None], pins: Pins = Pins(), muted: bool = False, factory: Any = None
-) -> Panel:
-    """The panel on a gpiozero pin factory (this computer's own by default). Missing GPIO only sets its `notice`."""
-    from hardware.gpio import GpioPanel
-
-    return GpioPanel(on_press, pins, muted, factory)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 CAMERA_LOOP = "camera loop"
 SCREEN = "screen"
+SHOWING = "The screen is showing."  # the status of a service that is as it should be
 
 
 class Watchdog:
@@ -41,6 +42,11 @@ class Watchdog:
                 return
             if self._send("READY=1\nWATCHDOG=1" if self._fed is None else "WATCHDOG=1"):
                 self._fed, self._silent = now, set(self._parts)
+
+    def report(self, status: str) -> None:
+        """One line for `systemctl status` and `companion doctor`."""
+        if self._address:
+            self._send(f"STATUS={' '.join(status.split())}")
 
     def stopping(self) -> None:
         """Say that the product is ending on purpose."""

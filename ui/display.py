@@ -1,10 +1,14 @@
 """Finds the display and opens Kivy's window on it. Importing this does not import Kivy."""
 
+import logging
 import os
 import sys
 from dataclasses import dataclass
+from io import StringIO
 from pathlib import Path
 from typing import Any, Literal
+
+from ui.diagnosis import why_no_window
 
 FRAMES_A_SECOND = 30  # how often Kivy looks for touches; it draws only when something has changed
 CONNECTORS = Path("/sys/class/drm")
@@ -19,8 +23,8 @@ class Display:
     size: tuple[int, int] | None = None  # None: the whole panel, or a window of 1000x600 on a desktop
     fullscreen: bool = False
     rotation: int = 0
-    touch: Literal["mouse", "mtdev"] = "mouse"  # one route only, or each finger arrives twice
-    touch_rotation: int = 0  # these three apply to mtdev
+    touch: Literal["auto", "mtdev"] = "auto"  # "mtdev" reads touchscreens directly even on a desktop
+    touch_rotation: int = 0  # these three apply to touchscreens that are read directly
     invert_x: bool = False
     invert_y: bool = False
     offscreen: bool = False  # for screenshots and tests
@@ -28,19 +32,24 @@ class Display:
 
 def driver() -> str | None:
     """The SDL video driver that has a screen behind it; "" for the system's own; None if there is no screen."""
-    if chosen := os.environ.get("SDL_VIDEODRIVER"):
+    chosen = os.environ.get("SDL_VIDEODRIVER", "").lower()
+    if chosen and chosen != "kmsdrm":
         return None if chosen == "dummy" else chosen
     if not sys.platform.startswith("linux"):
         return ""
-    if os.environ.get("DISPLAY"):
+    if os.environ.get("DISPLAY") and not chosen:
         return "x11"  # Kivy's SDL has no Wayland driver, so a Wayland desktop is reached through XWayland
+    return "kmsdrm" if _is_connected() else None
+
+
+def _is_connected() -> bool:
     for status in CONNECTORS.glob("card*-*/status"):
         try:
-            if status.read_text().strip() == "connected":
-                return "kmsdrm"
+            if status.read_text(encoding="ascii").strip() == "connected":
+                return True
         except OSError:
             continue
-    return None
+    return False
 
 
 def available() -> bool:
@@ -48,24 +57,30 @@ def available() -> bool:
     return driver() is not None
 
 
+def reads_touchscreens(display: Display) -> bool:
+    """Whether the open window must read touchscreens itself. A desktop turns each finger into a click."""
+    return display.touch == "mtdev" or os.environ.get("SDL_VIDEODRIVER") == "kmsdrm"
+
+
 def open_window(display: Display) -> Any:
-    """Kivy's one window. A later call returns the same one."""
+    """Kivy's one window. A later call returns the same one, or tries again if there was none."""
     if "kivy.core.window" not in sys.modules:
         _prepare(display)
+    log = logging.StreamHandler(StringIO())
+    log.setLevel(logging.ERROR)
+    logging.getLogger("kivy").addHandler(log)
     try:
         from kivy.core.window import Window
-    except (SystemExit, OSError) as error:
-        raise NoDisplay(_refusal()) from error
+    except (SystemExit, OSError):
+        Window = None
+    finally:
+        logging.getLogger("kivy").removeHandler(log)
     if Window is None:
-        raise NoDisplay(_refusal())
+        for name in [name for name in sys.modules if name.startswith("kivy.core.window")]:
+            if not name.endswith("._window_sdl2"):  # Kivy opens its window on import; a compiled module loads once
+                del sys.modules[name]
+        raise NoDisplay(why_no_window(os.environ.get("SDL_VIDEODRIVER", ""), log.stream.getvalue()))
     return Window
-
-
-def _refusal() -> str:
-    return (
-        f"No window could be opened with the video driver {os.environ.get('SDL_VIDEODRIVER', 'of this system')}. "
-        "Check the display, and install the graphics libraries: sudo apt install libgl1 libegl1 libgl1-mesa-dri"
-    )
 
 
 def _prepare(display: Display) -> None:
@@ -77,11 +92,9 @@ def _prepare(display: Display) -> None:
     os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's software renderer queues 100 MB of frames for its threads
     os.environ.update(KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1", KIVY_LOG_MODE="PYTHON")
     os.environ.update(KIVY_WINDOW="sdl2", KIVY_TEXT="sdl2", KIVY_IMAGE="sdl2,pil")
-
-    import logging
-
-    logging.getLogger("kivy").propagate = False
-    logging.getLogger("kivy").addHandler(logging.NullHandler())
+    if (logger := logging.getLogger("kivy")).propagate:
+        logger.propagate = False
+        logger.addHandler(logging.NullHandler())
 
     from kivy.config import Config
 
@@ -93,9 +106,5 @@ def _prepare(display: Display) -> None:
     Config.setall("kivy", {"exit_on_escape": 0, "keyboard_mode": "system", "window_icon": ""})
     for route in Config.options("input"):
         Config.remove_option("input", route)
-    if display.touch == "mtdev":
-        turn = f"param=rotation={display.touch_rotation}"
-        flips = f"param=invert_x={int(display.invert_x)},param=invert_y={int(display.invert_y)}"
-        Config.set("input", "%(name)s", f"probesysfs,provider=mtdev,{turn},{flips}")
-    else:
+    if display.touch != "mtdev" or chosen == "kmsdrm":  # on a desktop, both routes would bring each finger twice
         Config.set("input", "mouse", "mouse,disable_multitouch")

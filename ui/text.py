@@ -9,7 +9,7 @@ from kivy.graphics import Color, Rectangle
 from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, OptionProperty, StringProperty
 from kivy.uix.widget import Widget
 
-from ui import script, theme
+from ui import bidi, theme
 from ui.theme import look, u
 
 LINE_PITCH = {False: 1.22, True: 1.42}  # of the font's size; Persian letters reach further up and down
@@ -40,12 +40,12 @@ def _label(line: str, pixels: int, bold: bool) -> Any:
 
 
 def width_of(line: str, pixels: int, bold: bool = False) -> int:
-    return _width(script.drawn(line, look.right_to_left), pixels, bold)
+    return _width(bidi.drawn(line, look.right_to_left), pixels, bold)
 
 
 def write(line: str, x: float, y: float, pixels: int, bold: bool = False, anchor: float = 0.5) -> None:
     """Draw one line on the open canvas, with its middle at height y. `anchor` is the share of it left of x."""
-    line = script.drawn(line, look.right_to_left)
+    line = bidi.drawn(line, look.right_to_left)
     if line.strip():
         texture = _label(line, pixels, bold).texture
         left = x - (texture.width - 4) * anchor - 2
@@ -103,7 +103,7 @@ class Text(Painted):
             return bool(width_of(line, pixels, self.bold) <= self.width)
 
         while True:
-            lines = script.wrap(self.text, fits)
+            lines = bidi.wrap(self.text, fits)
             pitch = pixels * LINE_PITCH[look.right_to_left]
             room = int((self.height - pixels * 1.05) // pitch) + 1
             self.cut = len(lines) > room or not all(map(fits, lines))
@@ -112,5 +112,5 @@ class Text(Painted):
             if pixels <= smallest:
                 room = max(room, 1)
                 lines = [*lines[: room - 1], " ".join(lines[room - 1 :])] if len(lines) > room else lines
-                return pixels, [line if fits(line) else script.shorten(line, fits) for line in lines]
+                return pixels, [line if fits(line) else bidi.shorten(line, fits) for line in lines]
             pixels = max(smallest, int(pixels * SHRINK))

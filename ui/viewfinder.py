@@ -19,7 +19,7 @@ LOUPE_ZOOM = 3
 
 
 class AimBody(Box):
-    pass
+    model = ObjectProperty(None, rebind=True)  # the one body that stays while its model changes
 
 
 class Viewfinder(Painted):

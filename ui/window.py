@@ -6,11 +6,13 @@ from typing import Any
 
 from ui import theme
 from ui.commands import Command, Press, Type
-from ui.display import Display, open_window
+from ui.display import Display, open_window, reads_touchscreens
 from ui.model import Picker, View
+from ui.touchscreens import LOOK_SECONDS, TouchReaders
 
 TITLE = "Azul Companion"
 POLL_SECONDS = 0.03  # just under one frame
+LOST_FRAMES = 1  # with no desktop, SDL rebuilds its surface at the first swap and throws that frame away
 ENTER, PAD_ENTER, SPACE, TAB, BACKSPACE, ESCAPE, UP, DOWN, RIGHT, LEFT = 13, 271, 32, 9, 8, 27, 273, 274, 275, 276
 KEYS = {
     ENTER: "confirm",
@@ -34,13 +36,19 @@ class Window:
         from ui.screen import Screen
 
         self._latest, self._send, self._loop = latest, send, EventLoop
+        self._display, self._frames = display, 0
         self.screen = Screen(size=self.native.size)
         self.screen.bind(on_command=lambda _screen, command: self._command(command))
         self.native.set_title(TITLE)
         self.native.clearcolor = theme.GROUND
         self.native.add_widget(self.screen)
-        self.native.bind(on_key_down=self._key, on_textinput=self._text)
+        self.native.bind(on_key_down=self._key, on_textinput=self._text, on_flip=self._flipped)
         self.update()
+
+    @property
+    def showing(self) -> bool:
+        """Whether a frame has reached the display."""
+        return self._frames > LOST_FRAMES
 
     def update(self) -> None:
         view = self._latest()
@@ -59,12 +67,16 @@ class Window:
             else:
                 stopTouchApp()
 
-        polling = Clock.schedule_interval(poll, POLL_SECONDS)
+        timers = [Clock.schedule_interval(poll, POLL_SECONDS)]
+        if reads_touchscreens(display := self._display):
+            readers = TouchReaders(display.touch_rotation, display.invert_x, display.invert_y)
+            timers += [Clock.schedule_once(readers.look), Clock.schedule_interval(readers.look, LOOK_SECONDS)]
         try:
             self._loop.quit = False
             runTouchApp()
         finally:
-            polling.cancel()
+            for timer in timers:
+                timer.cancel()
             self.close()
 
     def step(self) -> None:
@@ -73,8 +85,13 @@ class Window:
         self._loop.idle()
 
     def close(self) -> None:
-        self.native.unbind(on_key_down=self._key, on_textinput=self._text)
+        self.native.unbind(on_key_down=self._key, on_textinput=self._text, on_flip=self._flipped)
         self.native.remove_widget(self.screen)
+
+    def _flipped(self, _window: Any) -> None:
+        self._frames += 1
+        if not self.showing:  # a screen that never changes is never drawn again
+            self.native.canvas.ask_update()
 
     def _command(self, command: Command) -> None:
         self._send(command)

@@ -5,11 +5,14 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
-from companion.cli.output import say_error
+from companion.cli.output import discard, say_error
 from companion.errors import CompanionError
+from hardware.addresses import without_secrets
+from hardware.memory import is_out_of_memory
 
 # The summaries stand here so that `--help` imports none of the modules.
 COMMANDS = {
@@ -50,7 +53,7 @@ class Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush complains
+            discard(sys.stdout)
             ctx.exit(0)
         except KeyboardInterrupt:
             say_error("Interrupted.")
@@ -76,7 +79,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("AZUL_DEBUG"):
             raise
-        say_error(explain(error))
+        say_error(_without_secrets(explain(error), sys.argv[1:] if arguments is None else arguments))
         return error.exit_code if isinstance(error, CompanionError) else 2
     return status if isinstance(status, int) else 0
 
@@ -89,18 +92,42 @@ def explain(error: Exception) -> str:
         return error.format_message()
     if type(error).__module__.partition(".")[0] in OWN_PACKAGES:  # the leaves cannot share a root class with the hub
         return str(error)
+    if is_out_of_memory(error):
+        return "There is not enough memory for this. Close other programs, and try again."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this."
     return f"Unexpected {type(error).__name__}: {error}. Run again with AZUL_DEBUG=1 and report what it prints."
+
+
+def _without_secrets(message: str, arguments: Sequence[str]) -> str:
+    """A camera's address that was given in the wrong place comes back in the message, perhaps as a path or quoted."""
+    for argument in arguments:
+        typed = argument.partition("=")[2] if argument.startswith("-") and "=" in argument else argument
+        if (shown := without_secrets(typed)) != typed:
+            for spelling in (typed, str(Path(typed)), repr(typed)[1:-1]):
+                message = message.replace(spelling, shown)
+    return message
+
+
+def _open_closed_streams() -> None:
+    """A launcher may close any of the three. Left free, its number would go to the next file that is opened."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
 
 
 def main() -> None:
     # The arrays here are small, so BLAS threads only spin. This must be said before numpy loads.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(name, "1")
+    _open_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    status = run()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # it has been said already, or cannot be
+            discard(stream)
+    sys.exit(status)

@@ -13,8 +13,8 @@ from companion.cli.play import NO_CAMERA
 from companion.doctor import computer, devices
 from companion.doctor.findings import Finding, Health
 from companion.settings import Settings, SettingsFile, settings_path
-from hardware.gpio import BOARD_MODEL
-from hardware.panel import open_panel
+from hardware.gpio import GpioPanel
+from hardware.gpio_chip import is_a_pi
 
 
 @click.command()
@@ -63,7 +63,7 @@ def examine(data_dir: Path, camera: str | None, wiring: bool) -> Iterator[Findin
 
 
 def _examine_panel(settings: Settings, wiring: bool) -> Iterator[Finding]:
-    with closing(open_panel(lambda press: None, settings.pins)) as panel:
-        yield (gpio := devices.check_gpio(panel, BOARD_MODEL.exists()))
+    with closing(GpioPanel(lambda press: None, settings.pins)) as panel:
+        yield (gpio := devices.check_gpio(panel, is_a_pi()))
         if wiring and gpio.health == Health.OK:
             yield devices.try_panel(panel, say_error)

@@ -66,7 +66,7 @@ def command(
     from companion.records.writing import record_of
     from companion.settings import SettingsFile, settings_path
     from hardware.cameras import open_feed
-    from hardware.panel import open_panel
+    from hardware.gpio import GpioPanel
     from hardware.power import power_off
     from hardware.watchdog import CAMERA_LOOP, SCREEN, Watchdog
 
@@ -86,7 +86,7 @@ def command(
     watchdog = Watchdog()
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(data_dir))
-        with suppress(CompanionError):  # the defaults hold, and a full disk is reported by the journal
+        with suppress(CompanionError, OSError):  # the defaults hold, and a full disk is reported by the journal
             SettingsFile(settings_path(data_dir)).create()
         if journal.unfinished and (new or game not in (None, journal.games[-1].summary.game)):
             journal.leave()
@@ -96,18 +96,20 @@ def command(
             limit = (record_limit or settings.record_limit_mb) * 1_000_000
             recorder = stack.enter_context(closing(Recorder(referee, record, limit)))
         presenter = Presenter(referee)
-        panel = stack.enter_context(closing(open_panel(presenter.press, settings.pins, settings.muted)))
+        panel = stack.enter_context(closing(GpioPanel(presenter.press, settings.pins, settings.muted)))
         if panel.notice:
             referee.notify(Notice(About.NO_GPIO, panel.notice))
+        if journal.set_aside:
+            referee.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report, detail=journal.set_aside.name))
         if problems:
             referee.notify(Notice(About.SETTINGS, " ".join(problems)))
-        for listener in (announcer(as_json, advise=headless), signaller(panel)):
+        for listener in (announcer(as_json, advise=headless, outlast_output=True), signaller(panel)):
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
         if feed:
             stack.enter_context(feed)
         live = Live(referee, feed, recorder, lambda: watchdog.beat(CAMERA_LOOP))
-        run_table(live, presenter, headless, lambda: watchdog.beat(SCREEN), need_camera)
+        run_table(live, presenter, headless, lambda: watchdog.beat(SCREEN), need_camera, watchdog.report)
         watchdog.stopping()
     if journal.problem and (history := referee.status.history):
         say_error(f"{journal.problem} Here is the game as a record, so that it is not lost:")

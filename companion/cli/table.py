@@ -1,8 +1,11 @@
 """What `play` and `demo` share: running a live table, with a window or without, and telling of it."""
 
+import sys
+import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from companion.cli.output import say, say_error, say_json
+from companion.cli.output import discard, say, say_error, say_json
 from companion.history import Event
 from companion.journal.database import NO_ROOM
 from companion.loop.announcements import announcements
@@ -13,13 +16,18 @@ from companion.loop.status import Status
 from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
+from hardware.watchdog import SHOWING
 from ui.display import NoDisplay, available
 
 PREFIXES = {"flag": "Flag: ", "question": "Question: "}
+RETRY_SECONDS = 10.0  # between attempts to open a window on a display that refuses one
 
 
-def announcer(as_json: bool, advise: bool = False) -> Listener:
-    """With `advise`, it also says what to change about the view, once for each kind of advice."""
+def announcer(as_json: bool, advise: bool = False, outlast_output: bool = False) -> Listener:
+    """With `advise`, it also says what to change about the view, once for each kind of advice.
+
+    With `outlast_output`, the game goes on when nobody is reading any more.
+    """
     advised: set[str] = set()
 
     def announce(before: Status, after: Status, events: Sequence[Event]) -> None:
@@ -31,8 +39,12 @@ def announcer(as_json: bool, advise: bool = False) -> Listener:
                     advised.add(advice.code)
                     say_error(sentence(advice))
         except OSError as error:
-            if error.errno not in NO_ROOM:  # a log on a full disk must not stop the game
+            if error.errno in NO_ROOM:  # a log on a full disk must not stop the game
+                return
+            if not outlast_output:
                 raise
+            discard(sys.stdout)
+            say_error(f"The output has closed ({error.strerror}). The game goes on, and is still stored.")
 
     return announce
 
@@ -56,20 +68,36 @@ def run_table(
     headless: bool,
     heartbeat: Callable[[], None] = lambda: None,
     on_headless: Callable[[], None] = lambda: None,
+    report: Callable[[str], None] = lambda status: None,
 ) -> None:
-    """`on_headless` is called if there is no window. A display that turns up late, as it may at boot, is used."""
+    """`on_headless` is called if there is no window, and `report` is told how the screen stands.
+
+    A display that is plugged in late, or that another program lets go of, is used.
+    """
     with stopped_by_signals(live.stop), live:
-        if headless or not available():
+        if headless:
             on_headless()
-            if not headless:
-                say_error("No display was found, so this runs headless.")
-            if not run_headless(live, presenter, heartbeat, until=lambda: not headless and available()):
-                return
+            run_headless(live, presenter, heartbeat, until=lambda: False)
+            return
         from companion.presenter.window import run_window
 
-        try:
-            run_window(presenter, display_of(live.referee.status.settings), heartbeat=heartbeat, stop=live.stop)
-        except NoDisplay as error:
+        said = ""
+        while True:
+            problem, due = "No display was found, so this runs headless.", 0.0
+            if available():
+                display = display_of(live.referee.status.settings)
+                try:
+                    run_window(presenter, display, heartbeat, live.stop, on_showing=lambda: report(SHOWING))
+                    return
+                except NoDisplay as error:
+                    problem, due = f"{error} Meanwhile this runs headless.", time.monotonic() + RETRY_SECONDS
             on_headless()
-            say_error(f"{str(error).rstrip('.')}. Meanwhile this runs headless.")
-            run_headless(live, presenter, heartbeat, until=lambda: False)
+            if problem != said:
+                say_error(said := problem)
+                report(problem)
+            if not run_headless(live, presenter, heartbeat, until=partial(_can_try, due)):
+                return
+
+
+def _can_try(due: float) -> bool:
+    return time.monotonic() >= due and available()

@@ -16,7 +16,8 @@ from hardware.panel import Light, Panel, Sound
 from ui.display import Display
 
 HEADLESS_SECONDS = 0.1  # between looks at the buttons
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# Windows has no SIGHUP, and only Windows has SIGBREAK.
+STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 
 
 def display_of(settings: Settings) -> Display:
@@ -24,7 +25,7 @@ def display_of(settings: Settings) -> Display:
         settings.window_size,
         settings.fullscreen,
         settings.rotation,
-        "mtdev" if settings.touch == "mtdev" else "mouse",
+        "mtdev" if settings.touch == "mtdev" else "auto",
         settings.touch_rotation,
         settings.touch_invert_x,
         settings.touch_invert_y,

@@ -13,15 +13,21 @@ def run_window(
     display: Display,
     heartbeat: Callable[[], object] | None = None,
     stop: threading.Event | None = None,
+    on_showing: Callable[[], object] | None = None,
 ) -> None:
     """Run on the main thread until the window is closed or `stop` is set. Raises `ui.display.NoDisplay`.
 
-    `heartbeat` is called at every frame, whether or not anything is drawn.
+    `heartbeat` is called at every frame, whether or not anything is drawn; `on_showing` once the first can be seen.
     """
+    window = Window(display, presenter.view, presenter.handle)
 
     def going_on() -> bool:
+        nonlocal on_showing
         if heartbeat:
             heartbeat()
+        if on_showing and window.showing:
+            on_showing()
+            on_showing = None
         return not (stop and stop.is_set())
 
-    Window(display, presenter.view, presenter.handle).run(going_on)
+    window.run(going_on)

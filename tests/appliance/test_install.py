@@ -76,9 +76,35 @@ def test_a_fresh_install_on_lite(pi, numpy):
     assert [(pi.root / "opt/azul/current").resolve()] == pi.releases()
     assert {path.name for path in pi.units.iterdir()} == {
         "azul.service",
+        "azul.service.d",
         "azul-power-off.path",
         "azul-power-off.service",
     }
+
+
+def test_only_without_a_desktop_does_the_service_take_the_console(pi):
+    console = "etc/systemd/system/azul.service.d/console.conf"
+    pi.run("install.sh")
+    assert {"Conflicts=getty@tty1.service", "TTYPath=/dev/tty1", "StandardInput=tty"} <= set(
+        (pi.root / console).read_text().splitlines()
+    )
+    pi.add_desktop()
+    pi.run("install.sh")
+    assert console not in pi.files()
+
+
+def test_an_upgrade_makes_the_settings_private(pi):
+    pi.run("install.sh")
+    (pi.home / "settings.toml").chmod(0o644)
+    pi.run("install.sh")
+    assert (pi.home / "settings.toml").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_pc_must_be_asked_for_and_gets_none_of_the_pis_packages(pi):
+    assert pi.run("install.sh", ARCHITECTURE="amd64").returncode == 2
+    assert pi.run("install.sh", "--pc", ARCHITECTURE="amd64").returncode == 0
+    assert "libmtdev1" in pi.log.read_text()
+    assert "picamera2" not in pi.log.read_text()
 
 
 def test_an_upgrade_replaces_the_program_and_nothing_of_the_familys(pi):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 UNITS = Path(__file__).resolve().parents[2] / "systemd"
+SHOWING = b"STATUS=The screen is showing."
 
 
 def values(unit, key):
@@ -43,11 +44,14 @@ def test_the_service_starts_feeds_the_watchdog_and_stops_cleanly(settings):
         with subprocess.Popen(command, cwd=home, env=environment, stderr=subprocess.PIPE, text=True) as service:
             try:
                 heard = [systemd.recv(100) for _ in range(3)]
+                while SHOWING not in heard or len(heard) < 4:
+                    heard.append(systemd.recv(100))
+                heard.remove(SHOWING)
                 service.terminate()
                 errors = service.communicate(timeout=60)[1]
             finally:
                 service.kill()
-        assert heard == [b"READY=1\nWATCHDOG=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+        assert heard[:3] == [b"READY=1\nWATCHDOG=1", b"WATCHDOG=1", b"WATCHDOG=1"]
         assert service.returncode == 0, errors
         assert "headless" not in errors
         assert not (home / "power-off").exists()

@@ -4,7 +4,9 @@ import sys
 
 import pytest
 
-from ui import display
+from companion.loop.outputs import display_of
+from companion.settings import SettingsFile
+from ui import diagnosis, display
 
 
 @pytest.fixture
@@ -43,13 +45,48 @@ def test_a_driver_that_fails_is_reported_and_does_not_kill_the_process(tmp_path)
     assert done.stdout.startswith("No window could be opened")
 
 
-@pytest.mark.parametrize(("touch", "route"), [("mouse", "mouse"), ("mtdev", "%(name)s")])
-def test_kivy_starts_quietly_with_one_route_for_touches(tmp_path, touch, route):
+@pytest.mark.parametrize(("touch", "routes"), [("auto", ["mouse"]), ("mtdev", [])])
+def test_kivy_starts_quietly_and_no_finger_arrives_twice_on_a_desktop(tmp_path, touch, routes):
     code = (
         f"window = open_window(Display((720, 1280), rotation=90, touch={touch!r}, offscreen=True))\n"
         "from kivy.config import Config\n"
         "print(tuple(window.size), Config.options('input'), sys.stderr is sys.__stderr__)"
     )
     done = run(code, tmp_path)
-    assert (done.stdout, done.stderr) == (f"(1280, 720) {[route]} True\n", "")
+    assert (done.stdout, done.stderr) == (f"(1280, 720) {routes} True\n", "")
     assert not (tmp_path / ".kivy").exists()
+
+
+def test_the_services_choice_of_driver_waits_for_a_display(connector, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "kmsdrm")
+    connector.write_text("disconnected\n")
+    assert not display.available()
+    connector.write_text("connected\n")
+    assert display.driver() == "kmsdrm"
+
+
+def test_a_window_opens_at_a_later_try(tmp_path):
+    code = (
+        "try: open_window(Display())\n"
+        "except NoDisplay as error: print(error)\n"
+        "print(tuple(open_window(Display((640, 400), offscreen=True)).size))"
+    )
+    refusal, size = run(code, tmp_path, SDL_VIDEODRIVER="no-such-driver").stdout.splitlines()
+    assert "(no-such-driver not available)" in refusal
+    assert "libgl1" not in refusal
+    assert size == "(640, 400)"
+
+
+def test_a_library_is_blamed_only_when_it_is_missing(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(diagnosis, "CONSOLE", {"libnone.so.1": "libnone1"})
+    assert "sudo apt install libnone1 " in diagnosis.why_no_window("kmsdrm", "")
+    assert "apt" not in diagnosis.why_no_window("x11", "")
+
+
+@pytest.mark.parametrize(("driver", "directly"), [("kmsdrm", True), ("x11", False)])
+@pytest.mark.parametrize("written", ["", 'touch = "mouse"'], ids=["by default", "as the first release wrote it"])
+def test_touchscreens_are_read_directly_where_there_is_no_desktop(tmp_path, monkeypatch, driver, directly, written):
+    (tmp_path / "settings.toml").write_text(written)
+    monkeypatch.setenv("SDL_VIDEODRIVER", driver)
+    assert display.reads_touchscreens(display_of(SettingsFile(tmp_path / "settings.toml").load())) == directly

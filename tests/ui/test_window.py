@@ -11,6 +11,7 @@ from companion.simulation import Story
 from hardware.panel import Pins
 from tests.ui.evening import Evening
 from ui.display import Display
+from ui.window import Window
 
 
 @pytest.fixture
@@ -114,6 +115,23 @@ def test_a_lost_camera_is_shown_until_it_is_back(appliance):
     assert appliance.touch("banner").body.text == "The cable is loose."
     appliance.referee.report_camera(Camera.RUNNING)
     assert (appliance.view.kind, appliance.view.banner) == ("play", None)
+
+
+def test_a_screen_that_never_changes_is_drawn_twice_because_the_first_frame_may_be_lost(appliance):
+    frames_drawn(appliance, 4)
+    appliance.window.close()
+    window = appliance.window = Window(Display(offscreen=True), appliance.presenter.view, appliance.presenter.handle)
+    assert (frames_drawn(appliance, 1), window.showing) == (1, False)
+    assert window.native.canvas.needs_redraw
+    assert (frames_drawn(appliance, 1), window.showing) == (1, True)
+
+
+def test_the_aiming_screens_advice_follows_the_camera(appliance):
+    appliance.referee.report_camera(Camera.STARTING)
+    assert "The camera is starting." in appliance.texts()
+    appliance.referee.report_camera(Camera.LOST, "No camera was found.")
+    assert "The camera is starting." not in appliance.texts()
+    assert appliance.view.body.text in appliance.texts()
 
 
 def test_the_window_beats_until_it_is_stopped(appliance):

@@ -9,7 +9,7 @@ from companion.cli import run
 from companion.doctor import computer, devices
 from hardware.fakes import FakeCamera
 from hardware.feed import Feed
-from hardware.panel import open_panel
+from hardware.gpio import GpioPanel
 from tests.hardware.media import card, write_film
 
 
@@ -18,7 +18,7 @@ def doctor(tmp_path, monkeypatch, capsys):
     """On a computer with no display and no service, whose camera is a short film."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setattr(computer, "service_state", lambda: None)
-    monkeypatch.setattr("companion.cli.doctor.open_panel", lambda *_: SimpleNamespace(notice="", close=lambda: None))
+    monkeypatch.setattr("companion.cli.doctor.GpioPanel", lambda *_: SimpleNamespace(notice="", close=lambda: None))
     film = write_film(tmp_path / "a.mp4", [card()])
 
     def examine(camera=("--camera", str(film))):
@@ -99,7 +99,7 @@ def test_a_button_with_a_loose_wire_is_named():
             factory.pin(number).drive_low()
             factory.pin(number).drive_high()
 
-    with MockFactory(pin_class=MockPWMPin) as factory, closing(open_panel(print, factory=factory)) as panel:
+    with MockFactory(pin_class=MockPWMPin) as factory, closing(GpioPanel(print, factory=factory)) as panel:
         assert devices.try_panel(panel, press_all_but_undo, seconds=0).message == "No press came from: undo."
 
 
