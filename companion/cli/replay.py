@@ -30,8 +30,15 @@ PROGRESS_SECONDS = 5.0  # between lines of progress where there is no terminal t
 @house_option
 @expect_option
 @data_dir_option
+@click.option("--explain", is_flag=True, help="On standard error, give the hypotheses behind each decision.")
 def command(
-    source: Path, as_json: bool, game: str | None, options: dict[str, object], expect: Path | None, data_dir: Path
+    source: Path,
+    as_json: bool,
+    game: str | None,
+    options: dict[str, object],
+    expect: Path | None,
+    data_dir: Path,
+    explain: bool,
 ) -> None:
     """Follow a recorded game from a video or a folder of stills. Nothing is stored."""
     from companion.journal.calibration import FILE_NAME, load_calibration
@@ -42,7 +49,7 @@ def command(
     expected = load_expected(expect, game_differences, "replay") if expect else None
     recording = open_recording(source)
     calibration = load_calibration(source) if (source / FILE_NAME).is_file() else taught_colours(data_dir)
-    statuses = follow(with_progress(recording), game, calibration, options)
+    statuses = follow(with_progress(recording), game, calibration, options, say_error if explain else None)
     games = [(status.history, report(status.history, status)) for status in statuses if status.history]
     if not games:
         raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")
@@ -83,7 +90,10 @@ def say_game(history: "History", record: "Fields") -> None:
     from companion.cli.results import say_scores
     from companion.presenter.sentences import sentence
 
-    lines = [(turn.time, sentence(turn, history.names, game=history.game.name)) for turn in history.turns]
+    lines = [
+        (turn.time, sentence(turn, history.names, game=history.game.name) + " (worked out, not seen)" * turn.inferred)
+        for turn in history.turns
+    ]
     for round_ in history.rounds:
         dealt = 0.0 if round_.deal_index is None else history.entries[round_.deal_index].step.time
         lines.append((dealt - 0.001, f"Round {round_.number + 1}"))

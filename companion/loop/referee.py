@@ -61,12 +61,14 @@ class Referee:
         calibration: Calibration = UNCALIBRATED,
         camera: Camera = Camera.NONE,
         options: Mapping[str, object] | None = None,
+        explain: Callable[[str], None] | None = None,
     ) -> None:
         self.listeners: list[Listener] = []
         self.sight = Sight(game, calibration)
         self._game = game
         self._journal = journal
         self._tracker = Tracker(journal.unfinished if journal else (), game, options=options)
+        self._tracker.explain = explain
         self._commands: SimpleQueue[Command] = SimpleQueue()
         self._lock = self._tracker.lock  # never held during a search
         self._look_again = False

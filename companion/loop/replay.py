@@ -1,6 +1,6 @@
 """Following a recording from end to end. Nothing is stored, and nobody answers questions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from companion.history import Event, History, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration
@@ -18,9 +18,10 @@ def follow(
     game: str | None = None,
     calibration: Calibration = UNCALIBRATED,
     options: Mapping[str, object] | None = None,
+    explain: Callable[[str], None] | None = None,
 ) -> list[Status]:
     """The last status of each game in which somebody moved; with no such game, the last status of all."""
-    referee = Referee(game=game, calibration=calibration, camera=Camera.RUNNING, options=options)
+    referee = Referee(game=game, calibration=calibration, camera=Camera.RUNNING, options=options, explain=explain)
     games: list[Status] = []
 
     def keep_last_game(before: Status, after: Status, events: Sequence[Event]) -> None:

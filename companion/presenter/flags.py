@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from companion.presenter.violations import addressed, allowed, fault
 from companion.presenter.words import Words
 from companion.rules import CENTRE, FLOOR, JOKER, PAWN, Cell, Code
+from companion.rules.state import row_of
 
 if TYPE_CHECKING:
     from companion.tracker import Flag
@@ -27,7 +28,7 @@ def places(w: Words, cells: Sequence[Cell]) -> list[str]:
 def _targets(w: Words, cells: Sequence[Cell]) -> str:
     if all(zone not in ("wall", "windows") for zone, _, _ in cells):
         return w.lines(sorted({FLOOR if zone == "floor" else row for zone, row, _ in cells}))
-    if len({cell[:2] for cell in cells}) == 1 and cells[0][0] == "wall":
+    if len({row_of(cell) for cell in cells}) == 1 and cells[0][0] == "wall":
         columns = w.any_of([w.number(column + 1) for _, _, column in cells])
         return w("{wall} row {row}, column {column}", row=cells[0][1] + 1, column=columns)
     return w.any_of(places(w, cells))

@@ -53,5 +53,5 @@ def answer_sentence(w: Words, question: "Question", answer: "Answer") -> str:
     if answer.tiles:
         return capital(w.listed(map(w.colour, answer.tiles)))
     if answer.number is not None:
-        return w.name(answer.number) if question.kind == "turn" else w.number(answer.number + 1)
+        return w.number(answer.number + 1)
     return w("Go on")

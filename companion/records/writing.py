@@ -68,6 +68,8 @@ def turn_fields(turn: Turn) -> Fields:
         fields["stood"] = stood_fields(turn.stood)
     elif turn.violation:
         fields["stood"] = {"code": turn.violation.code.value}
+    if turn.inferred:
+        fields["inferred"] = True
     return fields | {"time": seconds(turn.time)}
 
 

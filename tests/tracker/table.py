@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.history.stored import from_json, to_json
 from companion.rules import CENTRE, FLOOR, GAMES, MARKER, Move
 from companion.tracker import Tracker
 from vision.reading import EMPTY, PartReading, Reading, Zone
@@ -135,8 +136,14 @@ class Table:
         self.covered = set(parts)
         return self.wait(4 if parts else 0.2)
 
+    def say(self, command, *arguments):
+        """A person gives one of the tracker's commands."""
+        self.events += getattr(self.tracker, command)(*arguments)
+        return self
+
     def restart(self):
-        self.tracker, self.time = Tracker(self.events), 0.0
+        """Only what the journal would hold is kept."""
+        self.tracker, self.time = Tracker(from_json(to_json(event)) for event in self.events), 0.0
         return self
 
     # What the tracker believes
@@ -147,7 +154,7 @@ class Table:
 
     @property
     def moves(self):
-        return [tuple(turn.move[:4]) for turn in self.history.turns if isinstance(turn.move, Move)]
+        return [(*turn.move.take, turn.move.to) for turn in self.history.turns if isinstance(turn.move, Move)]
 
     @property
     def flag(self):

@@ -13,6 +13,7 @@ from companion.presenter.questions import answer_sentence, question_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
 from companion.rules import CENTRE, PAWN, Cell, Code
+from companion.rules.state import row_of
 from companion.tracker import Answer, Ask, Flag, Question
 from ui.model import Button, Drawing, Line, Mark, Prompt, View
 
@@ -21,7 +22,7 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
     game, state, reading = c.history.game, c.history.state, c.status.reading
     if flag.player is not None:
         cells = dict(flag.seen) or game.cells(state, flag.player)
-        rows = {cell[:2]: cell for cell in reversed(flag.right)}
+        rows = {row_of(cell): cell for cell in reversed(flag.right)}
         choice_of_lines = len(rows) > 1 and flag.code is not Code.UNEXPLAINED  # one mark for each is enough
         marks: dict[Cell, Mark] = dict.fromkeys(rows.values() if choice_of_lines else flag.right, "right")
         marks |= dict.fromkeys(flag.wrong, "wrong")
@@ -75,7 +76,7 @@ def question(c: Context, question: Question, *actions: Button) -> View:
     choices = [
         c.button(
             f"answer-{number}",
-            "" if question.kind is Ask.FACE else answer_sentence(w, question, answer),
+            answer_sentence(w, question, answer),
             partial(c.submit, AnswerQuestion(number, question)),
             drawing=_answer_drawing(history, question, answer),
             tone="plain" if number else "primary",

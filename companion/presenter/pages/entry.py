@@ -13,6 +13,7 @@ from companion.presenter.questions import ask
 from companion.presenter.reasons import turn_sentence, turn_with_reasons
 from companion.presenter.words import Words, capital
 from companion.rules import CENTRE, FLOOR, Cell, Choice, Game, Move, State, Tiling, total
+from companion.rules.state import row_of
 from ui.model import Button, Card, Group, Mark, Picker, Prompt, View
 
 
@@ -26,7 +27,7 @@ def _outcome(w: Words, game: Game, state: State, move: Move) -> str:
         return w.number(total(reasons), signed=True)
 
     def placed(state: State) -> int:
-        return sum(cell[:2] == (game.target_zone, move.to) for cell in game.cells(state, move.player))
+        return sum(row_of(cell) == (game.target_zone, move.to) for cell in game.cells(state, move.player))
 
     over = game.taken(state, move)[0] - (placed(game.apply(state, move)) - placed(state))
     return w("{count} over", count=over) if over and move.to != FLOOR else ""
@@ -91,7 +92,7 @@ class MoveEntry:
                 c.button(
                     f"take-{source}-{colour}",
                     "",
-                    partial(self._narrow, c, [move for move in moves if move[1:3] == (source, colour)]),
+                    partial(self._narrow, c, [move for move in moves if move.take == (move.player, source, colour)]),
                     drawing=boards.stack(w, colour, tiles.count(colour)),
                 )
                 for colour in dict.fromkeys(tiles)
@@ -140,7 +141,7 @@ def _columns(
     for step in earlier:
         if step.player == player and step.line < line:
             cells[game.wall_zone, step.line, step.column] = cells[game.target_zone, step.line, 0]
-            cells = {cell: tile for cell, tile in cells.items() if cell[:2] != (game.target_zone, step.line)}
+            cells = {cell: tile for cell, tile in cells.items() if row_of(cell) != (game.target_zone, step.line)}
     marks: dict[Cell, Mark] = {(game.wall_zone, line, column): "run" for column in columns}
     choices = tuple(
         c.button(

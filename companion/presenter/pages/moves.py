@@ -82,7 +82,7 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
     return Row(
         label,
         _turn_detail(w, round_, turn),
-        "!" if turn.violation else "",
+        "!" if turn.violation else "?" if turn.inferred else "",
         boards.pieces(tiles_taken) if tiles_taken else None,
         turn.move.player if turn.move else None,
         id=target(lambda: c.open(MoveEntry(before, index)), before.phase is Phase.DRAFT),

@@ -47,7 +47,8 @@ def _news(history: History, player: int) -> dict[Cell, Mark]:
     """The cells that the last step filled."""
     if not history.entries:
         return {}
-    before, after = (history.game.cells(state, player) for state in history.entries[-1][1:3])
+    last = history.entries[-1]
+    before, after = history.game.cells(last.before, player), history.game.cells(last.after, player)
     return {cell: "new" for cell in after.keys() - before.keys() if history.game.zones[cell[0]].pieces}
 
 

@@ -10,6 +10,7 @@ from companion.presenter.context import Context
 from companion.presenter.reasons import reason_line, reason_lines
 from companion.presenter.words import Words
 from companion.rules import Cell, Reasons, Why, total
+from companion.rules.state import row_of
 from ui.model import Drawing, Line, Mark, Prompt, View
 
 STEP_SECONDS = 3.0
@@ -30,7 +31,7 @@ def _tiled_so_far(w: Words, history: History, round_: Round, player: int, done: 
     cells = dict(game.cells(round_.ended, player))
     for reason in done:
         if reason.why is Why.TILE:
-            cells = {cell: tile for cell, tile in cells.items() if cell[:2] != (game.target_zone, reason.line)}
+            cells = {cell: tile for cell, tile in cells.items() if row_of(cell) != (game.target_zone, reason.line)}
             cells[reason.cells[0]] = reason.colour or ""
     marks: dict[Cell, Mark] = dict.fromkeys(done[-1].cells if done else (), "run")
     if done and done[-1].why is Why.TILE:

@@ -11,6 +11,7 @@ from companion.presenter.questions import ask
 from companion.presenter.words import capital
 from companion.rules import JOKER, Strip, Tiles, Unknown
 from companion.rules.palace import SPACES
+from companion.rules.state import row_of
 from companion.rules.strips import FACES, likely_backs
 from ui.model import Button, Group, Picker, Prompt, View
 
@@ -114,7 +115,7 @@ def _which_strip(player: int, c: Context) -> View | None:
     w, game, state = c.w, c.history.game, c.history.state
     cells, choices = game.cells(state, player), []
     for number in range(len(state.setup.strips[player])):
-        side = sum(cell[:2] == (game.wall_zone, number) for cell in cells)
+        side = sum(row_of(cell) == (game.wall_zone, number) for cell in cells)
         faces = sorted(FACES, key=lambda face: (JOKER in face) != bool(side))
         ask_it = partial(c.open, partial(_ask_again, Unknown("face", player, number, tuple(faces), side)))
         choices.append(c.button(f"strip-{number}", w.number(number + 1), ask_it, enabled=side < 2))

@@ -55,7 +55,7 @@ def everything_said():
             yield Flag(0, violation, (("lines", 1, 0),), source=CENTRE)
             yield Flag(0, violation, (("wall", 1, 0),), (("wall", 1, 2), ("wall", 1, 3)))
     yield from (Reason(why, 2, line=1, column=1, colour="red", count=2, across=2) for why in Why)
-    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in Ask)
+    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in Ask if kind is not Ask.TURN)
     yield from (Notice(about, "In English") for about in About)
     yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, "red", 1), Move.return_glazier(1))
 
