@@ -1,6 +1,7 @@
 """Legal play, tidy and untidy."""
 
 from companion.history import Moved
+from companion.records.writing import record_of
 from companion.rules import CENTRE, FLOOR, MARKER
 from companion.tracker import Ask, Stage
 from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
@@ -139,3 +140,14 @@ def test_stills_need_no_waiting():
     for player, source, colour, line in ROUND:
         table.take(colour, source).put(player, line).still()
     assert table.moves == ROUND
+
+
+def test_moves_that_were_worked_out_are_marked_in_the_record_and_seen_ones_are_not():
+    table = played(ROUND[:1]).cover("lens").play(*ROUND[1]).play(*ROUND[2]).cover().wait().play(*ROUND[3]).restart()
+    assert [turn.inferred for turn in table.history.turns] == [False, True, True, False]
+    assert [move.get("inferred") for move in record_of(table.history)["rounds"][0]["moves"]] == [None, True, True, None]
+
+
+def test_a_guessed_move_is_marked_until_a_person_confirms_it():
+    table = under_a_sleeve()
+    assert table.history.turns[1].inferred and not table.say("answer", 0).history.turns[1].inferred

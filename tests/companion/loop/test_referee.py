@@ -1,4 +1,5 @@
 import gc
+import threading
 import weakref
 from dataclasses import replace
 from random import Random
@@ -8,6 +9,7 @@ import pytest
 
 from companion.journal.calibration import Calibration
 from companion.journal.journal import Journal
+from companion.journal.shelf import stored_history
 from companion.loop.announcements import announcements
 from companion.loop.commands import ChangeSettings, Correct, Dismiss, EndGame, EnterMove, Pause, Rename, Undo
 from companion.loop.lookout import corners_in
@@ -19,9 +21,13 @@ from companion.records.writing import record_of
 from companion.rules import Code, Move
 from companion.settings import SettingsFile, settings_path
 from companion.simulation import Cue, Simulation, Story
+from companion.tracker.search.hypotheses import HypothesisSearch
 from hardware.fakes import FakePanel
 from hardware.panel import Light, Sound
 from tests.companion.loop.by_hand import new_game, play, tell
+from tests.tracker.table import Table
+
+DEADLOCK_SECONDS = 120  # only so that a failure ends
 
 
 def listened_to(referee):
@@ -107,3 +113,59 @@ def test_dragged_corners_follow_the_cameras_resolution_but_not_its_shape():
     calibration = Calibration((((0, 0), (100, 0), (100, 50), (0, 50)),), picture_size=(1152, 648))
     assert np.array_equal(corners_in(calibration, (2304, 1296)), [[(0, 0), (200, 0), (200, 100), (0, 100)]])
     assert corners_in(calibration, (640, 480)) == []
+
+
+def during_the_search(monkeypatch, action):
+    """Another thread does this, to its end, in the middle of the next search."""
+    explore, outcome = HypothesisSearch.explore, []
+
+    def interrupted(search, *arguments, **keywords):
+        monkeypatch.setattr(HypothesisSearch, "explore", explore)
+        thread = threading.Thread(target=lambda: outcome.append(action()), daemon=True)
+        thread.start()
+        thread.join(DEADLOCK_SECONDS)
+        assert outcome, "it had to wait for the search"
+        return explore(search, *arguments, **keywords)
+
+    monkeypatch.setattr(HypothesisSearch, "explore", interrupted)
+    return outcome
+
+
+def test_a_command_during_a_search_is_obeyed_at_once_and_wins(monkeypatch, tmp_path):
+    table, said = Table(), Move(0, 0, "red", 4)
+    with Journal(tmp_path) as journal:
+        referee = Referee(journal)
+        referee.observe(table.reading())
+        outcome = during_the_search(monkeypatch, lambda: tell(referee, EnterMove(said)))
+        referee.observe(table.take("red", 0).put(0, 2).reading())
+        for time in range(2, 10):
+            referee.tick(time)
+    for history in (outcome[0].history, referee.status.history, stored_history(tmp_path, 1)):
+        assert [turn.move for turn in history.turns] == [said]
+    assert not referee.status.flag_log
+
+
+def test_a_move_is_entered_at_the_next_tick_if_a_command_about_something_else_overtook_it(monkeypatch):
+    table, referee = Table(), Referee()
+    referee.observe(table.reading())
+    during_the_search(monkeypatch, lambda: tell(referee, Rename(("Ann", "Bo"))))
+    referee.observe(table.take("red", 0).put(0, 2).reading())
+    referee.tick(2)
+    assert referee.status.history.names == ("Ann", "Bo") and len(referee.status.history.turns) == 1
+
+
+def test_a_notice_during_a_search_shows_no_game_that_is_not_stored_yet(monkeypatch):
+    referee = Referee()
+    outcome = during_the_search(monkeypatch, lambda: referee.report_camera(Camera.RUNNING) or referee.status)
+    referee.observe(Table().reading())
+    assert outcome[0].history is None and referee.status.history.rounds
+
+
+def test_after_a_pause_a_still_table_is_caught_up_with_at_the_next_tick():
+    table, referee = Table(), Referee()
+    referee.observe(table.reading())
+    tell(referee, Pause())
+    referee.observe(table.take("red", 0).put(0, 2).reading())
+    assert not tell(referee, Pause(False)).history.turns
+    referee.tick(2)
+    assert len(referee.status.history.turns) == 1

@@ -1,0 +1,78 @@
+"""A data folder that an earlier release wrote opens whole.
+
+`version-1/` was written by release bc3a025: four games, with their exports of that time, settings and a calibration.
+"""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from companion.cli import run
+from companion.journal.calibration import load_calibration
+from companion.journal.journal import Journal
+from companion.journal.shelf import stored_games, stored_history
+from companion.loop.commands import EndGame
+from companion.loop.referee import Referee
+from companion.loop.status import About
+from companion.settings import SettingsFile, settings_path
+
+STORED = ("games.sqlite3", "exports.jsonl", "settings.toml", "calibration.json")
+
+
+@pytest.fixture(params=["own", "outside"])
+def folder(request, tmp_path):
+    """A copy, since opening a folder may write to it."""
+    source = Path(__file__).parent / "version-1"
+    if request.param == "outside":
+        source = request.getfixturevalue("shared") / "released" / "bc3a025"
+    for name in STORED:
+        shutil.copyfile(source / name, tmp_path / name)
+    return tmp_path
+
+
+def exports(folder):
+    return [json.loads(line) for line in (folder / "exports.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+def test_every_game_is_exported_as_it_was(folder, capsys):
+    now = []
+    for past in stored_games(folder):
+        assert run(["export", str(past.id), "--data-dir", str(folder)]) == 0
+        now.append(json.loads(capsys.readouterr().out))
+    assert now == exports(folder)
+
+
+def test_the_old_exports_still_score_the_same(folder, capsys):
+    assert run(["score", str(folder / "exports.jsonl"), "--json"]) == 0
+    scored = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [record.get("final_scores") for record in scored] == [old.get("final_scores") for old in exports(folder)]
+
+
+def test_the_unfinished_game_is_resumed_and_can_be_added_to(folder):
+    games = stored_games(folder)
+    steps = stored_history(folder, games[-1].id).steps
+    with Journal(folder) as journal:
+        referee = Referee(journal)
+        assert [notice.code for notice in referee.status.notices] == [About.RESUMED]
+        referee.submit(EndGame())
+        referee.obey()
+    history = stored_history(folder, games[-1].id)
+    assert history.over and history.steps[:-1] == steps and stored_games(folder)[:-1] == games[:-1]
+
+
+def test_every_setting_keeps_its_value(folder):
+    written = tomllib.loads(settings_path(folder).read_text(encoding="utf-8"))
+    del written["version"]
+    settings = SettingsFile(settings_path(folder)).load()
+    spelt = {key: "none" if (value := getattr(settings, key)) is None else value for key in written}
+    assert json.loads(json.dumps(spelt)) == written | {"camera": str(written["camera"])}
+
+
+def test_the_calibration_keeps_its_corners_and_colours(folder):
+    written, calibration = json.loads((folder / "calibration.json").read_text()), load_calibration(folder)
+    assert [[list(corner) for corner in board] for board in calibration.corners] == written["corners"]
+    assert list(calibration.picture_size) == written["picture_size"]
+    assert (calibration.palette and json.loads(calibration.palette.to_json())) == written["palette"]
