@@ -16,7 +16,7 @@ Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to 
 
 
 @dataclass
-class Draft:
+class GamePlan:
     """The next game, as far as the players have said."""
 
     game: str | None = None
@@ -30,7 +30,7 @@ class Session:
     """What the screen remembers. None of it is needed to go on with a game."""
 
     pages: list[Page] = field(default_factory=list)  # opened over the home screen
-    draft: Draft = field(default_factory=Draft)
+    draft: GamePlan = field(default_factory=GamePlan)
     home: dict[str, tuple[object, Any]] = field(default_factory=dict)  # pages that the game itself brings up
     toast: tuple[str, float] = ("", 0.0)  # a word of confirmation, and when it goes
 
