@@ -1,5 +1,6 @@
 """Running a shipped network, and turning its pictures so that every piece leans the same way."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -10,11 +11,11 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 
-WHITE = 230.0  # what white print is brought to before a network sees it
+WHITE = 230.0  # what white print is brought to, in every game, before a picture's colours are judged
 
 
 class Network:
-    """An ONNX file of a package, with the inputs `pictures` and `facts`. It is loaded when first run."""
+    """An ONNX file of a package. It is loaded when first run."""
 
     def __init__(self, package: str, name: str) -> None:
         self._package, self._name, self._lock = package, name, Lock()
@@ -24,13 +25,17 @@ class Network:
         return cv2.dnn.readNetFromONNX(np.frombuffer((files(self._package) / self._name).read_bytes(), np.uint8))
 
     def run(self, pictures: Picture, facts: Array) -> Array:
-        """`pictures` is n x rows x columns x 3."""
+        """For a network with the inputs `pictures`, which is n x rows x columns x 3, and `facts`."""
         blob = np.ascontiguousarray(pictures.transpose(0, 3, 1, 2)).astype(np.float32)
         blob *= 1 / 128
         blob -= 1
+        return self.forward({"pictures": blob, "facts": np.ascontiguousarray(facts[:, :, None, None], np.float32)})
+
+    def forward(self, inputs: Mapping[str, Array]) -> Array:
+        """The output for these inputs, by their names. A network's only input may have an empty name."""
         with self._lock:
-            self._net.setInput(blob, "pictures")
-            self._net.setInput(np.ascontiguousarray(facts[:, :, None, None], np.float32), "facts")
+            for name, blob in inputs.items():
+                self._net.setInput(blob, name)
             return np.array(self._net.forward())
 
 

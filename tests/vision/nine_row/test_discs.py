@@ -3,7 +3,7 @@ import pytest
 
 from tests.vision.nine_row.printed import Household
 from vision.games.nine_row import measures as m
-from vision.games.nine_row.discs import find_discs
+from vision.games.nine_row.layout import NineRowLayout
 from vision.geometry.plane import rigid
 from vision.render.nine_row.drawing import circle
 
@@ -20,7 +20,8 @@ def test_full_factories_and_the_mat_are_told_from_boards_and_coasters(blur, wron
     home.thing(circle((280, -100), 49), (150, 150, 150))
     table = home.plane.moved(rigid(scale=wrong_scale))
     discs = sorted(
-        find_discs(home.photograph(blur=blur), table, (-400, -300), (800, 600)), key=lambda disc: disc.centre
+        NineRowLayout().find_factories(home.photograph(blur=blur), table, (-400, -300), (800, 600)),
+        key=lambda disc: disc.centre,
     )
     assert [disc.is_centre for disc in discs] == [False, True, False]
     places = np.array([disc.centre for disc in discs]) * wrong_scale

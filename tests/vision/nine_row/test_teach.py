@@ -9,7 +9,9 @@ from companion.journal.calibration import load_calibration
 from tests.vision.nine_row.positions import misread, random_cells
 from tests.vision.nine_row.printed import Household
 from vision.games.nine_row import measures as m
+from vision.games.nine_row.colours import from_shade, to_shade
 from vision.games.nine_row.teach import teach
+from vision.nets.network import WHITE
 from vision.palette import PaletteError
 from vision.reading import MARKER
 from vision.table import read_picture
@@ -79,3 +81,8 @@ def test_the_command_stores_the_colours_keeps_them_through_a_bad_lesson_and_forg
     assert taught and load_calibration(tmp_path / "data").palette == taught
     assert run(["teach", "--forget", *data]) == 0
     assert load_calibration(tmp_path / "data").palette is None
+
+
+def test_a_stored_shade_has_white_paper_at_235():
+    assert from_shade((235, 235, 0)) == pytest.approx([0, WHITE, WHITE])
+    assert to_shade(from_shade((214, 40, 99))) == (214, 40, 99)

@@ -1,95 +1,74 @@
-"""Find classic factories: circles of a known size, with a reddish rim around a pale band of dark scrolls."""
+"""What a classic factory looks like: a terracotta rim round a wide pale band of dark scrolls, and a busy middle.
+
+Levels are natural logarithms, and only their differences count, so a lamp's strength and colour drop out.
+"""
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
+from vision.draft.discs import DEPTHS, STEP, DiscPrint, find_printed
 from vision.games.classic import measures
-from vision.games.classic.track import logarithm, warmth
 from vision.games.layout import Disc
 from vision.geometry.plane import Plane
 
 RADIUS = measures.FACTORY / 2
-RIM = 0.95 * RADIUS  # the middle of the rim
-COARSE = 0.5  # pixels a millimetre for the search
-FINE = 1.5  # and for checking a find
-MOST_CANDIDATES = 16
-# A full factory scores 0.4 to 0.8 on each of two tests, its outline and its rim's colours; a busy cloth about 0.2.
-LEAST_VOTE, LEAST_RIM, LEAST_TOGETHER = 0.25, 0.2, 0.7
-_ANGLES = np.linspace(0, 2 * np.pi, 60, endpoint=False)
-_OUT = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
-_ACROSS = np.array([-10, -9, -8, -7, -6, -5, -4, -0.5, 0.3])  # from the rim: the band, then the rim itself
-_RADII = np.arange(20.0, 46.0, 1 / FINE)
+BAND = round(4.5 / STEP)  # samples from the rim's middle inwards to the pale edge of the band
+BLACK = 6.0  # added to a level before its logarithm, so that noise in the dark is not colour
+LIFT = 0.3  # and this share of the levels round it, since a camera may push a strong colour's weakest channel to 0
+PALEST = 0.3  # a scroll may lie just where the band is sampled, so its palest sample nearby counts for this much
+# The limits were set on 51 factories in seven real photos, also dimmed, tinted, shaded and partly hidden.
+LEAST_WARMER, LEAST_PALER = 0.16, 0.12  # on one ray: the rim against the band in red over blue, and in blue
+LEAST_REDDER = 0.16  # the same in red over green, which tells terracotta from yellow and from pale wood
+LEAST_BAND = 0.33  # how much paler in blue the band still is further in; a mug's lip is narrower
+LEAST_BUSY = 0.33  # from the dark to the pale of the middle; a plate is plain
+LEAST_RING = 0.1  # how far the rim differs from the table, or from the dark line inside it
+UNEVEN = 0.16  # how far the rim's hue may stray on one ray
+LEAST_SCORE = 0.42  # boards, cloths and other games' pieces reached 0.38
 
 
-def _votes(view: Picture) -> Array:
-    """For each pixel, how much of a factory-sized circle around it runs along edges of colour and of brightness."""
-    turns = np.zeros((2, *view.shape[:2]), np.float32)  # twice each edge's angle, so that its sign does not count
-    for channel in (warmth(view), logarithm(cv2.extractChannel(view, 1))):
-        dx, dy = (cv2.Sobel(channel, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
-        strength = 2 * (dx * dx + dy * dy + 6)
-        turns += np.stack([dx * dx - dy * dy, 2 * dx * dy]) / strength
-    reach = round(RADIUS * COARSE) + 2
-    y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1].astype(np.float32)
-    ring = np.exp(-(((np.hypot(x, y) / COARSE - RIM) / 3.2) ** 4))
-    ring /= ring.sum()
-    angle = 2 * np.arctan2(y, x)
-    votes: Array = cv2.filter2D(turns[0], -1, ring * np.cos(angle)) + cv2.filter2D(turns[1], -1, ring * np.sin(angle))
-    return votes
+def _lifted(colours: Array) -> Array:
+    """Rays of colours with their blacks raised, by a share of each ray's own mean."""
+    lifted: Array = colours + (BLACK + LIFT * cv2.reduce(colours, 1, cv2.REDUCE_AVG))
+    return lifted
 
 
-def _check(picture: Picture, table: Plane, centre: Array) -> tuple[float, Array]:
-    """How much of a factory's rim shows around this point, and the middle of that rim."""
-    reach = _RADII[-1] + 5
-    corner = centre - reach
-    view = table.flatten(picture, (corner[0], corner[1]), (2 * reach, 2 * reach), FINE)
-    warm = warmth(view)
-    rim = RIM
-    for _ in range(2):
-        grid = ((centre - corner + _OUT[:, None] * _RADII[None, :, None]) * FINE).astype(np.float32)
-        polar = cv2.blur(cv2.remap(warm, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR).astype(np.float32), (3, 1))
-        rise = np.zeros_like(polar)
-        rise[:, 6:] = polar[:, 6:] - polar[:, :-6]
-        rise *= np.exp(-(((_RADII - rim) / 5) ** 2))
-        found, height = _RADII[rise.argmax(axis=1)], rise.max(axis=1)
-        model = np.c_[_OUT, np.ones(len(_OUT))]
-        circle = np.array([0, 0, rim])
-        for spread in (3.0, 1.5, 1.0):
-            weight = (height > 7) / (1 + ((found - model @ circle) / spread) ** 2) ** 2
-            circle = np.linalg.solve(model.T * weight @ model + 1e-3 * np.eye(3), model.T * weight @ found)
-        on_rim = (height > 7) & (np.abs(found - model @ circle) < 1.5)
-        centre, rim = centre + circle[:2], float(circle[2])
-        if on_rim.mean() < 0.25 or abs(rim - RIM) > 4:
-            return 0.0, centre
-    grid = ((centre - corner + _OUT[:, None] * (rim + _ACROSS)[None, :, None]) * FINE).astype(np.float32)
-    colours = np.log(cv2.remap(view, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR) + 10.0)
-    ring, band = colours[:, -2:].mean(axis=1), colours[:, :-2]
-    usual = np.median(ring[on_rim], axis=0)
-    even = np.abs(ring - usual).max(axis=1) < 0.2  # the rim is one colour all the way round
-    paler = band[..., 0].max(axis=1) > usual[0] + 0.2  # and the band is paler, in blue
-    hits = on_rim & even & paler
-    if hits.sum() < 10:
-        return 0.0, centre
-    # A plate or a mug may have such a rim, but it is plain inside.
-    spots = ((centre - corner + _OUT[:, None] * np.arange(8, 29, 2)[None, :, None]) * FINE).astype(np.float32)
-    dark, pale = np.percentile(cv2.remap(view, spots[..., 0], spots[..., 1], cv2.INTER_LINEAR)[..., 1], (10, 90))
-    return float(hits.mean()) * bool(pale + 10 > 1.25 * (dark + 10)), centre
+def _rim(colours: Array) -> Array:
+    """The rim is redder than the band just inside it, and darker in blue."""
+    soft = _lifted(cv2.blur(colours.reshape(-1, len(DEPTHS), 3), (3, 1)))
+    blue, _, red = cv2.split(cv2.log(soft))
+    warmth, beside = red - blue, np.ones((1, 5), np.uint8)
+    band_blue = cv2.addWeighted(blue, 1 - PALEST, cv2.dilate(blue, beside), PALEST, 0)
+    band_warmth = cv2.addWeighted(warmth, 1 - PALEST, cv2.erode(warmth, beside), PALEST, 0)
+    warmer, paler = warmth[:, BAND:] - band_warmth[:, :-BAND], band_blue[:, :-BAND] - blue[:, BAND:]
+    likeness = np.zeros_like(red)
+    likeness[:, BAND:] = warmer * ((warmer > LEAST_WARMER) & (paler > LEAST_PALER))
+    return likeness.reshape(colours.shape[:-1])
+
+
+def _between(levels: Array, inner: float, outer: float) -> Array:
+    return levels[:, (inner <= DEPTHS) & (outer >= DEPTHS)]
+
+
+def _agreeing(colours: Array) -> float:
+    """The share of these rays that have one colour of rim, if together they show a factory."""
+    levels = np.log(colours + BLACK)
+    levels -= _between(levels, -0.8, 0.8).mean(axis=1, keepdims=True)
+    usual = np.median(levels, axis=0)[None]
+    _, green, red = _between(usual, -5.3, -3.7).mean(axis=1)[0]
+    dark, pale = np.percentile(_between(levels, -20, -8)[..., 1], (10, 90))
+    band = np.median(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
+    ring = max(np.abs(_between(usual, 2, 5)).max(), -_between(usual, -3.1, -1)[..., 2].min())
+    if green - red < LEAST_REDDER or band < LEAST_BAND or pale - dark < LEAST_BUSY or ring < LEAST_RING:
+        return 0.0
+    rim = np.log(_between(colours, -1.6, 1.6).mean(axis=1) + BLACK + LIFT * np.median(colours, axis=(0, 1)))
+    hue = rim[:, ::2] - rim[:, 1:2]
+    return float((np.abs(hue - np.median(hue, axis=0)).max(axis=1) < UNEVEN).mean())
+
+
+# Real ones measure 75 to 80 millimetres across by the boards beside them, so the rim is sought a little wide.
+FACTORY = DiscPrint(RADIUS, RADIUS, _rim, LEAST_SCORE, 24, _agreeing)
 
 
 def find_factories(picture: Picture, table: Plane, corner: Point, size: Point) -> list[Disc]:
-    margin = RADIUS + 8
-    low = np.array(corner) - margin
-    votes = _votes(table.flatten(picture, (low[0], low[1]), (size[0] + 2 * margin, size[1] + 2 * margin), COARSE))
-    edge = round(margin * COARSE)
-    peaks = (votes == cv2.dilate(votes, np.ones((21, 21), np.uint8))) & (votes > LEAST_VOTE)
-    rows, columns = np.nonzero(peaks[edge:-edge, edge:-edge])
-    heights = votes[rows + edge, columns + edge]
-    order = np.argsort(-heights)[:MOST_CANDIDATES]
-    discs: list[Disc] = []
-    for spot, vote in zip(np.c_[columns + edge, rows + edge][order] / COARSE + low, heights[order], strict=True):
-        if any(np.linalg.norm(spot - disc.centre) < 1.6 * RADIUS for disc in discs):
-            continue
-        share, centre = _check(picture, table, spot)
-        if share >= LEAST_RIM and vote + share >= LEAST_TOGETHER:
-            discs.append(Disc((float(centre[0]), float(centre[1])), RADIUS))
-    return discs
+    return find_printed(picture, table, corner, size, [FACTORY])

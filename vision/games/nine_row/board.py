@@ -9,7 +9,7 @@ from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import lattice
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.cells import Cells, read_cells
-from vision.games.nine_row.colours import WHITE, Colours, sample
+from vision.games.nine_row.colours import Colours, sample
 from vision.games.nine_row.cover import find_cover
 from vision.games.nine_row.finder import Place, find_again
 from vision.games.nine_row.glass import Glass, hidden_glass
@@ -17,6 +17,7 @@ from vision.games.nine_row.overflow import ENDS, read_overflow
 from vision.games.nine_row.tags import MODULES, modules
 from vision.games.nine_row.view import MIDDLES, BoardView
 from vision.geometry.plane import Plane, project, rectangle
+from vision.nets.network import WHITE
 from vision.reading import Zone
 
 IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for

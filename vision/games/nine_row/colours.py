@@ -8,12 +8,13 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.games.nine_row import measures as m
-from vision.palette import Palette
+from vision.nets.network import WHITE
+from vision.palette import Palette, Shade
 
-WHITE = 235.0
+PALETTE_PAPER = 235  # the level of white paper in a stored palette's shades
 PIECES = m.CLASSES[:-1]
 GROUND, SKIN, OTHER = range(len(PIECES), len(PIECES) + 3)  # the columns that follow the pieces'
-SKINS = ((160, 185, 230), (105, 135, 190), (50, 68, 112))
+SKINS = ((157, 181, 225), (103, 132, 186), (49, 67, 110))
 TAILS = 8  # degrees of freedom of each colour's Student's t: real colours stray further than a Gaussian's
 STRAY = np.log(0.01 / 255**3)  # the density of a colour that is none of these
 _GREY = np.ones(3) / np.sqrt(3)
@@ -48,10 +49,20 @@ def middle_colour(samples: Array) -> Array:
     return np.sort(samples.transpose(0, 2, 1), axis=2)[..., samples.shape[1] // 2]
 
 
+def from_shade(shade: Shade) -> Array:
+    """A palette's shade as a colour."""
+    return np.array(shade[::-1], float) * (WHITE / PALETTE_PAPER)
+
+
+def to_shade(colour: Array) -> Shade:
+    blue, green, red = (int(level) for level in np.clip(np.rint(colour * (PALETTE_PAPER / WHITE)), 0, 255))
+    return red, green, blue
+
+
 def _printed(name: str) -> Array:
     """An ink as an ordinary printer lays it down."""
     ink = np.array(m.INKS[name][::-1], float)
-    shade: Array = 22 + 0.82 * (ink.mean() + 0.88 * (ink - ink.mean()))
+    shade: Array = 21.5 + 0.8025 * (ink.mean() + 0.88 * (ink - ink.mean()))
     return shade
 
 
@@ -68,10 +79,9 @@ class Colours:
     def __init__(self, palette: Palette | None = None) -> None:
         taught = palette.shades if palette else {}
         looks = [
-            (np.array(taught[name][::-1], float), 0.1, 0.6) if name in taught else (_printed(name), 0.1, 1.0)
-            for name in PIECES
+            (from_shade(taught[name]), 0.1, 0.6) if name in taught else (_printed(name), 0.1, 1.0) for name in PIECES
         ]
-        looks.append((np.full(3, 142.0), 0.18, 1.0))
+        looks.append((np.full(3, 139.0), 0.18, 1.0))
         looks += [(np.array(skin, float), 0.16, 0.9) for skin in SKINS]
         self._shades = np.array([shade for shade, _, _ in looks], np.float32)
         roots = np.linalg.cholesky(np.array([_spread(*look) for look in looks]))

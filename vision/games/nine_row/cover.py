@@ -13,8 +13,9 @@ import numpy as np
 from vision.arrays import Array, Point
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.cells import SQUARES, Cells, on_grid
-from vision.games.nine_row.colours import SKIN, WHITE, chroma
+from vision.games.nine_row.colours import SKIN, chroma
 from vision.games.nine_row.view import BOTTOM_MARGIN, LEFT_MARGIN, MIDDLES, SLOPE, TOP_MARGIN, BoardView
+from vision.nets.network import WHITE
 
 INSIDE = 8.0
 OUTSIDE = 18.0  # millimetres from a margin's middle to the table, past where any piece could lean

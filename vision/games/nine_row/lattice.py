@@ -9,6 +9,7 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.tags import Tag
+from vision.geometry.fit import robust_fit
 from vision.geometry.plane import Plane, project, rigid
 
 SCALE = 0.8  # pixels a millimetre in a flattened sheet
@@ -74,12 +75,11 @@ def correction(printed: Array, seen: Array, freedom: float) -> tuple[Array, Arra
     terms = np.array([[x, y, one, zero, zero, zero, -x * u, -y * u], [zero, zero, zero, x, y, one, -x * v, -y * v]])
     terms = terms.transpose(0, 2, 1).reshape(-1, 8)
     offsets = np.array([u - x, v - y])
-    stiffness = np.diag(np.array([1, 1, 1e-4, 1, 1, 1e-4, 4, 4]) * (0.5 / freedom) ** 2)
-    misses = 100 * np.hypot(*(offsets - np.median(offsets, axis=1, keepdims=True)))
-    for tolerance in (5.0, 2.5, 1.5, 1.2):
-        weighted = terms.T * np.tile(1 / (1 + (misses / tolerance) ** 2) ** 2, 2)
-        fitted = np.linalg.solve(weighted @ terms + stiffness, weighted @ offsets.ravel())
-        misses = 100 * np.hypot(*(offsets - (terms @ fitted).reshape(2, -1)))
+    stiffness = np.array([1, 1, 1e-4, 1, 1, 1e-4, 4, 4]) * (0.5 / freedom) ** 2
+    shift = np.zeros(8)
+    shift[[2, 5]] = np.median(offsets, axis=1)
+    fitted = robust_fit(terms, offsets.ravel(), (0.05, 0.025, 0.015, 0.012), damping=stiffness, start=shift, axes=2)
+    misses = 100 * np.hypot(*(offsets - (terms @ fitted).reshape(2, -1)))
     frame = rigid(middle[0], middle[1], scale=100)
     return frame @ (np.eye(3) + np.append(fitted, 0).reshape(3, 3)) @ np.linalg.inv(frame), misses < 1.5
 

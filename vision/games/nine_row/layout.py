@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from vision.arrays import Array, Picture, Point
+from vision.draft.discs import find_printed
 from vision.games.layout import Disc, Pieces
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.board import NineRowBoard
 from vision.games.nine_row.colours import Colours
-from vision.games.nine_row.discs import find_discs
+from vision.games.nine_row.discs import DISCS
 from vision.games.nine_row.finder import find_places, place_at
 from vision.games.nine_row.naming import name_pieces
 from vision.geometry.plane import Plane
@@ -29,7 +30,7 @@ class NineRowLayout:
         return NineRowBoard(place_at(picture, corners), self._colours)
 
     def find_factories(self, picture: Picture, table: Plane, corner: Point, size: Point) -> Sequence[Disc]:
-        return find_discs(picture, table, corner, size)
+        return find_printed(picture, table, corner, size, DISCS)
 
     def name_pieces(self, pieces: Pieces) -> Array:
         return name_pieces(pieces, self._colours)

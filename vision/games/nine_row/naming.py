@@ -6,8 +6,7 @@ from vision.arrays import Array
 from vision.games.layout import Pieces
 from vision.games.nine_row import colours as c
 from vision.games.nine_row import measures as m
-from vision.nets.network import WHITE as VIEW_WHITE
-from vision.nets.network import softmax
+from vision.nets.network import WHITE, softmax
 
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground
 APART = 13.5  # the least between the middles of two tops
@@ -19,20 +18,20 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     if not len(pieces.spots):
         return np.zeros((0, len(m.CLASSES)))
     spots = pieces.spots[:, None] + np.vstack([c.TOP * c.TOP_RADIUS, AROUND]) * pieces.scale
-    tops, around = np.split(c.sample(pieces.view, spots) * (c.WHITE / VIEW_WHITE), [len(c.TOP)], axis=1)
+    tops, around = np.split(c.sample(pieces.view, spots), [len(c.TOP)], axis=1)
     seen = c.middle_colour(tops)
     scores = colours.likelihoods(seen)
     scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
 
     levels = around.mean(axis=2)
-    grey = (c.chroma(around) < 22) & (levels > 95) & (levels < 205)
+    grey = (c.chroma(around) < 22) & (levels > 93) & (levels < 201)
     ground = np.sort(np.where(grey, levels, 255), axis=1)[np.arange(len(seen)), grey.sum(axis=1) // 2 % len(AROUND)]
     on_ground = (grey & (np.abs(levels - ground[:, None]) < 14)).sum(axis=1) >= len(AROUND) // 5
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
     goes_on = (np.abs(around - seen[:, None]).max(axis=2) < 16).mean(axis=1) > 0.4
     scores[:, c.GROUND] -= np.where(
-        goes_on & (seen.mean(axis=1) < 0.7 * c.WHITE), -5, on_ground * np.minimum(0.5 * (contrast / 0.12) ** 2, 8)
+        goes_on & (seen.mean(axis=1) < 0.7 * WHITE), -5, on_ground * np.minimum(0.5 * (contrast / 0.12) ** 2, 8)
     )
 
     kinds = softmax(scores)

@@ -8,10 +8,10 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.board import NineRowBoard
-from vision.games.nine_row.colours import GROUND, PIECES, Colours
+from vision.games.nine_row.colours import GROUND, PIECES, Colours, from_shade, to_shade
 from vision.games.nine_row.finder import find_places, place_at
 from vision.geometry.plane import Lens, Plane
-from vision.palette import Palette, PaletteError, Shade
+from vision.palette import Palette, PaletteError
 from vision.reading import MARKER
 
 HOW = "Lay red counters in row 1, blue in 2, yellow in 3, green in 4, white in 5 and black in 6."
@@ -43,7 +43,7 @@ def _palette(laid: dict[str, Array]) -> Palette:
     if missing:
         rows = ", ".join(f"{PIECES.index(name) + 1} ({name})" for name in missing)
         raise PaletteError(f"No counter is in row {rows}. {HOW}", "missing", missing)
-    palette = Palette({name: _shade(np.median(row, axis=0)) for name, row in laid.items()})
+    palette = Palette({name: to_shade(np.median(row, axis=0)) for name, row in laid.items()})
     colours = Colours(palette)
     for name, row in laid.items():
         scores = colours.likelihoods(row)
@@ -51,15 +51,10 @@ def _palette(laid: dict[str, Array]) -> Palette:
         if (own < scores[:, :GROUND].max(axis=1) - DISTINCT).any() or (own < scores[:, -1]).any():
             message = f"Row {PIECES.index(name) + 1} ({name}) holds more than one colour. {HOW}"
             raise PaletteError(message, "mixed", (name,))
-    shades = np.array([palette.shades.get(name, m.INKS[MARKER])[::-1] for name in PIECES])
+    shades = np.array([from_shade(palette.shades.get(name, m.INKS[MARKER])) for name in PIECES])
     scores = colours.likelihoods(shades)
     for a, b in combinations(range(len(PIECES)), 2):
         if min(scores[a, a] - scores[a, b], scores[b, b] - scores[b, a]) < DISTINCT:
             message = f"The camera cannot tell {PIECES[a]} from {PIECES[b]}. Use another colour for one of them."
             raise PaletteError(message, "alike", (PIECES[a], PIECES[b]))
     return palette
-
-
-def _shade(colour: Array) -> Shade:
-    blue, green, red = (int(level) for level in np.clip(np.rint(colour), 0, 255))
-    return red, green, blue

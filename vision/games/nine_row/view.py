@@ -6,8 +6,9 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.nine_row import measures as m
-from vision.games.nine_row.colours import WHITE, chroma, sample
+from vision.games.nine_row.colours import chroma, sample
 from vision.games.nine_row.lattice import BORDER, SCALE
+from vision.nets.network import WHITE
 
 MIDDLES = np.vstack([sheet.middles for sheet in m.SHEETS])
 _STEPS = np.arange(-8.0, 8.1, 2.0)

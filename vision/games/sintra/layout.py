@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
+from vision.draft.discs import find_alike
 from vision.games.layout import Board, Disc, Pieces
 from vision.games.sintra import patches
 from vision.games.sintra.board import SintraBoard
 from vision.games.sintra.cells import Measures
 from vision.games.sintra.colours import Glass, balanced
-from vision.games.sintra.factories import find_discs
 from vision.games.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
 from vision.games.sintra.network import PIECE, PIECES, judge
 from vision.games.sintra.palace import Probe, assemble, lattice_within
@@ -28,6 +28,7 @@ from vision.reading import Zone
 PIECE_HEIGHT = 6.0  # millimetres; a guess
 PIECE_SPOT = (9.0, 42.0)  # millimetres across, for a spot of colour that may be a piece, or a few run together
 HALF_SEEN = 0.4  # a piece that only one of the two networks sees: enough to make up a deal, too little to count
+FACTORY_RADII = np.arange(28.0, 62.0, 1.5)  # nominal millimetres: room for four pieces, and not a dinner plate
 MOST_BOARDS = 4
 PATIENCE = 8  # the most times that a missing round indicator is asked for between two searches
 
@@ -71,8 +72,11 @@ class SintraLayout:
         # A small rectangle holds one pushed factory, which is too few to settle their size.
         known = self._discs[0].radius if self._discs and max(size) < 5 * self._discs[0].radius else None
         outlines = [table.millimetres(board.printed_outline()) for board in self._boards]
-        discs = find_discs(picture, table, corner, size, known, outlines)
-        if known is None and len(discs) >= 3:
+        radii = FACTORY_RADII if known is None else known * np.array([0.97, 1, 1.03])
+        discs = find_alike(picture, table, corner, size, radii, outlines)
+        if known is not None:
+            return [Disc(disc.centre, known) for disc in discs]
+        if len(discs) >= 3:
             self._discs = discs
         return discs
 

@@ -1,14 +1,13 @@
 """A very small network that compares one cell with how it looked when bare. `training/sintra.py` makes it."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array
 from vision.games.sintra.patches import SIDE
+from vision.nets.network import Network, softmax
 from vision.reading import EMPTY, JOKER, MARKER
 
 COLOURS = ("pink", "orange", "yellow", "blue", "clear")
@@ -20,6 +19,8 @@ OFFSET_UNIT = 4.0  # millimetres
 # Where each answer lies in the network's output.
 PIECE, PRINT, COVERED, PAWN, OFFSET = slice(0, 7), slice(7, 15), 15, 16, slice(17, 19)
 OUTPUTS = 19
+
+_NETWORK = Network("vision.games.sintra", "cells.onnx")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +53,6 @@ class Verdicts:
         return self.raw[:, OFFSET] * OFFSET_UNIT
 
 
-def softmax(logits: Array) -> Array:
-    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    shares: Array = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
-
-
 def logistic(logits: Array) -> Array:
     shares: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
     return shares
@@ -76,11 +71,4 @@ def inputs(views: Array, bare: Array | None = None, known: Array | None = None) 
 def judge(views: Array, bare: Array | None = None, known: Array | None = None) -> Verdicts:
     if len(views) == 0:
         return Verdicts(np.zeros((0, OUTPUTS), np.float32))
-    network = _network()
-    network.setInput(inputs(views, bare, known))
-    return Verdicts(np.array(network.forward()))
-
-
-@cache
-def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer((files(__package__) / "cells.onnx").read_bytes(), np.uint8))
+    return Verdicts(_NETWORK.forward({"": inputs(views, bare, known)}))
