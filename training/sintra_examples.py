@@ -10,9 +10,9 @@ from numpy.random import Generator
 from vision.arrays import Array, Picture
 from vision.games.sintra import patches
 from vision.games.sintra.cells import FOR_PAWN, ON_STRIPS, PATCHES, PRINTED, board_maps
-from vision.games.sintra.colours import balanced, correction, relit
+from vision.games.sintra.colour_spots import find_spots
+from vision.games.sintra.colours import correction, relit, shares_of_white
 from vision.games.sintra.network import COLOURS, FRAME, NOTHING, OFFSET_UNIT, PIECES, PRINTS, TINTS
-from vision.games.sintra.spots import find_spots
 from vision.geometry.plane import Plane, project, rigid
 from vision.reading import JOKER, MARKER, PAWN
 from vision.render.box import Print
@@ -138,7 +138,7 @@ class Cutter:
             member = np.concatenate(kinds)[:, None] == np.arange(TINTS)
             counts = member.sum(axis=0)
             self.matrix = correction(member.T @ colours / np.maximum(counts, 1)[:, None], np.minimum(counts, 1))
-        bares = [balanced(cut, patches.white_of(cut[ON_STRIPS]), self.matrix) for cut in cuts]
+        bares = [shares_of_white(cut, patches.white_of(cut[ON_STRIPS]), self.matrix) for cut in cuts]
         for scene in later:
             picture = spoiled(self.table.draw(scene), rng)
             white = patches.white_of(self._board(picture, 0, scene, 0)[0][ON_STRIPS])
@@ -205,7 +205,7 @@ class Cutter:
     ) -> tuple[Array, Array, Array, Array]:
         rng = self.rng
         cut, miss, maps = self._board(picture, seat, scene, 0.6)
-        views = balanced(cut, patches.white_of(cut[ON_STRIPS]), self.matrix)
+        views = shares_of_white(cut, patches.white_of(cut[ON_STRIPS]), self.matrix)
         labels = self._labels(seat, scene)
         labels[:, 5:] = -miss / OFFSET_UNIT
         bare = relit(bare, views, (labels[:, 0] == NO_PIECE) & (labels[:, 1] == kinds)).copy()
@@ -247,7 +247,7 @@ class Cutter:
             maps = np.concatenate([maps[:-6], patches.windows_onto(side, places + miss)])
             labels = np.concatenate([labels, labels[-6:]])
             labels[-12:, 1], labels[-12:, 2], labels[-12:, 4], labels[-12:, 5:] = FRAME, 0, 1, -miss / OFFSET_UNIT
-        views = balanced(patches.cut(picture, maps), white, self.matrix)
+        views = shares_of_white(patches.cut(picture, maps), white, self.matrix)
         return views, views, np.zeros(len(views), bool), labels
 
     def _stray_examples(
@@ -273,7 +273,7 @@ class Cutter:
         spots = rng.uniform((-30, -40), (side.size[0] - 42, side.size[1] + 40), (8, 2)) / self.scale
         maps[-8:] = patches.windows_onto(self._nominal(self.table.plane.moved(side.pose)).homography, spots)
         labels[-8:, :5] = NO_PIECE, NOTHING, 0, NO_LABEL, 0
-        views = balanced(patches.cut(picture, maps), white, self.matrix)
+        views = shares_of_white(patches.cut(picture, maps), white, self.matrix)
         return views, views, np.zeros(count, bool), labels
 
 
@@ -313,5 +313,5 @@ def decoy_examples(seed: int) -> dict[str, Array]:
     spaces = np.array([table.cell(0, cell) for cell in CELLS[ON_STRIPS]])
     white = patches.white_of(patches.cut(picture, patches.windows_onto(table.plane.homography, spaces)))
     maps = patches.windows_onto(table.plane.raised(height), centres, patches.SPAN * rng.uniform(0.92, 1.08))
-    views = balanced(patches.cut(picture, maps), white, np.eye(3))
+    views = shares_of_white(patches.cut(picture, maps), white, np.eye(3))
     return _stored([(views, views, np.zeros(len(views), bool), labels)])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from companion.rules import Cell, Game
-from companion.simulation.timeline import Timeline
+from companion.simulation.timeline import SceneTimeline
 from vision.arrays import Array
 from vision.geometry.plane import project
 from vision.render.restless import Restless
@@ -57,7 +57,12 @@ class Covers:
     """With `stills`, nothing hides a change even for a while, since a still is its only view."""
 
     def __init__(
-        self, game: Game, table: SimulatedTable, timeline: Timeline, faults: Sequence[Mapping[str, Any]], stills: bool
+        self,
+        game: Game,
+        table: SimulatedTable,
+        timeline: SceneTimeline,
+        faults: Sequence[Mapping[str, Any]],
+        stills: bool,
     ) -> None:
         self._game, self._table, self._timeline, self._faults = game, table, timeline, faults
         self._rng = rng = table.random("covers")

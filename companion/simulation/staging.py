@@ -9,7 +9,7 @@ from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, State
 from companion.rules.draft import replaced
 from companion.simulation.players import PlayerStyle
 from companion.simulation.story import Incident, Story
-from companion.simulation.timeline import Edit, Gesture, Timeline
+from companion.simulation.timeline import Edit, Gesture, SceneTimeline
 from vision.arrays import Point
 from vision.geometry.plane import project
 from vision.render.restless import Restless
@@ -119,8 +119,8 @@ class Staging:
         self.faults.append({"code": code.value, "player": None if player is None else player + 1} | times)
         return self.faults[-1]
 
-    def timeline(self) -> Timeline:
-        return Timeline(self._first, self._edits, self.gestures, self.now)
+    def timeline(self) -> SceneTimeline:
+        return SceneTimeline(self._first, self._edits, self.gestures, self.now)
 
     def place(self, heap: int) -> Point:
         return self.table.centre if heap == CENTRE else self.table.lid if heap == LID else self.table.factory(heap)

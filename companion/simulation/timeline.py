@@ -49,7 +49,7 @@ class Gesture:
         return list(zip(times[::2], times[1::2], strict=True))
 
 
-class Timeline:
+class SceneTimeline:
     def __init__(
         self, first: Scene, edits: Sequence[tuple[float, Edit]], gestures: Sequence[Gesture], seconds: float
     ) -> None:

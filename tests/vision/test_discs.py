@@ -21,8 +21,9 @@ TERRACOTTA, CHINA, SKIN = (70, 105, 190), (225, 228, 230), (110, 140, 195)
 @cache
 def dealt(game="classic", seed=1, hard=False, clutter=False, restless=()):
     table = SimulatedTable(game, 2, 5, seed, (1440, 810), hard, clutter, restless)
-    colours = ["blue", "yellow", "yellow", "blue"]
-    factories = tuple(FactoryScene(heap(table, colours, table.random(str(index)))) for index in range(5))
+    factories = tuple(
+        FactoryScene(heap(table, table.random(str(index)), 4, "factory", ("blue", "yellow"))) for index in range(5)
+    )
     scene = Scene((BoardScene(),) * 2, factories)
     return table, table.draw(scene), np.array([table.factory(index) for index in range(5)])
 

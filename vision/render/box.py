@@ -1,4 +1,4 @@
-"""What a game's components look like. A new game supplies one Box."""
+"""What a game's components look like. A new game supplies one GameBox."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -45,8 +45,8 @@ class Lying:
     angle: float = 0.0
 
 
-class Box(Protocol):
-    """One seeded copy of a game: `Box(rng: numpy.random.Generator, players: int)`."""
+class GameBox(Protocol):
+    """One seeded copy of a game: `GameBox(rng: numpy.random.Generator, players: int)`."""
 
     @property
     def board_size(self) -> Point: ...

@@ -15,7 +15,7 @@ COARSE = 16  # light is worked out on a grid of this many pixels
 BLUR_REACH = 4  # pixels
 
 
-class Camera:
+class SimulatedCamera:
     def __init__(self, rng: Generator, size: tuple[int, int], hard: bool) -> None:
         u = rng.uniform
         self._size = width, height = size

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from vision.arrays import Array, Picture
 from vision.geometry.plane import rigid
 from vision.render import hands
-from vision.render.box import Box, Print
+from vision.render.box import GameBox, Print
 from vision.render.pen import Pen, any_ink, arc, clouds, ink, shaded
 from vision.render.scene import HEAD, SHOULDERS, Cover, Hand
 
@@ -53,7 +53,7 @@ class Figure:
 class Figures:
     """Each player's figures, drawn when they are first needed."""
 
-    def __init__(self, rng: Generator, box: Box, players: int) -> None:
+    def __init__(self, rng: Generator, box: GameBox, players: int) -> None:
         self._box, self._tint = box, np.ones(3)
         self._arms = [hands.arm(rng, SCALE).picture for _ in range(players)]
         self._head_seed = int(rng.integers(1 << 31))

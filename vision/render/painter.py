@@ -12,7 +12,7 @@ from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Look, Print
-from vision.render.camera import BLUR_REACH, GRAINS, Camera
+from vision.render.camera import BLUR_REACH, GRAINS, SimulatedCamera
 from vision.render.hands import Reach, arm
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.seating import free_spot
@@ -34,7 +34,7 @@ class Thing(NamedTuple):
     angle: float
 
 
-class Painted(NamedTuple):
+class PaintedThing(NamedTuple):
     sprite: Sprite
     shadow: Sprite | None = None
     nearness: float = 0.0
@@ -52,7 +52,7 @@ class Painter:
         self._table, rng = table, table.random("studio")
         self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
         self._to_canvas = rigid(*margin)
-        self._lamp, self.camera = Lamp.any(rng), Camera(rng, self.size, table.hard)
+        self._lamp, self.camera = Lamp.any(rng), SimulatedCamera(rng, self.size, table.hard)
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))
         x, y = rng.uniform(-CLOTH, 0, 2)
         self._cloth_pose = rigid(x, y, rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)
@@ -62,7 +62,7 @@ class Painter:
         self._scene: Scene | None = None
         self._plane: Plane = table.plane
         self._ground: Picture = np.empty(0, np.uint8)
-        self._painted: dict[Thing, Painted] = {}
+        self._painted: dict[Thing, PaintedThing] = {}
         self.canvas: Picture = np.empty((*self.size[::-1], 3), np.uint8)
         self._handed_out: dict[int, Picture] = {}
         self._last: Scene | None = None
@@ -111,11 +111,11 @@ class Painter:
             yield Thing(side[0], spot.x, spot.y, spot.angle)
             yield from (_on(spot.pose, piece.look, piece.at, piece.angle) for piece in side[1])
 
-    def _paint(self, thing: Thing) -> Painted:
+    def _paint(self, thing: Thing) -> PaintedThing:
         art, at = thing.art, (thing.x, thing.y)
         if isinstance(art, Print):
-            return Painted(lay(art, self._plane, at, thing.angle))
-        return Painted(
+            return PaintedThing(lay(art, self._plane, at, thing.angle))
+        return PaintedThing(
             stand(art, self._plane, at, thing.angle, self._lamp),
             shadow(art, self._plane, at, thing.angle, self._lamp),
             -float(np.linalg.norm(self._plane.lean([at]))),

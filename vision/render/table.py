@@ -12,7 +12,7 @@ from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render.barrel import Barrel
-from vision.render.box import Box
+from vision.render.box import GameBox
 from vision.render.heaps import find_room
 from vision.render.restless import Restless
 from vision.render.scene import Cell, Loose, Push, Scene
@@ -45,9 +45,9 @@ CROP = (22.0, 29.0)  # millimetres in view below the last row's middle; a classi
 HANDHELD_ROOM, CROPPED_ROOM, SWAY_ROOM = 0.04, 0.002, 0.007  # how far the picture may move, in its longer sides
 
 
-def open_box(game: str, rng: Generator, players: int) -> Box:
+def open_box(game: str, rng: Generator, players: int) -> GameBox:
     module, name = BOXES[game].split(":")
-    make: Callable[[Generator, int], Box] = getattr(import_module(module), name)
+    make: Callable[[Generator, int], GameBox] = getattr(import_module(module), name)
     return make(rng, players)
 
 

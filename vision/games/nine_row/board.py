@@ -8,14 +8,14 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import lattice
 from vision.games.nine_row import measures as m
+from vision.games.nine_row.broken_glass import BrokenGlass, hidden_glass
 from vision.games.nine_row.cells import Cells, read_cells
 from vision.games.nine_row.colours import Colours, sample
-from vision.games.nine_row.cover import find_cover
+from vision.games.nine_row.extra_piece import ENDS, read_overflow
 from vision.games.nine_row.finder import Place, find_again
-from vision.games.nine_row.glass import Glass, hidden_glass
-from vision.games.nine_row.overflow import ENDS, read_overflow
+from vision.games.nine_row.flat_view import MIDDLES, BoardView
+from vision.games.nine_row.occlusion import find_cover
 from vision.games.nine_row.tags import MODULES, modules
-from vision.games.nine_row.view import MIDDLES, BoardView
 from vision.geometry.plane import Plane, project, rectangle
 from vision.nets.network import WHITE
 from vision.reading import Zone
@@ -37,7 +37,7 @@ class _Sheet:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class BoardSurvey:
     view: BoardView
     cells: Cells
     visible: Array  # for each of `view.MIDDLES`
@@ -79,7 +79,7 @@ class NineRowBoard:
 
     def __init__(self, place: Place, colours: Colours) -> None:
         self.homography = place.homography
-        self._colours, self._glass = colours, Glass(colours)
+        self._colours, self._glass = colours, BrokenGlass(colours)
         self._white = np.full(3, WHITE)
         self._numbered = np.zeros(len(ENDS), bool)  # the full rows whose numbers have been seen
         self._join(place)
@@ -108,7 +108,7 @@ class NineRowBoard:
             sheets = [new if _proof(new) > _proof(old) else old for old, new in zip(sheets, again, strict=True)]
         return sheets
 
-    def survey(self, picture: Picture, plane: Plane, trust_colours: bool = True) -> Survey | None:
+    def survey(self, picture: Picture, plane: Plane, trust_colours: bool = True) -> BoardSurvey | None:
         """The rows and the window, if enough of the window shows to place the board by."""
         lines, window = self._sheets(picture, plane)
         if window.flowers.sum() < lattice.ENOUGH:
@@ -136,7 +136,7 @@ class NineRowBoard:
         ]
         glass_shows = whole and not cover.glass and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
         left = Plane(lines.homography / np.linalg.solve(plane.homography, lines.homography)[2, 2], plane.up)
-        return Survey(view, cells, np.concatenate(in_view) & ~cover.cells, left if glass_shows else None)
+        return BoardSurvey(view, cells, np.concatenate(in_view) & ~cover.cells, left if glass_shows else None)
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         seen = self.survey(picture, plane)

@@ -11,7 +11,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import GROUND, SKIN, TOP, TOP_RADIUS, Colours, middle_colour
-from vision.games.nine_row.view import MIDDLES, PATCH, BoardView, correlate
+from vision.games.nine_row.flat_view import MIDDLES, PATCH, BoardView, correlate
 from vision.nets.network import softmax
 
 SQUARES = np.vstack([m.LINES.squares, m.WINDOW.squares + np.array([0, m.ROWS])])  # both grids as one of 9 x 18

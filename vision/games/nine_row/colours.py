@@ -51,7 +51,7 @@ def middle_colour(samples: Array) -> Array:
 
 def from_shade(shade: Shade) -> Array:
     """A palette's shade as a colour."""
-    return np.array(shade[::-1], float) * (WHITE / PALETTE_PAPER)
+    return np.array([level * WHITE / PALETTE_PAPER for level in shade[::-1]])
 
 
 def to_shade(colour: Array) -> Shade:

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.nine_row import measures as m
-from vision.games.nine_row.lattice import ENOUGH, Placing, settle, slide
+from vision.games.nine_row.lattice import ENOUGH, SheetPose, settle, slide
 from vision.games.nine_row.tags import Tag, find_tags
 from vision.geometry.plane import project, rectangle, rigid, shrink
 
@@ -65,7 +65,7 @@ def find_again(picture: Picture, rough: Array) -> Place | None:
     found = find_tags(cv2.cvtColor(flat, cv2.COLOR_BGR2GRAY) if flat.ndim == 3 else flat, contrast=5)
     tags = [Tag(tag.number, project(to_picture, tag.corners)) for tag in found]
     tags = [tag for tag in tags if tag.lies_on(rough, WIDEST_JOIN)]
-    window = _beside(picture, m.WINDOW, Placing(rough, 0), tags, freedom=4.0)
+    window = _beside(picture, m.WINDOW, SheetPose(rough, 0), tags, freedom=4.0)
     if window.flowers < ENOUGH:
         return None
     return _joined(_beside(picture, m.LINES, window, tags), window)
@@ -90,17 +90,17 @@ def _affine(tags: Sequence[Tag]) -> Array:
     return np.vstack([fitted.T, (0, 0, 1)])
 
 
-def _beside(picture: Picture, sheet: m.Sheet, known: Placing, tags: Sequence[Tag], freedom: float = 2.0) -> Placing:
+def _beside(picture: Picture, sheet: m.Sheet, known: SheetPose, tags: Sequence[Tag], freedom: float = 2.0) -> SheetPose:
     """A sheet that lies in a known plane, but not quite where it should."""
     plane = known.homography
     own = [tag for tag in tags if tag.sheet is sheet and tag.lies_on(plane, WIDEST_JOIN)]
     if not own:
         placing = settle(picture, sheet, slide(picture, sheet, plane), (), (np.inf,) * 3, freedom, known.faintest)
-        return placing if placing.flowers >= ENOUGH else Placing(plane, 0)
+        return placing if placing.flowers >= ENOUGH else SheetPose(plane, 0)
     seen = project(np.linalg.inv(plane), np.vstack([tag.corners for tag in own]))
     rough = plane @ _shift_and_turn(np.vstack([tag.printed for tag in own]), seen)
     placing = settle(picture, sheet, rough, own, (120, np.inf, np.inf), freedom, known.faintest)
-    return placing if placing.flowers >= ENOUGH else Placing(rough, 0)
+    return placing if placing.flowers >= ENOUGH else SheetPose(rough, 0)
 
 
 def _shift_and_turn(printed: Array, seen: Array) -> Array:
@@ -110,7 +110,7 @@ def _shift_and_turn(printed: Array, seen: Array) -> Array:
     return result
 
 
-def _joined(lines: Placing, window: Placing) -> Place:
+def _joined(lines: SheetPose, window: SheetPose) -> Place:
     """Both sheets lie in one plane, and together they tell it far better than either does."""
     plane = window.homography
     if lines.flowers >= ENOUGH:

@@ -22,7 +22,7 @@ ENOUGH = 8  # flowers that prove a sheet is there
 
 
 @dataclass(frozen=True, eq=False)
-class Placing:
+class SheetPose:
     homography: Array  # the board's millimetres to pixels, true for this sheet
     flowers: int  # how many agree with it
     faintest: float = FAINTEST  # what would count as a flower on the sheet beside it
@@ -92,7 +92,7 @@ def settle(
     reaches: Sequence[float] = (np.inf,),
     freedom: float = 2.0,
     faintest: float = FAINTEST,
-) -> Placing:
+) -> SheetPose:
     """Improve a rough place. Flowers are trusted out to each of `reaches` from the tags in turn."""
     anchors = np.array([tag.printed for tag in tags]).reshape(-1, 2)
     corners = np.array([tag.corners for tag in tags]).reshape(-1, 2)
@@ -102,12 +102,12 @@ def settle(
         seen, shows, beside = seek(bloom(flatten(picture, sheet, homography)), sheet, faintest)
         shows &= distance < reach
         if len(anchors) + shows.sum() < 4:
-            return Placing(homography, 0)
+            return SheetPose(homography, 0)
         seen = np.vstack([seen[shows], project(np.linalg.inv(homography), corners)])
         change, agree = correction(np.vstack([sheet.middles[shows], anchors]), seen, freedom)
         homography, agree = homography @ change, agree[: shows.sum()]
         flowers = int(agree.sum()) if 2 * agree.sum() > len(agree) else 0  # any busy pattern has a few that agree
-    return Placing(homography / homography[2, 2], flowers, beside)
+    return SheetPose(homography / homography[2, 2], flowers, beside)
 
 
 def slide(picture: Picture, sheet: m.Sheet, homography: Array) -> Array:

@@ -10,7 +10,7 @@ from vision.games.nine_row.board import NineRowBoard
 from vision.games.nine_row.colours import Colours
 from vision.games.nine_row.discs import DISCS
 from vision.games.nine_row.finder import find_places, place_at
-from vision.games.nine_row.naming import name_pieces
+from vision.games.nine_row.loose_pieces import name_pieces
 from vision.geometry.plane import Plane
 from vision.palette import Palette
 from vision.reading import Zone

@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.games.sintra import opinions, patches
+from vision.games.sintra import ensemble, patches
+from vision.games.sintra.board_evidence import BoardEvidence
 from vision.games.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
-from vision.games.sintra.colours import Glass, balanced, relit
+from vision.games.sintra.colours import GlassColours, relit, shares_of_white
 from vision.games.sintra.glazier import Footprints
 from vision.games.sintra.lattice import SPACES, STRIPS
-from vision.games.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge, softmax
-from vision.games.sintra.sight import Sight
+from vision.games.sintra.network import FRAME, NOTHING, OUTPUTS, PAWN, PIECE, Verdicts, judge
 from vision.geometry.plane import Plane, project, rectangle, rigid
+from vision.nets.network import softmax
 from vision.reading import Zone
 
 MOST_SHIFT = 9.0  # millimetres; further, and a strip would be taken for its neighbour
@@ -47,7 +48,7 @@ def _grounds(views: Array) -> Array:
 class SintraBoard:
     game = "sintra"
 
-    def __init__(self, homography: Array, measures: Measures, glass: Glass, white: Array) -> None:
+    def __init__(self, homography: Array, measures: Measures, glass: GlassColours, white: Array) -> None:
         self.homography, self.measures, self._glass, self._white = homography, measures, glass, white
         self.size = measures.size
         self._lies: Array = homography  # where it was last read
@@ -93,7 +94,7 @@ class SintraBoard:
         maps = board_maps(plane, self._nominal + self._shift, self.measures.steps[0])
         cut = patches.cut(picture, maps)
         self._weigh_light(cut)
-        views = balanced(cut, self._white, self._glass.matrix)
+        views = shares_of_white(cut, self._white, self._glass.matrix)
         due = self._doubtful | (np.abs(_coarse(views) - self._judged).max(axis=1) > UNCHANGED)
         self._bare = relit(self._bare, views, self._was_bare)
         inside, fresh = patches.in_picture(picture, maps), due.copy()
@@ -109,7 +110,7 @@ class SintraBoard:
                 break
             if moved.any():
                 maps = board_maps(plane, self._nominal + self._shift, self.measures.steps[0])
-                views[moved] = balanced(patches.cut(picture, maps[moved]), self._white, self._glass.matrix)
+                views[moved] = shares_of_white(patches.cut(picture, maps[moved]), self._white, self._glass.matrix)
             fresh |= due
         if not self._seen_whole and sight.visible.all():
             self._seen_whole = True
@@ -129,7 +130,9 @@ class SintraBoard:
 
         def misfit(slip: Array) -> float:
             cut = patches.cut(picture, patches.windows_onto(plane.homography, places + slip))
-            change = np.log(patches.middles(balanced(cut, self._white, self._glass.matrix)).clip(0) + 0.1) - before
+            change = (
+                np.log(patches.middles(shares_of_white(cut, self._white, self._glass.matrix)).clip(0) + 0.1) - before
+            )
             return float(np.median(np.abs(change - np.median(change, axis=0)).max(axis=1)))
 
         slips = _SLIPS * self.measures.steps
@@ -166,7 +169,7 @@ class SintraBoard:
         self._bare_print[FOR_PAWN] = np.where(np.abs(np.arange(STRIPS) - self._footprints.strip) > 1, NOTHING, -1)
         return True
 
-    def _look(self, views: Array, due: Array, inside: Array) -> Sight:
+    def _look(self, views: Array, due: Array, inside: Array) -> BoardEvidence:
         if due.any():
             self._answers[due] = judge(views[due], self._bare[due], self._bare_print[due] >= 0).raw
             self._judged[due] = _coarse(views[due])
@@ -185,7 +188,7 @@ class SintraBoard:
         stirred = blocks[:, 1:5, 2:5].max(axis=(1, 2, 3))[known]
         if len(stirred) >= 4:
             answers[FOR_PAWN, PAWN][known] += 3 * np.log((stirred + 0.02) / (2 * np.median(stirred) + 0.05)).clip(-2, 2)
-        return Sight.of(Verdicts(answers), inside, like_table, self._gone)
+        return BoardEvidence.of(Verdicts(answers), inside, like_table, self._gone)
 
     def _ask_again(self, views: Array, due: Array) -> None:
         """Get second opinions on the spaces and frames that have just been judged."""
@@ -193,21 +196,21 @@ class SintraBoard:
         lendable = self._glass.has_bare[self._bare_print] & (self._bare_print >= 0)
         asked = due & lendable & (first.covered < 0.9) & (first.piece[:, -1] > BEYOND_DOUBT)
         if asked.any():
-            bare = opinions.Bare(self._bare[asked], self._own[asked], self._glass.bare[self._bare_print[asked]])
-            rows, pieces = opinions.evidence(self._answers[asked], views[asked], bare, self._usual(views))
-            self._answers[asked, PIECE] = opinions.weighed(rows, pieces)
+            bare = ensemble.Bare(self._bare[asked], self._own[asked], self._glass.bare[self._bare_print[asked]])
+            rows, pieces = ensemble.evidence(self._answers[asked], views[asked], bare, self._usual(views))
+            self._answers[asked, PIECE] = ensemble.weighed(rows, pieces)
             self.evidence.update(zip(np.flatnonzero(asked).tolist(), rows, strict=True))
 
     def _usual(self, views: Array) -> tuple[float, float]:
         """How unlike their own bare views, and those that they could be lent, this board's bare spaces are."""
         plain = np.flatnonzero(self._was_bare & self._glass.has_bare[self._bare_print] & (self._bare_print >= 0))[::4]
         if not len(plain):
-            return opinions.USUAL
+            return ensemble.USUAL
         others = self._bare[plain], self._glass.bare[self._bare_print[plain]]
         own, lent = (float(np.median(patches.unlikeness(views[plain], other))) for other in others)
         return own, lent
 
-    def _follow(self, sight: Sight, fresh: Array) -> Array:
+    def _follow(self, sight: BoardEvidence, fresh: Array) -> Array:
         """Move the patches of any strip that has shifted, and say which they are."""
         weight = ((1 - sight.verdicts.print[:, NOTHING]) * (1 - sight.verdicts.covered) * sight.visible)[:PRINTED]
         weights = _TOGETHER * np.where(weight > 0.5, weight, 0)
@@ -223,7 +226,7 @@ class SintraBoard:
         self._shift[astray], moved[astray] = 0, True
         return moved
 
-    def _borrow(self, sight: Sight, views: Array) -> Array:
+    def _borrow(self, sight: BoardEvidence, views: Array) -> Array:
         """Where a cell's own bare view is missing or of another face, lend it that of a space like it."""
         kinds, sure = sight.prints()
         if not self._glass.has_bare[:NOTHING].all():
@@ -237,7 +240,7 @@ class SintraBoard:
         self._own &= ~stale
         return stale
 
-    def _turned_over(self, sight: Sight, views: Array, fresh: Array) -> Array:
+    def _turned_over(self, sight: BoardEvidence, views: Array, fresh: Array) -> Array:
         """Beside its old face's bare view, a turned strip's space looks like a piece of the new colour. So a space
         that has changed colour is also compared with a bare one of that colour."""
         unlike = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1) > SAME_SHADE
@@ -249,13 +252,13 @@ class SintraBoard:
             return np.zeros(PATCHES, bool)
         lent, seen = self._glass.bare[kinds], views[suspects]
         answers = judge(seen, lent, np.ones(len(lent), bool)).raw
-        evidence = opinions.evidence(answers, seen, opinions.Bare(lent, np.zeros(len(lent)), lent), self._usual(views))
-        bare = softmax(opinions.weighed(*evidence))[:, -1] > 0.9
+        evidence = ensemble.evidence(answers, seen, ensemble.Bare(lent, np.zeros(len(lent)), lent), self._usual(views))
+        bare = softmax(ensemble.weighed(*evidence))[:, -1] > 0.9
         self._own[suspects[bare]] = False
         self._bare[suspects[bare]], self._bare_print[suspects[bare]] = lent[bare], kinds[bare]
         return np.isin(np.arange(PATCHES), suspects[bare])
 
-    def _learn_empty(self, views: Array, sight: Sight, inside: Array) -> Sight:
+    def _learn_empty(self, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
         """A board on which nothing surely lies is one that has just been set up, so any doubt is about its print."""
         doubtful = ~sight.bare(0.99)
         doubtful[FOR_PAWN] = False
@@ -264,7 +267,7 @@ class SintraBoard:
         doubtful[FOR_PAWN][2:] = (sight.pawn.argmax() == 0) | (sight.verdicts.pawn_odds[FOR_PAWN][2:] < 3)
         return self._take_as_bare(doubtful, views, sight, inside)
 
-    def _learn_turned(self, views: Array, sight: Sight, inside: Array) -> Sight:
+    def _learn_turned(self, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
         """A window gains a piece when its strip is cleared and turned, so any doubt just then is about the print."""
         glazed = (sight.verdicts.piece[IN_WINDOWS, -1] < 0.02).reshape(STRIPS, -1).sum(axis=1)
         before = glazed if self._glazed is None else self._glazed
@@ -275,11 +278,11 @@ class SintraBoard:
         self._turning &= ~cleared
         return self._take_as_bare(np.isin(np.arange(PATCHES) // SPACES, np.flatnonzero(cleared)), views, sight, inside)
 
-    def _take_as_bare(self, cells: Array, views: Array, sight: Sight, inside: Array) -> Sight:
+    def _take_as_bare(self, cells: Array, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
         self._bare[cells], self._bare_print[cells], self._own[cells] = views[cells], sight.prints()[0][cells], True
         return self._look(views, cells, inside)
 
-    def _remember(self, views: Array, sight: Sight, fresh: Array) -> None:
+    def _remember(self, views: Array, sight: BoardEvidence, fresh: Array) -> None:
         kinds, sure = sight.prints()
         bare = sight.bare(0.985) & (sure > 0.8) & (sight.verdicts.covered < 0.1)
         bare[FOR_PAWN] = sight.no_pawn_near()

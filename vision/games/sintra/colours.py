@@ -5,7 +5,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.games.sintra import patches
-from vision.games.sintra.network import COLOURS, NOTHING, PIECE, PIECES, PRINT, TINTS, softmax
+from vision.games.sintra.network import COLOURS, NOTHING, PIECE, PIECES, PRINT, TINTS
+from vision.nets.network import softmax
 
 # BGR, with white at 1. Every box's print is brought as near to these as one linear map allows.
 PLAIN = np.array([[0.62, 0.36, 0.92], [0.2, 0.48, 0.95], [0.24, 0.85, 0.95], [0.85, 0.6, 0.24]])
@@ -30,8 +31,8 @@ def correction(printed: Array, weights: Array) -> Array:
     return matrix
 
 
-def balanced(views: Array, white: Array, matrix: Array) -> Array:
-    """Patches with white at 1 and their colours corrected."""
+def shares_of_white(views: Array, white: Array, matrix: Array) -> Array:
+    """Patches as the network takes them: each level as a share of white, and their colours corrected."""
     if len(views) == 0:
         return views.astype(np.float32)
     flat = cv2.transform(views.reshape(-1, patches.SIDE, 3).astype(np.float32), matrix / white)
@@ -67,7 +68,7 @@ def _voted(logits: Array, hues: Array, known: Array, vote: float) -> Array:
     return shared
 
 
-class Glass:
+class GlassColours:
     """What has been learned of the one box on this table. All its boards share it."""
 
     def __init__(self) -> None:

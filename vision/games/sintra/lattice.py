@@ -8,9 +8,9 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.sintra import patches
-from vision.games.sintra.colours import balanced
+from vision.games.sintra.colour_spots import Spots, find_spots, hue_gap
+from vision.games.sintra.colours import shares_of_white
 from vision.games.sintra.network import FRAME, judge
-from vision.games.sintra.spots import Spots, find_spots, hue_gap
 from vision.geometry.plane import Plane, project, rectangle, rigid
 
 STRIPS, SPACES = 8, 5
@@ -74,7 +74,7 @@ def _confirmed(picture: Picture, lattice: Lattice) -> list[Lattice]:
     rows = np.arange(SPACES) if ends.min() >= 3 else np.arange(-1, SPACES + 1)
     cells = np.stack(np.meshgrid(strips, rows), axis=-1).reshape(-1, 2)
     cut = patches.cut(picture, patches.windows_onto(lattice.homography, cells, PATCH_STEPS))
-    prints = judge(balanced(cut, patches.white_of(cut), np.eye(3))).print
+    prints = judge(shares_of_white(cut, patches.white_of(cut), np.eye(3))).print
     printed = prints[:, :FRAME].sum(axis=1) + 0.75 * prints[:, FRAME]  # a space on its own can pass for a frame
     spaces = np.convolve(printed.reshape(len(rows), -1).mean(axis=1), np.ones(SPACES), "valid")
     if spaces.max() < 0.55 * SPACES:

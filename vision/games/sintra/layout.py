@@ -11,15 +11,15 @@ from vision.draft.discs import find_alike
 from vision.games.layout import Board, Disc, Pieces
 from vision.games.sintra import patches
 from vision.games.sintra.board import SintraBoard
+from vision.games.sintra.board_evidence import hedged
 from vision.games.sintra.cells import Measures
-from vision.games.sintra.colours import Glass, balanced
+from vision.games.sintra.colour_spots import Spots, find_spots
+from vision.games.sintra.colours import GlassColours, shares_of_white
 from vision.games.sintra.lattice import SPACES, STRIPS, find_lattices, more_lattices
 from vision.games.sintra.network import PIECE, PIECES, judge
 from vision.games.sintra.palace import Probe, assemble, lattice_within
-from vision.games.sintra.rounds import Indicator, View, likely_places
-from vision.games.sintra.sight import hedged
-from vision.games.sintra.spots import Spots, find_spots
-from vision.games.sintra.survey import space_size, survey, survey_agreeing
+from vision.games.sintra.round_indicator import Indicator, IndicatorView, likely_places
+from vision.games.sintra.table_scale import space_size, survey, survey_agreeing
 from vision.geometry.plane import Plane, inside, rigid
 from vision.nets import loose
 from vision.nets.network import WHITE
@@ -38,7 +38,7 @@ class SintraLayout:
     piece_height = PIECE_HEIGHT
 
     def __init__(self) -> None:
-        self._glass = Glass()
+        self._glass = GlassColours()
         self._indicator = Indicator()
         self._boards: list[SintraBoard] = []
         self._discs: Sequence[Disc] = ()
@@ -82,7 +82,7 @@ class SintraLayout:
 
     def name_pieces(self, pieces: Pieces) -> Array:
         maps = patches.windows_onto(rigid(scale=pieces.scale), pieces.spots / pieces.scale)
-        views = balanced(patches.cut(pieces.view, maps), np.full(3, WHITE), self._glass.matrix)
+        views = shares_of_white(patches.cut(pieces.view, maps), np.full(3, WHITE), self._glass.matrix)
         verdicts = judge(views)
         # A rose in a factory's print can pass for a clear piece, so our own network has a veto. It adds no piece.
         empty = verdicts.piece[:, -1]
@@ -93,7 +93,7 @@ class SintraLayout:
 
     def overlooked(self, view: Picture, spots: Array) -> tuple[Array, Array]:
         maps = patches.windows_onto(rigid(scale=loose.SCALE), spots / loose.SCALE)
-        p = judge(balanced(patches.cut(view, maps), np.full(3, WHITE), self._glass.matrix)).piece
+        p = judge(shares_of_white(patches.cut(view, maps), np.full(3, WHITE), self._glass.matrix)).piece
         held = 1 - p[:, -1]
         best = [int(held.argmax())] if held.max(initial=0) > 0.97 else []
         named = hedged(p[best, :-1]) * HALF_SEEN
@@ -103,7 +103,7 @@ class SintraLayout:
         if not self._boards:
             return {}
         white = np.median([board.white() for board in self._boards], axis=0)
-        view = View(picture, table, white, self._glass.matrix, PIECE_HEIGHT)
+        view = IndicatorView(picture, table, white, self._glass.matrix, PIECE_HEIGHT)
         zone = self._indicator.read(view)
         self._misses = 0 if zone else self._misses + 1
         if self._misses in (1, 2, 4) or (self._misses and self._misses % PATIENCE == 0):

@@ -10,10 +10,10 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.games.sintra import patches
 from vision.games.sintra.cells import Measures
-from vision.games.sintra.colours import balanced
+from vision.games.sintra.colours import shares_of_white
 from vision.games.sintra.lattice import SPACES, STRIPS, Lattice
 from vision.games.sintra.network import FRAME, NOTHING, Verdicts, judge
-from vision.games.sintra.survey import Survey, survey
+from vision.games.sintra.table_scale import TableScale, survey
 from vision.geometry.plane import Lens, project, rectangle, rigid
 
 BEYOND = np.arange(22.0, 111.0, 8.0)  # millimetres past a strip's end space at which frames are looked for
@@ -37,7 +37,7 @@ class Probe:
     def views(self, xs: Array, ys: Array) -> tuple[Array, Array]:
         places = np.stack(np.meshgrid(xs, ys, indexing="ij"), axis=-1).reshape(-1, 2)
         cut = patches.cut(self.picture, patches.windows_onto(self.homography, places))
-        return balanced(cut, self.white, np.eye(3)), places
+        return shares_of_white(cut, self.white, np.eye(3)), places
 
     def ask(self, xs: Array, ys: Array) -> tuple[Verdicts, Array]:
         """The verdicts on a grid, column by column, and where each says that its space or frame really is."""
@@ -80,7 +80,7 @@ def _two_rows(votes: Array) -> tuple[float, float, float]:
     return float(pairs.max()), float(FINE[upper]), float(FINE[lower])
 
 
-def assemble(picture: Picture, surveyed: Survey, marked: bool = False) -> tuple[Measures, list[Probe]] | None:
+def assemble(picture: Picture, surveyed: TableScale, marked: bool = False) -> tuple[Measures, list[Probe]] | None:
     """The boards that these lattices belong to. Each probe's origin is the first space of the first strip.
 
     If a person `marked` them, they are boards whatever the network thinks.
@@ -122,7 +122,7 @@ def assemble(picture: Picture, surveyed: Survey, marked: bool = False) -> tuple[
     )
 
 
-class Placing(NamedTuple):
+class PalacePose(NamedTuple):
     """A guess at where a board is."""
 
     worth: float  # 1 if every space and every frame is plainly there
@@ -131,7 +131,7 @@ class Placing(NamedTuple):
     found: Array  # and where
 
 
-def _eight_among(probe: Probe, last: int, spare: int, step: float, levels: Array) -> Placing:
+def _eight_among(probe: Probe, last: int, spare: int, step: float, levels: Array) -> PalacePose:
     """Strips at either side may be clear, or gone; their windows are still there."""
     strips = np.arange(last + 1 - STRIPS - spare, STRIPS + spare)
     verdicts, found = probe.ask(strips * step, levels)
@@ -144,10 +144,10 @@ def _eight_among(probe: Probe, last: int, spare: int, step: float, levels: Array
     start = int(worth.argmax())
     chosen, first = slice(start, start + STRIPS), strips[start] * step
     found = found.reshape(len(strips), -1, 2)[chosen] - (first, 0)
-    return Placing(float(worth[start]), probe.moved(rigid(first, 0)), sure[chosen], found)
+    return PalacePose(float(worth[start]), probe.moved(rigid(first, 0)), sure[chosen], found)
 
 
-def _place(probe: Probe, last: int, step: float, levels: Array) -> Placing:
+def _place(probe: Probe, last: int, step: float, levels: Array) -> PalacePose:
     """The lattice may have taken in a cloth's pattern, a neighbour's strips or a row of frames, and lie steps out."""
     best = _eight_among(probe, last, 1, step, levels)
     upside_down = rigid(last * step, levels[-1], 180)

@@ -62,7 +62,7 @@ def star(points: int, outer: float, inner: float, turn: float = 0.0) -> Array:
     return np.stack([reach * np.cos(angles), reach * np.sin(angles)], axis=1)
 
 
-class Sheet:
+class ArtSheet:
     """Card to draw on, in millimetres."""
 
     def __init__(self, size: Point, ground: Ink) -> None:
@@ -101,7 +101,7 @@ class Sheet:
         return np.dstack([self.colour, alpha])
 
 
-def ornament(sheet: Sheet, kind: int, at: Point, size: float, colour: Ink) -> None:
+def ornament(sheet: ArtSheet, kind: int, at: Point, size: float, colour: Ink) -> None:
     """One of eight motifs, the first of which is nothing."""
     half = size / 2
     if kind == 1:
@@ -198,7 +198,7 @@ class Style:
 
 def strip(style: Style, face: Sequence[str], accent: Ink, rng: Generator) -> Picture:
     width, length = style.strip_width, style.strip_length
-    sheet = Sheet((width, length), style.stone)
+    sheet = ArtSheet((width, length), style.stone)
     top, bottom = style.points
     left = [[width / 2, length], [0, length - bottom], [0, top]]
     edge = np.array([*left, [width / 2, 0], [width, top], [width, length - bottom]])
@@ -221,7 +221,7 @@ def strip(style: Style, face: Sequence[str], accent: Ink, rng: Generator) -> Pic
     return sheet.cut(edge)
 
 
-def _joker(sheet: Sheet, style: Style, shape: Array, at: Point) -> None:
+def _joker(sheet: ArtSheet, style: Style, shape: Array, at: Point) -> None:
     """A dark or grey space, bare or with a dot of each colour."""
     ground = ink(style.trim % 360, 0.12, 0.55 if sum(style.stone) < 340 else 0.27)
     sheet.fill(shape, ground, at)
@@ -234,7 +234,7 @@ def _joker(sheet: Sheet, style: Style, shape: Array, at: Point) -> None:
 
 def palace(style: Style, margin: float, accent: Ink, rng: Generator) -> Picture:
     width, height = 8 * style.column_pitch + 2 * margin, style.palace_height
-    sheet = Sheet((width, height), style.wall)
+    sheet = ArtSheet((width, height), style.wall)
     if style.trim & 32:
         for y in np.arange(3, height, 5 + style.trim % 5):
             sheet.line(np.array([[0, y], [width, y]]), contrasting(style.wall, 0.1), 0.4)
@@ -264,7 +264,7 @@ def factory(diameter: float, rng: Generator) -> Picture:
     between = rng.uniform
     hue, vivid = between(0, 360), between(0.08, 0.5)
     ground = ink(hue, vivid * between(0.2, 0.8), between(0.4, 0.93))
-    sheet = Sheet((diameter, diameter), ink(hue + between(-60, 60), between(0.1, 0.7), between(0.2, 0.9)))
+    sheet = ArtSheet((diameter, diameter), ink(hue + between(-60, 60), between(0.1, 0.7), between(0.2, 0.9)))
     middle, inside = (diameter / 2, diameter / 2), diameter - between(4, 12)
     sheet.fill(outline("round", inside), ground, middle)
     petals = int(rng.integers(5, 13))
@@ -281,7 +281,7 @@ def factory(diameter: float, rng: Generator) -> Picture:
 
 def piece(size: float, colour: Ink, motif: int, relief: float) -> Picture:
     """A moulded top: a bevel and a motif that catch the light on one side."""
-    sheet = Sheet((size, size), colour)
+    sheet = ArtSheet((size, size), colour)
     middle, edge = (size / 2, size / 2), outline("rounded", size)
     sheet.line(edge, shaded(colour, -relief), 1.2, middle)
     sheet.line(edge * 0.86, shaded(colour, 1.3 * relief), 0.7, middle)
@@ -292,7 +292,7 @@ def piece(size: float, colour: Ink, motif: int, relief: float) -> Picture:
 
 def marker(size: float, rng: Generator) -> Picture:
     ground = ink(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.8, 0.97))
-    sheet, middle = Sheet((size, size), ground), (size / 2, size / 2)
+    sheet, middle = ArtSheet((size, size), ground), (size / 2, size / 2)
     drawn = ink(rng.uniform(0, 360), rng.uniform(0.2, 0.8), rng.uniform(0.1, 0.4))
     sheet.line(outline(str(rng.choice(SHAPES)), 0.8 * size), drawn, rng.uniform(0.8, 1.8), middle)
     sheet.fill(
@@ -303,6 +303,6 @@ def marker(size: float, rng: Generator) -> Picture:
 
 def token(size: float, colour: Ink, shape: str) -> Picture:
     """The top of a pawn or a cube."""
-    sheet, middle = Sheet((size, size), colour), (size / 2, size / 2)
+    sheet, middle = ArtSheet((size, size), colour), (size / 2, size / 2)
     sheet.fill(outline(shape, 0.5 * size), shaded(colour, 0.2), middle)
     return sheet.cut(outline(shape, size), middle)

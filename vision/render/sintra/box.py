@@ -174,7 +174,7 @@ class SintraBox:
     def _score_board(self) -> Print:
         style = self.style
         size = (TRACK_COLUMNS * TRACK_SQUARE + style.space + 18, max(6 * self._round_pitch, 140) + 10)
-        sheet = artwork.Sheet(size, style.wall)
+        sheet = artwork.ArtSheet(size, style.wall)
         square, light = artwork.outline("rounded", TRACK_SQUARE - 1.2), artwork.contrasting(style.wall, 0.3)
         for score in range(100):
             sheet.fill(square, light if score % 5 else style.pane, self._score_place(score))

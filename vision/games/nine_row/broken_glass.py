@@ -7,8 +7,8 @@ from vision.arrays import Array, Picture
 from vision.games.layout import Pieces
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
-from vision.games.nine_row.naming import name_pieces
-from vision.games.nine_row.view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
+from vision.games.nine_row.flat_view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
+from vision.games.nine_row.loose_pieces import name_pieces
 from vision.geometry.plane import Plane
 from vision.nets import loose
 from vision.nets.network import balanced
@@ -43,7 +43,7 @@ def hidden_glass() -> Zone:
     return Zone(m.CLASSES, np.full((1, 1, len(m.CLASSES)), 1 / len(m.CLASSES)), np.zeros((1, 1), bool))
 
 
-class Glass:
+class BrokenGlass:
     def __init__(self, colours: Colours) -> None:
         self._colours = colours
         self._last: tuple[Array, Zone] | None = None

@@ -1,7 +1,7 @@
-"""Fit `vision.games.sintra.opinions.WEIGHTS`, by reading stills of simulated messy games.
+"""Fit `vision.games.sintra.ensemble.WEIGHTS`, by reading stills of simulated messy games.
 
-python -m training.sintra_opinions examples FOLDER FIRST_SEED GAMES
-python -m training.sintra_opinions fit FOLDER
+python -m training.sintra_ensemble examples FOLDER FIRST_SEED GAMES
+python -m training.sintra_ensemble fit FOLDER
 """
 
 import argparse
@@ -16,7 +16,7 @@ from companion.simulation import Simulation, Story
 from training.sintra_examples import CELLS
 from vision.arrays import Array
 from vision.games.sintra.board import SintraBoard
-from vision.games.sintra.opinions import SURE, floored
+from vision.games.sintra.ensemble import SURE, floored
 from vision.table import Table
 
 EVERY = 2  # stills

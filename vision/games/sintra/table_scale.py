@@ -37,7 +37,7 @@ def space_size(picture: Picture, lattices: Sequence[Lattice]) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class TableScale:
     lattices: Sequence[Lattice]
     space: Array  # as `space_size` gives it
     steps: Array  # millimetres between strips, and between spaces
@@ -45,7 +45,7 @@ class Survey:
     strays: Array  # for each, how far its spots lie from their places, in steps
 
 
-def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> Survey | None:
+def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> TableScale | None:
     """The survey of those lattices that can lie on one table together. The fullest are trusted most."""
     space = space_size(picture, lattices)
     together = survey(picture.shape, lattices, space)
@@ -58,7 +58,7 @@ def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> Survey | N
     return agreed
 
 
-def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) -> Survey:
+def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) -> TableScale:
     cells, pixels = [each.cells for each in lattices], [each.pixels for each in lattices]
     usual = np.array([0.0, 0.0, np.log(USUAL_FOCAL), np.log(space[1] / space[0])])
     leeway = np.array([0.8, 0.8, 0.2, 0.04])  # two tilts, the focal length's log, the log of the ratio of the steps
@@ -95,7 +95,7 @@ def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) ->
     maps = [homography @ rigid(scale=1 / pitch) for homography in poses]
     misses = np.split(errors[: -len(usual)] * STRAY, 2 * np.cumsum([len(each) for each in cells[:-1]], dtype=int))
     strays = np.array([np.sqrt(2 * (miss**2).mean()) for miss in misses])
-    return Survey(
+    return TableScale(
         lattices, space, np.array([np.exp(guess[3]), 1]) * pitch, [each / each[2, 2] for each in maps], strays
     )
 

@@ -2,7 +2,7 @@
 
 The network is asked three times: beside the space's own bare view, beside a bare space of the same print, and with
 neither. A stale bare view misleads only the first. A piece can escape all three, but it still changes the space's
-detail by more than light and a small shift can account for. `training/sintra_opinions.py` fits the weights.
+detail by more than light and a small shift can account for. `training/sintra_ensemble.py` fits the weights.
 """
 
 from typing import NamedTuple

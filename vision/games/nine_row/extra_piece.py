@@ -6,7 +6,7 @@ from vision.arrays import Array
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.cells import Cells, on_grid, top_colours
 from vision.games.nine_row.colours import GROUND, Colours
-from vision.games.nine_row.view import PATCH, BoardView
+from vision.games.nine_row.flat_view import PATCH, BoardView
 from vision.nets.network import softmax
 
 ENDS = np.array([m.cell_middle("lines", row, row + 1) for row in range(m.ROWS - 1)])  # the last row ends at a marker

@@ -14,7 +14,7 @@ from vision.arrays import Array, Point
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.cells import SQUARES, Cells, on_grid
 from vision.games.nine_row.colours import SKIN, chroma
-from vision.games.nine_row.view import BOTTOM_MARGIN, LEFT_MARGIN, MIDDLES, SLOPE, TOP_MARGIN, BoardView
+from vision.games.nine_row.flat_view import BOTTOM_MARGIN, LEFT_MARGIN, MIDDLES, SLOPE, TOP_MARGIN, BoardView
 from vision.nets.network import WHITE
 
 INSIDE = 8.0
@@ -34,14 +34,14 @@ _ROUGH = (np.eye(len(_CROSSING)) - _RAMPS @ np.linalg.pinv(_RAMPS)).astype(np.fl
 
 
 @dataclass(frozen=True, eq=False)
-class Cover:
+class Occlusion:
     cells: Array  # for each of `view.MIDDLES`
     glass: bool  # something reaches over the broken glass
 
 
 def find_cover(
     view: BoardView, cells: Cells, leans: Array, covered_tags: Collection[int] = (), trust_colours: bool = True
-) -> Cover:
+) -> Occlusion:
     """Pieces that touch a covered cell count as covered too, for there is no telling where a sleeve ends."""
     taken = on_grid(~view.bare)
     bare, on_slope = on_grid(view.bare), _not_paper(view, SLOPE)
@@ -60,7 +60,7 @@ def find_cover(
     covered = taken & np.isin(labels, labels[seeds & taken])
     covered |= cv2.blur(covered.astype(np.float32), (3, 3)) > 0.6  # a cloth's pattern may pass for a flower
     over_glass = (covered[_SLOPE] & on_slope).any() or top[: m.ROWS - 2].any() or left[:-2].any()
-    return Cover(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
+    return Occlusion(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
 
 
 def _not_paper(view: BoardView, spots: Array) -> Array:

@@ -6,10 +6,11 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.games.sintra.cells import FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED
-from vision.games.sintra.cover import hands_and_gaps
 from vision.games.sintra.faces import whole_faces
 from vision.games.sintra.lattice import SPACES, STRIPS
-from vision.games.sintra.network import COLOURS, FRAME, NOTHING, PIECES, TINTS, Verdicts, softmax
+from vision.games.sintra.network import COLOURS, FRAME, NOTHING, PIECES, TINTS, Verdicts
+from vision.games.sintra.occlusion import hands_and_gaps
+from vision.nets.network import softmax
 from vision.reading import EMPTY, JOKER, PAWN, Zone
 
 FACES = (*COLOURS, JOKER, EMPTY)
@@ -28,7 +29,7 @@ def hedged(p: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Sight:
+class BoardEvidence:
     verdicts: Verdicts
     visible: Array  # for each patch
     gone: Array  # for each strip
@@ -36,7 +37,7 @@ class Sight:
     pawn: Array  # for each strip, the probability that the glazier is over it
 
     @staticmethod
-    def of(verdicts: Verdicts, inside: Array, like_table: Array, was_gone: Array) -> "Sight":
+    def of(verdicts: Verdicts, inside: Array, like_table: Array, was_gone: Array) -> "BoardEvidence":
         hidden, gone = hands_and_gaps(verdicts.covered, verdicts.print[:, NOTHING], like_table, was_gone)
         visible = inside & ~hidden
         pawn = softmax(np.append(np.where(visible[FOR_PAWN], verdicts.pawn_odds[FOR_PAWN], NO_PAWN), NO_PAWN))[:-1]
@@ -48,7 +49,7 @@ class Sight:
         held = verdicts.piece[ON_STRIPS, : len(COLOURS)]
         spaces *= 1 + LAWFUL * np.column_stack([held, held.sum(axis=1)])
         spaces = np.where(visible[ON_STRIPS, None], spaces / spaces.sum(axis=1, keepdims=True), 1 / FRAME)
-        return Sight(verdicts, visible, gone, whole_faces(spaces.reshape(STRIPS, SPACES, -1)), pawn)
+        return BoardEvidence(verdicts, visible, gone, whole_faces(spaces.reshape(STRIPS, SPACES, -1)), pawn)
 
     def prints(self) -> tuple[Array, Array]:
         """For each patch, the likeliest thing printed there and its probability."""

@@ -11,10 +11,10 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.sintra import patches
-from vision.games.sintra.colours import balanced
+from vision.games.sintra.board_evidence import hedged
+from vision.games.sintra.colour_spots import hue_gap
+from vision.games.sintra.colours import shares_of_white
 from vision.games.sintra.network import COLOURS, FRAME, PIECES, judge
-from vision.games.sintra.sight import hedged
-from vision.games.sintra.spots import hue_gap
 from vision.geometry.plane import Plane, rigid
 from vision.nets import loose, network
 from vision.reading import Zone
@@ -80,7 +80,7 @@ def likely_places(spots: Array, hues: Array) -> list[Array]:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class IndicatorView:
     """One picture of the table, and how to bring its colours to what the networks expect."""
 
     picture: Picture
@@ -100,7 +100,7 @@ class View:
         x, y = line[-1] - line[0]
         turn = rigid(angle=np.degrees(np.arctan2(y, x)) - 90)
         maps = patches.windows_onto(self.table.homography @ turn, line @ turn[:2, :2])
-        verdicts = judge(balanced(patches.cut(self.picture, maps), self.white, self.matrix))
+        verdicts = judge(shares_of_white(patches.cut(self.picture, maps), self.white, self.matrix))
         # Whether there is a piece is put to both networks, since a clear one can escape either.
         there = ((np.linalg.norm(line[:, None] - spots, axis=2) < 2 * STRAY) * sure).max(axis=1, initial=0)
         seen = verdicts.piece + 1e-4
@@ -116,7 +116,7 @@ class Indicator:
         self._forwards = 0.5  # the probability that round 1 is at the first of `_places`
         self._laid = np.ones((ROUNDS, len(PIECES)))  # what each place may hold, going by when all six were there
 
-    def search(self, view: View, places: Sequence[Array]) -> None:
+    def search(self, view: IndicatorView, places: Sequence[Array]) -> None:
         """Look around these points of the table."""
         for place in places:
             spots, sure = view.pieces(place - REACH, place + REACH)
@@ -131,7 +131,7 @@ class Indicator:
                 self._laid[:] = 1
                 return
 
-    def read(self, view: View) -> Zone | None:
+    def read(self, view: IndicatorView) -> Zone | None:
         """None if it has not been found, or is not to be seen where it was."""
         if self._places is None:
             return None
