@@ -8,13 +8,13 @@ from typing import Any
 
 from hardware.errors import HardwareError
 
-BOARD_MODEL = Path("/proc/device-tree/model")
+BOARD_NAMES = (Path("/proc/device-tree/model"), Path("/proc/cpuinfo"))
 CHIPS = Path("/dev")
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")  # Pi 5, Pi 4, and earlier
 
 
 def is_a_pi() -> bool:
-    return BOARD_MODEL.exists()
+    return any(path.exists() and b"Raspberry Pi" in path.read_bytes() for path in BOARD_NAMES)
 
 
 def pin_factory() -> Any:

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterable, Mapping
 CAMERA_LOOP = "camera loop"
 SCREEN = "screen"
 SHOWING = "The screen is showing."  # the status of a service that is as it should be
+HEADLESS = "It was told to run headless."
 
 
 class Watchdog:
@@ -54,6 +56,8 @@ class Watchdog:
             self._send("STOPPING=1")
 
     def _send(self, message: str) -> bool:
+        if sys.platform == "win32":
+            return False
         address = "\0" + self._address[1:] if self._address.startswith("@") else self._address
         try:
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sender:

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
@@ -27,7 +28,7 @@ def amount(value: float, unit: str) -> str:
 @json_option
 def command(game: str, seed: int, quick: bool, as_json: bool) -> None:
     """Measure, on one core, how fast this machine follows a simulated game for four."""
-    if not hasattr(os, "sched_setaffinity"):
+    if sys.platform != "linux":
         raise InputError("The benchmark needs Linux, to hold itself to one core and to read its memory.")
     import cv2
 

@@ -12,9 +12,11 @@ from companion.cli.output import say, say_error, say_json
 from companion.cli.play import NO_CAMERA
 from companion.doctor import computer, devices
 from companion.doctor.findings import Finding, Health
+from companion.doctor.service import check_service, find_service
 from companion.settings import Settings, SettingsFile, settings_path
 from hardware.gpio import GpioPanel
 from hardware.gpio_chip import is_a_pi
+from ui import display
 
 
 @click.command()
@@ -23,7 +25,7 @@ from hardware.gpio_chip import is_a_pi
 @data_dir_option
 @json_option
 def command(camera: str | None, panel: bool, data_dir: Path, as_json: bool) -> None:
-    """Check the settings, storage, camera, display and GPIO, and say how to fix what is wrong.
+    """Check the settings, storage, camera, display, touch and GPIO, and say how to fix what is wrong.
 
     Exits 1 if anything has a fault.
     """
@@ -48,16 +50,19 @@ def examine(data_dir: Path, camera: str | None, wiring: bool) -> Iterator[Findin
         yield computer.check_storage(data_dir)
     if power := computer.check_power():
         yield power
-    if service := computer.service_state():
-        yield computer.check_service(service)
+    if service := find_service():
+        yield from check_service(service)
+    held = service is not None and service.running
     source = settings.camera if camera is None else camera
     if source.strip().lower() == NO_CAMERA:
         yield Finding("camera", Health.NOTE, "None is used, so moves are entered on the screen.")
-    elif libraries.health == Health.OK and (camera is not None or service != "active"):
+    elif libraries.health == Health.OK and (camera is not None or not held):
         from hardware.cameras import open_feed
 
         yield devices.check_camera(lambda: open_feed(source, settings.camera_options))
-    if service != "active":
+    if service.on_console if service else display.driver() == "kmsdrm":
+        yield devices.check_touch()
+    if not held:
         yield devices.check_display()
         yield from _examine_panel(settings, wiring)
 

@@ -16,7 +16,7 @@ from companion.loop.status import Status
 from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
-from hardware.watchdog import SHOWING
+from hardware.watchdog import HEADLESS, SHOWING
 from ui.display import NoDisplay, available
 
 PREFIXES = {"flag": "Flag: ", "question": "Question: "}
@@ -77,6 +77,7 @@ def run_table(
     with stopped_by_signals(live.stop), live:
         if headless:
             on_headless()
+            report(HEADLESS)
             run_headless(live, presenter, heartbeat, until=lambda: False)
             return
         from companion.presenter.window import run_window

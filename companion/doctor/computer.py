@@ -1,9 +1,8 @@
-"""Checks of the computer: libraries, settings, storage, the service and the power supply."""
+"""Checks of the computer: libraries, settings, storage and the power supply."""
 
 import os
 import platform
 import shutil
-import subprocess
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +13,6 @@ from companion.settings import Settings, SettingsError, SettingsFile
 
 LEAST_FREE_MB = 50  # a game takes a few kilobytes; the system needs the rest
 HOT_CELSIUS = 80  # where a Pi starts to slow itself down
-UNIT = Path("/etc/systemd/system/azul.service")
 
 
 def check_libraries() -> Finding:
@@ -34,13 +32,16 @@ def check_settings(file: SettingsFile) -> tuple[Finding, Settings]:
         settings = file.load()
     except SettingsError as error:
         return Finding.fault("settings", error), Settings()
+    if file.others_may_read:
+        fix = f"It may hold a camera's password: run `chmod 600 {file.path}` as its owner."
+        return Finding("settings", Health.NOTE, f"Other users can read {file.path}.", fix), settings
     where = str(file.path) if file.path.exists() else f"The defaults; `companion play` will write them to {file.path}"
     return Finding("settings", Health.OK, f"{where}."), settings
 
 
 def check_storage(folder: Path) -> Finding:
     from companion.journal.calibration import load_calibration
-    from companion.journal.shelf import stored_games
+    from companion.journal.stock import take_stock
 
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
@@ -51,35 +52,18 @@ def check_storage(folder: Path) -> Finding:
         with tempfile.TemporaryFile(dir=nearest) as probe:
             probe.write(b"azul")
             probe.flush()
-        games = len(stored_games(folder))
+        stock = take_stock(folder)
         load_calibration(folder)
     except CompanionError as error:
         return Finding.fault("storage", error)
     except OSError as error:
         fix = "Make this user its owner, or choose another folder with --data-dir."
         return Finding("storage", Health.FAULT, f"Cannot write in {folder}: {error.strerror}.", fix)
+    if stock.to_rescue:
+        fix = "`companion play` rescues them, if it may read that file and the disk has room."
+        return Finding("storage", Health.FAULT, f"The games in {stock.to_rescue[0]} have not been rescued.", fix)
+    games = len(stock.games)
     return Finding("storage", Health.OK, f"{folder} holds {games} game{'s' * (games != 1)}; {free_mb} MB are free.")
-
-
-def service_state(unit: Path = UNIT) -> str | None:
-    """systemd's word for the appliance's service, or None where it is not installed."""
-    if not unit.exists():
-        return None
-    try:
-        answer = subprocess.run(["systemctl", "is-active", unit.name], capture_output=True, text=True, timeout=10)
-    except (OSError, subprocess.TimeoutExpired):
-        return None
-    return answer.stdout.strip() or None
-
-
-def check_service(state: str) -> Finding:
-    if state == "active":
-        fix = "To check those too, run `sudo systemctl stop azul` first."
-        return Finding("service", Health.OK, "Running, and holding the camera, the display and the GPIO.", fix)
-    if state == "inactive":
-        return Finding("service", Health.NOTE, "Stopped.", "Start it with `sudo systemctl start azul`.")
-    fix = "Read why with `journalctl -u azul -n 30`."
-    return Finding("service", Health.FAULT, f"It has not started ({state}).", fix)
 
 
 def check_power(system: Path = Path("/sys/class")) -> Finding | None:

@@ -1,4 +1,4 @@
-"""Checks of the camera, the display and the panel."""
+"""Checks of the camera, the display, the touchscreen and the panel."""
 
 import subprocess
 import sys
@@ -25,7 +25,8 @@ from ui.display import Display, NoDisplay, open_window
 try:
     window = open_window(Display(size=(320, 320)))
 except NoDisplay as error:
-    raise SystemExit(str(error))
+    print(error)
+    raise SystemExit(1)
 from kivy.graphics.opengl import GL_RENDERER, glGetString
 print(glGetString(GL_RENDERER).decode())
 """
@@ -62,13 +63,15 @@ def check_display() -> Finding:
     if driver is None:
         fix = "Connect one, or run this on the desktop. `companion play --headless` needs none."
         return Finding("display", Health.FAULT, "No display was found.", fix)
-    fix = "Run `sudo apt install libgl1 libegl1 libgl1-mesa-dri`, and check the display's cable."
+    fix = "Check the display's cable, and bring the graphics driver up to date."
     try:
         probe = subprocess.run(
             [sys.executable, "-P", "-c", WINDOW_PROBE], capture_output=True, text=True, timeout=WINDOW_SECONDS
         )
     except subprocess.TimeoutExpired:
         return Finding("display", Health.FAULT, f"No window opened in {WINDOW_SECONDS} seconds.", fix)
+    if probe.returncode == 1 and probe.stdout.strip():
+        return Finding.fault("display", probe.stdout.strip().splitlines()[-1])
     if probe.returncode or not probe.stdout.strip():
         return Finding("display", Health.FAULT, f"No window opens through {driver or 'this system'}.", fix)
     renderer = probe.stdout.strip().splitlines()[-1]
@@ -79,6 +82,27 @@ def check_display() -> Finding:
         fix = "Run `sudo usermod -aG render $USER` and log in again."
         return Finding("display", Health.NOTE, f"{works}, which is slow.", fix)
     return Finding("display", Health.OK, f"{works}.")
+
+
+def check_touch() -> Finding:
+    """For a screen with no desktop, where the product reads the touchscreen itself."""
+    from ui import diagnosis
+    from ui.touchscreens import touchscreens
+
+    screens = touchscreens()
+    if not screens:
+        fix = "Check its USB or ribbon cable. The buttons and a keyboard work without one."
+        return Finding("touch", Health.NOTE, "No touchscreen was found.", fix)
+    if packages := diagnosis.missing(diagnosis.TOUCH):
+        fix = f"Run `sudo apt install {' '.join(packages)}`."
+        return Finding("touch", Health.FAULT, "The library that reads touches is missing.", fix)
+    if not (usable := [screen for screen in screens if screen.multitouch]):
+        fix = "Use it through a desktop, or use a multitouch screen."
+        return Finding("touch", Health.FAULT, f"{screens[0].name} is not multitouch, and cannot be read directly.", fix)
+    if refused := [screen for screen in usable if not screen.permitted]:
+        fix = "Run `sudo ./install.sh` again, or add this user to the group input."
+        return Finding("touch", Health.FAULT, f"This user may not read {refused[0].device} ({refused[0].name}).", fix)
+    return Finding("touch", Health.OK, f"{', '.join(screen.name for screen in usable)} can be read.")
 
 
 def check_gpio(panel: Panel, on_a_pi: bool) -> Finding:

@@ -96,7 +96,7 @@ def test_pins_are_settings_and_closing_frees_them(factory):
 
 @pytest.mark.parametrize("library", [None, "no-such-library"])
 def test_missing_gpio_is_a_notice(monkeypatch, tmp_path, library):
-    monkeypatch.setattr(gpio_chip, "BOARD_MODEL", tmp_path / "none")
+    monkeypatch.setattr(gpio_chip, "BOARD_NAMES", [tmp_path / "none"])
     monkeypatch.setattr("gpiozero.Device.pin_factory", None)
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
     if library:
@@ -119,12 +119,13 @@ def pi_5(monkeypatch, tmp_path):
 
         lgpio = MagicMock(error=OSError, gpiochip_open=open_chip)
         lgpio.gpio_get_chip_info.side_effect = lambda handle: [0, 54, f"gpiochip{handle}", chips[handle]]
-        for name in ("model", *(f"gpiochip{number}" for number in chips)):
-            (tmp_path / name).touch()
+        (tmp_path / "model").write_text("Raspberry Pi 5 Model B Rev 1.0")
+        for number in chips:
+            (tmp_path / f"gpiochip{number}").touch()
         monkeypatch.setitem(sys.modules, "lgpio", lgpio)
 
     monkeypatch.delenv("GPIOZERO_PIN_FACTORY", raising=False)
-    monkeypatch.setattr(gpio_chip, "BOARD_MODEL", tmp_path / "model")
+    monkeypatch.setattr(gpio_chip, "BOARD_NAMES", [tmp_path / "model"])
     monkeypatch.setattr(gpio_chip, "CHIPS", tmp_path)
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: 0xD04170)
     yield fit

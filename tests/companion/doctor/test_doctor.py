@@ -7,17 +7,29 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.cli import run
 from companion.doctor import computer, devices
+from companion.doctor.service import Service, check_service
 from hardware.fakes import FakeCamera
 from hardware.feed import Feed
 from hardware.gpio import GpioPanel
 from tests.hardware.media import card, write_film
+from tests.ui.inputs import KEYBOARD, PANEL, RESISTIVE, Inputs
+
+SOUND_SERVICE = {
+    "ActiveState": "active",
+    "StatusText": "The screen is showing.",
+    "Environment": "AZUL_HOME=/var/lib/azul SDL_VIDEODRIVER=kmsdrm",
+    "TTYPath": "/dev/tty1",
+    "StandardInput": "tty",
+    "WatchdogUSec": "30s",
+    "NRestarts": "0",
+}
 
 
 @pytest.fixture
 def doctor(tmp_path, monkeypatch, capsys):
     """On a computer with no display and no service, whose camera is a short film."""
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setattr(computer, "service_state", lambda: None)
+    monkeypatch.setattr("companion.cli.doctor.find_service", lambda: None)
     monkeypatch.setattr("companion.cli.doctor.GpioPanel", lambda *_: SimpleNamespace(notice="", close=lambda: None))
     film = write_film(tmp_path / "a.mp4", [card()])
 
@@ -47,12 +59,67 @@ def test_wrong_settings_and_a_damaged_journal_do_not_stop_the_other_checks(docto
     assert "320x240" in found["camera"]["message"]
 
 
-def test_devices_that_the_service_holds_are_left_alone(doctor, monkeypatch):
-    monkeypatch.setattr(computer, "service_state", lambda: "active")
+def test_devices_that_the_service_holds_are_left_alone(doctor, monkeypatch, tmp_path):
+    Inputs(tmp_path, monkeypatch).plug_in("panel", PANEL)
+    monkeypatch.setattr("companion.cli.doctor.find_service", lambda: Service(SOUND_SERVICE))
     status, found = doctor(camera=())
     assert status == 0
-    assert not {"camera", "display", "gpio"} & set(found)
+    assert not {"camera", "gpio"} & set(found)
+    assert [found[part]["health"] for part in ("display", "keyboard", "touch")] == ["ok"] * 3
     assert "systemctl stop azul" in found["service"]["fix"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "login_runs", "part", "words"),
+    [
+        ({"StatusText": ""}, False, "display", "has not put a picture"),
+        ({"StatusText": "No display was found, so this runs headless."}, False, "display", "No display"),
+        ({"TTYPath": "", "StandardInput": "null"}, False, "keyboard", "reach the login"),
+        ({}, True, "keyboard", "reach the login"),
+        ({"WatchdogUSec": "0"}, False, "service", "no watchdog"),
+        ({"ActiveState": "activating"}, False, "service", "has not started"),
+    ],
+)
+def test_faults_of_the_service(changes, login_runs, part, words):
+    (fault,) = (
+        found for found in check_service(Service(SOUND_SERVICE | changes, login_runs)) if found.health == "fault"
+    )
+    assert (fault.part, bool(fault.fix)) == (part, True)
+    assert words in fault.message
+
+
+def test_a_desktops_service_needs_no_console():
+    desktop = Service(SOUND_SERVICE | {"Environment": "SDL_VIDEODRIVER=x11", "TTYPath": ""}, login_runs=True)
+    assert [(found.part, found.health) for found in check_service(desktop)] == [("service", "ok"), ("display", "ok")]
+
+
+def test_each_reason_why_touch_does_nothing(tmp_path, monkeypatch):
+    inputs = Inputs(tmp_path, monkeypatch)
+    inputs.plug_in("keys", KEYBOARD)
+    assert devices.check_touch().message == "No touchscreen was found."
+    inputs.plug_in("ADS7846", RESISTIVE)
+    assert "ADS7846 is not multitouch" in devices.check_touch().message
+    inputs.plug_in("ft5x06", PANEL)
+    assert devices.check_touch().message == "ft5x06 can be read."
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    assert "may not read" in devices.check_touch().message
+    monkeypatch.setattr("ui.diagnosis.TOUCH", {"libnone.so.1": "libmtdev1"})
+    assert "apt install libmtdev1" in devices.check_touch().fix
+
+
+def test_settings_that_others_can_read_and_games_that_wait_to_be_rescued(doctor, tmp_path):
+    (tmp_path / "data").mkdir()
+    for name in ("settings.toml", "damaged-20260101-120000-1.sqlite3"):
+        (tmp_path / "data" / name).touch()
+        (tmp_path / "data" / name).chmod(0o644)
+    _, found = doctor()
+    assert "chmod 600" in found["settings"]["fix"]
+    assert "have not been rescued" in found["storage"]["message"]
+
+
+def test_a_window_that_does_not_open_gets_its_true_cause(monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "no-such-driver")
+    assert "no-such-driver not available" in devices.check_display().message
 
 
 def test_a_window_really_opens(monkeypatch):
