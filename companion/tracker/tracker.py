@@ -179,17 +179,20 @@ class Tracker:
     # Writing
 
     def _write(self, *events: Event) -> None:
-        """Questions about steps that the game no longer holds are withdrawn."""
-        self._ledger = self._ledger.after(events)
-        withdrawn = [Closed(self._now, number) for number in self._ledger.stale_questions()]
-        self._ledger = self._ledger.after(withdrawn)
+        self._keep(self._ledger.after(events), events)
+
+    def _keep(self, ledger: Ledger, events: Sequence[Event]) -> None:
+        """Take the ledger to which these events lead. Questions about steps that it lacks are withdrawn."""
+        withdrawn = [Closed(self._now, number) for number in ledger.stale_questions()]
+        self._ledger = ledger.after(withdrawn)
         self._fresh += [*events, *withdrawn]
 
     def _write_for_camera(self, events: Sequence[Event]) -> bool:
         """The one rule of the writer: the camera never revises what a person said. Returns whether it wrote."""
-        if not events or overrules(self._ledger.game, self._ledger.after(events).game):
+        after = self._ledger.after(events)
+        if not events or overrules(self._ledger.game, after.game):
             return False
-        self._write(*events)
+        self._keep(after, events)
         return True
 
     def _write_for_person(self, *events: Event) -> list[Event]:

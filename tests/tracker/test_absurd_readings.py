@@ -119,10 +119,10 @@ def test_no_reading_crashes_the_tracker(name, seed, monkeypatch):
 def test_pieces_seen_where_the_glaziers_strip_has_left_the_game():
     table = SintraTable()
     palace = table.state.boards[0]
-    gone = palace._replace(windows=((table.colour,) * 2, *palace.windows[1:]))
+    gone = palace._replace(windows=(*palace.windows[:-1], (table.colour,) * 2), glazier=7)
     table.state = table.state._replace(boards=(gone, table.state.boards[1]))
     table.events.clear()
     assert table.restart().wait(3).history.joined
-    laid = gone._replace(pieces=((table.colour,) * 4 + ("",), *gone.pieces[1:]))
+    laid = gone._replace(pieces=(*gone.pieces[:-1], (table.colour,) * 4 + ("",)))
     table.state = table.state._replace(boards=(laid, table.state.boards[1]), factories=((), *table.state.factories[1:]))
-    assert table.wait(5).tracker.following
+    assert table.wait(5).flag.player == 0
