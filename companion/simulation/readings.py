@@ -101,11 +101,13 @@ class SceneReader:
             for zone in {cell[0] for cell in scene.extras}
         }
 
-    def _part(self, index: int, content: Cells | tuple[Loose, ...], hidden: Array, time: float) -> PartReading:
+    def _part(
+        self, index: int, content: Cells | tuple[Loose, ...], hidden: Array, clear: bool, time: float
+    ) -> PartReading:
         x, y = self._table.plane.pixels(self._points[self._starts[index] : self._starts[index + 1]].mean(axis=0))[0]
         if isinstance(content, tuple):
             return PartReading({"heap": self._heap([piece.colour for piece in content])}, (x, y), time=time)
-        return PartReading(self._board(content, hidden), (x, y), clear=not hidden.any(), time=time)
+        return PartReading(self._board(content, hidden), (x, y), clear=clear and bool(hidden.mean() < 0.5), time=time)
 
     def watch(
         self, scenes: Iterable[tuple[float, Scene]], settled: bool = False
@@ -125,9 +127,11 @@ class SceneReader:
             jolted = scene.lens_covered or (scene.nudge, scene.light) != (before.nudge, before.light)
             jolted |= before.lens_covered
             moving = set(scene.hands) ^ set(before.hands)
-            hidden = self._under(scene.hands) | self._cut_off
+            reached = self._under(scene.hands)
+            hidden = reached | self._cut_off
             for cover in scene.covers:
                 hidden |= cover.hides(self._points)
+            clear = ~np.logical_or.reduceat(reached, self._starts[:-1])
             busy = np.logical_or.reduceat(self._under(moving), self._starts[:-1]) | jolted
             contents: list[Cells | tuple[Loose, ...]] = [board.cells for board in scene.boards]
             contents += [*(factory.pieces for factory in scene.factories), scene.centre]
@@ -138,8 +142,12 @@ class SceneReader:
                     if parts[index].clear:
                         parts[index], changed = replace(parts[index], clear=False), True
                     known.pop(index, None)
-                elif known.get(index) != (view := (content, own.tobytes())):
-                    parts[index], known[index], changed = self._part(index, content, own, time), view, True
+                elif known.get(index) != (view := (content, own.tobytes(), clear[index])):
+                    parts[index], known[index], changed = (
+                        self._part(index, content, own, bool(clear[index]), time),
+                        view,
+                        True,
+                    )
             still = not moving and not jolted
             if changed or still != was_still or settled or known.get(-1) != scene.extras:
                 extras = reading.extras if reading and known[-1] == scene.extras else self._extras(scene)

@@ -27,7 +27,7 @@ LEAST_IN_VIEW = 0.6  # a rim is judged by its part in the picture, but as if at 
 OVERLAP = 0.75  # of the sum of two discs' radii: any nearer, and the weaker is the same disc
 OVAL = 12.0  # millimetres between a rim's longest and shortest radius at which its score falls to a third
 LEAST_VOTE, LEAST_VOTE_ALIKE = 0.06, 0.12  # of the vote for a perfect circle
-DOUBTFUL = 0.6  # of the least score: enough for a disc among sure ones that look like it
+DOUBTFUL = 0.72  # of the least score: enough for a disc among sure ones that look like it
 NEIGHBOURS, ALIKE_HUE = 4.5, 0.2  # how near it must be to one, in radii and in the colour of its rim
 MOST_ALIKE = 9
 WHOLE_RIM = 0.36  # the least share of a perfect edge round an unknown print; pieces hang over it, and hands hide some
@@ -248,7 +248,7 @@ def _traced(picture: Picture, table: Plane, middles: Array, look: DiscPrint) -> 
     shapes = np.column_stack([middles, np.zeros((len(middles), 3))])
     on_rim, shares = np.zeros((0, RAYS), bool), np.zeros(0)
     for slack, needed in (
-        (SIZE_ERROR * look.rim_radius + 3, DOUBTFUL * look.least_score),
+        (SIZE_ERROR * look.rim_radius + 3, 0.6 * look.least_score),
         (3.0, 0.8 * look.least_score),
     ):
         if len(shapes) == 0:

@@ -50,20 +50,27 @@ def _between(levels: Array, inner: float, outer: float) -> Array:
     return levels[:, (inner <= DEPTHS) & (outer >= DEPTHS)]
 
 
+def _median(values: Array) -> Array:
+    """Along the first axis. On so few values, numpy's own takes several times as long."""
+    middle: Array = np.sort(values, axis=0)[len(values) // 2]
+    return middle
+
+
 def _agreeing(colours: Array) -> float:
     """The share of these rays that have one colour of rim, if together they show a factory."""
     levels = np.log(colours + BLACK)
     levels -= _between(levels, -0.8, 0.8).mean(axis=1, keepdims=True)
-    usual = np.median(levels, axis=0)[None]
+    usual = _median(levels)[None]
     _, green, red = _between(usual, -5.3, -3.7).mean(axis=1)[0]
-    dark, pale = np.percentile(_between(levels, -20, -8)[..., 1], (10, 90))
-    band = np.median(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
+    inner = np.sort(_between(levels, -20, -8)[..., 1], axis=None)
+    dark, pale = inner[len(inner) // 10], inner[9 * len(inner) // 10]
+    band = _median(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
     ring = max(np.abs(_between(usual, 2, 5)).max(), -_between(usual, -3.1, -1)[..., 2].min())
     if green - red < LEAST_REDDER or band < LEAST_BAND or pale - dark < LEAST_BUSY or ring < LEAST_RING:
         return 0.0
-    rim = np.log(_between(colours, -1.6, 1.6).mean(axis=1) + BLACK + LIFT * np.median(colours, axis=(0, 1)))
+    rim = np.log(_between(colours, -1.6, 1.6).mean(axis=1) + BLACK + LIFT * _median(_median(colours)))
     hue = rim[:, ::2] - rim[:, 1:2]
-    return float((np.abs(hue - np.median(hue, axis=0)).max(axis=1) < UNEVEN).mean())
+    return float((np.abs(hue - _median(hue)).max(axis=1) < UNEVEN).mean())
 
 
 # Real ones measure 75 to 80 millimetres across by the boards beside them, so the rim is sought a little wide.
