@@ -94,7 +94,7 @@ class SimulatedTable:
         self.barrel = Barrel(size, rng.uniform(0.04, 0.18) if Restless.WIDE in restless else 0.0)
         room = HANDHELD_ROOM if Restless.HANDHELD in restless else SWAY_ROOM
         self.shake_room = max(size) * (CROPPED_ROOM if cropped else room)  # pixels
-        self._overlap = rng.uniform(0.05, 0.25)  # in a heaped centre, of a piece's width
+        self._overlap = rng.uniform(0.03, 0.16)  # of a piece in a heaped centre; more can bury one among several
         self._depth = self.box.cell(0, LAST_ROW.get(game, CLASSIC_ROW))[1] + rng.uniform(*CROP)
         if cropped:
             self.board_spots = [against_the_edge(spot, self._depth, self.in_view) for spot in self.board_spots]
