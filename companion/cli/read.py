@@ -68,8 +68,12 @@ def command(
 
 
 def why_no_board(picture: "Picture") -> str:
+    from vision.boards.advice import colourless
+
     if max(picture.shape) < SMALL:
         return f"At {picture.shape[1]}x{picture.shape[0]} pixels the picture is too small; use the full-size one."
+    if colourless(picture) and picture[::8, ::8].mean() >= DARK and picture[::8, ::8].std() > DARK / 4:
+        return "The picture has no colour, and pieces are told apart by theirs; take it again in colour."
     if picture[::8, ::8].mean() < DARK:
         return "The picture is too dark; take it again with more light."
     return "At least one whole player board must be in view, from above and not too far away."

@@ -80,6 +80,8 @@ def with_progress(recording: "Recording") -> Iterator["Frame"]:
 def why_no_game(status: "Status") -> str:
     from companion.presenter.sentences import sentence
 
+    if status.gap:
+        return sentence(status.gap)
     if status.reading is None:
         return sentence(status.advice[0]) if status.advice else "Every player's board must be in view."
     seen = f"Boards in view: {len(status.reading.boards)}; factories: {len(status.reading.factories)}."
@@ -101,6 +103,9 @@ def say_game(history: "History", record: "Fields") -> None:
         end = "It was not put right." if flag["cleared"] is None else f"Cleared at {flag['cleared']:.1f}."
         lines.append((flag["time"], f"Flag: {flag['message']} {end}"))
     lines += [(question["time"], f"Question: {question['message']}") for question in record["questions"]]
+    for gap in record["gaps"]:
+        end = "It was not followed again." if gap["until"] is None else f"It was followed again at {gap['until']:.1f}."
+        lines.append((gap["time"], f"Gap: {gap['message']} {end}"))
     say(f"{history.game.name}, {history.players} players")
     for when, text in sorted(lines, key=lambda line: line[0]):
         say(f"{max(when, 0):7.1f}  {text}")

@@ -53,6 +53,10 @@ def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator
             yield "notice", notice.text, {"code": notice.code.value}
     if before.paused != after.paused:
         yield "pause", "Paused." if after.paused else "Play goes on.", {"paused": after.paused}
+    if after.gap and not before.gap:
+        yield "gap", sentence(after.gap), {"code": after.gap.code, "since": seconds(after.gap.time)}
+    elif before.gap and not after.gap:
+        yield "following", "The game is being followed again.", {}
     history = before.history
     for event in events:
         old, history = history, History.after(history, event)

@@ -10,7 +10,7 @@ from companion.loop.referee import Referee, Sight
 from vision.arrays import Array
 from vision.frame import Frame
 from vision.palette import PaletteError
-from vision.reading import Reading
+from vision.reading import Advice, Reading
 from vision.watcher import Watcher
 
 PREVIEW_SIDE = 800
@@ -74,6 +74,7 @@ class Lookout:
         self._blind = True
         self.referee.show_preview(None)
         self.referee.tick(self.time)
+        self.referee.report_view((Advice("no-camera"),), self._size)
 
     def start_again(self) -> None:
         self._watcher = None

@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from companion.errors import CompanionError
-from companion.history import Event, History
+from companion.history import Event, History, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
 from companion.journal.shelf import standings
 from companion.loop.commands import (
@@ -23,9 +23,10 @@ from companion.loop.commands import (
     TeachColours,
     Watch,
 )
+from companion.loop.gaps import GapWatch, Progress
 from companion.loop.status import About, Camera, Notice, Status
 from companion.settings import Settings, SettingsFile, settings_path
-from companion.tracker import Refused, Tracker
+from companion.tracker import Refused, Stage, Tracker
 from vision.arrays import Picture
 from vision.palette import Palette, PaletteError
 from vision.reading import Advice, Reading
@@ -73,6 +74,7 @@ class Referee:
         self._lock = self._tracker.lock  # never held during a search
         self._look_again = False
         self._following = False
+        self._gaps = GapWatch()
         self._shown: tuple[object, ...] = ()
         self._preview: Picture | None = None
         self._preview_until = self._retry_at = 0.0
@@ -111,8 +113,16 @@ class Referee:
                 self._commit(events)
 
     def report_view(self, advice: tuple[Advice, ...], picture_size: tuple[int, int] | None) -> None:
-        if (advice, picture_size) != (self.status.advice, self.status.picture_size):
-            self._publish(advice=advice, picture_size=picture_size)
+        """The last word on each frame: what is wrong with the view, and with that whether there is a gap."""
+        with self._lock:
+            status, tracker = self.status, self._tracker
+            if status.paused or not status.watching or status.camera is Camera.NONE or status.stage is Stage.OVER:
+                self._gaps.excuse(tracker.time)
+            else:
+                progress = Progress(tracker.history, self._following, tracker.undecided)
+                self._gaps.update(tracker.time, status.reading, advice, progress)
+            if (advice, picture_size, self._gaps.gaps) != (status.advice, status.picture_size, status.gap_log):
+                self._publish(advice=advice, picture_size=picture_size, gap_log=self._gaps.gaps)
 
     def report_camera(self, camera: Camera, problem: str = "") -> None:
         if (camera, problem) != (self.status.camera, self.status.camera_problem):
@@ -215,6 +225,9 @@ class Referee:
 
     def _commit(self, events: Sequence[Event], **changes: Any) -> None:
         history, before = self._tracker.history, self.status.history
+        if (history is None and before) or any(isinstance(event, Started) for event in events):
+            self._gaps.start_game(self._tracker.time, joined=bool(history and history.joined))
+            changes["gap_log"] = self._gaps.gaps
         if self._journal and (events or history is not before):
             self._journal.append(events, history)
             changes |= self._shelf(history)
@@ -269,7 +282,11 @@ class Referee:
             before = self.status
             seeing = changes.get("camera", before.camera) in (Camera.RUNNING, Camera.NONE)
             self.status = after = replace(
-                before, following=self._following and seeing, time=self._tracker.time, made=time.monotonic(), **changes
+                before,
+                following=self._following and seeing and not self._gaps.open,
+                time=self._tracker.time,
+                made=time.monotonic(),
+                **changes,
             )
             for listener in self.listeners:
                 listener(before, after, events)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from companion.history import Event, History, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration
+from companion.loop.gaps import Gap
 from companion.loop.lookout import Lookout
 from companion.loop.referee import Referee
 from companion.loop.status import Camera, Status
@@ -51,7 +52,12 @@ def replay(
 def report(history: History, status: Status) -> Fields:
     flags = [flag_fields(flag, history) for flag in status.flag_log]
     questions = [question_fields(question, history) for question in status.question_log]
-    return record_of(history) | {"flags": flags, "questions": questions}
+    return record_of(history) | {"flags": flags, "questions": questions, "gaps": list(map(gap_fields, status.gap_log))}
+
+
+def gap_fields(gap: Gap) -> Fields:
+    until = None if gap.until is None else seconds(gap.until)
+    return {"time": seconds(gap.time), "until": until, "code": gap.code, "message": sentence(gap)}
 
 
 def flag_fields(flag: Flag, history: History) -> Fields:

@@ -9,6 +9,7 @@ from companion.history import History
 from companion.journal.calibration import Calibration
 from companion.journal.shelf import PastGame, Standing
 from companion.loop.commands import Command
+from companion.loop.gaps import Gap
 from companion.rules import Violation
 from companion.settings.values import Settings
 from companion.tracker import Flag, Question, Stage
@@ -61,6 +62,7 @@ class Status:
     question: Question | None = None
     flag_log: tuple[Flag, ...] = ()  # every one of this game
     question_log: tuple[Question, ...] = ()
+    gap_log: tuple[Gap, ...] = ()
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     watching: bool = True  # False while the players keep the game by hand, whatever the camera sees
@@ -86,6 +88,11 @@ class Status:
     @property
     def flag(self) -> Flag | None:
         return self.flags[0] if self.flags else None
+
+    @property
+    def gap(self) -> Gap | None:
+        """The table is changing just now, and the game is not being followed."""
+        return self.gap_log[-1] if self.gap_log and self.gap_log[-1].until is None else None
 
     def thinking(self, now: float | None = None) -> tuple[float, ...]:
         """Each player's seconds, with the turn in progress up to `now` on the monotonic clock."""

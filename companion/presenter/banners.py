@@ -4,7 +4,7 @@ from functools import partial
 
 from companion.loop.commands import Dismiss
 from companion.loop.status import About, Camera, Notice
-from companion.presenter.advice import advice_words
+from companion.presenter.advice import advice_words, gap_sentence
 from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
 from companion.presenter.pages.moves import MoveList
@@ -24,6 +24,8 @@ def lamp(c: Context) -> tuple[str, Tone]:
         return w("By hand"), "plain"
     if status.camera in (Camera.LOST, Camera.ENDED):
         return w("No camera"), "alarm"
+    if status.gap:
+        return w("Not following"), "alarm"
     if status.unsaved:
         return w("Following, not saved") if status.following else w("Not saved"), "warning"
     if status.following:
@@ -52,6 +54,8 @@ def banner(c: Context, view: View) -> Banner | None:
     if c.session.pages and (status.flags or (status.question and not view.kind.startswith("enter-"))):
         text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
         return Banner(text, "alarm", c.target("banner", c.home))
+    if status.gap and status.gap.code != "no-camera" and not isinstance(view.body, Aim):
+        return Banner(gap_sentence(w, status.gap.code), "alarm")
     if status.notices:
         notice = status.notices[-1]
         act = partial(c.submit, Dismiss(notice.code))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol, cast
 
-from companion.presenter.advice import advice_words
+from companion.presenter.advice import advice_words, gap_sentence
 from companion.presenter.flags import flag_sentence
 from companion.presenter.notices import notice_sentence
 from companion.presenter.questions import question_sentence
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Coded(Protocol):
-    """Advice about the view, or a notice."""
+    """Advice about the view, a gap or a notice."""
 
     @property
     def code(self) -> str: ...
@@ -49,6 +49,8 @@ def sentence(
         return question_sentence(w, thing)
     if isinstance(thing, Turn):
         return turn_sentence(w, thing)
+    if hasattr(thing, "until"):
+        return gap_sentence(w, thing.code)
     if hasattr(thing, "violation"):
         return notice_sentence(w, cast("Notice", thing))
     return "{}. {}".format(*advice_words(w, thing.code))

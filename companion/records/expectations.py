@@ -102,6 +102,8 @@ def game_differences(expected: Fields, found: Fields) -> Iterator[str]:
         yield from _runs("flag", *([_flag(flag) for flag in own] for own in flags))
     if "questions" in expected:
         yield from _differs("questions", len(expected["questions"]), len(found["questions"]))
+    if "gaps" in expected:
+        yield from _differs("gaps", len(expected["gaps"]), len(found["gaps"]))
 
 
 def _round(wanted: Fields, found: Fields) -> Iterator[str]:

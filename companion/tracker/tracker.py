@@ -111,6 +111,11 @@ class Tracker:
         return self._policy.following and self.watching and not self.paused
 
     @property
+    def undecided(self) -> bool:
+        """Whether the table shows play that the game does not hold yet, since it could be more than one thing."""
+        return self._policy.undecided
+
+    @property
     def flags(self) -> tuple[Flag, ...]:
         """Those that stand now, oldest first."""
         return tuple(self._ledger.flags.values())

@@ -8,7 +8,9 @@ from vision.arrays import Array, Picture
 LEAST_STEP = 5.0  # grey levels
 CONTRAST = 0.09  # of the frame's mean: a smaller change is flicker, or what is left of a shadow's edge
 NOISE_STEPS = 7.0  # times the mean difference between two still frames
-SLIP = 0.2  # pixels by which two frames of a moving camera may disagree once they are registered
+# A change at an edge counts only beyond this share of the edge's height: more, if the whole frame has shifted or blurred.
+SLIP, MOST_SLIP = 0.07, 0.5
+SOFTENING = 4.0  # times the median share
 SPECK = 2  # pixels: no larger a change is noise
 UNIT_GAIN = 64
 _NEAR = np.ones((3, 3), np.uint8)
@@ -48,10 +50,21 @@ class Motion:
         if _over(change, step) is None:
             return None
         expected = _lit_like(before, now)
-        if shaken:  # each was resampled between other pixels, which leaves its finest detail more or less sharp
-            now, expected = cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3))
         edges = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEAR)
-        return _over(cv2.addWeighted(cv2.absdiff(now, expected), 1, edges, -SLIP if shaken else -SLIP / 3, 0), step)
+        change = cv2.absdiff(now, expected)
+        if shaken or _softening(change, edges, step) > SLIP:
+            # Resampled or out of focus, a frame keeps more or less of its finest detail.
+            change = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
+            edges = cv2.blur(edges, (3, 3))
+        slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
+        return _over(cv2.addWeighted(change, 1, edges, -slip, 0), step)
+
+
+def _softening(change: Picture, edges: Picture, step: float) -> float:
+    """The share of its height by which most edges have changed. Hands touch few of them; blur and shake touch all."""
+    change, edges = change[::3, ::3], edges[::3, ::3]
+    shares = change[strong] / edges[strong] if (strong := edges > 2 * step).any() else np.zeros(1)
+    return float(np.partition(shares, len(shares) // 2)[len(shares) // 2])
 
 
 def _over(change: Picture, step: float) -> Picture | None:

@@ -69,6 +69,13 @@ class GamePolicy:
         self.misreads.forgive_only(Pardon.SEARCH, mismatches)
         strays.forgive(self._situation, self.misreads, mismatches)
 
+    def undecided(self, observation: Observation) -> bool:
+        """Whether moves seem to have been made that are neither entered nor flagged."""
+        search = self._search_made(observation)
+        if search is None or self._situation.ledger.raised:
+            return False
+        return search.claim(search.best) != search.recorded or search.best.played_on > 0
+
     # Searching
 
     def search(self, observation: Observation) -> HypothesisSearch:

@@ -30,6 +30,7 @@ class TablePolicy:
         self._reading: Reading | None = None
         self._blind_since = -math.inf
         self.following = False  # the table, as far as it is in view, agrees with the game or shows a move under way
+        self.undecided = False  # something seems to have been played that is not entered, flagged or asked about
         self.wake = math.inf  # when the last reading should be judged again
         self.start_afresh()
 
@@ -73,6 +74,8 @@ class TablePolicy:
         if reading:
             if self._reading and _counts(self._reading) != _counts(reading):
                 self._seating.doubt(factories_too=True)
+            elif self._reading and self._reading.numbering != reading.numbering:
+                self._seating.doubt()
             self._reading = reading if reading.game in GAMES else None
         self._timers.begin(self._situation.now, bool(self._reading and self._reading.settled))
         for _ in range(LIMIT.passes):
@@ -128,6 +131,7 @@ class TablePolicy:
             if situation.history is not history:
                 return
         self.following = not game.lost and observation.anything_in_view
+        self.undecided = game.undecided(observation)
         if observation.whole:
             yield from self._recover(game, observation, reading)
 
