@@ -59,7 +59,7 @@ class SteadyCamera:
         self.shaking += (1 - SHAKE_MEMORY) * (self.lost - self.shaking)
         if registration.homography is not before:
             self._moved_at = frame.time
-        self.small = registration.steadied(small)
+        self.small = registration.steadied(small, beyond=previous)
         self.picture = SteadyPicture(frame.picture, self.optics, None if self.small is small else self.homography)
         return self.motion.between(self.small, previous, learn=True, shaken=self._moved_at == frame.time)
 

@@ -6,7 +6,7 @@ import numpy as np
 from vision.arrays import Array, Picture
 
 LEAST_STEP = 5.0  # grey levels
-CONTRAST = 0.09  # of the frame's mean: a smaller change is flicker, or what is left of a shadow's edge
+CONTRAST = 0.09  # of the frame's mean, or of a brighter spot: a smaller change is flicker, or what is left of a shadow's edge
 NOISE_STEPS = 7.0  # times the mean difference between two still frames
 # A change at an edge counts only beyond this share of the edge's height: more, if the whole frame has shifted or blurred.
 SLIP, MOST_SLIP = 0.07, 0.5
@@ -57,7 +57,8 @@ class Motion:
             change = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
             edges = cv2.blur(edges, (3, 3))
         slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
-        return _over(cv2.addWeighted(change, 1, edges, -slip, 0), step)
+        allowed = cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step)
+        return _over(cv2.subtract(change, cv2.addWeighted(allowed, 1, edges, slip, 0)), 0)
 
 
 def _softening(change: Picture, edges: Picture, step: float) -> float:

@@ -22,6 +22,7 @@ LEAST_SPREAD = 0.3  # of the area that the landmarks span: what agrees in one co
 MOST_TWIST = 0.06  # about 3 degrees, or 6% of zoom: past this, a landmark no longer looks like itself
 STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
 STALE_SECONDS = 3.0
+_SAME = np.eye(3)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
 
 
@@ -47,19 +48,21 @@ class Registration:
 
     def _remember(self, steady: Picture, time: float) -> None:
         self._reference, self._renewed = relief(steady), time
-        shown = self.steadied(np.ones(self._frame_shape, np.uint8), cv2.BORDER_CONSTANT)
+        shown = self.steadied(np.ones(self._frame_shape, np.uint8), np.zeros(self.shape, np.uint8))
         shown = cv2.erode(shown, np.ones((11, 11), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
         found = cv2.goodFeaturesToTrack(self._reference, LANDMARKS, 0.02, 11, mask=shown, blockSize=5)
         self._landmarks = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
         self._span = _area(self._landmarks)
 
-    def steadied(self, small: Picture, border: int = cv2.BORDER_REPLICATE, homography: Array | None = None) -> Picture:
-        """A frame as the reference's camera would have seen it."""
+    def steadied(self, small: Picture, beyond: Picture | None = None, homography: Array | None = None) -> Picture:
+        """A frame as the reference's camera would have seen it, with `beyond` wherever the frame does not reach."""
         homography = self.homography if homography is None else homography
-        if small.shape == self.shape and np.array_equal(homography, np.eye(3)):
+        if small.shape == self.shape and (homography == _SAME).all():
             return small
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpPerspective(small, homography, self.shape[::-1], flags=flags, borderMode=border)
+        if beyond is None:
+            return cv2.warpPerspective(small, homography, self.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
+        return cv2.warpPerspective(small, homography, self.shape[::-1], beyond.copy(), flags, cv2.BORDER_TRANSPARENT)
 
     @property
     def shift(self) -> float:
