@@ -9,6 +9,7 @@ from companion.journal.calibration import Calibration
 from companion.loop.referee import Referee, Sight
 from vision.arrays import Array
 from vision.frame import Frame
+from vision.games.registry import teach_colours
 from vision.palette import PaletteError
 from vision.reading import Advice, Reading
 from vision.watcher import Watcher
@@ -85,9 +86,7 @@ class Lookout:
         self.referee.show_preview(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR))
 
     def _teach(self, frame: Frame, size: tuple[int, int]) -> None:
-        from vision.games.nine_row.teach import teach
-
         try:
-            self.referee.taught(teach(frame.picture(), corners_in(self.referee.sight.calibration, size)))
+            self.referee.taught(teach_colours(frame.picture(), corners_in(self.referee.sight.calibration, size)))
         except PaletteError as error:
             self.referee.taught(error)

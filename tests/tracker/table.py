@@ -29,6 +29,8 @@ class Table:
         self.walls = [{} for _ in range(players)]
         self.hand, self.covered = [], set()
         self.misread = {}  # a part, with a function that spoils its rows or heap
+        self.hidden = set()  # (player, zone, row) of the rows that a hand or the picture's edge hides
+        self.numbering = 0
         self.turned = 0  # how far the camera's numbering is from the table's
         if deal:
             self.deal(deal)
@@ -110,13 +112,16 @@ class Table:
         wall = [[self.walls[player].get((r, c)) for c in range(size)] for r in range(size)]
         floor = self._zone([rows[FLOOR]], len(self.game.floor_costs) or len(rows[FLOOR]))
         zones = {"lines": self._zone(lines, size), "wall": self._zone(wall, size), "floor": floor}
+        for _, zone, row in (place for place in self.hidden if place[0] == player):
+            zones[zone].visible[row] = False
         return PartReading(zones, clear=not {player, "lens"} & self.covered)
 
     def reading(self):
         boards = [self._board(player) for player in range(len(self.rows))]
         factories = [self._heap(f"factory {index}", heap) for index, heap in enumerate(self.factories)]
         boards, factories = (parts[self.turned :] + parts[: self.turned] for parts in (boards, factories))
-        return Reading(self.time, self.game.name, tuple(boards), tuple(factories), self._heap("centre", self.centre))
+        parts = tuple(boards), tuple(factories), self._heap("centre", self.centre)
+        return Reading(self.time, self.game.name, *parts, numbering=self.numbering)
 
     def wait(self, seconds=1.0):
         """One reading, then nothing new."""

@@ -18,6 +18,7 @@ REACH_MM = 15.0  # movement this near to a cell's middle hides it
 MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
 RESTING_SHARE = 0.3  # of the cells. Movement over no more is a resting hand or a head, and the rest is read meanwhile
 GLANCE_SECONDS = 0.55  # between such reads
+FIDGET_SECONDS = 2.0  # and between reads when nothing has moved but the edge of such a hand
 MOST_HIDDEN = 0.7  # of the cells, for the rest still to be worth reporting
 LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
 
@@ -30,6 +31,9 @@ class Seat(Part):
         self._moving: Array | None = None  # the cells over which something moves in this frame
         self._stirred: Array | None = None  # and those over which something has moved since they were read
         self._calm_at = 0.0  # when that began
+        self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever lay on it at the last read
+        self._in_view: Array = np.ones(1, bool)
+        self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
         self.put(board.homography, lens)
         self._landmarks = Landmarks(picture, self.plane, board.size)
 
@@ -80,13 +84,20 @@ class Seat(Part):
                 self.saw(sightings.zones, self.reading.time)
 
     def wants_reading(self, time: float) -> bool:
-        if self._moving is None or self._stirred is None:
-            return super().wants_reading(time)
+        if self._stirred is None or (self.due is not None and time >= self.due):
+            return super().wants_reading(time) or (self._stirred is not None and self._moving_share <= RESTING_SHARE)
+        if self.reading.clear and not (self._stirred & ~self._fringe).any() and self._fringe.any():
+            return time > self.read_at + FIDGET_SECONDS
+        if self._moving is None:
+            return True
         waited = time - max(self.read_at, self._calm_at)
-        worth_it = (self._stirred & ~self._moving).any() or (self.due is not None and time >= self.due)
-        if self._moving.mean() > RESTING_SHARE:
-            return waited > LONG_SECONDS / 4 and self._moving.mean() < MOST_HIDDEN and not self.reading.clear
-        return bool(worth_it) and waited > GLANCE_SECONDS
+        if self._moving_share > RESTING_SHARE:
+            return waited > FIDGET_SECONDS and self._moving_share < MOST_HIDDEN and not self.reading.clear
+        return waited > GLANCE_SECONDS and bool((self._stirred & ~self._moving).any() or not self.reading.clear)
+
+    @property
+    def _moving_share(self) -> float:
+        return 0.0 if self._moving is None else float(self._moving.mean())
 
     # Reading it
 
@@ -94,10 +105,12 @@ class Seat(Part):
         """Read it where it lies now, and say whether it has moved."""
         picture = view.around(self.outline, MARGIN_MM * self._scale)
         match = self._landmarks.in_place(picture, self.plane)
-        if match is None and not self.moving:
-            picture = view.whole()
+        if match is None and (not self.moving or (self._missed and time > self._searched_at + FIDGET_SECONDS)):
+            picture, self._searched_at = view.whole(), time
             match = self._landmarks.follow(picture, self.plane)
+        self._missed = match is None
         if match is None and self.reading.zones:
+            self._stirred, self.due = self._moving, None
             self.hide() if self.moving else self.lose(time)
             return False
         moved = bool(match and match.moved)
@@ -116,6 +129,7 @@ class Seat(Part):
         moving = np.zeros(len(in_view), bool) if self._moving is None else self._moving
         sightings.update(zones, moving, in_view, time, settled)
         self.due, self._stirred, self._in_view = sightings.due, self._moving, in_view
+        self._fringe = sightings.around(sightings.hidden & in_view)
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)

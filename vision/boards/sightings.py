@@ -74,8 +74,8 @@ class Sightings:
         at_edge = (self._beside @ covered.astype(int)) <= MOST_COVERED_BESIDE * self._beside.sum(axis=1)
         plain = at_edge & (sure >= PLAIN)
         doubted = changed & ~(plain & (settled or time >= self._since + STEADY_SECONDS - 1e-6))
-        suspect = doubted & self._beside[covered].any(axis=0)
-        suspect |= doubted & self._beside[suspect & (sure < PLAIN)].any(axis=0)
+        suspect = doubted & self.around(covered)
+        suspect |= doubted & self.around(suspect & (sure < PLAIN))
         waiting = self._since[suspect & plain]
         self.due = float(waiting.min()) + STEADY_SECONDS if len(waiting) else None
         hidden = self._whole_heaps(~visible | moving | suspect | ~in_view)
@@ -87,6 +87,11 @@ class Sightings:
         """Something moves over these cells, and the rest are as they were."""
         self.seen_at = np.where(self.hidden, self.seen_at, time)
         self._publish(self._read, self._whole_heaps(self.hidden | moving))
+
+    def around(self, cells: Array) -> Array:
+        """These cells and their neighbours."""
+        around: Array = self._beside[cells].any(axis=0)
+        return around
 
     def _in_heaps(self) -> Array:
         in_heaps = np.zeros(len(self.points), bool)

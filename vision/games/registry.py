@@ -1,8 +1,9 @@
 """The games whose components can be read. Each layout is imported only when it is tried."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from vision.arrays import Array, Picture
 from vision.games.layout import Layout
 from vision.palette import Palette
 
@@ -19,6 +20,12 @@ def _nine_row(palette: Palette | None) -> Layout:
     return NineRowLayout(palette)
 
 
+def _teach_nine_row(picture: Picture, corners: Sequence[Array]) -> Palette:
+    from vision.games.nine_row.teach import teach
+
+    return teach(picture, corners)
+
+
 def _sintra(palette: Palette | None) -> Layout:
     from vision.games.sintra.layout import SintraLayout
 
@@ -33,13 +40,14 @@ class Components:
     pieces: int = 4  # on a factory that has just been filled
     heaps: tuple[str, ...] = ()  # the zones of a board in which pieces lie loose
     extras: bool = False  # it has more on the table than boards, factories and the centre
+    teach: Callable[[Picture, Sequence[Array]], Palette] | None = None  # if people may bring their own pieces
     handed: bool = True  # its finder tells a board from its mirror image
 
 
 # In the order in which they are tried: those that are surest of themselves come first.
 COMPONENTS = (
     Components(("classic", "classic-grey"), _classic, lambda boards: 2 * boards + 1),
-    Components(("nine-row",), _nine_row, lambda boards: 5, pieces=5, heaps=("floor",)),
+    Components(("nine-row",), _nine_row, lambda boards: 5, pieces=5, heaps=("floor",), teach=_teach_nine_row),
     Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, extras=True, handed=False),
 )
 
@@ -50,3 +58,8 @@ def components_for(game: str | None) -> list[Components]:
     if not found:
         raise ValueError(f"No game is called {game!r}.")
     return found
+
+
+def teach_colours(picture: Picture, corners: Sequence[Array] = ()) -> Palette:
+    """The colours of people's own pieces, laid out on a board in this picture; or PaletteError."""
+    return next(components.teach for components in COMPONENTS if components.teach)(picture, corners)

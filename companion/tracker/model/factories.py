@@ -37,7 +37,7 @@ class FactoryLooks:
             looks = self.of(index)
             if row is None or not row.seen or index in taken or (looks and looks[-1] is row):
                 continue
-            had, has = len(contents(looks[-1], self._size)) if looks else 0, len(contents(row, self._size))
+            had, has = len(looks[-1].seen) if looks else 0, len(row.seen)
             if has >= min(had, self._size):
                 self._looks[index] = [*looks, row][-COUNT.factory_looks :] if has == had else [row]
 
@@ -46,7 +46,14 @@ class FactoryLooks:
         return self._looks.get(index, [])
 
     def voted(self, index: int) -> Tiles:
-        """The contents that fit all the looks best."""
+        """The contents that fit all the looks best. Each look is allowed its doubt about a factory that is not full."""
         looks = self.of(index)
-        options = [contents(row, self._size) for row in reversed(looks)]
-        return min(options, key=lambda tiles: sum(row.cost(tiles) for row in looks), default=())
+
+        def cost(tiles: Tiles) -> float:
+            return sum(row.cost(tiles) + PLAIN.nearly_full * (len(tiles) < self._size) for row in looks)
+
+        return min((contents(row, self._size) for row in reversed(looks)), key=cost, default=())
+
+    def supposed(self, index: int, tiles: Tiles) -> bool:
+        """Whether a recent look was made up to these tiles with one that it hardly showed."""
+        return any(row.seen != tiles == contents(row, self._size) for row in self.of(index))

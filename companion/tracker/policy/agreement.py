@@ -51,8 +51,13 @@ def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> 
     return recorded if length <= fork < len(claimed) else claimed[:length]
 
 
+def _out_of_view(search: HypothesisSearch, move: Move) -> bool:
+    board = search.observation.boards[move.player]
+    return board is None or (board.partly_hidden and move.to not in search.fit.gains(search.agreed(), move.player))
+
+
 def recording(search: HypothesisSearch, moves: tuple[Move, ...]) -> RecordMoves:
-    """A move was seen if it comes alone, with its board in view. Otherwise it was worked out."""
+    """A move was seen if it comes alone, with the place where it went in view. Otherwise it was worked out."""
     new = moves[common_length(moves, search.recorded) :]
-    unseen = any(search.observation.boards[move.player] is None for move in new)
+    unseen = any(_out_of_view(search, move) for move in new)
     return RecordMoves(moves, inferred=unseen or len(moves) > len(search.recorded) + 1)

@@ -123,7 +123,7 @@ class DealPolicy:
         return None
 
     def _could_be_dealt(self, index: int, tiles: Tiles, entered: Tiles) -> bool:
-        """A full factory; a short one that is no shorter than entered; or too full a one that the players accept."""
+        """A full factory; a short one that is no shorter than was seen; or too full a one that the players accept."""
         if len(tiles) > self._size:
             return Topic(Trouble.DEAL, index, self.looks.round) in self._situation.ledger.left_standing
-        return len(tiles) == self._size or 0 < len(entered) <= len(tiles)
+        return len(tiles) == self._size or 0 < len(entered) <= len(tiles) or self.looks.supposed(index, entered)

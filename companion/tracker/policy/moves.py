@@ -92,8 +92,8 @@ class MovePolicy:
         best, fit, irregular = search.best, search.fit, search.best.irregular
         if irregular is None or irregular.violation:
             return []
-        if not (board := search.observation.boards[irregular.move.player]) or board.partly_hidden:
-            return []
+        if not (board := search.observation.boards[irregular.move.player]) or (board.partly_hidden and irregular.in_hand):
+            return []  # tiles that are nowhere in view may as well be in the hand as under it
         regular = [other for other in search.hypotheses if not other.irregular]
         finished = [other for other in regular if len(other.moves) > len(best.moves)]
         if not finished or finished[0].cost > best.cost + (MARGIN.in_hand if irregular.in_hand else MARGIN.half_done):

@@ -1,0 +1,64 @@
+"""Hands, heads and the picture's edge hide single cells. Play goes on, and nobody is accused for what is hidden."""
+
+import pytest
+
+from companion.rules import CENTRE, FLOOR, Code
+from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
+
+FLOORS = {(0, "floor", 0), (1, "floor", 0)}
+
+
+def test_a_whole_round_is_scored_with_the_floors_out_of_the_picture():
+    table = Table()
+    table.hidden = FLOORS
+    for move in ROUND:
+        table.play(*move)
+    table.tidy().wait(5)
+    assert table.history.rounds[0].scores == ROUND_SCORES and table.undisturbed
+
+
+def test_a_take_to_a_hidden_floor_is_not_entered_while_it_may_be_in_the_hand_and_is_marked_when_it_is():
+    table = played(ROUND[:1])
+    table.hidden = FLOORS
+    table.take("yellow", 1).put(1, FLOOR).wait(2)
+    assert len(table.moves) == 1
+    table.play(*ROUND[2])
+    assert table.moves[1:] == [(1, 1, "yellow", FLOOR), ROUND[2]] and table.undisturbed
+    assert [turn.inferred for turn in table.history.turns[:2]] == [False, True]
+
+
+def test_the_round_ends_on_a_take_to_a_hidden_floor():
+    table = played(ROUND[:-1])
+    table.hidden = FLOORS
+    table.take("white", CENTRE).put(1, FLOOR).wait(12).tidy().wait(3)
+    assert table.moves[-1] == (1, CENTRE, "white", FLOOR) and table.undisturbed
+
+
+def test_a_move_under_a_resting_hand_does_not_put_the_next_player_out_of_turn():
+    table = played(ROUND[:1])
+    table.hidden = {(1, "lines", 1), (1, "floor", 0)}
+    table.play(*ROUND[1]).play(*ROUND[2]).wait(6)
+    table.hidden = set()
+    assert table.wait().moves == ROUND[:3] and not table.tracker.flag_log
+
+
+def test_tiles_under_a_hand_are_not_missing():
+    table = played(ROUND[:3])
+    table.hidden = {(0, "lines", 2), (0, "lines", 3)}
+    assert table.wait(30).undisturbed and table.moves == ROUND[:3] and table.tracker.following
+
+
+def test_a_mistake_in_plain_view_is_flagged_though_a_hand_rests_elsewhere():
+    table = played([(0, 1, "blue", 4), (1, 3, "yellow", 3)])
+    table.hidden = {(0, "floor", 0), (0, "wall", 4)}
+    assert table.take("red", 0).put(0, 4).wait(2).flag.code is Code.MIXED_COLOURS
+
+
+@pytest.mark.parametrize("moves", [1, 3, 6])
+def test_players_keep_their_boards_when_the_camera_numbers_them_anew(moves):
+    table = played(ROUND[:moves])
+    table.turned, table.numbering = 1, 1
+    for move in ROUND[moves:]:
+        table.wait().play(*move)
+    assert [(player, colour, to) for player, _, colour, to in table.moves] == [(p, c, t) for p, _, c, t in ROUND]
+    assert table.undisturbed
