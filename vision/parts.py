@@ -10,6 +10,8 @@ from vision.arrays import Array, Point
 from vision.motion.change import Movement
 from vision.reading import PartReading, Zone
 
+DOUBT_SECONDS = 1.0  # between reads of a part over which a shadow's edge is wandering
+
 
 class Part:
     def __init__(self) -> None:
@@ -35,6 +37,10 @@ class Part:
         if self.moving:
             self.stale = True
             self.hide()
+
+    def doubt(self) -> None:
+        """It looks different, though perhaps only in its light. What was seen stands until it is read again."""
+        self.due = min(self.read_at + DOUBT_SECONDS, math.inf if self.due is None else self.due)
 
     def wants_reading(self, time: float) -> bool:
         return not self.moving and (self.stale or (self.due is not None and time >= self.due))

@@ -129,7 +129,7 @@ class Table:
         """Read these parts, following any that have moved."""
         view = picture if isinstance(picture, SteadyPicture) else SteadyPicture.of(picture)
         for part in parts:
-            part.stale, part.read_at = part.moving, time
+            part.stale, part.read_at, part.due = part.moving, time, None
         moved = [seat.read(view, time, settled) for seat in self.seats if seat in parts]
         if any(moved):
             self._mark_boards(self.plane)

@@ -14,7 +14,7 @@ from vision.boards.advice import colourless
 from vision.frame import Frame
 from vision.geometry.optics import Optics
 from vision.motion.camera import SteadyCamera
-from vision.motion.change import Movement, Regions
+from vision.motion.change import Movement, Regions, moved
 from vision.palette import Palette
 from vision.reading import Advice, Reading
 from vision.table import Table
@@ -34,7 +34,6 @@ class Watcher:
         self._game, self._palette, self._corners = game, palette, tuple(corners)
         self.reading: Reading | None = None
         self.advice: tuple[Advice, ...] = (Advice("no-board"),)
-        self.stirring = False  # something moved on the table in the last frame, or the table could not be made out
         self._camera: SteadyCamera | None = None
         self._table: Table | None = None
         self._numbering = 0
@@ -60,10 +59,9 @@ class Watcher:
             self._camera = SteadyCamera(frame, Optics(frame.picture().shape[1::-1]))
         camera = self._camera
         mask = camera.see(frame)
-        self.stirring = mask is not None or camera.lost
         if mask is None or frame.settled:
             self._calm_at = time
-        self._unsearched |= self.stirring or frame.settled
+        self._unsearched |= mask is not None or camera.lost or frame.settled
         if self._table is None:
             self._search(frame, camera)
         else:
@@ -72,8 +70,12 @@ class Watcher:
 
     def _follow(self, table: Table, frame: Frame, camera: SteadyCamera, mask: Picture | None, everything: bool) -> None:
         time, parts = frame.time, table.parts
-        touched = () if mask is None else self._map(table, camera).touched(mask)
-        movement = Movement(mask, table.shape) if mask is not None and touched else None
+        touched, movement = list[int](), None
+        if mask is not None:
+            regions, things = self._map(table, camera), moved(mask)
+            touched, movement = regions.touched(things), Movement(things, table.shape)
+            for index in set(regions.touched(mask)) - set(touched):
+                parts[index].doubt()
         for index, part in enumerate(parts):
             part.stir(movement if index in touched else None, time)
             part.stale |= everything or frame.settled
@@ -105,8 +107,8 @@ class Watcher:
         earlier, self._earlier, self._next_drift = self._earlier, camera.small, time + DRIFT_SECONDS
         mask = None if earlier is None else camera.motion.between(camera.small, earlier, shaken=camera.displaced)
         for index in () if mask is None else self._map(table, camera).touched(mask):
-            part = table.parts[index]
-            part.stale |= part.read_at < time - DRIFT_SECONDS
+            if (part := table.parts[index]).read_at < time - DRIFT_SECONDS:
+                part.doubt()
         if mask is None and earlier is not None:  # so that even a slower change adds up
             self._earlier = earlier
         for part in table.parts:  # what hid a part may have gone without a trace

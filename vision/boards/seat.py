@@ -110,7 +110,7 @@ class Seat(Part):
             match = self._landmarks.follow(picture, self.plane)
         self._missed = match is None
         if match is None and self.reading.zones:
-            self._stirred, self.due = self._moving, None
+            self._stirred = self._moving
             self.hide() if self.moving else self.lose(time)
             return False
         moved = bool(match and match.moved)

@@ -145,7 +145,7 @@ class DraftArea:
         backdrop, astray, plain = self._backdrop, list[Factory](), list[Factory]()
         assert backdrop is not None
         for factory in factories:
-            factory.stale, factory.due, spots = False, None, factory.samples
+            factory.stale, spots = False, factory.samples
             picture, under_arm = view.around(factory.patch.outline, 4), backdrop.under_arm(spots)
             out_of_view = 1 - view.shows(self.table.pixels(spots)).mean() > MOST_OUT_OF_VIEW
             if self.watched and (out_of_view or (under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3)):

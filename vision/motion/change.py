@@ -6,13 +6,17 @@ import numpy as np
 from vision.arrays import Array, Picture
 
 LEAST_STEP = 5.0  # grey levels
-CONTRAST = 0.09  # of the frame's mean, or of a brighter spot: a smaller change is flicker, or what is left of a shadow's edge
+CONTRAST = (
+    0.09  # of the frame's mean, or of a brighter spot: a smaller change is flicker, or what is left of a shadow's edge
+)
 NOISE_STEPS = 7.0  # times the mean difference between two still frames
-# A change at an edge counts only beyond this share of the edge's height: more, if the whole frame has shifted or blurred.
+# A change at an edge counts only beyond this share of its height: more, if the whole frame has shifted or blurred.
 SLIP, MOST_SLIP = 0.07, 0.5
 SOFTENING = 4.0  # times the median share
 SPECK = 2  # pixels: no larger a change is noise
+MOST_GAIN = 1.35  # by which the edge of a shadow is taken to differ from the light around it
 UNIT_GAIN = 64
+MOVED = 2
 _NEAR = np.ones((3, 3), np.uint8)
 
 
@@ -39,7 +43,7 @@ class Motion:
         return _over(cv2.absdiff(now, before), self._step(now)) is None
 
     def between(self, now: Picture, before: Picture, learn: bool = False, shaken: bool = False) -> Picture | None:
-        """A mask of the pixels that changed, or None if none did.
+        """A mask that is MOVED where a thing moved, and 1 where it may have been only light; or None if nothing did.
 
         With `learn`, the two frames are consecutive. With `shaken`, the camera moved between them.
         """
@@ -54,11 +58,17 @@ class Motion:
         change = cv2.absdiff(now, expected)
         if shaken or _softening(change, edges, step) > SLIP:
             # Resampled or out of focus, a frame keeps more or less of its finest detail.
-            change = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
-            edges = cv2.blur(edges, (3, 3))
+            soft = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
+            change, edges = soft, cv2.blur(edges, (3, 3))
         slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
-        allowed = cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step)
-        return _over(cv2.subtract(change, cv2.addWeighted(allowed, 1, edges, slip, 0)), 0)
+        allowed = cv2.addWeighted(cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step), 1, edges, slip, 0)
+        if (mask := _over(cv2.subtract(change, allowed), 0)) is None:
+            return None
+        # A hard shadow's edge gets through the median. But it is still a smooth and slight change of gain.
+        gain = cv2.blur(cv2.divide(now, cv2.max(expected, 1), scale=UNIT_GAIN), (3, 3))
+        gain = cv2.min(cv2.max(gain, UNIT_GAIN / MOST_GAIN), UNIT_GAIN * MOST_GAIN)
+        rest = cv2.subtract(cv2.absdiff(now, cv2.multiply(expected, gain, scale=1 / UNIT_GAIN)), allowed)
+        return cv2.add(mask, cv2.min(mask, rest))
 
 
 def _softening(change: Picture, edges: Picture, step: float) -> float:
@@ -73,11 +83,15 @@ def _over(change: Picture, step: float) -> Picture | None:
     return mask if cv2.countNonZero(mask) > SPECK else None
 
 
+def moved(mask: Picture) -> Picture:
+    """Only the pixels at which a thing surely moved, as 1."""
+    return cv2.threshold(mask, MOVED - 1, 1, cv2.THRESH_BINARY)[1]
+
+
 class Movement:
-    """A mask of changed pixels, asked about in the pixels of the full picture."""
+    """A mask of 1 where things moved, asked about in the pixels of the full picture."""
 
     def __init__(self, mask: Picture, shape: tuple[int, ...]) -> None:
-        self.mask = mask
         self._scale = np.array([mask.shape[1] / shape[1], mask.shape[0] / shape[0]])
         self._sums = cv2.integral(mask)
 

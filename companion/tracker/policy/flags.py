@@ -32,6 +32,11 @@ def suspect(situation: Situation, topic: Topic, suspicion: Suspicion) -> Decisio
             yield LeaveStanding(topic)
 
 
+def out_of_view(situation: Situation, topic: Topic) -> None:
+    """Time in plain view adds up, so that a passing shadow or hand does not start the delay again."""
+    situation.timers.pause((topic, None))
+
+
 def clear(situation: Situation, topic: Topic, stood: bool = False) -> Decisions:
     if topic in situation.ledger.raised:
         yield ClearFlag(topic, stood)

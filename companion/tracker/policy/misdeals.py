@@ -24,6 +24,8 @@ def judge_deal(situation: Situation, search: HypothesisSearch) -> Decisions:
         watched = state.phase is Phase.DEAL or (round_ and tiles and (not round_.turns or len(tiles) > size))
         if topic in situation.ledger.left_standing or (watched and row is None and topic in situation.ledger.raised):
             continue
+        if watched and row is None:
+            flags.out_of_view(situation, topic)
         if watched and row and len(contents(row, size)) > size:
             yield from flags.suspect(
                 situation, topic, Suspicion(_flag(index, len(row.seen), size), None, DELAY.misdeal)

@@ -37,6 +37,8 @@ def judge_turn(situation: Situation, search: HypothesisSearch, trusted: bool) ->
     topic = topic_of(search.best)
     if topic and trusted and (suspicion := _suspicion(search)):
         yield from flags.suspect(situation, topic, suspicion)
+    elif topic:
+        flags.out_of_view(situation, topic)
     superseded = topic in situation.ledger.raised or situation.history is not search.history
     for other in flags.raised(situation, Trouble.TURN):
         if other != topic and (superseded or _mended(situation, search, other)):

@@ -92,7 +92,9 @@ class MovePolicy:
         best, fit, irregular = search.best, search.fit, search.best.irregular
         if irregular is None or irregular.violation:
             return []
-        if not (board := search.observation.boards[irregular.move.player]) or (board.partly_hidden and irregular.in_hand):
+        if not (board := search.observation.boards[irregular.move.player]) or (
+            board.partly_hidden and irregular.in_hand
+        ):
             return []  # tiles that are nowhere in view may as well be in the hand as under it
         regular = [other for other in search.hypotheses if not other.irregular]
         finished = [other for other in regular if len(other.moves) > len(best.moves)]

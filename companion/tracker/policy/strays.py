@@ -50,6 +50,8 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
         topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
         if not (all(observation.factories) if player is None else observation.boards[player]):
             continue
+        if own and not observation.offer_in_view:
+            flags.out_of_view(situation, topic)
         if own:
             suspicion = Suspicion(_flag(search, own), StandingStrays(own), DELAY.stray if may_raise else None)
             yield from flags.suspect(situation, topic, suspicion)
