@@ -97,7 +97,7 @@ class Movement:
 
     def near(self, points: Array, reach: float) -> Array:
         """Which of these points have more than a speck of change within `reach` pixels."""
-        limit = self.mask.shape[::-1]
+        limit = self._sums.shape[1] - 1, self._sums.shape[0] - 1
         left, top = np.clip(np.round((points - reach) * self._scale), 0, limit).astype(int).T
         right, bottom = np.clip(np.round((points + reach) * self._scale), 0, limit).astype(int).T
         sums = self._sums

@@ -1,0 +1,167 @@
+"""A camera that moves, light that changes and hands that stay: the table is read all the same."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.evening import Evening, changed
+from tests.vision.tables import cells_of, nearest
+from vision.geometry.plane import project, rigid
+from vision.motion.change import MOVED, Motion
+from vision.reading import MARKER
+from vision.render.scene import BoardScene, FactoryScene, Hand, Loose, Push
+from vision.table import read_picture
+
+
+@pytest.fixture
+def evening():
+    evening = Evening()
+    evening.show()
+    return evening
+
+
+def contents(reading):
+    heaps = [sorted(part.heap.pieces()) for part in (*reading.factories, reading.centre)]
+    return [cells_of(board) for board in reading.boards], heaps
+
+
+def all_in_view(reading):
+    parts = (*reading.boards, *reading.factories, reading.centre)
+    return all(part.clear and all(zone.visible.all() for zone in part.zones.values()) for part in parts)
+
+
+def after_a_move(evening):
+    """The picture once seat 0 has taken all of factory 1, and what should then be read."""
+    (seats, factories), (boards, heaps) = evening.order(), contents(evening.watcher.reading)
+    boards[seats[0]]["lines", 4, 4], heaps[factories[1]] = "blue", []
+    scene = evening.scene
+    scene = replace(scene, boards=changed(scene.boards, 0, cells=boards[seats[0]]))
+    return evening.table.draw(replace(scene, factories=changed(scene.factories, 1, pieces=()))), (boards, heaps)
+
+
+def swayed(step, pixels, degrees):
+    return rigid(pixels * np.sin(1.3 * step), pixels * np.cos(0.9 * step) - pixels, degrees * np.sin(0.7 * step))
+
+
+def warped(picture, homography):
+    return cv2.warpPerspective(picture, homography, picture.shape[1::-1], borderMode=cv2.BORDER_REFLECT)
+
+
+def shaded(picture, x, penumbra):
+    light = 1 - 0.5 * np.clip((x - np.arange(picture.shape[1], dtype=np.float32)) / penumbra, 0, 1)
+    return (picture * light[None, :, None]).astype(np.uint8)
+
+
+@pytest.mark.parametrize(("pixels", "degrees"), [(3, 0.0), (14, 0.5)])
+def test_a_camera_that_never_rests_hides_nothing_and_parts_are_given_where_they_now_are(evening, pixels, degrees):
+    before, picture = evening.watcher.reading, evening.table.draw(evening.scene).copy()
+    for step in range(5):
+        assert all_in_view(evening.watch(warped(picture, swayed(step, pixels, degrees)), 0.2))
+    picture, wanted = after_a_move(evening)
+    for step in range(5, 8):
+        reading = evening.watch(warped(picture, swayed(step, pixels, degrees)), 0.2)
+    assert contents(reading) == wanted and all_in_view(reading)
+    places = [project(swayed(step, pixels, degrees), [before.boards[0].at])[0] for step in (5, 6, 7)]
+    assert min(np.linalg.norm(place - reading.boards[0].at) for place in places) < 2
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_picture_that_turns_keeps_every_part_its_number(evening, quarters):
+    picture, wanted = after_a_move(evening)
+    reading = evening.watch(np.ascontiguousarray(np.rot90(picture, quarters)), 1)
+    assert contents(reading) == wanted and all_in_view(reading)
+
+
+def test_a_camera_that_is_set_up_again_elsewhere_keeps_the_players_their_boards(evening):
+    picture, wanted = after_a_move(evening)
+    height, width = picture.shape[:2]
+    elsewhere = rigid(width / 2, height / 2, 160, 0.8) @ rigid(-width / 2, -height / 2)
+    reading = evening.watch(cv2.warpPerspective(picture, elsewhere, (width, height), borderValue=(90, 90, 90)), 4)
+    assert contents(reading) == wanted and reading.numbering == 1
+
+
+def test_a_mirrored_picture_reads_the_same_and_its_parts_are_given_as_the_camera_shows_them(evening):
+    plain, picture = evening.watcher.reading, cv2.flip(evening.table.draw(evening.scene), 1)
+    for reading in (Evening().watch(picture, 0.4), read_picture(picture)):
+        assert contents(reading) == contents(plain)
+        assert reading.boards[0].at == pytest.approx(
+            (picture.shape[1] - plain.boards[0].at[0], plain.boards[0].at[1]), abs=2
+        )
+
+
+@pytest.mark.parametrize("penumbra", [30, 90])
+def test_a_passing_shadow_is_no_movement_and_a_move_in_it_is_read(evening, penumbra):
+    picture = evening.table.draw(evening.scene).copy()
+    for x in range(300, picture.shape[1] // 2, 170):
+        assert all_in_view(evening.watch(shaded(picture, x, penumbra), 0.2))
+    picture, wanted = after_a_move(evening)
+    assert contents(evening.watch(shaded(picture, x, penumbra), 0.6)) == wanted
+
+
+def test_a_tile_is_a_change_and_a_dimmed_or_blurred_view_is_none():
+    rng = np.random.default_rng(0)
+    table = cv2.resize(rng.integers(60, 200, (45, 80), np.uint8), (320, 180))
+    with_tile = table.copy()
+    with_tile[90:95, 100:105] = 10
+    assert Motion().between(with_tile, table)[90:95, 100:105].max() == MOVED
+    assert Motion().between(table // 2, table) is None
+    assert Motion().between(cv2.GaussianBlur(table, (0, 0), 1.0), table) is None
+
+
+def test_a_move_is_read_at_once_beside_a_hand_that_never_stops_fidgeting(evening):
+    seat, (x, y) = evening.order()[0][0], evening.table.cell(0, ("floor", 0, 6))
+    cells = {**evening.scene.boards[0].cells, ("lines", 0, 0): "blue"}
+    for step in range(14):
+        boards = changed(evening.scene.boards, 0, cells=cells) if step == 10 else evening.scene.boards
+        board = evening.show(0.2, boards=boards, hands=(Hand(0, (x + 4 * (step % 2), y + 3 * (step % 3))),)).boards[
+            seat
+        ]
+    assert board.clear and board.zones["lines"].pieces(0) == ["blue"] and not board.zones["floor"].visible[0, 6]
+    seen = {cell: tile for cell, tile in cells_of(board).items() if board.zones[cell[0]].visible[cell[1:]]}
+    assert seen.items() <= cells.items()
+
+
+def test_cells_outside_the_picture_are_never_seen_and_the_rest_are(evening):
+    table, picture = evening.table, evening.table.draw(evening.scene)
+    floor, line = (table.plane.pixels([table.cell(0, cell)])[0] for cell in (("floor", 0, 3), ("lines", 4, 4)))
+    away = (floor - line) / np.linalg.norm(floor - line)
+    rows, columns = np.indices(picture.shape[:2])
+    beyond = (columns - floor[0]) * away[0] + (rows - floor[1]) * away[1] > -0.45 * np.linalg.norm(floor - line)
+    reading = Evening().watch(np.where(beyond[..., None], 0, picture).astype(np.uint8), 0.4)
+    board = reading.boards[nearest(reading.boards, table, evening.scene, table.board(0))]
+    assert board.clear and not board.zones["floor"].visible[0, 3] and board.zones["lines"].pieces(2) == ["red", "red"]
+
+
+def test_the_centre_is_where_the_leftovers_go():
+    evening = Evening(seed=3)
+    table, factory = evening.table, evening.scene.factories[0]
+    evening.show(boards=(BoardScene(),) * 2, centre=())
+    taken = factory.pieces[0].colour
+    leftovers = sorted(piece.colour for piece in factory.pieces if piece.colour != taken)
+    ring = np.array([table.factory(index) for index in range(5)]) - table.centre
+    boards = np.array([table.board(seat) for seat in range(2)]) - table.centre
+    reach = np.linalg.norm(ring, axis=1).max() + 85
+    places = reach * np.exp(1j * np.arange(0, 6.3, 0.1))
+    place = places[np.abs(places[:, None] - boards @ (1, 1j)).min(axis=1).argmax()]
+    heap = tuple(Loose(colour, place.real + 26 * index, place.imag) for index, colour in enumerate(leftovers))
+    reading = evening.show(1.4, factories=changed(evening.scene.factories, 0, pieces=()), centre=heap)
+    assert leftovers and sorted(set(reading.centre.heap.pieces()) - {MARKER}) == sorted(set(leftovers))
+
+
+def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_the_deal(evening):
+    number, full = evening.order()[1][2], evening.scene.factories[2]
+    evening.show(factories=changed(evening.scene.factories, 2, pieces=()))
+    reading = evening.show(2, factories=changed(evening.scene.factories, 2, push=Push(0, 3000)))
+    assert all_in_view(reading) and reading.factories[number].heap.pieces() == []
+    back = (*evening.scene.factories[:2], FactoryScene(full.pieces, Push(12, -9, 40)), *evening.scene.factories[3:])
+    assert len(evening.show(3, factories=back).factories[number].heap.pieces()) == 4
+
+
+@pytest.mark.parametrize("tint", [(1, 1, 1), (0.6, 0.85, 1)])
+def test_a_picture_with_no_colour_is_refused(evening, tint):
+    grey = (cv2.cvtColor(evening.table.draw(evening.scene), cv2.COLOR_BGR2GRAY)[..., None] * tint).astype(np.uint8)
+    watcher = Evening()
+    assert read_picture(grey) is None and watcher.watch(grey, 0.4) is None
+    assert [advice.code for advice in watcher.watcher.advice] == ["no-colour"]
