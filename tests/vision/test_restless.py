@@ -112,6 +112,7 @@ def test_a_tile_is_a_change_and_a_dimmed_or_blurred_view_is_none():
 
 def test_a_move_is_read_at_once_beside_a_hand_that_never_stops_fidgeting(evening):
     seat, (x, y) = evening.order()[0][0], evening.table.cell(0, ("floor", 0, 6))
+    x, y = np.add((x, y), 0.5 * np.subtract((x, y), evening.table.board(0)))  # so the fingers lie on its corner
     cells = {**evening.scene.boards[0].cells, ("lines", 0, 0): "blue"}
     for step in range(14):
         boards = changed(evening.scene.boards, 0, cells=cells) if step == 10 else evening.scene.boards

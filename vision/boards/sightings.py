@@ -2,7 +2,7 @@
 
 A game's reader knows a hand when it sees one, but a fingertip or the edge of a sleeve can pass for a piece. So a cell
 that has *changed* beside a covered or moving one is taken to be covered too, until it has stayed so for a while. One
-that shows what it showed before is believed.
+that shows what it showed before is believed. A whole block of cells that gains pieces at once is covered as well.
 """
 
 from collections.abc import Collection, Mapping
@@ -11,12 +11,14 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.games.layout import Board
-from vision.reading import Zone
+from vision.reading import MARKER, Zone
 
 BESIDE_MM = 36.0  # between the middles of cells that touch, even at a corner
 PLAIN = 0.98  # a changed cell that is read this surely, and the same,
 STEADY_SECONDS = 2.0  # for this long, is believed even beside a hand
 MOST_COVERED_BESIDE = 0.4  # of its neighbours: with more covered, it is in the middle of the hand
+BLOCK = 8  # cells in a square of nine. So many do not gain pieces at once: that is a sleeve,
+BLOCK_SECONDS = 8.0  # unless it stays the same for this long
 HEAP_PLACES = 24  # a heap on a board counts as this many cells, which are seen or hidden together
 
 
@@ -31,13 +33,17 @@ class Sightings:
     def __init__(self, board: Board, zones: Mapping[str, Zone], heaps: Collection[str]) -> None:
         self._heaps, self._places = heaps, dict[str, tuple[slice, Array, Array]]()
         points: list[tuple[float, float]] = []
+        nothing, pieces = list[int](), list[bool]()
         for name, zone in zones.items():
             every = [(0, c) for c in range(HEAP_PLACES)] if name in heaps else np.ndindex(zone.visible.shape)
             cells = [cell for cell in every if _is_cell(name, *cell)]
             rows, columns = np.array(cells).T
             self._places[name] = slice(len(points), len(points) + len(cells)), rows, columns
             points += [board.cell(name, *cell) for cell in cells]
+            nothing += [len(zone.classes) - 1] * len(cells)
+            pieces += [MARKER in zone.classes] * len(cells)
         self.points = np.array(points)  # the board's millimetres
+        self._nothing, self._for_pieces = np.array(nothing), np.array(pieces)  # its empty class; not for print
         self._beside = np.linalg.norm(self.points[:, None] - self.points, axis=2) < BESIDE_MM
         self.hidden: Array = np.zeros(len(points), bool)
         self.seen_at: Array = np.full(len(points), -np.inf)
@@ -69,15 +75,21 @@ class Sightings:
         covered = (~visible | moving) & in_view
         covered[self._in_heaps()] = False  # a heap does not say where it is covered
         changed = (best != self._shown) & (self._shown >= 0) & visible & ~moving
-        self._since[~changed | (best != self._candidate) | (sure < PLAIN)] = time
+        gained = changed & (best != self._nothing) & self._for_pieces
+        block = gained & (self._beside @ gained.astype(int) >= BLOCK) & (not settled)
+        block = gained & self.around(block)
+        self._since[~changed | (best != self._candidate) | ((sure < PLAIN) & ~block)] = time
+        block &= time < self._since + BLOCK_SECONDS - 1e-6
+        covered |= block
         self._candidate = np.where(changed, best, -1)
         at_edge = (self._beside @ covered.astype(int)) <= MOST_COVERED_BESIDE * self._beside.sum(axis=1)
         plain = at_edge & (sure >= PLAIN)
         doubted = changed & ~(plain & (settled or time >= self._since + STEADY_SECONDS - 1e-6))
         suspect = doubted & self.around(covered)
         suspect |= doubted & self.around(suspect & (sure < PLAIN))
-        waiting = self._since[suspect & plain]
-        self.due = float(waiting.min()) + STEADY_SECONDS if len(waiting) else None
+        suspect |= block
+        waiting = (self._since + np.where(block, BLOCK_SECONDS, STEADY_SECONDS))[(suspect & plain) | block]
+        self.due = float(waiting.min()) if len(waiting) else None
         hidden = self._whole_heaps(~visible | moving | suspect | ~in_view)
         self.seen_at = np.where(hidden & self.hidden, self.seen_at, time)
         self._shown = np.where(hidden, self._shown, best)

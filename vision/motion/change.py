@@ -14,6 +14,7 @@ NOISE_STEPS = 7.0  # times the mean difference between two still frames
 SLIP, MOST_SLIP = 0.07, 0.5
 SOFTENING = 4.0  # times the median share
 SPECK = 2  # pixels: no larger a change is noise
+GLINT = 6  # and in a moving camera, no more than this within a square of seven
 MOST_GAIN = 1.35  # by which the edge of a shadow is taken to differ from the light around it
 UNIT_GAIN = 64
 MOVED = 2
@@ -62,7 +63,10 @@ class Motion:
             change, edges = soft, cv2.blur(edges, (3, 3))
         slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
         allowed = cv2.addWeighted(cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step), 1, edges, slip, 0)
-        if (mask := _over(cv2.subtract(change, allowed), 0)) is None:
+        mask = _over(cv2.subtract(change, allowed), 0)
+        if mask is not None and shaken:  # thin lines glint as they cross the samples
+            mask = _over(cv2.multiply(cv2.boxFilter(mask, -1, (7, 7), normalize=False), mask), GLINT)
+        if mask is None:
             return None
         # A hard shadow's edge gets through the median. But it is still a smooth and slight change of gain.
         gain = cv2.blur(cv2.divide(now, cv2.max(expected, 1), scale=UNIT_GAIN), (3, 3))

@@ -54,6 +54,8 @@ class Footage:
         spare = 1.4 * self._shake.furthest * (1 + 3 * table.barrel.strength)
         x, y = (int(side / 2 * table.barrel.strength + spare) for side in table.size)
         self._margin = x, y
+        step = 2 * max(1, round(table.size[0] / small_size[0] / 2))
+        self._taps = cv2.resize(np.eye(step, dtype=np.float32), (2, step)).mean(axis=1)  # two samples each way
         self._small_grid = self._grid(small_size)
         self._light_grid = self._grid((small_size[0] // 2, small_size[1] // 2))
         self._greys: dict[float, Picture] = {}
@@ -89,7 +91,7 @@ class Footage:
         return seen
 
     def small(self, scene: Scene, time: float) -> Picture:
-        """As if from the picture in grey: each pixel is the mean of the four at its middle."""
+        """As if from the picture in grey, sampled as a real frame is."""
         size = self._small_size
         if scene.lens_covered:
             return self._finished(np.full(size[::-1], COVERED_LEVEL, np.uint8), self._small_noise, time)
@@ -151,7 +153,7 @@ class Footage:
                 whole = np.s_[rect[1] : rect[3], rect[0] : rect[2]]
                 self._padded[whole] = cv2.cvtColor(self._painter.canvas[whole], cv2.COLOR_BGR2BGRA)
             for blur, grey in self._greys.items():
-                reach = self._reach(blur) + 1
+                reach = self._reach(blur) + len(self._taps) // 2
                 x0, y0, x1, y1 = grown(rect, reach, self._painter.size)
                 left, top, right, bottom = grown(rect, 2 * reach, self._painter.size)
                 part = self._softened(self._painter.canvas[top:bottom, left:right], blur)
@@ -163,8 +165,8 @@ class Footage:
         return int(2 * blur * self._resolution + 0.8)
 
     def _softened(self, canvas: Picture, blur: float) -> Picture:
-        """In grey, each pixel the mean of itself and the three above it and to its left."""
-        grey = cv2.blur(cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY), (2, 2))
+        """In grey, each pixel what the small view would make of the square round its top left corner."""
+        grey = cv2.sepFilter2D(cv2.cvtColor(canvas, cv2.COLOR_BGR2GRAY), -1, self._taps, self._taps)
         return cv2.GaussianBlur(grey, (2 * self._reach(blur) + 1,) * 2, blur * self._resolution) if blur else grey
 
     def _sample_small(self, shake: Array, blur: float) -> Picture:

@@ -11,7 +11,7 @@ from companion.tracker.model.evidence import GridEvidence
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches, row_mismatch
 from companion.tracker.model.observation import BoardEvidence
 from companion.tracker.model.tiles import without
-from companion.tracker.params import PLAIN, TRUST, UNTIDY
+from companion.tracker.params import COUNT, PLAIN, TRUST, UNTIDY
 
 ZONE_TRUST = {"lines": TRUST.line, "wall": TRUST.wall, "floor": TRUST.floor}
 
@@ -180,7 +180,8 @@ class LineBoardModel(BoardModel):
         """A stray on the wall counts only if a line has lost that tile, and it is not where it should be."""
         board: Board = state.boards[player]
         wall, old = seen.grids["wall"], tidying.board
-        for row, column, tile in self._strays(board, player, wall, forgiven):
+        strays = list(self._strays(board, player, wall, forgiven))
+        for row, column, tile in strays if len(strays) < COUNT.lost_tiles else ():  # more are a sleeve, not a slip
             for line in sorted(range(self.game.size), key=lambda line: abs(line - row)):
                 tiles, lying = old.lines[line], seen.rows["lines"][line]
                 if not tiles or lying.as_read(tiles, None) < PLAIN.wall_tile:
