@@ -1,5 +1,6 @@
 """`companion replay` on the outside films, judged by the outside grader."""
 
+import json
 import subprocess
 import sys
 
@@ -7,11 +8,40 @@ import pytest
 
 from companion import cli
 
+FILMS = ["calm-2p", "calm-4p", "messy-2p", "messy-3p"]
+RESTLESS = ["aside", "cropped", "evening-3p", "fidget", "handheld", "lean", "mirror", "shadows", "sway"]
 
-@pytest.mark.parametrize("name", ["calm-2p", "calm-4p", "messy-2p", "messy-3p"])
-def test_every_move_score_and_mistake_is_right(shared, tmp_path, capsys, name):
-    film = shared / "films" / f"{name}.mp4"
-    assert cli.run(["replay", str(film), "--json", "--data-dir", str(tmp_path)]) == 0
-    grader = [sys.executable, shared / "tools" / "grade.py", film.with_suffix(".json")]
-    graded = subprocess.run(grader, input=capsys.readouterr().out, capture_output=True, text=True, check=False)
+
+@pytest.fixture
+def replay(shared, tmp_path, capsys):
+    def run(name):
+        assert cli.run(["replay", str(shared / name), "--json", "--data-dir", str(tmp_path)]) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize("name", [*(f"films/{name}" for name in FILMS), *(f"restless/{name}" for name in RESTLESS)])
+def test_every_move_score_and_mistake_is_right(shared, replay, name):
+    output = replay(f"{name}.mp4")
+    grader = [sys.executable, shared / "tools" / "grade.py", shared / f"{name}.json"]
+    graded = subprocess.run(grader, input=output, capture_output=True, text=True, check=False)
     assert graded.returncode == 0, graded.stdout
+    assert json.loads(output)["gaps"] == []
+
+
+def test_stills_that_turn_in_mid_game_do_not_swap_the_players(replay):
+    record = json.loads(replay("faults/stills-turned"))
+    assert [(len(round_["moves"]), round_["scores"]) for round_ in record["rounds"]] == [(12, [2, 4])]
+    assert record["flags"] == record["questions"] == record["gaps"] == []
+
+
+def test_a_time_lapse_is_named_as_the_reason_why_nothing_was_followed(replay):
+    assert [(gap["code"], gap["until"]) for gap in json.loads(replay("faults/time-lapse.mp4"))["gaps"]] == [
+        ("too-fast", None)
+    ]
+
+
+def test_a_picture_with_no_colour_is_refused(shared, tmp_path, capsys):
+    assert cli.run(["read", str(shared / "faults" / "nine-row-grey.jpg"), "--data-dir", str(tmp_path)]) == 2
+    assert "has no colour" in capsys.readouterr().err

@@ -31,7 +31,7 @@ class Seat(Part):
         self._moving: Array | None = None  # the cells over which something moves in this frame
         self._stirred: Array | None = None  # and those over which something has moved since they were read
         self._calm_at = 0.0  # when that began
-        self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever lay on it at the last read
+        self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever has been resting on it
         self._in_view: Array = np.ones(1, bool)
         self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
         self.put(board.homography, lens)
@@ -129,7 +129,7 @@ class Seat(Part):
         moving = np.zeros(len(in_view), bool) if self._moving is None else self._moving
         sightings.update(zones, moving, in_view, time, settled)
         self.due, self._stirred, self._in_view = sightings.due, self._moving, in_view
-        self._fringe = sightings.around(sightings.hidden & in_view)
+        self._fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)
