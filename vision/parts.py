@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.arrays import Array, Point
+from vision.arrays import Array, Picture, Point
 from vision.motion.change import Movement
 from vision.reading import PartReading, Zone
 
-DOUBT_SECONDS = 1.0  # between reads of a part over which a shadow's edge is wandering
+DOUBT_SECONDS = 2.0  # between reads of a part over which a shadow's edge is wandering
 
 
 class Part:
@@ -44,6 +44,10 @@ class Part:
 
     def wants_reading(self, time: float) -> bool:
         return not self.moving and (self.stale or (self.due is not None and time >= self.due))
+
+    def put_off(self, small: Picture, shrink: float, time: float) -> bool:
+        """Whether the tiny view, `shrink` times the picture's size, shows that a read would be in vain just now."""
+        return False
 
     def saw(self, zones: Mapping[str, Zone], time: float, clear: bool = True) -> None:
         if zones is not self.reading.zones or clear != self.reading.clear:

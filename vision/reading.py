@@ -13,6 +13,8 @@ colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over on
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -80,19 +82,6 @@ class PartReading:
     def heap(self) -> Zone:
         return self.zones["heap"]
 
-    def placed(self, move: Callable[[Array], Array]) -> "PartReading":
-        """The same reading in another picture's pixels, which `move` gives for n x 2 of these."""
-
-        def moved(points: Iterable[Point]) -> list[Point]:
-            return [(x, y) for x, y in move(np.array(list(points), float).reshape(-1, 2)).tolist()]
-
-        def spots() -> dict[tuple[str, int, int], Point]:
-            cells = self.spots()
-            return dict(zip(cells, moved(cells.values()), strict=True))
-
-        at, *outline = moved((self.at, *self.outline))
-        return replace(self, at=at, outline=tuple(outline), spots=spots)
-
 
 @dataclass(frozen=True)
 class Advice:
@@ -125,12 +114,29 @@ class Reading:
 
     def placed(self, move: Callable[[Array], Array]) -> "Reading":
         """The same reading in another picture's pixels, which `move` gives for n x 2 of these."""
-        return replace(
-            self,
-            boards=tuple(board.placed(move) for board in self.boards),
-            factories=tuple(factory.placed(move) for factory in self.factories),
-            centre=self.centre.placed(move),
-            advice=tuple(
-                Advice(each.code, each.at and PartReading({}, each.at).placed(move).at) for each in self.advice
-            ),
+        parts = (*self.boards, *self.factories, self.centre)
+        points = [point for part in parts for point in (part.at, *part.outline)]
+        moved = iter(_moved([*points, *(each.at for each in self.advice if each.at)], move))
+        *others, centre = (
+            PartReading(
+                part.zones,
+                next(moved),
+                tuple(islice(moved, len(part.outline))),
+                part.clear,
+                part.time,
+                partial(_spots, part, move),
+            )
+            for part in parts
         )
+        advice = tuple(Advice(each.code, each.at and next(moved)) for each in self.advice)
+        boards, factories = tuple(others[: len(self.boards)]), tuple(others[len(self.boards) :])
+        return replace(self, boards=boards, factories=factories, centre=centre, advice=advice)
+
+
+def _moved(points: Iterable[Point], move: Callable[[Array], Array]) -> list[Point]:
+    return [(x, y) for x, y in move(np.array(list(points), float).reshape(-1, 2)).tolist()]
+
+
+def _spots(part: PartReading, move: Callable[[Array], Array]) -> dict[tuple[str, int, int], Point]:
+    cells = part.spots()
+    return dict(zip(cells, _moved(cells.values(), move), strict=True))

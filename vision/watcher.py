@@ -116,7 +116,11 @@ class Watcher:
 
     @staticmethod
     def _read(table: Table, frame: Frame, camera: SteadyCamera) -> None:
-        if ready := [part for part in table.parts if part.wants_reading(frame.time)]:
+        due, shrink = (
+            (part for part in table.parts if part.wants_reading(frame.time)),
+            len(camera.small) / table.shape[0],
+        )
+        if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
 
     # Searching

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
@@ -10,6 +11,7 @@ from vision.boards.sightings import Sightings
 from vision.games.layout import Board
 from vision.geometry.plane import Lens, Plane, rectangle
 from vision.motion.change import Movement
+from vision.motion.registration import RELIEF_LEVEL, relief
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
 from vision.reading import EMPTY, JOKER, MARKER, PAWN
@@ -19,6 +21,8 @@ MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
 RESTING_SHARE = 0.3  # of the cells. Movement over no more is a resting hand or a head, and the rest is read meanwhile
 GLANCE_SECONDS = 0.55  # between such reads
 FIDGET_SECONDS = 2.0  # and between reads when nothing has moved but the edge of such a hand
+PAUSE_SECONDS = 0.9  # a hand that is still for longer is resting
+PRINT_DETAIL, WIPED_SHARE = 4, 0.15  # levels of relief that show print; the share of it that a hand takes, and no move
 MOST_HIDDEN = 0.7  # of the cells, for the rest still to be worth reporting
 LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
 
@@ -32,6 +36,8 @@ class Seat(Part):
         self._stirred: Array | None = None  # and those over which something has moved since they were read
         self._calm_at = 0.0  # when that began
         self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever has been resting on it
+        self._detail: Picture | None = None  # how much print the tiny view showed at the last read
+        self._moved_at = -np.inf  # when more than a resting hand last moved on it
         self._in_view: Array = np.ones(1, bool)
         self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
         self.put(board.homography, lens)
@@ -75,6 +81,7 @@ class Seat(Part):
         self.moving = self.stale = True
         self._moving = moving = movement.near(self._cells, REACH_MM * self._scale)
         self._calm_at = time if self._stirred is None else self._calm_at
+        self._moved_at = time if (moving & ~self._fringe).mean() > WIPED_SHARE / 2 else self._moved_at
         self._stirred = moving if self._stirred is None else self._stirred | moving
         if (moving & ~sightings.hidden).any() and self.reading.clear:
             if (self._stirred & ~sightings.hidden).mean() > RESTING_SHARE / 2 or moving.mean() > RESTING_SHARE:
@@ -94,6 +101,20 @@ class Seat(Part):
         if self._moving_share > RESTING_SHARE:
             return waited > FIDGET_SECONDS and self._moving_share < MOST_HIDDEN and not self.reading.clear
         return waited > GLANCE_SECONDS and bool((self._stirred & ~self._moving).any() or not self.reading.clear)
+
+    def put_off(self, small: Picture, shrink: float, time: float) -> bool:
+        """A hand that only pauses over the board is not worth a read. In the tiny view it wipes out the print."""
+        left, top, width, height = cv2.boundingRect((self.outline * shrink).clip(0).astype(np.float32))
+        grey = small[top : top + height, left : left + width]
+        if not grey.size:
+            return False
+        detail = cv2.blur(cv2.convertScaleAbs(relief(grey, 5), beta=-RELIEF_LEVEL), (5, 5))
+        if self._detail is not None and self._detail.shape == detail.shape and time < self._moved_at + PAUSE_SECONDS:
+            printed = self._detail > PRINT_DETAIL
+            if (printed & (detail < self._detail // 2)).sum() > WIPED_SHARE * printed.sum():
+                return True
+        self._detail = detail
+        return False
 
     @property
     def _moving_share(self) -> float:

@@ -43,7 +43,8 @@ class SteadyCamera:
         self._frame, self._registered = frame, self.optics.corrected(frame.small())
         self._registration = Registration(self._registered, frame.time)
         self._moved_at, self.small = frame.time, self._registered
-        self.picture = SteadyPicture(frame.picture, self.optics)
+        self._picture: SteadyPicture | None = None
+        self._canvas = np.zeros(frame.picture().shape, np.uint8)  # it takes up memory only where it is painted
         self.dark = _blank(self.small)  # something is over the lens, or the lights are off
         self.lost = False  # the frame does not show the reference's table, or not from any place that could be found
 
@@ -60,8 +61,15 @@ class SteadyCamera:
         if registration.homography is not before:
             self._moved_at = frame.time
         self.small = registration.steadied(small, beyond=previous)
-        self.picture = SteadyPicture(frame.picture, self.optics, None if self.small is small else self.homography)
+        self._picture = None
         return self.motion.between(self.small, previous, learn=True, shaken=self._moved_at == frame.time)
+
+    @property
+    def picture(self) -> SteadyPicture:
+        if self._picture is None:
+            homography = self.homography if self.displaced else None
+            self._picture = SteadyPicture(self._frame.picture, self.optics, homography, self._canvas)
+        return self._picture
 
     @property
     def homography(self) -> Array:

@@ -22,6 +22,7 @@ LEAST_SPREAD = 0.3  # of the area that the landmarks span: what agrees in one co
 MOST_TWIST = 0.06  # about 3 degrees, or 6% of zoom: past this, a landmark no longer looks like itself
 STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
 STALE_SECONDS = 3.0
+RELIEF_LEVEL = 120  # of a plain surface
 _SAME = np.eye(3)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
 
@@ -33,7 +34,7 @@ class Alignment(NamedTuple):
 
 def relief(grey: Picture, span: int = 9) -> Picture:
     """Light and dark against the local mean, which a shadow or another lamp leaves alone."""
-    return cv2.divide(grey, cv2.max(cv2.blur(grey, (span, span)), 8), scale=120)
+    return cv2.divide(grey, cv2.max(cv2.blur(grey, (span, span)), 8), scale=RELIEF_LEVEL)
 
 
 def _area(points: Array) -> float:
@@ -119,7 +120,7 @@ class Registration:
         unmoved = Alignment(start, in_place.sum() / len(self._landmarks))
         if len(old) < LEAST_LANDMARKS or (shifts < UNMOVED).sum() > max(in_place.sum() / 2, LEAST_SHARE * len(old)):
             return unmoved
-        step = small_homography(old, new, spreads=(2.0, 1.0, 0.5, 0.3))
+        step = small_homography(old, new, spreads=(1.5, 0.6, 0.3))
         agreed = old[np.linalg.norm(project(step, old) - new, axis=1) < AGREES]
         if len(agreed) < max(LEAST_LANDMARKS, 0.9 * in_place.sum()) or _area(agreed) < LEAST_SPREAD * self._span:
             return unmoved

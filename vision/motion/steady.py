@@ -17,8 +17,15 @@ _FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 class SteadyPicture:
     """`homography` leads from its pixels to those of the camera's picture, once `optics` has corrected that."""
 
-    def __init__(self, picture: Callable[[], Picture], optics: Optics, homography: Array | None = None) -> None:
-        self._picture, self._optics, self._homography = picture, optics, homography
+    def __init__(
+        self,
+        picture: Callable[[], Picture],
+        optics: Optics,
+        homography: Array | None = None,
+        canvas: Picture | None = None,
+    ) -> None:
+        """A `canvas` of the picture's shape is painted on in place of a new one."""
+        self._picture, self._optics, self._homography, self._spare = picture, optics, homography, canvas
         self._whole = False
 
     @staticmethod
@@ -34,7 +41,7 @@ class SteadyPicture:
 
     @cached_property
     def _canvas(self) -> Picture:
-        return np.zeros(self.corrected.shape, np.uint8)
+        return np.zeros_like(self.corrected) if self._spare is None else self._spare.view()
 
     def whole(self) -> Picture:
         if self._homography is None:
@@ -45,7 +52,7 @@ class SteadyPicture:
         return self._canvas
 
     def around(self, outline: Array, margin: float = 0.0) -> Picture:
-        """The picture, right within `margin` pixels of this outline. Elsewhere it may be black."""
+        """The picture, right within `margin` pixels of this outline. Elsewhere it may be out of date."""
         if self._homography is None or self._whole:
             return self.whole()
         size = self.corrected.shape[1::-1]
@@ -53,7 +60,7 @@ class SteadyPicture:
         right, bottom = np.clip(outline.max(axis=0) + margin + 1, 0, size).astype(int).tolist()
         if right > left and bottom > top:
             to_picture, size = self._homography @ rigid(left, top), (right - left, bottom - top)
-            self._canvas[top:bottom, left:right] = cv2.warpPerspective(self.corrected, to_picture, size, flags=_FLAGS)
+            cv2.warpPerspective(self.corrected, to_picture, size, self._canvas[top:bottom, left:right], _FLAGS)
         return self._canvas
 
     def coarse(self, homography: Array, size: tuple[int, int]) -> Picture:
