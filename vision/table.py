@@ -57,6 +57,11 @@ class Table:
     def between_games(self) -> bool:
         return all(seat.bare for seat in self.seats if seat.lost_since is None)
 
+    @property
+    def short_of_boards(self) -> bool:
+        """There are factories for more players than have been found."""
+        return len(self.seats) < 2 or len(self.draft.factories) >= self.draft.expected + 2
+
     # Where things are
 
     def _seat(self, board: Board, picture: Picture) -> Seat:

@@ -24,6 +24,7 @@ DRIFT_SECONDS = 2.0  # how often the table is compared with an earlier view, for
 FIRST_WAIT_SECONDS = 0.5  # between searches; it doubles while they find nothing new
 LONGEST_WAIT_SECONDS = 8.0
 PATIENCE_SECONDS = 2.0  # a view that never comes wholly to rest is searched after this long all the same
+OTHER_TABLE_SECONDS = 20.0  # a lost table that shows too few boards for this long is another one
 NEW_BOARD, NEW_FACTORY = 0.15, 0.03  # of a board's area: a change this large beside the known parts may be one
 DARK = 22  # mean grey level
 SHAKING = 0.4  # of the recent frames could not be registered
@@ -133,7 +134,7 @@ class Watcher:
         if self._searched is None or any(part.lost_since is not None for part in table.parts):
             return True
         missing = table.draft.short or any(factory.away for factory in table.draft.factories)
-        if missing or table.between_games:
+        if missing or table.between_games or table.short_of_boards:
             mask = camera.motion.between(camera.small, self._searched, shaken=camera.displaced)
             regions, least = self._map(table, camera), NEW_FACTORY if missing else NEW_BOARD
             if mask is not None and regions.changed_outside(mask) > least * regions.area(0):
@@ -163,7 +164,7 @@ class Watcher:
     def _find_again(self, table: Table, frame: Frame, camera: SteadyCamera) -> bool:
         """Look for what is missing from the table that is known. Say whether this is still that table."""
         lost = [seat.lost_since is not None for seat in table.seats]
-        if any(lost) or table.between_games:
+        if any(lost) or table.between_games or table.short_of_boards:
             picture = camera.picture.corrected if camera.lost else camera.picture.whole()
             boards = table.find_boards(picture)
             if all(lost) and (homography := table.view_of(boards, camera.likeness)) is not None:
@@ -171,7 +172,8 @@ class Watcher:
                 self._numbering += 1
                 boards = boards if picture is camera.picture.corrected else table.find_boards(camera.picture.whole())
             elif all(lost) and (camera.lost or not boards):
-                return bool(boards) and not table.between_games  # the rest may come back into view
+                lost_for = frame.time - max(seat.lost_since or 0.0 for seat in table.seats)
+                return 0 < len(boards) < len(lost) and lost_for < OTHER_TABLE_SECONDS  # the rest may be under an arm
             if boards:
                 table.update(camera.picture.whole(), boards, frame.time)
         if table.draft.short or any(each.away or each.lost_since is not None for each in table.draft.factories):
@@ -203,14 +205,13 @@ class Watcher:
             self.advice = (self._blindness(camera),)
             return None
         parts = table.parts
-        still = not any(part.moving for part in parts)
-        published = (still, table.advice(frame.time), *(part.reading for part in parts))
+        still, advice = not any(part.moving for part in parts), table.advice(frame.time)
+        self.advice = (self._blindness(camera),) if all(seat.lost_since is not None for seat in table.seats) else advice
+        published = (still, advice, *(part.reading for part in parts))
         if published == self._published and not frame.settled:
             return None
         reading = replace(table.reading(frame.time, still, frame.settled), numbering=self._numbering)
         if camera.displaced or not camera.optics.plain:
             reading = reading.placed(camera.picture.to_camera)
-        hidden = all(seat.lost_since is not None for seat in table.seats)
-        self.advice = (self._blindness(camera),) if hidden else reading.advice
         self._published, self.reading = published, reading
         return reading

@@ -32,6 +32,7 @@ class Lookout:
         self._watcher: Watcher | None = None
         self._sight: Sight | None = None
         self._size: tuple[int, int] | None = None
+        self._small_shape: tuple[int, ...] = ()  # it changes when the picture turns
         self._blind = False
         self._previewed = float("-inf")
 
@@ -41,7 +42,8 @@ class Lookout:
     def look(self, frame: Frame) -> Reading | None:
         """Vision's half of the step."""
         referee, self.time = self.referee, frame.time
-        if self._size is None or self._blind:
+        if self._size is None or self._blind or frame.small().shape != self._small_shape:
+            self._small_shape = frame.small().shape
             height, width = frame.picture().shape[:2]
             self._size = width, height
         if referee.status.teaching:

@@ -132,9 +132,12 @@ class DraftArea:
         if self.watched and self._leftovers and all(part.reading.clear for part in self.parts):
             strays = self._leftovers.follow(view, white, self.factories, self.centre, time)
             if strays is not None:
+                pieces = np.vstack([self.centre.patch.spots[self.centre.owns(self.centre.patch.spots)], strays])
                 self.centre.leftovers = np.vstack([self.centre.leftovers, strays])
                 self._lay()
                 self._backdrop.look(view, white, time, settled)
+                self.centre.patch.read(view.around(self.centre.patch.outline, 4), white)
+                self.centre.learn_cloth(pieces)
                 self._read_centre(view, white, time)
             self.centre.due = self.centre.due or self._leftovers.due
 
@@ -202,5 +205,9 @@ class DraftArea:
         if centre.can_be_read(backdrop.under_arm(centre.samples), time):
             centre.patch.read(view.around(centre.patch.outline, 4), white, backdrop.shade)
             dealt = all(each.reading.clear and each.colours.total() >= self._full for each in self.factories)
-            centre.accept(time, bare=dealt and self.watched and self.between_games and not self.short)
+            fresh = dealt and self.watched and self.between_games and not self.short
+            centre.accept(time, bare=fresh)
+            if fresh and len(centre.leftovers):  # a new game may keep its centre elsewhere
+                centre.leftovers, self._leftovers = np.zeros((0, 2)), None
+                self._lay()
         centre.due = centre.due or backdrop.due

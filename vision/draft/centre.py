@@ -18,6 +18,7 @@ SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories'
 ROOM_MM = 25.0  # a ring has an inside if there is a bare circle of this radius among its factories
 BESIDE_MM = 130.0  # factories in rows have none, so their centre is first sought anywhere this near
 AROUND_MM = 75.0  # the centre reaches this far round a leftover that was seen outside it
+BESIDE_BOARD_MM = 28.0
 STEP_MM = 14.0  # between the points at which cover is tested; two of them make room for a piece
 RESTING_SHARE = 0.25  # of the centre: no more may be covered for the rest to be read
 RESTING_SECONDS = 1.5  # and only once it has been kept from view for this long
@@ -57,7 +58,7 @@ class Centre(Heap):
         super().__init__(layout)
         self.leftovers: Array = np.zeros((0, 2))  # where they have been seen outside the first guess
         self.boards: Sequence[Array] = ()  # outlines, in the table's millimetres
-        self._cloth: prints.Cloth | None = None
+        self._cloths: dict[int, prints.Cloth] = {}  # by how many leftovers had been seen outside then
         self._moving: Array | None = None  # the samples over which something moves in this frame
         self._unseen: Array = np.zeros(0, bool)  # those that the reading leaves out
         self._hidden_since: float | None = None
@@ -78,7 +79,10 @@ class Centre(Heap):
         return near
 
     def owns(self, spots: Array) -> Array:
-        owns: Array = inside(self._guess, spots) | self._near_leftovers(spots)
+        guessed = inside(self._guess, spots)
+        for board in self.boards:  # people keep the marker and spare tiles there
+            guessed[guessed] = ~inside(board, spots[guessed], BESIDE_BOARD_MM)
+        owns: Array = guessed | self._near_leftovers(spots)
         return owns & free_table(spots, self._factories, self.boards)
 
     def stir(self, movement: Movement | None, time: float) -> None:
@@ -117,6 +121,13 @@ class Centre(Heap):
             return False
         return True
 
+    def learn_cloth(self, pieces: Array) -> None:
+        """It has just grown and been read. Whatever shows in it, other than at these spots, is the cloth."""
+        view = self.patch.view.copy()
+        for x, y in self.patch.in_view(pieces).round().astype(int).tolist():
+            cv2.circle(view, (x, y), round(prints.PIECE_REACH) + 8, (128, 128, 128), cv2.FILLED)
+        self._cloths[len(self.leftovers)] = prints.Cloth(view, self.patch.in_view(np.zeros(2)))
+
     def accept(self, time: float, bare: bool = False) -> None:
         """Take what was last found as its reading. `bare` says that no piece but the marker can be lying here."""
         patch, spots = self.patch, self.patch.spots
@@ -127,8 +138,8 @@ class Centre(Heap):
             own &= np.any(on_mat, axis=0) | (patch.p[:, -1] < 1 - SURE)
         origin = patch.in_view(np.zeros(2))
         if bare and prints.coloured(patch.p[own]).any():
-            self._cloth = prints.Cloth(patch.view, origin)
+            self._cloths = {0: prints.Cloth(patch.view, origin)}
         p = patch.p[own]
-        if self._cloth:
-            p = self._cloth.doubted(patch.view, origin, patch.in_view(spots[own]), p)
+        for cloth in self._cloths.values():
+            p = cloth.doubted(patch.view, origin, patch.in_view(spots[own]), p)
         self._holds(own, p, time, room=-(-int(self._unseen.sum()) // 2))
