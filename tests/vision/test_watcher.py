@@ -42,8 +42,9 @@ def test_a_tile_beyond_a_full_line_is_seen(evening):
 
 def test_what_a_resting_hand_hides_is_no_evidence(evening):
     seat = evening.order()[0][0]
-    board = evening.show(hands=(Hand(0, evening.table.cell(0, ("lines", 2, 2))),)).boards[seat]
-    assert not board.zones["lines"].visible[2, 2] and 0.6 <= board.zones["lines"].seen_at[2, 2] <= 1.0
+    assert not evening.show(hands=(Hand(0, evening.table.cell(0, ("lines", 2, 2))),)).boards[seat].clear
+    board = evening.show(1).boards[seat]
+    assert not board.zones["lines"].visible[2, 2] and 0.6 <= board.zones["lines"].seen_at[2, 2] <= 2.0
     assert not evening.show(hands=(Hand(0, evening.table.centre),)).centre.clear
     assert not evening.show(hands=(Hand(0, evening.table.factory(2)),)).factories[evening.order()[1][2]].clear
     evening.show(hands=())

@@ -36,7 +36,7 @@ class Seat(Part):
         self._stirred: Array | None = None  # and those over which something has moved since they were read
         self._calm_at = 0.0  # when that began
         self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever has been resting on it
-        self._detail: Picture | None = None  # how much print the tiny view showed at the last read
+        self._look: Picture | None = None  # in the tiny view, at the last read
         self._moved_at = -np.inf  # when more than a resting hand last moved on it
         self._in_view: Array = np.ones(1, bool)
         self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
@@ -103,17 +103,20 @@ class Seat(Part):
         return waited > GLANCE_SECONDS and bool((self._stirred & ~self._moving).any() or not self.reading.clear)
 
     def put_off(self, small: Picture, shrink: float, time: float) -> bool:
-        """A hand that only pauses over the board is not worth a read. In the tiny view it wipes out the print."""
+        """A hand that only pauses over the board is not worth a read. In the tiny view it wipes out some of the print and
+        leaves the rest as it was, which a push does not."""
         left, top, width, height = cv2.boundingRect((self.outline * shrink).clip(0).astype(np.float32))
         grey = small[top : top + height, left : left + width]
         if not grey.size:
             return False
-        detail = cv2.blur(cv2.convertScaleAbs(relief(grey, 5), beta=-RELIEF_LEVEL), (5, 5))
-        if self._detail is not None and self._detail.shape == detail.shape and time < self._moved_at + PAUSE_SECONDS:
-            printed = self._detail > PRINT_DETAIL
-            if (printed & (detail < self._detail // 2)).sum() > WIPED_SHARE * printed.sum():
+        look, before = relief(grey, 5), self._look
+        if before is not None and before.shape == look.shape and time < self._moved_at + PAUSE_SECONDS:
+            old, new = (cv2.blur(cv2.convertScaleAbs(each, beta=-RELIEF_LEVEL), (5, 5)) for each in (before, look))
+            printed = old > PRINT_DETAIL
+            wiped, same = printed & (new < old // 2), printed & (cv2.blur(cv2.absdiff(look, before), (5, 5)) < old)
+            if wiped.sum() > WIPED_SHARE * printed.sum() and 2 * (same & ~wiped).sum() > (printed & ~wiped).sum():
                 return True
-        self._detail = detail
+        self._look = look
         return False
 
     @property
