@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from training import people
 from training.photography import Shot, tile_set
 from vision.arrays import Array
 from vision.games.classic import cells
@@ -17,12 +18,18 @@ from vision.render.classic.board_art import BoardArt
 from vision.render.classic.box import score_cube
 from vision.render.hands import arm
 from vision.render.heaps import gaps
+from vision.render.pen import mix
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
 
 MARKER, EMPTY, COVERED = 5, 6, 7
-# The share of each cell's patches that is kept. The wall is hardest, and most so where yellow meets ochre mortar.
-KEPT = np.array([(1.0 if m.printed_colour(r, c) == "yellow" else 0.6) if z == "wall" else 0.35 for z, r, c in m.CELLS])
+# How many of each cell's patches are kept from a photograph.
+# The wall is hardest, and most so where yellow meets ochre mortar.
+SHARES = {"lines": 0.3, "wall": 0.6, "floor": 0.7}
+KEPT = np.array([1.0 if (z, m.printed_colour(r, c)) == ("wall", "yellow") else SHARES[z] for z, r, c in m.CELLS])
+# The frame's painted shadow runs down the wall's left and along its foot, where it passes for a tile's.
+KEPT *= [(1 + (c == 0)) * (1 + (r == 4)) if z == "wall" else 1 for z, r, c in m.CELLS]
+FLOOR = np.flatnonzero([zone == "floor" for zone, _, _ in m.CELLS])
 MIDDLE = (m.BOARD / 2, m.BOARD / 2)
 CUBE = score_cube()
 
@@ -30,19 +37,25 @@ CUBE = score_cube()
 def board_print(rng: Generator, art: BoardArt, glazes: dict[str, tile_art.Glaze], design: int, grey: bool) -> Print:
     """The wall's pictures may match the tiles closely, or come from other inks altogether."""
     design += int(rng.random() < 0.3)
-    inks, fade = tile_art.glazes(rng) if rng.random() < 0.4 else glazes, rng.uniform(-0.05, 0.4)
+    inks, fade = dict(glazes), rng.uniform(-0.1, 0.4)
+    if rng.random() < 0.4:
+        other = tile_art.glazes(rng)
+        inks = other if glazes["red"].body is glazes["red"].pattern else tile_art.patterned(other, rng)
     zooms = {"white": rng.uniform(0.98, 1.2), "yellow": rng.uniform(0.76, 1.02), "black": rng.uniform(0.92, 1.15)}
     wall = {}
     for name in m.COLOURS:
         glaze = tile_art.as_printed(inks[name], rng, fade)
+        if name == "yellow":  # its scrolls may be hair-thin, and brown sooner than red
+            scrolls = mix(glaze.pattern * rng.uniform(0.7, 1), glaze.body, max(rng.uniform(-0.4, 0.55), 0))
+            glaze = replace(glaze, pattern=scrolls)
         wall[name] = tile_art.face(name, glaze, design, rng.uniform(0.3, 2), zooms.get(name, 1))
     return art.finish(rng, None if grey else wall, rng.uniform(18.4, 19.9), joints=16)
 
 
 def position(rng: Generator, grey: bool) -> Array:
     """A class for each cell. Most are as the rules would have them, and some are not."""
-    labels, full = np.full(len(m.CELLS), EMPTY), rng.uniform(0.03, 0.75)
-    line_colours, counts, floor = rng.integers(5, size=5), rng.integers(-1, 6, 5), rng.integers(-1, 7)
+    labels, full = np.full(len(m.CELLS), EMPTY), rng.uniform(0.03, 0.6)
+    line_colours, counts, floor = rng.integers(5, size=5), rng.integers(-1, 6, 5), rng.integers(-1, 8)
     for index, (zone, row, column) in enumerate(m.CELLS):
         odd = rng.random() < 0.1
         if zone == "wall" and rng.random() < full:
@@ -54,63 +67,103 @@ def position(rng: Generator, grey: bool) -> Array:
     return labels
 
 
-def set_tiles(rng: Generator, labels: Array, looks: list[Look]) -> list[Standing]:
-    """Tiles as tidily or as carelessly as one player leaves them."""
-    care, drift, squeeze = rng.uniform(0.3, 2.3), rng.normal(0, 0.5, 2), rng.uniform(0, 3) * (rng.random() < 0.3)
-    placed, pieces = np.empty((0, 3)), []
+def set_tiles(rng: Generator, labels: Array, looks: list[Look]) -> tuple[list[Standing], Array]:
+    """Tiles as tidily or as carelessly as one player leaves them, and the middle of each cell's tile."""
+    care, drift = rng.uniform(0.3, 2.3), rng.normal(0, 0.5, 2)
+    # Some push the tiles on their floor together, and then they do not keep to its spaces.
+    packed, pitch = rng.random() < 0.35, looks[0].size + rng.uniform(0, 1.6) ** 2
+    first = m.FLOOR_X[0] + rng.normal(0, 1.5)
+    placed, pieces, middles = np.empty((0, 3)), [], cells.MIDDLES.copy()
     for index in np.flatnonzero(labels != EMPTY):
         zone, _, column = m.CELLS[index]
         spread = (care * 1.2, care + 1.5) if zone == "floor" else (care, care)
         offsets = (drift + rng.normal(0, spread, (10, 2)) * np.linspace(1.2, 0.2, 10)[:, None]).clip(-5.5, 5.5)
-        offsets[:, 0] -= min(squeeze * column, 5) * (zone == "floor")
         angles = 90 * rng.integers(4) + rng.normal(0, 1 + 2.5 * care, 10) * (1 + 3 * (rng.random() < 0.04))
         places = np.column_stack([cells.MIDDLES[index] + offsets, angles])
+        if packed and zone == "floor":
+            places[:] = first + column * pitch, m.FLOOR_Y + 4 * drift[1] + rng.normal(0, 0.7), rng.normal(0, 1.2)
         room = gaps(places, placed, looks[0].size - 1) if len(placed) else np.zeros(1)
         x, y, angle = place = places[np.minimum(room, 0).argmax()]
-        placed = np.vstack([placed, place])
+        placed, middles[index] = np.vstack([placed, place]), (x, y)
         pieces.append(Standing(looks[labels[index]], (x, y), angle))
     if rng.random() < 0.4:
         pieces.append(Standing(CUBE, (rng.uniform(15, 235), m.TRACK_Y[4]), rng.uniform(0, 90)))
-    return pieces
+    return pieces, middles
 
 
-def paint(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Array) -> tuple[Shot, Array]:
+def paint(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Array) -> tuple[Shot, Array, Array]:
     shot, labels = Shot.of(rng, (-12, 10), (274, 250)), position(rng, grey)
     shot.cover(cloth, 1.0)
     lay(board, shot.plane, MIDDLE, 0).paint(shot.picture)
-    if rng.random() < 0.25:
-        shot.glare(0.35)  # card and resin shine at different angles
-    shot.set_out(set_tiles(rng, labels, looks))
-    return shot, labels
-
-
-def photograph(painted: Shot, labels: Array, hand: Print) -> list[Array]:
-    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
     if rng.random() < 0.3:
-        shot.reach(hand, (rng.uniform(-60, 310), rng.uniform(60, 280)))
+        shot.glare(rng.choice([0.35, 0.85]))  # card and resin shine at different angles
+    pieces, middles = set_tiles(rng, labels, looks)
+    shot.set_out(pieces)
+    return shot, labels, middles
+
+
+def cut_off(shot: Shot) -> None:
+    """Black out what lies beyond an edge of the picture."""
+    rng, (height, width) = shot.rng, shot.hidden.shape
+    turn = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
+    rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    beyond = columns * np.cos(turn) + rows * np.sin(turn) > rng.uniform(0.45, 0.85)
+    shot.picture[beyond], shot.hidden[beyond] = rng.choice([0, 0, 16]), 255
+
+
+def floor_patches(rng: Generator, labels: Array, middles: Array) -> tuple[Array, Array, Array]:
+    """Each cell's slide, its class shares, and how far right of the patch's middle its tile stands.
+
+    The reader slides a floor patch left to follow packed tiles. It shows whichever tile is nearest to its middle.
+    """
+    slides, shares, shifts = np.zeros(len(labels)), np.eye(8)[labels], np.zeros(len(labels))
+    tiles = FLOOR[labels[FLOOR] != EMPTY]
+    for space, index in enumerate(FLOOR):
+        if rng.random() < 0.5:
+            slides[index] = rng.uniform(-4 * space, 0)
+        apart = middles[tiles, 0] - cells.MIDDLES[index, 0] - slides[index]
+        near = np.clip((13 - np.abs(apart)) / 5, 0, 1)
+        shares[index] = near @ np.eye(8)[labels[tiles]] + np.eye(8)[EMPTY] * max(1 - near.sum(), 0)
+        shares[index] /= shares[index].sum()
+        if len(tiles) and near.max() > 0.7:
+            shifts[index] = apart[near.argmax()]
+    return slides, shares, shifts
+
+
+def photograph(painted: Shot, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
+    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
+    if rng.random() < 0.36:
+        shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-40, 290), rng.uniform(60, 280)))
+    elif rng.random() < 0.12:
+        shot.put(thing, (rng.uniform(-40, 290), rng.uniform(60, 300)))
     white = shot.develop()
-    if rng.random() < 0.04:  # off the picture's edge
-        edge = np.s_[:, : int(rng.uniform(0.1, 0.35) * shot.hidden.shape[1])]
-        beyond = edge if rng.random() < 0.5 else np.s_[int(rng.uniform(0.7, 0.95) * len(shot.hidden)) :]
-        shot.picture[beyond], shot.hidden[beyond] = 0, 255
+    if rng.random() < 0.1:
+        cut_off(shot)
     plane = shot.as_measured(MIDDLE, rng.uniform(0.2, 1.3))
-    cut = cells.cut_cells(shot.picture, plane, white if rng.random() < 0.2 else None)
+    view = cells.View.of(shot.picture, plane, white if rng.random() < 0.2 else None)
+    slides, shares, shifts = floor_patches(rng, labels, middles)
     hidden = cv2.blur(plane.flatten(shot.hidden, cells.CORNER, cells.SIZE, 1.0, m.TILE_HEIGHT), (19, 19))
-    columns, rows = np.round(cells.MIDDLES - cells.CORNER).astype(int).T
-    covered = np.clip((hidden[rows, columns] / 255 - 0.15) / 0.3, 0, 1)
-    truth = np.eye(8)[labels] * (1 - covered[:, None]) + np.eye(8)[COVERED] * covered[:, None]
-    kept = np.flatnonzero(rng.random(len(labels)) < KEPT)
-    patches, facts = cells.network_inputs(cut.patches[kept], cut.leans[kept], kept)
-    return [patches, facts.astype(np.float32), truth[kept].astype(np.float32)]
+    columns, rows = np.round(cells.MIDDLES + np.outer(slides, (1, 0)) - cells.CORNER).astype(int).T
+    covered = np.clip((hidden[rows, columns] / 255 - 0.17) / 0.3, 0, 1)[:, None]
+    truth = shares * (1 - covered) + np.eye(8)[COVERED] * covered
+    kept = np.repeat(np.arange(len(labels)), (KEPT + rng.random(len(labels))).astype(int))
+    jitter = rng.normal(0, 0.6, len(kept)) * ~np.isin(kept, FLOOR)
+    patches, facts = view.network_inputs(kept, slides[kept] + jitter)
+    rightwards = view.rightwards(kept) * ((shifts != 0)[:, None] & (covered == 0))[kept]
+    answers = np.column_stack([truth[kept], rightwards, shifts[kept] / cells.SHIFT_UNIT])
+    return [patches, facts.astype(np.float32), answers.astype(np.float32)]
 
 
 def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches of patches, facts and class shares: one batch a photograph."""
+    """Endless batches, one a photograph: patches, facts, and class shares with the direction and size of a shift."""
     while True:
         art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
-        for _ in range(2):
-            glazes, design, grey = tile_art.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.22
-            board, hand = board_print(rng, art, glazes, design, grey), arm(rng)
+        hands = [arm(rng), people.arm(rng), people.arm(rng), people.arm(rng)]
+        for _ in range(3):
+            glazes, design, grey = tile_art.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.2
+            glazes = tile_art.patterned(glazes, rng) if rng.random() < 0.25 else glazes
+            board = board_print(rng, art, glazes, design, grey)
+            thing = people.head(rng) if rng.random() < 0.6 else people.bowl(rng)
             for _ in range(2):
-                shot, labels = paint(rng, board, tile_set(rng, glazes, design), grey, cloth)
-                yield from (photograph(shot, labels, hand) for _ in range(2))
+                painted = paint(rng, board, tile_set(rng, glazes, design), grey, cloth)
+                yield from (photograph(*painted, hands, thing) for _ in range(2))

@@ -40,7 +40,7 @@ class CellNet(nn.Module):
         self.facts = nn.Sequential(nn.Conv2d(9, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 1))
         self.far = nn.Sequential(layer(32, 32), layer(32, 48, 2), layer(48, 48), layer(48, 96, size=5, padding=0))
         self.hints = nn.Conv2d(9, 96, 1)
-        self.verdict = nn.Sequential(nn.Conv2d(96, 64, 1), nn.ReLU(), nn.Conv2d(64, len(cells.CLASSES), 1))
+        self.verdict = nn.Sequential(nn.Conv2d(96, 64, 1), nn.ReLU(), nn.Conv2d(64, len(cells.CLASSES) + 2, 1))
 
     def forward(self, pictures: Tensor, facts: Tensor) -> Tensor:
         scores: Tensor = self.verdict(self.far(self.near(pictures) - self.facts(facts)) - self.hints(facts))
@@ -51,10 +51,13 @@ class CellNet(nn.Module):
         return torch.zeros(2, 3, cells.PATCH, cells.PATCH), torch.zeros(2, 9, 1, 1)
 
     def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
-        inputs = recoloured(pictures, 0.11)
-        with torch.autocast("cpu", torch.bfloat16):
-            scores = self(inputs, facts[:, :, None, None])
-        return functional.cross_entropy(scores.flatten(1).float(), labels, label_smoothing=0.002)
+        scores, shift = (
+            self(recoloured(pictures, 0.11), facts[:, :, None, None]).flatten(1).split(len(cells.CLASSES), 1)
+        )
+        shares, rightwards, wanted = labels.split([len(cells.CLASSES), 2, 1], 1)
+        miss = (shift - wanted * rightwards) * rightwards  # nothing, where no shift is known
+        naming = functional.cross_entropy(scores, shares, label_smoothing=0.002)
+        return naming + 4 * functional.smooth_l1_loss(miss, torch.zeros_like(miss), beta=0.2)
 
 
 class LooseNet(nn.Module):
@@ -80,10 +83,7 @@ class LooseNet(nn.Module):
     def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
         left, top = torch.randint(pictures.shape[1] - CROP + 1, (2,)).tolist()
         crops = pictures[:, top : top + CROP, left : left + CROP]
-        inputs = recoloured(crops[..., :3], 0.16)
-        with torch.autocast("cpu", torch.bfloat16):
-            answers = self(inputs, facts[:, :, None, None])
-        answers = answers.float().flatten(2).transpose(1, 2)
+        answers = self(recoloured(crops[..., :3], 0.16), facts[:, :, None, None]).flatten(2).transpose(1, 2)
 
         steps = torch.arange(0, CROP, loose.STRIDE).float()
         places = torch.stack(torch.meshgrid(steps + left, steps + top, indexing="xy"), -1).view(1, -1, 2)

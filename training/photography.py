@@ -14,9 +14,9 @@ from vision.reading import MARKER
 from vision.render.box import Look, Print, Standing
 from vision.render.classic import tile_art
 from vision.render.hands import Reach
-from vision.render.pen import clouds, shaded
+from vision.render.pen import clouds
 from vision.render.seating import look_at
-from vision.render.sprites import Lamp, bounds, shadow, stand
+from vision.render.sprites import Lamp, bounds, lay, shadow, stand
 
 TILES = (*m.COLOURS, MARKER)
 
@@ -68,8 +68,8 @@ class Shot:
     def set_out(self, pieces: Sequence[Standing]) -> None:
         """Stand pieces under a lamp. Each catches the light a little differently."""
         rng, lamp = self.rng, Lamp.any(self.rng)
-        if rng.random() < 0.25:
-            lamp = replace(lamp, depth=lamp.depth * 0.4, contact=lamp.contact * 0.4, sides=rng.uniform(0.7, 1))
+        if rng.random() < 0.15:
+            lamp = replace(lamp, depth=lamp.depth * 0.5, contact=lamp.contact * 0.6, sides=rng.uniform(0.7, 1))
         if not pieces:
             return
         order = np.argsort(-np.linalg.norm(self.plane.lean([piece.at for piece in pieces]), axis=1))
@@ -86,8 +86,9 @@ class Shot:
             sprite.paint(self.picture)
 
     def reach(self, arm: Print, over: Point) -> None:
-        """Hold a hand, or its sleeve, over this point."""
-        turn, beyond = self.rng.uniform(0, 2 * np.pi), max(self.rng.uniform(-200, 400), 0)
+        """Hold fingers, a hand or its sleeve over this point."""
+        turn = self.rng.uniform(0, 2 * np.pi)
+        beyond = self.rng.uniform(-90, 20) if self.rng.random() < 0.6 else self.rng.uniform(20, 400)
         palm = (over[0] - beyond * np.cos(turn), over[1] - beyond * np.sin(turn))
         shoulder = (palm[0] + np.cos(turn), palm[1] + np.sin(turn))
         reach = Reach.of(arm, self.plane, palm, shoulder, self.rng.uniform(0.75, 1.45))
@@ -97,6 +98,14 @@ class Shot:
             part = self.hidden[top:bottom, max(left, 0) : right]
             part[sprite.keep[:, max(-left, 0) :, 0][:, : part.shape[1]] < 110] = 255
 
+    def put(self, thing: Print, at: Point) -> None:
+        """Hide the table with a head, a bowl or the like, whose middle is over this point."""
+        sprite = lay(thing, self.plane, at, self.rng.uniform(0, 360))
+        sprite.paint(self.picture)
+        behind = np.full_like(self.picture, 255)
+        replace(sprite, add=None).paint(behind)
+        self.hidden[behind[..., 0] < 110] = 255
+
     def glare(self, strongest: float) -> None:
         height, width = self.hidden.shape
         rows, columns = np.mgrid[0:1:24j, 0:1:24j]
@@ -105,19 +114,32 @@ class Shot:
         levels = cv2.cvtColor(cv2.resize((veil * 255).astype(np.uint8), (width, height)), cv2.COLOR_GRAY2BGR)
         self.picture = cv2.add(cv2.multiply(self.picture, cv2.bitwise_not(levels), scale=1 / 255), levels)
 
+    def _unevenly_lit(self) -> Picture:
+        """Under the shadow of a player or a glass, or in a patch of sun. Either has a colour of its own."""
+        rng, u = self.rng, self.rng.uniform
+        gain = np.repeat(1 + u(0, 0.1) * clouds(rng, 96, 96, 3, 3)[..., None], 3, axis=2)
+        if u() < 0.5:
+            bumps = int(rng.choice([2, 3, 4, 7]))
+            edge = np.exp(u(np.log(1.5), np.log(25))) / bumps**0.5
+            patch = np.clip((clouds(rng, 96, 96, bumps, bumps) - u(-0.4, 0.6)) * edge, 0, 1)[..., None]
+            level, cool = u(0.33, 0.85) if u() < 0.8 else u(1.15, 1.6), rng.normal(0, 0.07)
+            gain *= 1 + patch * (level * np.array([1 + cool, 1, 1 - cool], np.float32) - 1)
+        levels = cv2.resize(cv2.convertScaleAbs(gain, alpha=128), self.hidden.shape[::-1])
+        return cv2.multiply(self.picture, levels, scale=1 / 128)
+
     def develop(self) -> Array:
         """Light it, blur it and compress it. Returns what white print has become."""
         rng, u = self.rng, self.rng.uniform
-        height, width = self.hidden.shape
+        height = len(self.hidden)
         if u() < 0.25:
             self.glare(0.6)
-        gain = 1 + u(0, 0.08) * clouds(rng, 64, 64, 3, 3)
-        if u() < 0.3:  # the shadow of a player or a glass
-            gain *= 1 - u(0.15, 0.5) * np.clip((clouds(rng, 64, 64, 4, 4) - 0.4) * u(1.5, 10), 0, 1)
-        picture = shaded(self.picture, cv2.resize(gain, (width, height)))
+        picture = self._unevenly_lit()
         warmth, level = rng.normal(0.1, 0.5), u(0.6, 1.12) if u() < 0.75 else u(0.22, 0.6)
         tint = level * np.array([1 - 0.2 * warmth, rng.normal(1, 0.03), 1 + 0.12 * warmth]).clip(0.5, 1.2)
         curve = (255 * (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.13)) * tint).clip(0, 255)
+        if u() < 0.25:  # a phone's punchy contrast
+            top = curve[-1]
+            curve += u(0, 0.1) * top * -np.sin(2 * np.pi * curve / top)
         picture = cv2.LUT(picture, curve.astype(np.uint8)[None])
         picture = cv2.GaussianBlur(picture, (0, 0), u(0.3, 0.9) if u() < 0.65 else u(0.5, 1.15) * self.scale**0.8)
         if u() < 0.12:

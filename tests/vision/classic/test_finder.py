@@ -2,9 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.vision.sintra.tables import set_up
 from tests.vision.tables import dealt
 from vision.games.classic import finder
-from vision.geometry.plane import project, rectangle
+from vision.geometry.plane import project, rectangle, rigid
+from vision.render.scene import BoardScene, FactoryScene, Scene
+from vision.render.table import SimulatedTable
 from vision.table import Table, read_picture
 
 CELLS = rectangle(220, 135) + np.array([15, 95])
@@ -22,6 +25,44 @@ def test_every_board_and_factory_is_found(seed):
     assert (len(found.seats), len(found.draft.factories)) == (players, 2 * players + 1)
     for seat in range(players):
         assert min(miss(table, scene, seat, each.plane.homography) for each in found.seats) < 1.5
+
+
+def painted_over(picture, plane, left, top, right, bottom):
+    outline = plane.pixels(rectangle(right - left, bottom - top) + np.array([left, top]))
+    return cv2.fillConvexPoly(picture.copy(), outline.astype(np.int32), (90, 110, 150))
+
+
+@pytest.mark.parametrize("game", ["classic", "classic-grey"])
+@pytest.mark.parametrize("cover", [(0, -30, 250, 86), (0, 90, 250, 198), (125, 0, 280, 250), (0, 200, 250, 280)])
+def test_a_board_is_found_with_any_one_part_hidden_and_so_is_its_neighbour(game, cover):
+    table, scene = dealt(2, game=game, size=(1600, 900))
+    found = finder.find_boards(painted_over(table.draw(scene), table.board_plane(0, scene), *cover))
+    assert len(found) == 2
+    for seat in range(2):
+        assert min(miss(table, scene, seat, each) for each in found) < 2.5
+
+
+@pytest.mark.parametrize("game", ["classic", "classic-grey"])
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize(("top", "bottom"), [(0, 250), (90, 250), (0, 200)])
+def test_a_board_that_overflows_a_dim_warm_picture_is_found_and_told_from_its_mirror_image(game, mirrored, top, bottom):
+    table, scene = dealt(3, game=game)
+    close = table.board_plane(0, scene).flatten(table.draw(scene), (3, top), (244, bottom - top), 3)
+    close, truth = cv2.transform(close, np.diag([0.25, 0.35, 0.5])), rigid(-9, -3 * top, scale=3)
+    if mirrored:
+        close, truth = cv2.flip(close, 1), np.array([[-1, 0, close.shape[1] - 1], [0, 1, 0], [0, 0, 1]]) @ truth
+    (board,), told = finder.find_either_way(close)
+    assert told == mirrored
+    assert np.abs(project(np.linalg.solve(truth, board), CELLS) - CELLS).max() < 2
+    assert len(finder.find_boards(close)) == (not mirrored)
+
+
+@pytest.mark.parametrize("game", ["nine-row", "sintra"])
+def test_another_game_is_refused(game):
+    table, scene = set_up(4, clutter=True)
+    if game == "nine-row":
+        table, scene = SimulatedTable(game, 2, 5, 4, clutter=True), Scene((BoardScene(),) * 2, (FactoryScene(),) * 5)
+    assert finder.find_either_way(table.draw(scene))[0] == []
 
 
 @pytest.mark.parametrize("turn", range(4))

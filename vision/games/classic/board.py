@@ -1,45 +1,65 @@
 """One classic board, read cell by cell. Only cells that look different from last time go to the network."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.draft.patch import Patch
-from vision.games.classic import cells
+from vision.games.classic import cells, finder, fit, overflow, twins
 from vision.games.classic import measures as m
-from vision.games.layout import Layout
-from vision.geometry.plane import Plane
-from vision.reading import EMPTY, MARKER, Zone
+from vision.games.classic.changes import Looks
+from vision.games.classic.side import Side
+from vision.geometry.distortion import Marks
+from vision.geometry.plane import Plane, rectangle
+from vision.reading import EMPTY, MARKER, SURE, Zone
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY)
-CHANGED = 20  # levels, after balancing, that a spot 4 mm across must move by before its cell is read again
-COVERED = 0.5
-NEXT_TO_COVERED = 0.08  # beside a covered cell, this much doubt is taken for the hand's edge
 SHAPES = {"lines": (5, 5), "wall": (5, 5), "floor": (1, 7)}
+COVERED = 0.5
+NEXT_TO_COVERED = 0.04  # beside a covered cell, this much doubt is taken for the hand's edge
+MAYBE_HELD = 0.2  # the chance that a tile beside a hand is in its fingers, with only one picture to go by
+IN_PICTURE = 0.55  # the share of a cell that must be in the picture
+UNCOVERED = 6  # cells that must come into sight for the pose to be fitted again
+PACKED_PITCH = 21.0  # millimetres between the middles of tiles that touch
+LOWER = 5.0  # millimetres below its space's middle at which a doubtful floor tile is looked for again
+MISCOUNT = 0.12  # the chance that a row of tiles that touch has one fewer, once it has drifted by half a space
+OFF_ITS_SPACE = 6.0  # a floor tile that is expected this far left of its space is looked for there
 
+_ALL = np.arange(len(m.CELLS))
 _ZONES = np.array([zone for zone, _, _ in m.CELLS])
+_FLOOR = np.flatnonzero(_ZONES == "floor")
 _ROWS, _COLUMNS = np.array([(row, column) for _, row, column in m.CELLS]).T
+_LINES = np.array([(_ZONES == "lines") & (row == _ROWS) for row in range(overflow.LINES)])
 _NEIGHBOURS = np.linalg.norm(cells.MIDDLES[:, None] - cells.MIDDLES, axis=2) < 40
-_BEYOND = np.array([m.cell("lines", row, row + 1) for row in range(4)])
-# Which wall cells the coloured side prints warm (1) and cool (-1).
-_PRINTED = np.array(
-    [{"red": 1, "yellow": 1, "blue": -1}.get(m.printed_colour(r, c), 0) * (zone == "wall") for zone, r, c in m.CELLS]
-)
+_TOPS = cells.MIDDLES[:, None] + np.mgrid[-8:9:4, -8:9:4].reshape(2, -1).T
+_EMPTY = cells.CLASSES.index(EMPTY)
+
+
+@dataclass
+class Sides:
+    """What one table's boards share: the side that was last told, for a board whose own wall is hidden."""
+
+    coloured: bool = True
 
 
 class ClassicBoard:
     size = (m.BOARD, m.BOARD)
 
-    def __init__(self, homography: Array, layout: Layout) -> None:
-        self.homography, self._layout = homography, layout
-        self.game = "classic"
+    def __init__(self, homography: Array, sides: Sides) -> None:
+        self.homography, self._sides = homography, sides
         self._white = np.full(3, 230.0)
-        self._looks: Array | None = None
+        self._looks, self._side, self._overflow = Looks(), Side(), overflow.Overflow()
         self._p = np.zeros((len(m.CELLS), len(cells.CLASSES)))
+        self._outside = np.zeros(len(m.CELLS), bool)
+        self._held = np.zeros(len(m.CELLS), bool)
+        self._hidden_at_fit: int | None = None  # how many cells were covered when its pose was last fitted
         self._zones: Mapping[str, Zone] = {}
-        self._plane: Plane | None = None
+
+    @property
+    def game(self) -> str:
+        coloured = self._side.coloured
+        return "classic" if (self._sides.coloured if coloured is None else coloured) else "classic-grey"
 
     def cell(self, zone: str, row: int, column: int) -> Point:
         return m.cell(zone, row, column)
@@ -47,56 +67,95 @@ class ClassicBoard:
     def white(self) -> Array:
         return self._white
 
+    def marks(self, picture: Picture) -> Marks:
+        """Its printed lines, in the picture in which it was found."""
+        return fit.marks(picture, self.homography)
+
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
-        if plane is not self._plane:
-            self._plane, self._looks = plane, None
-            self._margin = Patch(self._layout, plane, (2.0, 82.0), (102.0, 102.0))
-        cut = cells.cut_cells(picture, plane)
-        self._white = cut.white
-        strip = np.ascontiguousarray(cut.patches).reshape(-1, cells.PATCH, 3)
-        looks = cv2.resize(strip, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA).reshape(len(m.CELLS), -1)
-        if self._looks is None:
-            self._looks, changed = looks, np.arange(len(m.CELLS))
-        else:
-            changed = np.flatnonzero(cv2.absdiff(looks, self._looks).max(axis=1) > CHANGED)
-        self._looks[changed] = looks[changed]
-        self._p[changed] = cells.name_cells(cut.patches, cut.leans, changed)
-        taken = self._p[:, : len(m.COLOURS)].sum(axis=1) > 0.5
-        full = [row for row in range(len(_BEYOND)) if taken[(_ZONES == "lines") & (row == _ROWS)].all()]
-        if not (full and self._margin.read(picture, cut.white)) and not len(changed):
-            return self._zones
+        view = cells.View.of(picture, plane)
+        changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
+        changed = (changed | self._outside) & ~outside
+        self._ask(view, changed)
+        self._p[outside] = np.eye(len(cells.CLASSES))[-1]
         covered = self._p[:, -1] > COVERED
-        covered |= _NEIGHBOURS[covered].any(axis=0) & (self._p[:, -1] > NEXT_TO_COVERED)
+        beside = _NEIGHBOURS[covered & ~outside].any(axis=0)
+        visible = ~covered & ~(beside & (self._p[:, -1] > NEXT_TO_COVERED))
+        if visible.any():
+            self._white = view.white
+        self._refit_once_uncovered(picture, plane, int(covered.sum()))
+        best = self._p.argmax(axis=1)
+        full = [row for row, own in enumerate(_LINES) if (visible & (best < len(m.COLOURS)))[own].all()]
+        held = beside & visible & (best != _EMPTY) & (not self._zones)
+        news = changed.any() or (outside != self._outside).any() or self._held.any() or not self._zones
+        self._outside, self._held = outside, held
+        if not (self._overflow.read(view, full, cells.MIDDLES[covered & ~outside]) or news):
+            return self._zones
         # What the network leaves to "covered" on a cell that counts as visible is doubt about every class.
         p = self._p[:, :-1] + self._p[:, -1:] / len(CLASSES)
-        self._zones = {name: self._zone(name, p, ~covered) for name in SHAPES}
-        if not covered.any():
-            self._add_tiles_too_many(self._zones["lines"], full)
-            self._tell_side(picture, plane, p[:, -1] > 0.5)
+        self._side.see(picture, plane, view.white, p, changed & visible & (self._p[:, -1] < NEXT_TO_COVERED))
+        if self._side.coloured is not None:
+            self._sides.coloured = self._side.coloured
+        p[held] = (1 - MAYBE_HELD) * p[held] + MAYBE_HELD * np.eye(len(CLASSES))[_EMPTY]
+        self._zones = {name: _zone(name, p, visible) for name in SHAPES}
+        for row, tile in self._overflow.tiles.items():
+            self._zones["lines"].p[row, row + 1] = tile
         return self._zones
 
-    @staticmethod
-    def _zone(name: str, p: Array, visible: Array) -> Zone:
-        own = name == _ZONES
-        zone = Zone(CLASSES, np.zeros((*SHAPES[name], len(CLASSES))), np.ones(SHAPES[name], bool))
-        zone.p[..., -1] = 1
-        zone.p[_ROWS[own], _COLUMNS[own]] = p[own]
-        zone.visible[_ROWS[own], _COLUMNS[own]] = visible[own]
-        return zone
+    def _refit_once_uncovered(self, picture: Picture, plane: Plane, hidden: int) -> None:
+        """The part of a board that was hidden when it was found was only guessed at."""
+        if self._hidden_at_fit is None:
+            self._hidden_at_fit = hidden
+        elif hidden <= self._hidden_at_fit - UNCOVERED:
+            self._hidden_at_fit = hidden
+            if (better := finder.refitted(picture, plane.homography)) is not None:
+                self.homography = better
 
-    def _add_tiles_too_many(self, lines: Zone, full: list[int]) -> None:
-        """A tile laid beyond the open end of a full line goes into that line's next column."""
-        for spot, p in zip(self._margin.spots, self._margin.p, strict=True):
-            row = int(np.linalg.norm(_BEYOND - spot, axis=1).argmin())
-            if row in full and np.abs(_BEYOND[row] - spot).max() < 8 and p[:-2].max() > 0.7:
-                lines.p[row, row + 1] = p
+    def _ask(self, view: cells.View, changed: Array) -> None:
+        """Bring the changed cells up to date. The floor is read as a whole."""
+        floor = changed[_FLOOR].any()
+        which = np.union1d(_ALL[changed], _FLOOR) if floor else _ALL[changed]
+        self._p[which], shifts = view.name(which)
+        self._p = twins.compared(view, self._p, changed)
+        if floor:
+            self._look_lower(view)
+            self._follow_floor(view, m.FLOOR_X + shifts[-len(_FLOOR) :])
 
-    def _tell_side(self, picture: Picture, plane: Plane, empty: Array) -> None:
-        """The coloured side shows warm and cool prints on the wall's free cells, and the grey side neither."""
-        telling = empty & (_PRINTED != 0)
-        if telling.sum() >= 3:
-            spots = cells.MIDDLES[telling, None] + np.mgrid[-6:7:4, -6:7:4].reshape(2, -1).T
-            grid = cv2.perspectiveTransform(spots.astype(np.float32), plane.homography)
-            seen = cv2.remap(picture, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR).mean(axis=1) / (self._white + 1)
-            as_printed = (seen[:, 2] - seen[:, 0]) * _PRINTED[telling] > 0.17
-            self.game = "classic" if as_printed.mean() > 0.55 else "classic-grey"
+    def _look_lower(self, view: cells.View) -> None:
+        """The penalty is printed at the top of a floor space, and people leave it showing."""
+        doubtful = _FLOOR[self._p[_FLOOR].max(axis=1) < SURE]
+        lower, _ = view.name(doubtful, drop=LOWER)
+        surer = lower.max(axis=1) > self._p[doubtful].max(axis=1)
+        self._p[doubtful[surer]] = lower[surer]
+
+    def _follow_floor(self, view: cells.View, places: Array) -> None:
+        """Tiles pushed together drift left of their spaces, so look for each one beside the one before it."""
+        for space in range(1, len(_FLOOR)):
+            index, expected = _FLOOR[space], places[space - 1] + PACKED_PITCH
+            slide = expected - m.FLOOR_X[space]
+            if slide > -OFF_ITS_SPACE or self._p[index - 1].argmax() >= _EMPTY:
+                continue
+            (p,), (shift,) = view.name(np.array([index]), slide)
+            if p.argmax() != _EMPTY or places[space] < expected + OFF_ITS_SPACE:
+                if slide < -PACKED_PITCH / 2:
+                    p = (1 - MISCOUNT) * p + MISCOUNT * np.eye(len(p))[_EMPTY]
+                self._p[index], places[space] = p, expected + shift
+
+
+def _outside(picture: Picture, plane: Plane) -> Array:
+    """Which cells lie beyond the picture's edge."""
+    limits = np.array(picture.shape[1::-1])
+    corners = plane.pixels(rectangle(m.BOARD, m.BOARD), m.TILE_HEIGHT)
+    if (corners >= 0).all() and (corners < limits).all():
+        return np.zeros(len(m.CELLS), bool)
+    pixels = plane.pixels(_TOPS, m.TILE_HEIGHT).reshape(_TOPS.shape)
+    outside: Array = ((pixels >= 0) & (pixels < limits)).all(axis=2).mean(axis=1) < IN_PICTURE
+    return outside
+
+
+def _zone(name: str, p: Array, visible: Array) -> Zone:
+    own = name == _ZONES
+    zone = Zone(CLASSES, np.zeros((*SHAPES[name], len(CLASSES))), np.ones(SHAPES[name], bool))
+    zone.p[..., -1] = 1
+    zone.p[_ROWS[own], _COLUMNS[own]] = p[own]
+    zone.visible[_ROWS[own], _COLUMNS[own]] = visible[own]
+    return zone

@@ -1,119 +1,268 @@
-"""Find classic boards from their measured structure, with no markers and none of their artwork."""
+"""Find classic boards from their measured structure, with no markers and none of their artwork.
+
+Features suggest poses, the sketch ranks them, and the fit proves or refuses the best.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.games.classic import guesses as features
 from vision.games.classic import measures as m
-from vision.games.classic import track
+from vision.games.classic import pose
 from vision.games.classic.fit import Fit, fit
-from vision.geometry.plane import project, rectangle, rigid, shrink
+from vision.games.classic.guesses import Guesses
+from vision.games.classic.lattices import lattices_in
+from vision.games.classic.sketch import Sketchbook
+from vision.geometry.plane import Plane, project, rectangle, shrink
 
-SEARCH_SIDES = (1600, 640)  # the second is for one board that fills the picture
-LEAST_LIKENESS = 0.36
-MOST_FITS = 24
-FITS_IN_VAIN = 8  # where there is a board, the likeliest guess is nearly always on it
+SEARCH_SIDE = 1600
+SMALLEST_SIDE = 80  # pixels; at this size a board that overflows the picture still has cells that can be found
+TINY = 16  # pixels across, of a picture that can hold nothing
+FINE_SIDE = 1000  # in a larger picture only the track is sought: the other features are twice its size
+MOST_BOARDS = 4
+MOST_LATTICES = 16
+TRIES_IN_VAIN = 5  # for each kind of feature
+WORTH_A_SECOND_LOOK = 12.0  # evidence, of the best feature
+SECOND_LOOKS = 2
+WELL_PLACED, CORE_ERROR = 3.0, 1.0  # millimetres: the most that a lattice is out, and a fit where it is at its best
+SHORTLIST = 40  # guesses that are compared with the whole sketch
+WORTH_A_TRY, WORTH_A_FIT = 0.22, 0.33  # likeness to the sketch, of a guess as it comes and once it is aligned
+GUESSED_MM, WORTH_MOVING_MM = 6.0, 1.5  # how far out a board's hidden part may be, and what the network minds
+LEAST_IN_VIEW = 0.3  # the share of a board's cells; with fewer in the picture, it is somebody else's or a spare
 
-# A sketch of a board as spots that are warm (+), neutral or cool (-), and bright (+) or dark (-) in red.
-_SKETCH = np.array(
-    [(x, y, 1.5 if column % 5 == 4 else -0.3, 0.4) for column, x in enumerate(m.TRACK_X) for y in m.TRACK_Y[::2]]
-    + [(x, 6, -0.8, -1) for x in range(35, 240, 22)]
-    + [(x, 84.5, -0.8, -0.6) for x in range(20, 240, 22)]
-    + [(x, y, -0.8, -1) for x in (3, 246) for y in range(15, 140, 18)]
-    + [(x, y, 0, 1) for x, y in ((75, 95), (85, 95), (80, 105), (15, 135), (25, 138), (15, 148), (35, 145))]
-    + [(x, y, -0.8, -0.7) for x in (188, 220) for y in (218, 230)]
-)
-_WANTED = _SKETCH[:, 2:] - _SKETCH[:, 2:].mean(axis=0)
-_WANTED /= np.linalg.norm(_WANTED, axis=0)
-
-
-def _likeness(guesses: Array, warm: Picture, red: Picture) -> Array:
-    """How like the sketch the picture is under each guess, from -1 to 1."""
-    spots = np.einsum("gij,sj->gsi", guesses, np.c_[_SKETCH[:, :2], np.ones(len(_SKETCH))])
-    grid = (spots[..., :2] / spots[..., 2:]).astype(np.float32)
-    total = np.zeros(len(guesses))
-    for channel, wanted, weight in ((warm, _WANTED[:, 0], 0.6), (red, _WANTED[:, 1], 0.4)):
-        seen = cv2.remap(channel, grid[..., 0], grid[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        centred = seen - seen.mean(axis=1, keepdims=True)
-        total += weight * (centred @ wanted) / (np.linalg.norm(centred, axis=1) + 20)
-    return total
+_OUTLINE = rectangle(m.BOARD, m.BOARD)
+_ALIGNED = pose.knowledge(_OUTLINE, 8.0)
+_MIDDLE = (m.BOARD / 2, m.BOARD / 2)
+_SPREAD = np.mgrid[25:226:40, 25:226:40].reshape(2, -1).T
+_CELLS = np.array([m.cell(*cell) for cell in m.CELLS])
 
 
-def _on_board(homography: Array, pixels: Array) -> Array:
-    flat = project(np.linalg.inv(homography), pixels)
-    return np.asarray((np.abs(flat - m.BOARD / 2) < m.BOARD / 2).all(axis=1))
+class Grade(NamedTuple):
+    likeness: float
+    evidence: float  # of all features but the best, since any one of them also fits a few cells out
+    dissent: float  # at most
 
 
-def _fit_closely(red: Picture, guess: Array) -> Fit:
-    """Fit on a crop of about two pixels a millimetre, which is all that the lines need."""
-    corners = project(guess, rectangle(m.BOARD + 60, m.BOARD + 60) - 30)
-    low = np.clip(corners.min(axis=0), 0, np.array(red.shape[::-1]) - 8).astype(int)
-    high = np.maximum(corners.max(axis=0).clip(0, 1e5).astype(int), low + 8)
-    crop, back = shrink(red[low[1] : high[1], low[0] : high[0]], 1000)
-    back = rigid(*low) @ back
-    found = fit(crop, np.linalg.solve(back, guess))
-    return Fit(back @ found.homography, found.track, found.rest)
+# Whole real boards have 0.7 to 1, 20 to 130 and under 0.1. One under two hands has 0.44, 9 and under 0.2. Other games
+# and tablecloths have evidence under 5, and a pose that is a cell askew mostly has dissent over 0.25.
+GOOD = Grade(0.36, 8.5, 0.21)  # it is a board
+EXACT = Grade(0.7, 19.0, 0.12)  # and no other guess there need be tried
+FLAWLESS = Grade(0.7, 35.0, 0.1)  # and a second look would find nothing
 
 
-def _second_look(picture: Picture, rough: Array) -> Array:
-    """A better guess, from the track alone as if seen from above, with no tablecloth to distract."""
-    to_picture = rough @ rigid(-25, -20, scale=1 / 1.4)
-    view = cv2.warpPerspective(picture, to_picture, (420, 380), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    spots, columns = track.orange_marks(view[:170])
-    guesses = track.guesses(columns)
-    if not len(guesses):
-        return rough
-    best = guesses[_likeness(guesses, track.warmth(view), cv2.extractChannel(view, 2)).argmax()]
-    better: Array = to_picture @ track.snap(best, spots)
-    return better
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    fit: Fit
+    likeness: float
+
+    @property
+    def mirrored(self) -> bool:
+        homography = self.fit.homography
+        return bool(np.linalg.det(homography) * (homography[2] @ (*_MIDDLE, 1)) < 0)
+
+    @property
+    def score(self) -> float:
+        return self.likeness + float(self.fit.evidence.sum()) / 250 - self.fit.dissent
+
+    def is_at_least(self, grade: Grade) -> bool:
+        enough = self.fit.evidence[1:].sum() > grade.evidence * self.fit.shown.mean() ** 0.5
+        return bool(enough and self.likeness > grade.likeness and self.fit.dissent < grade.dissent)
+
+    def covers(self, pixels: Array) -> Array:
+        flat = project(np.linalg.inv(self.fit.homography), pixels)
+        return np.asarray((np.abs(flat - m.BOARD / 2) < m.BOARD / 2).all(axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    guess: Array
+    likeness: float
+    anchors: Array  # the board's millimetres at which its feature was seen
+    error: float  # millimetres, there
+
+
+class _Search:
+    """Everything is in the pixels of the picture at SEARCH_SIDE, except fits, which are in the original's."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._picture = picture
+        small, self._back = shrink(picture, SEARCH_SIDE)
+        self._sketch = Sketchbook(small)
+        self._sizes = [(small, np.eye(3))]
+        while max(small.shape) >= 2 * SMALLEST_SIDE and min(small.shape[:2]) >= 2 * TINY:
+            small, back = shrink(small, max(small.shape) // 2)
+            self._sizes.append((small, self._sizes[-1][1] @ back))
+        self._found: list[Sighting] = []
+
+    def run(self) -> list[Sighting]:
+        for feature in (self._from_orange, self._from_reds, self._from_lattices):  # the cheapest first
+            if len(self._exact) < MOST_BOARDS:
+                self._follow_up(list(feature()))
+        return self._found
+
+    def near(self, homography: Array, error: float) -> Sighting | None:
+        """The board that is within about `error` millimetres of this pose."""
+        sighting = self._prove(np.linalg.solve(self._back, homography), _OUTLINE, error)
+        return sighting and self._second_look(sighting)
+
+    @property
+    def _exact(self) -> list[Sighting]:
+        return [each for each in self._found if each.is_at_least(EXACT)]
+
+    def _from_orange(self) -> Iterator[_Candidate]:
+        return self._shortlist(features.from_orange(self._sizes[0][0]), np.eye(3), MOST_BOARDS * SHORTLIST)
+
+    def _from_reds(self) -> Iterator[_Candidate]:
+        for small, back in self._rest():
+            if max(small.shape) <= FINE_SIDE:
+                yield from self._shortlist(features.from_reds(small), back, SHORTLIST)
+
+    def _from_lattices(self) -> Iterator[_Candidate]:
+        found = [
+            (each, back) for small, back in self._rest() for each in lattices_in(small, max(small.shape) > FINE_SIDE)
+        ]
+        found.sort(key=lambda each: -len(each[0].nodes))
+        guesses = ((features.from_lattice(lattice), back) for lattice, back in found)
+        for each, back in islice((pair for pair in guesses if len(pair[0].homographies)), MOST_LATTICES):
+            yield from self._shortlist(each, back, SHORTLIST)
+
+    def _rest(self) -> Iterator[tuple[Picture, Array]]:
+        """The picture at each size, with the boards that are certain painted out."""
+        for small, back in self._sizes:
+            rest = small.copy() if self._exact else small
+            for each in self._exact:
+                outline = project(np.linalg.solve(self._back @ back, each.fit.homography), _OUTLINE)
+                cv2.fillConvexPoly(rest, outline.clip(-1e4, 1e4).astype(np.int32), (0, 0, 0))
+            yield rest, back
+
+    def _shortlist(self, guesses: Guesses, back: Array, count: int) -> Iterator[_Candidate]:
+        homographies = back @ guesses.homographies
+        best = self._sketch.glance(homographies, count)
+        for index, likeness in zip(best, self._sketch.likeness(homographies[best]), strict=True):
+            if likeness > WORTH_A_TRY:
+                anchors = project(np.linalg.inv(guesses.homographies[index]), guesses.seen[index])
+                yield _Candidate(homographies[index], likeness, anchors, guesses.error)
+
+    def _follow_up(self, candidates: list[_Candidate]) -> None:
+        """Prove the likeliest guesses, leaving out those that lie on a board which is better known already."""
+        likeness = np.array([each.likeness for each in candidates])
+        places = np.array(
+            [project(self._back @ each.guess, [each.anchors.mean(axis=0), _MIDDLE]) for each in candidates]
+        )
+        in_vain = 0
+        while in_vain < TRIES_IN_VAIN and len(candidates):
+            for each in self._found:
+                on_it = each.covers(places).reshape(-1, 2).any(axis=1)
+                likeness[on_it & (each.is_at_least(EXACT) | (likeness < each.likeness - 0.25))] = -1
+            if likeness.max() < 0:
+                return
+            index = likeness.argmax()
+            best = candidates[index]
+            sighting = self._prove(best.guess, best.anchors, best.error)
+            if sighting and not sighting.is_at_least(FLAWLESS) and sighting.fit.evidence[0] > WORTH_A_SECOND_LOOK:
+                sighting = self._second_look(sighting)
+            in_vain += not (sighting and sighting.is_at_least(GOOD) and self._keep(sighting))
+            # Give other places a turn before this one has another.
+            reach = np.linalg.norm(np.subtract(*project(self._back @ best.guess, [(80, 125), (170, 125)])))
+            likeness[np.linalg.norm(places[:, 0] - places[index, 0], axis=1) < reach] *= 0.85
+            likeness[index] = -1
+
+    def _prove(self, guess: Array, anchors: Array, error: float) -> Sighting | None:
+        """Fit outwards from a feature that is well placed. Failing that, align the whole sketch first."""
+        known = pose.knowledge(anchors, error)
+        direct = self._fit(guess, known) if error <= WELL_PLACED else None
+        if direct and direct.is_at_least(FLAWLESS):
+            return direct
+        aligned = self._sketch.align(guess, known)
+        if self._sketch.likeness(aligned[None])[0] < WORTH_A_FIT:
+            return direct
+        return max(
+            filter(None, (direct, self._fit(aligned, known / 2 + _ALIGNED))), key=lambda each: each.score, default=None
+        )
+
+    def _fit(self, guess: Array, known: Array) -> Sighting | None:
+        found = fit(self._picture, self._back @ guess, known) if _could_be_seen(self._back @ guess) else None
+        if found is None or not _could_be_seen(found.homography):
+            return None
+        return Sighting(found, self._sketch.likeness(np.linalg.solve(self._back, found.homography)[None])[0])
+
+    def _second_look(self, sighting: Sighting) -> Sighting:
+        """One feature fits, but perhaps askew, a few cells out, turned or mirrored. Start again where it fits best."""
+        for _ in range(SECOND_LOOKS):
+            own = np.linalg.solve(self._back, sighting.fit.homography)
+            poses = features.lookalikes(own)
+            poses = poses[self._sketch.glance(poses, SHORTLIST)]
+            likeness = self._sketch.likeness(poses)
+            guess = poses[likeness.argmax()] if likeness.max() > sighting.likeness + 0.02 else own
+            other = self._prove(guess, project(np.linalg.inv(self._back @ guess), sighting.fit.core()), CORE_ERROR)
+            if other is None or other.score < sighting.score + 0.02:
+                break
+            sighting = other
+            if sighting.is_at_least(EXACT):
+                break
+        return sighting
+
+    def _keep(self, sighting: Sighting) -> bool:
+        """Boards do not overlap, so of two sightings that do, only the better is kept."""
+        spots = project(sighting.fit.homography, _SPREAD)
+        rivals = [each for each in self._found if each.covers(spots).any()]
+        if any(each.score > sighting.score - 0.01 for each in rivals):
+            return False
+        self._found = [each for each in self._found if each not in rivals] + [sighting]
+        return True
+
+
+def _could_be_seen(homography: Array) -> bool:
+    """No camera that can read a board has one corner four times as far as another, or sees it at over 78 degrees."""
+    depths = _OUTLINE @ homography[2, :2] + homography[2, 2]
+    best, worst = Plane(homography, np.zeros(3)).resolution(_MIDDLE)
+    return bool((depths / depths[np.abs(depths).argmax()]).min() > 0.25 and worst > max(0.2 * best, 0.2))
+
+
+def _share_in_view(homography: Array, picture: Picture) -> float:
+    pixels = project(homography, _CELLS)
+    return float(((pixels >= 0) & (pixels < picture.shape[1::-1])).all(axis=1).mean())
+
+
+def find_either_way(picture: Picture) -> tuple[list[Array], bool]:
+    """The homography, millimetres to pixels, of each board, and whether the picture is mirrored."""
+    if min(picture.shape[:2]) < TINY:
+        return [], False
+    found = sorted(_Search(picture).run(), key=lambda each: -each.score)
+    mirrored = sum(each.score * (1 if each.mirrored else -1) for each in found) > 0
+    boards = [each.fit.homography for each in found if each.mirrored == mirrored]
+    return [board for board in boards if _share_in_view(board, picture) >= LEAST_IN_VIEW], mirrored
 
 
 def find_boards(picture: Picture) -> list[Array]:
-    """The homography, millimetres to pixels, of each board whose score track is in view."""
-    for side in SEARCH_SIDES:
-        small, back = shrink(picture, side)
-        if boards := _search(picture, small, back):
-            return boards
-    return []
+    """The homography of each board that is the right way round."""
+    boards, mirrored = find_either_way(picture)
+    return [] if mirrored else boards
 
 
-def _search(picture: Picture, small: Picture, back: Array) -> list[Array]:
-    warm, small_red = track.warmth(small), cv2.extractChannel(small, 2)
-    spots, columns = track.orange_marks(small)
-    guesses = track.guesses(columns)[:30000]
-    if not len(guesses):
-        return []
-    likeness = _likeness(guesses, cv2.blur(warm, (3, 3)), cv2.blur(small_red, (3, 3)))
-    middles = back[0, 0] * (guesses @ (m.BOARD / 2, 48, 1))[:, :2]
-    red = cv2.extractChannel(picture, 2)
-    fits: list[Fit] = []
-    for tried in range(MOST_FITS):
-        best = int(likeness.argmax())
-        if likeness[best] < LEAST_LIKENESS or (tried >= FITS_IN_VAIN and not fits):
-            break
-        likeness[best] = -1
-        found = _fit_closely(red, back @ track.snap(guesses[best], spots))
-        if found.track > 0.4 and not found.exact:  # a poor start can leave it a square out, or askew
-            again = _fit_closely(red, _second_look(picture, found.homography))
-            found = max(found, again, key=lambda each: each.track + each.rest)
-        if found.good and _likeness(np.linalg.solve(back, found.homography)[None], warm, small_red)[0] > 0.4:
-            fits.append(found)
-            likeness[_on_board(found.homography, middles)] -= 2 if found.exact else 0.08
-    boards: list[Array] = []
-    for found in sorted(fits, key=lambda each: -each.track - each.rest):
-        if not any(_on_board(board, project(found.homography, [(m.BOARD / 2, 80)]))[0] for board in boards):
-            boards.append(found.homography)
-    return boards
+def refitted(picture: Picture, homography: Array) -> Array | None:
+    """A better homography for a board that was partly hidden when it was found, if it needs one."""
+    sighting = _Search(picture).near(homography, GUESSED_MM)
+    if sighting is None or not sighting.is_at_least(GOOD):
+        return None
+    moves = project(np.linalg.solve(homography, sighting.fit.homography), _CELLS) - _CELLS
+    return sighting.fit.homography if np.abs(moves).max() > WORTH_MOVING_MM else None
 
 
 def from_corners(picture: Picture, corners: Array) -> Array:
     """The homography of the board with these corners, whichever of them is its top left."""
-    small, back = shrink(picture, SEARCH_SIDES[0])
-    square = rectangle(m.BOARD, m.BOARD).astype(np.float32)
+    small, back = shrink(picture, SEARCH_SIDE)
+    square = _OUTLINE.astype(np.float32)
     turns = np.array(
         [cv2.getPerspectiveTransform(square, np.roll(corners, turn, axis=0).astype(np.float32)) for turn in range(4)]
     )
-    likeness = _likeness(np.linalg.inv(back) @ turns, track.warmth(small), cv2.extractChannel(small, 2))
+    likeness = Sketchbook(small).likeness(np.linalg.inv(back) @ turns)
     marked: Array = turns[likeness.argmax()]
-    found = _fit_closely(cv2.extractChannel(picture, 2), marked)
-    return found.homography if found.good else marked
+    found = fit(picture, marked, pose.knowledge(_OUTLINE, 3.0))
+    return found.homography if found and Sighting(found, likeness.max()).is_at_least(GOOD) else marked

@@ -5,12 +5,12 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.classic import measures
-from vision.geometry.plane import project
 
 COLUMN_X = measures.TRACK_X[4::5]
 SQUARES = np.array([(x, y) for x in COLUMN_X for y in measures.TRACK_Y])
 MOST_BLOBS = 700  # a patterned cloth can give thousands, and pairing them is quadratic
 MOST_COLUMNS = 90
+MOST_GUESSES = 8000
 _LOG = np.round(60 * np.log((np.arange(256) + 10) / 10)).astype(np.uint8)
 
 
@@ -36,8 +36,8 @@ def _orangeness(picture: Picture) -> Picture:
     return cv2.subtract(shares[0], shares[1])
 
 
-def orange_marks(picture: Picture) -> tuple[Array, Array]:
-    """Orange spots (x, y, area), and the ends of columns (n x 2 x 2) among them."""
+def orange_columns(picture: Picture) -> Array:
+    """The ends (n x 2 x 2) of what may be columns of orange squares."""
     proud = _orangeness(picture)
     # Cut each spot at about half its own height, so that glare and dim corners need no threshold of their own.
     half = cv2.convertScaleAbs(cv2.dilate(proud, np.ones((9, 9), np.uint8)), alpha=0.58)
@@ -60,7 +60,7 @@ def orange_marks(picture: Picture) -> tuple[Array, Array]:
     found = found[np.argsort(-found[:, 3])[:MOST_BLOBS], :3]
     bars.sort(key=lambda bar: -bar[0])
     columns = np.concatenate([_chains(found), np.array([bar[1:] for bar in bars]).reshape(-1, 2, 2)])
-    return found, columns[:MOST_COLUMNS]
+    return columns[:MOST_COLUMNS]
 
 
 def _chains(spots: Array) -> Array:
@@ -93,38 +93,20 @@ def guesses(columns: Array) -> Array:
     middle, along = columns.mean(axis=1), columns[:, 1] - columns[:, 0]
     length = np.linalg.norm(along, axis=1)
     span = measures.TRACK_Y[-1] - measures.TRACK_Y[0]
-    found = []
     cosine = along @ along.T / np.outer(length, length)
-    pairs = (np.abs(cosine) > 0.95) & (np.abs(np.log(length[:, None] / length[None])) < 0.35)
-    for one, other in zip(*np.nonzero(pairs), strict=True):
-        across = middle[other] - middle[one]
-        down = (along[one] + np.sign(cosine[one, other]) * along[other]) / (2 * span)
-        spread = (across[0] * down[1] - across[1] * down[0]) / (down @ down)
-        down = down * np.sign(spread)
-        if abs(spread) * np.linalg.norm(down) < 0.6 * np.linalg.norm(across):
-            continue
-        for gap in (1, 2):
-            width = COLUMN_X[gap] - COLUMN_X[0]
-            if (0.36 if gap == 1 else 0.75) < abs(spread) / width < (2.8 if gap == 1 else 1.35):
-                for x in COLUMN_X[:-gap]:
-                    origin = middle[one] - across / width * x - down * (measures.TRACK_Y[0] + span / 2)
-                    found.append(np.vstack([np.column_stack([across / width, down, origin]), (0, 0, 1)]))
-    return np.array(found).reshape(-1, 3, 3)
-
-
-def snap(guess: Array, spots: Array) -> Array:
-    """A guess pulled onto the orange squares that are near where it puts them."""
-    for reach, least in ((5.0, 8), (4.0, 11), (2.5, 11)):
-        flat = project(np.linalg.inv(guess), spots[:, :2])
-        apart = np.linalg.norm(SQUARES[:, None] - flat[None], axis=2)
-        if not apart.size or (near := apart.min(axis=1) < reach).sum() < least:
-            break
-        board, seen = SQUARES[near], spots[apart.argmin(axis=1)[near], :2].astype(float)
-        if len(set(board[:, 0])) >= 3:
-            better = cv2.findHomography(board, seen)[0]
-        else:
-            better = np.vstack([np.linalg.lstsq(np.c_[board, np.ones(len(board))], seen, rcond=None)[0].T, (0, 0, 1)])
-        if better is None or abs(np.linalg.det(better)) < 1e-6:
-            break
-        guess = better
-    return guess
+    one, other = np.nonzero((np.abs(cosine) > 0.95) & (np.abs(np.log(length[:, None] / length[None])) < 0.35))
+    across = middle[other] - middle[one]
+    down = (along[one] + np.sign(cosine[one, other])[:, None] * along[other]) / (2 * span)
+    spread = (across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0]) / (down**2).sum(axis=1)
+    down *= np.sign(spread)[:, None]
+    abreast = np.abs(spread) * np.linalg.norm(down, axis=1) > 0.6 * np.linalg.norm(across, axis=1)
+    found = []
+    for gap, least, most in ((1, 0.36, 2.8), (2, 0.75, 1.35)):
+        width = COLUMN_X[gap] - COLUMN_X[0]
+        kept = abreast & (least * width < np.abs(spread)) & (np.abs(spread) < most * width)
+        for x in COLUMN_X[:-gap]:
+            affine = np.tile(np.eye(3), (int(kept.sum()), 1, 1))
+            origin = middle[one] - across / width * x - down * (measures.TRACK_Y[0] + span / 2)
+            affine[:, :2] = np.stack([across / width, down, origin], axis=2)[kept]
+            found.append(affine)
+    return np.concatenate(found)[:MOST_GUESSES]

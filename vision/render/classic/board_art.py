@@ -120,6 +120,7 @@ class BoardArt:
         """The wall is drawn as if it stood proud of the board, with painted shadows and stained mortar."""
         u = rng.uniform
         frame = np.array([m.WALL_X[0], m.ROW_Y[0], m.WALL_X[-1], m.ROW_Y[-1]]) + np.array([-1, -1, 1, 1]) * u(11, 12.4)
+        frame[0] += 0.6  # the frame runs closest on the left
         shade = mix(self.stain, (50, 55, 75), u(0.1, 0.9))
         fall, depth = rng.normal((-0.8, 0.9), 0.55), u(0.4, 1.2)
         for reach, share in ((1.6, 0.25), (1.0, 0.55), (0.5, 1.0)):
@@ -130,7 +131,7 @@ class BoardArt:
         ochre = mix(self.stain, self.orange, u(0.1, 0.9))
         pen.block(mix(self.grout, ochre, u(0.1, 0.9)), *frame)
         pen.block(self.grout, *(frame + np.array([u(0, 3), u(0, 1.5), -u(0, 1.5), -u(0, 3)])))
-        stained, relief, fall = u(0.1, 0.9), u(0, 0.9), rng.normal(0, 0.3, 2)
+        stained, relief, fall = u(0.1, 0.9), u(0, 0.9), rng.normal((-0.3, 0.3), 0.35)
         for y in m.ROW_Y:
             for x in m.WALL_X:
                 dx, dy = rng.normal(0, 0.35, 2)

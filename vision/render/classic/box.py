@@ -77,3 +77,11 @@ class ClassicBox:
 
 class GreyBox(ClassicBox):
     coloured_wall = False
+
+
+class PatternedBox(ClassicBox):
+    """An edition whose red and blue tiles have patterns too."""
+
+    def __init__(self, rng: Generator, players: int) -> None:
+        super().__init__(rng, players)
+        self._glazes = tile_art.patterned(self._glazes, rng)

@@ -33,6 +33,18 @@ def glazes(rng: Generator) -> dict[str, Glaze]:
     }
 
 
+def patterned(plain: dict[str, Glaze], rng: Generator) -> dict[str, Glaze]:
+    """The same glazes in an edition whose red and blue tiles have patterns too, darker or paler than their ground."""
+    changed = dict(plain)
+    for name in ("red", "blue"):
+        body = plain[name].body
+        towards, share = (
+            ((0, 0, 0), rng.uniform(0.2, 0.6)) if rng.random() < 0.45 else ((240,) * 3, rng.uniform(0.15, 0.8))
+        )
+        changed[name] = Glaze(body, mix(body, towards, share))
+    return changed
+
+
 def as_printed(glaze: Glaze, rng: Generator, fade: float) -> Glaze:
     """Ink on card: duller than resin by `fade`, and a little off in hue."""
     drift, share = rng.normal(0, 7, 3), fade * rng.uniform(0.5, 1.3)
@@ -83,6 +95,16 @@ def _flower(pen: Pen, glaze: Glaze, rng: Generator) -> None:
         pen.stroke(glaze.body, 0.3, *around([(tip - 1, 0), (12, 0)], petals, 180 / petals))
 
 
+def _rosette(pen: Pen, glaze: Glaze, rng: Generator) -> None:
+    u, weight, arms = rng.uniform, rng.uniform(0.35, 0.9), int(rng.choice([4, 4, 8]))
+    for radius in rng.uniform(1.5, 8.5, rng.integers(1, 4)):
+        outline = arc(radius * (1 + u(-0.2, 0.2) * np.cos(np.linspace(0, 2 * np.pi * arms, 49))), steps=49)
+        pen.stroke(glaze.pattern, weight, outline)
+    leaf = arc(1, steps=10) * (u(1, 2.8), u(0.4, 1.3)) + np.array([u(3, 7), 0])
+    pen.fill(glaze.pattern, *around(leaf, arms, rng.choice([0, 45])))
+    pen.stroke(glaze.pattern, weight, *around(arc(u(1.5, 5), 180, 270, 6) + 8.8, 4))
+
+
 def _numeral(pen: Pen, glaze: Glaze, rng: Generator) -> None:
     u, lobes = rng.uniform, rng.choice([4, 4, 4, 6, 8])
     frame = arc(u(6.3, 7.6) + u(0, 1.2) * np.cos(np.linspace(0, 2 * np.pi * lobes, 49)), steps=49)
@@ -100,6 +122,9 @@ def face(colour: str, glaze: Glaze, design: int, corner: float, zoom: float = 1.
     side = SIDE / zoom
     pen = Pen((side, side), SCALE * zoom, glaze.body, (side / 2, side / 2))
     pattern = {"yellow": _scrolls, "black": _lace, "white": _flower, MARKER: _numeral}.get(colour)
+    if pattern is None and not np.array_equal(glaze.body, glaze.pattern):
+        design += colour == "red"
+        pattern = (_rosette, _rosette, _scrolls, _lace)[design % 4]
     if pattern:
         pattern(pen, glaze, np.random.default_rng(design))
     return pen.cut(rounded(side, side, corner / zoom))
