@@ -13,6 +13,7 @@ from training.photography import Shot
 from vision.games.classic import cells
 from vision.games.classic import measures as m
 from vision.games.classic.board import ClassicBoard, Sides
+from vision.games.classic.leaning import extra_lean, leaning
 from vision.geometry.plane import Lens, project, rigid
 from vision.reading import SURE, PartReading
 from vision.render.box import Standing
@@ -167,6 +168,12 @@ def test_a_pose_that_was_guessed_under_a_head_is_put_right_when_the_head_leaves(
     assert board.homography is askew.homography
     board.read(photo(), askew)
     assert np.abs(PLANE.millimetres(project(board.homography, cells.MIDDLES)) - cells.MIDDLES).max() < 1.5
+
+
+def test_the_tiles_tell_their_lean_when_a_crop_has_misled_the_lens():
+    misled = leaning(PLANE, np.array([0, -1.0]))
+    assert np.abs(extra_lean(photo(), misled, np.arange(47)) - (0, 1)).max() < 0.45
+    assert seen(new_board().read(photo(), misled)) == POSITION
 
 
 def test_a_tile_beyond_a_full_line_is_seen_while_a_hand_lies_on_the_wall():

@@ -9,6 +9,7 @@ from vision.arrays import Array, Picture, Point
 from vision.games.classic import cells, finder, fit, overflow, twins
 from vision.games.classic import measures as m
 from vision.games.classic.changes import Looks
+from vision.games.classic.leaning import extra_lean, leaning
 from vision.games.classic.side import Side
 from vision.geometry.distortion import Marks
 from vision.geometry.plane import Plane, rectangle
@@ -54,6 +55,7 @@ class ClassicBoard:
         self._outside = np.zeros(len(m.CELLS), bool)
         self._held = np.zeros(len(m.CELLS), bool)
         self._hidden_at_fit: int | None = None  # how many cells were covered when its pose was last fitted
+        self._lean: Array = np.zeros(2)
         self._zones: Mapping[str, Zone] = {}
 
     @property
@@ -72,6 +74,9 @@ class ClassicBoard:
         return fit.marks(picture, self.homography)
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
+        if not self._zones:
+            self._lean = extra_lean(picture, plane, _ALL[~_outside(picture, plane)])
+        plane = leaning(plane, self._lean)
         view = cells.View.of(picture, plane)
         changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
         changed = (changed | self._outside) & ~outside
@@ -122,10 +127,13 @@ class ClassicBoard:
 
     def _look_lower(self, view: cells.View) -> None:
         """The penalty is printed at the top of a floor space, and people leave it showing."""
-        doubtful = _FLOOR[self._p[_FLOOR].max(axis=1) < SURE]
-        lower, _ = view.name(doubtful, drop=LOWER)
-        surer = lower.max(axis=1) > self._p[doubtful].max(axis=1)
-        self._p[doubtful[surer]] = lower[surer]
+        best = self._p[_FLOOR].argmax(axis=1)
+        gaps = (best == _EMPTY) & np.append(best[1:] < _EMPTY, False)
+        again = gaps | (self._p[_FLOOR].max(axis=1) < SURE)
+        which = _FLOOR[again]
+        lower, _ = view.name(which, drop=LOWER)
+        better = (lower.max(axis=1) > self._p[which].max(axis=1)) | (gaps[again] & (lower.argmax(axis=1) < _EMPTY))
+        self._p[which[better]] = lower[better]
 
     def _follow_floor(self, view: cells.View, places: Array) -> None:
         """Tiles pushed together drift left of their spaces, so look for each one beside the one before it."""
