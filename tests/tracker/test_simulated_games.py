@@ -70,7 +70,6 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
         pytest.param(Story("classic", 4, 302, True, rounds=4), id="an unseen take from the centre, then a factory"),
         pytest.param(Story("sintra", 2, 102, True, rounds=3), id="an unseen return of the glazier is no mistake"),
         pytest.param(Story("sintra", 4, 116, True, rounds=1), id="an unseen run begins with the glazier's return"),
-        pytest.param(Story("sintra", 2, 111, True, rounds=2), id="pieces broken by choice rewrite no old move"),
         pytest.param(Story("sintra", 3, 103, True, rounds=3), id="a piece that would have broken is left behind"),
     ],
 )
@@ -78,7 +77,14 @@ def test_tables_that_nearly_fit_another_story(story):
     assert differences(story) == []
 
 
-def test_a_sintra_move_is_changed_to_one_that_fills_a_strip():
-    simulation = Simulation(Story("sintra", 3, 11011, True, rounds=2))
+@pytest.mark.parametrize(
+    "story",
+    [
+        pytest.param(Story("sintra", 3, 11011, True, rounds=2), id="a move is changed to one that fills a strip"),
+        pytest.param(Story("sintra", 2, 111, True, rounds=2), id="pieces broken by choice rewrite no old move"),
+    ],
+)
+def test_sintra_moves_stay_right_whether_or_not_every_mistake_is_seen(story):
+    simulation = Simulation(story)
     marks = grade(simulation.truth(), record_of(follow(simulation.readings()).history))
     assert marks.right == marks.moves and marks.exact
