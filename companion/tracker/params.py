@@ -67,13 +67,9 @@ class Priors:
     take_back: float = 2.0  # altogether, which is rarer
     older: float = 1.5  # on top of either, once the next player has moved
     unwound: float = 2.5  # on top of that for another take, since later moves would have been undone as well
-    unconfirmed: float = 0.6  # in place of all these, for a move that the whole table has not yet borne out
-    second_thought: float = 0.3  # going back to a run that was passed over; it keeps ties from flapping
     # What earlier observations say against a take
     untouched_centre: float = 2.5  # the centre looks just as it did when nothing was going on
-    untouched_factory: float = 4.5  # the factory was misread before the last move, and looks the same now
     out_of_order: float = 3.0  # another source was seen to be taken from first
-    same_deal: float = 4.0  # a factory was emptied, and then dealt the same tiles again
     # Irregular moves
     in_hand: float = 1.0  # tiles are in a hand: cheaper than a move, so that none is entered early
     faint_in_hand: float = 1.5  # on top of that: pieces that are hard to see are as often just overlooked
@@ -185,14 +181,13 @@ class Limits:
     budget: int = 2000  # for one observation: about a fifth of a second on a Pi 5
     blind_budget: int = 6000  # after the camera has been blind, when many turns may have passed
     wider_budget: int = 1000  # for each wider search: the round's end, old moves, the deal
-    reconsider_budget: int = 666  # for the last move and the runs passed over, which is tried often
+    reconsider_budget: int = 666  # for the last move, which is tried often
     reserve: int = 12_000  # enough for any search that a game which is being followed needs
     refill: int = 1000  # of the reserve, each second: about a tenth of a Pi 5's core
     per_run: int = 40  # moves that one beam search may try, for each run that it holds
     quick: Beam = Beam(10, 13.0, 0.5)  # the usual search: it bears two sure misreads
     dive: Beam = Beam(2, 3.0, 0.5)  # finds a faultless run at once, which rules out most others
     thorough: Beam = Beam(250, 3.5, 0.05)  # many unseen turns, read well
-    lenient: Beam = Beam(40, 9.0, 0.2)  # many unseen turns, with a misread
     worth_a_dive: float = 12.0  # the least mendable misfit, about two tiles, for which diving first pays
     covered_widening: int = 3  # times the width, since a covered board tells no lines apart
     closing_widening: int = 3  # times the width past a round's end, where emptied factories tell nothing
@@ -205,12 +200,10 @@ class Limits:
     irregular_reach: float = 1.5  # irregular moves are tried that might come this near to the best hypothesis
     mendable_share: float = 0.2  # of a misfit that one more move could mend, in choosing which runs to try
     mistakes_played_on: int = 7  # of one kind that are tried with later turns, and twice as many in all
-    passed_over: int = 4  # runs remembered at each move entered, and twice as many in all
     tilings: int = 6  # ways of choosing columns that are kept for one player
     sharings: int = 2000  # ways to share tiles out among unseen factories that are ranked
     unseen_deals: int = 24  # and that are searched
     misread_deals: int = 12  # deals that differ by one tile that are searched
-    unprompted_swap: float = 2.0  # puts last those that take away a tile which nothing shows to be missing
     passes: int = 24  # over one reading, each of which changes the history: a stop for decisions that undo each other
 
 

@@ -15,7 +15,6 @@ class Pardon(Enum):
     SEARCH = auto()  # every search has failed to explain it, so it starts no more
     BLAME = auto()  # the rest of the table or a person has outvoted it, so it is not flagged and loses no game
     COST = auto()  # it has stood at an idle table, so it costs little and cannot pass for a move
-    TAKE = auto()  # an untouched factory showed it when a move was entered, so it is no sign of the next
 
 
 class Misreads:
@@ -23,7 +22,7 @@ class Misreads:
         self._forgiven: dict[Pardon, dict[Mismatch, Tiles]] = {pardon: {} for pardon in Pardon}
 
     def forgive(self, pardon: Pardon, mismatches: Iterable[Mismatch], showing: Tiles = ()) -> None:
-        """COST and TAKE hold only while the row is `showing` the same tiles."""
+        """COST holds only while the row is `showing` the same tiles."""
         self._forgiven[pardon].update(dict.fromkeys(mismatches, showing))
 
     def forgive_only(self, pardon: Pardon, mismatches: Iterable[Mismatch]) -> None:
@@ -51,14 +50,6 @@ class Misreads:
         """Those that are more than an unsure cell, and have not been outvoted."""
         forgiven = self._forgiven[Pardon.BLAME]
         return {m: cost for m, cost in mismatches.items() if noticeable(m, cost) and m not in forgiven}
-
-    def misread_factories(self, observation: Observation) -> frozenset[int]:
-        """Those that still show the misread that they showed before the last move."""
-        return frozenset(
-            mismatch.number
-            for mismatch, showing in self._forgiven[Pardon.TAKE].items()
-            if (row := observation.factories[mismatch.number]) and row.seen == showing
-        )
 
     def discounted(self, observation: Observation) -> Observation:
         """The observation, with each row that still shows a known misread marked as making it."""

@@ -58,7 +58,7 @@ class DepthPolicy:
         amiss = sum(unexplained.values()) + unnamed > MARGIN.clear + search.fit.model.shows_breakage
         if (beyond_centre or best.violation or self._situation.ledger.raised or amiss) and search.first_time("last"):
             search.budget.allow(max(search.budget.left, LIMIT.reconsider_budget))
-            search.explore(back=1).reconsider()
+            search.explore(back=1)
 
     def _round_may_be_over(self, search: HypothesisSearch) -> bool:
         """Whether walls have gained tiles or factories have been filled again, in a round that should be going on."""
@@ -83,8 +83,6 @@ class DepthPolicy:
         if doubtful and drafting and search.first_time("thorough"):
             search.budget.allow(LIMIT.blind_budget if blind else LIMIT.budget)
             search.explore(beam=LIMIT.thorough)
-            if tiles_astray(self._unexplained(search)) > COUNT.trusted_tiles:
-                search.explore(beam=LIMIT.lenient)
 
     def _doubt_the_past(self, search: HypothesisSearch, looks: FactoryLooks) -> Decisions:
         """Try older moves, and then the deal. What is still unexplained after that starts no more searches."""

@@ -11,7 +11,7 @@ from companion.tracker.model.games import MODELS
 from companion.tracker.model.mismatches import on_walls, tiles_astray
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
-from companion.tracker.open_moves import common_length, open_moves
+from companion.tracker.open_moves import common_length
 from companion.tracker.params import COUNT, DELAY
 from companion.tracker.policy import flags, strays
 from companion.tracker.policy.columns import follow_columns
@@ -19,7 +19,7 @@ from companion.tracker.policy.deals import DealPolicy
 from companion.tracker.policy.depth import DepthPolicy
 from companion.tracker.policy.memory import HintMemory
 from companion.tracker.policy.misdeals import judge_deal
-from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
+from companion.tracker.policy.mistakes import judge_tiling, judge_turn
 from companion.tracker.policy.moves import MovePolicy
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.setup import ask_what_matters, learn_setup
@@ -38,7 +38,7 @@ class GamePolicy:
         self.blind = True  # moves may have been made unseen since the table last made sense
         self.misreads = Misreads()
         self._deals, self._moves = DealPolicy(situation), MovePolicy(situation)
-        self._depth, self._memory = DepthPolicy(situation, self.misreads), HintMemory(self.misreads)
+        self._depth, self._memory = DepthPolicy(situation, self.misreads), HintMemory()
         self._reserve = Reserve()
         self._searched: tuple[Observation, HypothesisSearch] | None = None
         self._ended: object = None  # the boards at the end of the round that is being tidied up after
@@ -112,10 +112,7 @@ class GamePolicy:
         return observation.whole or not (self.lost or self._reserve.exhausted(self._situation.now))
 
     def _widen(self, search: HypothesisSearch) -> Decisions:
-        forgiven, players = self.misreads.forgiven(Pardon.BLAME), range(search.history.players)
-        tidying = search.agreed().state.phase is not Phase.DRAFT
-        tiled_wrongly = tidying and any(tiling_fault(search, player, forgiven) for player in players)
-        if self._worth_searching(search.observation) and not tiled_wrongly:
+        if self._worth_searching(search.observation):
             yield from self._depth.widen(search, self._deals.looks, self.lost, self.blind)
 
     def _trusted(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
@@ -141,7 +138,7 @@ class GamePolicy:
         entered = yield from self._moves.follow(search, partial(self._trusted, search))
         if entered is None:
             return
-        self._memory.entered(search, open_moves(self._situation.history)[1])
+        self._memory.forget_take()
         if entered.drafting and not entered.irregular:  # the move has outvoted whatever it leaves unexplained
             flagged = {topic.subject for topic in flags.raised(self._situation, Trouble.TILING)}
             outvoted = (mismatch for mismatch in search.mismatches(entered) if mismatch.player not in flagged)

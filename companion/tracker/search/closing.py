@@ -6,11 +6,11 @@ lines show each board must have taken.
 
 from collections.abc import Hashable, Iterator
 
-from companion.rules import Move, Phase, State, Tiles
+from companion.rules import Phase, State, Tiles
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.tiles import without
-from companion.tracker.params import LIMIT, MARGIN, PRIOR
-from companion.tracker.search.runs import MoveRun, RunSearch, passes
+from companion.tracker.params import LIMIT, MARGIN
+from companion.tracker.search.runs import MoveRun, RunSearch
 
 
 def closing_runs(search: RunSearch, root: MoveRun, ceiling: float) -> list[MoveRun]:
@@ -35,25 +35,14 @@ def closing_runs(search: RunSearch, root: MoveRun, ceiling: float) -> list[MoveR
 
 def _continuations(search: RunSearch, run: MoveRun, ceiling: float) -> Iterator[MoveRun]:
     """Their `cost` is only an estimate, for ranking."""
-    for move, dealt_again in _moves(search.fit, run.expected.state):
+    for move in search.game.legal_moves(run.expected.state):
         search.budget.tried += 1
-        prior = run.prior + search.priors.of_move(run.moves, move) + dealt_again
+        prior = run.prior + search.priors.of_move(run.moves, move)
         state = search.game.apply(run.expected.state, move)
         shortfall, to_come = _outlook(search.fit, state)
         if prior + shortfall < ceiling + MARGIN.clear:
             expected = run.expected._replace(state=state)
             yield MoveRun((*run.moves, move), expected, prior, 0.0, 0.0, prior + shortfall + to_come)
-
-
-def _moves(fit: TableFit, state: State) -> Iterator[tuple[Move, float]]:
-    """Every legal move, with the cost of its factory's looking as if nobody had taken from it."""
-    for move in passes(fit.game, state):
-        yield move, 0.0
-    for source, colour in fit.game.takes(state):
-        row = fit.observation.factories[source] if source >= 0 else None
-        cost = max(0.0, PRIOR.same_deal - row.cost(state.factories[source])) if row else 0.0
-        for move in fit.game.placements(state, state.turn, source, colour):
-            yield move, cost
 
 
 def _outlook(fit: TableFit, state: State) -> tuple[float, float]:

@@ -82,7 +82,6 @@ def unseen_deal(search: HypothesisSearch, unseen: UnseenFactories) -> Deal | Non
 class DealVariant(NamedTuple):
     """One factory of the deal, with one tile changed."""
 
-    rank: float
     prior: float
     factory: int
     tiles: Tiles
@@ -108,8 +107,7 @@ def _variants(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatc
             against = min([PRIOR.sure_misread_deal, *(look.cost(variant) - look.cost(tiles) for look in own_looks)])
             made_whole = short and len(tiles) < len(variant) == size  # a factory is less often dealt short than misread
             prior = PRIOR.misread_deal + (0.0 if made_whole else against)
-            unprompted = bool(set(without(tiles, variant)) - missing)
-            yield DealVariant(prior + LIMIT.unprompted_swap * unprompted, prior, index, variant)
+            yield DealVariant(prior, index, variant)
 
 
 def _revisions(

@@ -10,7 +10,7 @@ from companion.rules import CENTRE, Move, Phase
 from companion.tracker.model.boards import Tidying
 from companion.tracker.model.fit import Expectation, TableFit, leftovers_after
 from companion.tracker.model.mismatches import Mismatches
-from companion.tracker.open_moves import common_length, open_moves
+from companion.tracker.open_moves import open_moves
 from companion.tracker.params import LIMIT, MARGIN, PLAIN, PRIOR, Beam
 from companion.tracker.search.budget import Budget
 from companion.tracker.search.closing import closing_runs
@@ -136,18 +136,6 @@ class HypothesisSearch:
         self._add_irregular(search, runs, kept)
         return self
 
-    def reconsider(self) -> None:
-        """Add the hypotheses that go on from moves which were once passed over."""
-        for moves, replaced, behind in self._hints.passed_over:
-            same = common_length(moves, self.recorded)
-            if same >= len(self.recorded) or replaced > len(self.recorded):
-                continue
-            if expected := self._replayed(self.agreed(len(self.recorded) - same), moves[same:]):
-                search = self._run_search(self.recorded[replaced:], self._hints)
-                runs = search.runs(search.start(expected, behind), self._ceiling)
-                self._add_runs(runs, moves)
-                self._add_irregular(search, runs, moves)
-
     @property
     def _ceiling(self) -> float:
         return min(self._most, self.best.cost) if self.hypotheses else self._most
@@ -168,15 +156,6 @@ class HypothesisSearch:
         state = expected.state
         gained = (self.fit.mendable(expected, player) > MARGIN.clear for player in range(state.players))
         return self.observation.boards[state.turn] is None and state == self.agreed().state and not any(gained)
-
-    def _replayed(self, expected: Expectation, moves: tuple[Move, ...]) -> Expectation | None:
-        """None if one of the moves is no longer legal."""
-        for move in moves:
-            if self.fit.game.refusal(expected.state, move):
-                return None
-            self.budget.tried += 1
-            expected = self.fit.after(expected, move)
-        return expected
 
     def _add(self, hypotheses: Iterable[Hypothesis]) -> None:
         self.hypotheses = sorted([*self.hypotheses, *hypotheses], key=lambda hypothesis: hypothesis.cost)

@@ -18,8 +18,6 @@ class MovePriors:
         if index < len(recorded):
             if move == recorded[index]:
                 return 0.0
-            if recorded[index] in self.hints.unconfirmed:
-                return PRIOR.unconfirmed
             return PRIOR.move + self._giving_up(index, move)
         cost = PRIOR.move + self.against_take(earlier, move.source, move.colour)
         own_last = index - self._players
@@ -36,10 +34,10 @@ class MovePriors:
         if len(earlier) != len(self.recorded):
             return 0.0
         hints, pairs = self.hints, zip(earlier, self.recorded, strict=True)
-        rewritten = any(move.take != old.take and old not in hints.unconfirmed for move, old in pairs)
+        rewritten = any(move.take != old.take for move, old in pairs)
         not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
         cost = PRIOR.untouched_centre * (hints.quiet_centre and source == CENTRE) + PRIOR.out_of_order * not_first
-        return cost + PRIOR.older * rewritten + PRIOR.untouched_factory * (source in hints.misread_factories)
+        return cost + PRIOR.older * rewritten
 
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
         older = index < len(self.recorded) - 1

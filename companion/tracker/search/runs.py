@@ -39,7 +39,7 @@ class Exclusions(NamedTuple):
 NO_EXCLUSIONS = Exclusions()
 
 
-def passes(game: Game, state: State) -> list[Move]:
+def _passes(game: Game, state: State) -> list[Move]:
     """The legal turns that take nothing."""
     return game.legal_moves(state._replace(factories=(), centre=()))
 
@@ -90,7 +90,7 @@ class RunSearch:
                     break
                 room = min(best + MARGIN.clear - least_prior, most_misfit + run.prior) - run.bound
                 best = self._extend(run, room, best, excluded, children)
-            level = _kept([run for run in children.values() if run.bound < best + MARGIN.clear], level, beam)
+            level = _kept([run for run in children.values() if run.bound < best + MARGIN.clear], beam)
             found += level
             if not level:
                 break
@@ -118,7 +118,7 @@ class RunSearch:
 
     def _moves(self, state: State, room: float) -> Iterator[tuple[Move, float, float]]:
         """The legal moves that add less than `room` to the bound, with what the source adds and what all do."""
-        for move in passes(self.game, state):
+        for move in _passes(self.game, state):
             yield move, 0.0, 0.0
         for source, colour in self.game.takes(state):
             if (emptied := self.emptied(state, source, colour)) < room:
@@ -128,11 +128,9 @@ class RunSearch:
                     yield move._replace(source=source), emptied, emptied + shortfall
 
 
-def _kept(runs: list[MoveRun], parents: list[MoveRun], beam: Beam) -> list[MoveRun]:
-    """The runs that explain most. A move from the centre, or one that takes nothing, explains little though it is
-    true, so some room is kept for those against which least speaks."""
+def _kept(runs: list[MoveRun], beam: Beam) -> list[MoveRun]:
+    """The runs that explain most. A move from the centre explains little though it is true, so some room is kept for
+    those against which least speaks."""
     runs.sort(key=lambda run: run.bound + beam.hope * run.mendable)
-    leaders = [run.moves for run in parents[: LIMIT.also_kept]]
-    passing = [run for run in runs[beam.width :] if not run.moves[-1].takes and run.moves[:-1] in leaders]
     blameless = sorted((run for run in runs if run.moves[-1].takes), key=lambda run: run.bound)[: LIMIT.also_kept]
-    return list({run.moves: run for run in (*runs[: beam.width], *passing, *blameless)}.values())
+    return list({run.moves: run for run in (*runs[: beam.width], *blameless)}.values())
