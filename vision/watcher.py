@@ -165,12 +165,12 @@ class Watcher:
         """Look for what is missing from the table that is known. Say whether this is still that table."""
         lost = [seat.lost_since is not None for seat in table.seats]
         if any(lost) or table.between_games or table.short_of_boards:
-            picture = camera.picture.corrected if camera.lost else camera.picture.whole()
-            boards = table.find_boards(picture)
+            adrift = camera.lost
+            boards = table.find_boards(camera.picture.corrected() if adrift else camera.picture.whole())
             if all(lost) and (homography := table.view_of(boards, camera.likeness)) is not None:
-                self._reframe(table, frame, camera, homography if camera.lost else camera.homography @ homography)
+                self._reframe(table, frame, camera, homography if adrift else camera.homography @ homography)
                 self._numbering += 1
-                boards = boards if picture is camera.picture.corrected else table.find_boards(camera.picture.whole())
+                boards = table.find_boards(camera.picture.whole())
             elif all(lost) and (camera.lost or not boards):
                 lost_for = frame.time - max(seat.lost_since or 0.0 for seat in table.seats)
                 return 0 < len(boards) < len(lost) and lost_for < OTHER_TABLE_SECONDS  # the rest may be under an arm

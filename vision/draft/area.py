@@ -20,6 +20,7 @@ AROUND_RING_MM = 110.0
 IN_PLACE_MM = 1.5
 GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
 SEARCH_SECONDS = 1.0  # between searches for a factory that is not where it was
+COVERED_SECONDS = 1.0  # between looks at a part that an arm lies over
 MOST_OUT_OF_VIEW = 0.2  # of a factory
 
 
@@ -153,13 +154,13 @@ class DraftArea:
             out_of_view = 1 - view.shows(self.table.pixels(spots)).mean() > MOST_OUT_OF_VIEW
             if self.watched and (out_of_view or (under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3)):
                 factory.hide()
-                factory.due = backdrop.due
+                factory.due = time + COVERED_SECONDS
                 continue
             factory.read(picture, white, backdrop.shade, self._full)
             share = factory.rim_share(picture)
             if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < WHOLE_RIM:
                 factory.hide()
-                factory.due = backdrop.due
+                factory.due = time + COVERED_SECONDS
             else:
                 (astray if share < MOST_RIM else plain).append(factory)
         for factory in plain:
@@ -201,7 +202,7 @@ class DraftArea:
     def _read_centre(self, view: SteadyPicture, white: Array, time: float) -> None:
         centre, backdrop = self.centre, self._backdrop
         assert backdrop is not None
-        centre.stale = False
+        centre.stale = centre.moving
         if centre.can_be_read(backdrop.under_arm(centre.samples), time):
             centre.patch.read(view.around(centre.patch.outline, 4), white, backdrop.shade)
             dealt = all(each.reading.clear and each.colours.total() >= self._full for each in self.factories)
@@ -210,4 +211,4 @@ class DraftArea:
             if fresh and len(centre.leftovers):  # a new game may keep its centre elsewhere
                 centre.leftovers, self._leftovers = np.zeros((0, 2)), None
                 self._lay()
-        centre.due = centre.due or backdrop.due
+        centre.due = centre.due or (None if centre.in_view else time + COVERED_SECONDS)

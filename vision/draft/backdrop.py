@@ -71,11 +71,6 @@ class Backdrop:
         self._last: Array | None = None
         self._since = self._time = 0.0
 
-    @property
-    def due(self) -> float | None:
-        """When to look again even if nothing moves."""
-        return self._since + STAYS_SECONDS if self._arms.any() else None
-
     def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         view = log_view(picture, self.table, self._corner, self._size, white)
         self._grounds = self._grounds or [view]

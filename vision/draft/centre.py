@@ -100,6 +100,10 @@ class Centre(Heap):
         self._hidden_since = time if self._hidden_since is None else self._hidden_since
         self.due = self._hidden_since + RESTING_SECONDS if time < self._hidden_since + RESTING_SECONDS else None
 
+    @property
+    def in_view(self) -> bool:
+        return self.reading.clear and not self._unseen.any()
+
     def _long_hidden(self, time: float) -> bool:
         return self._hidden_since is not None and time >= self._hidden_since + RESTING_SECONDS
 

@@ -51,7 +51,7 @@ class SteadyCamera:
     def see(self, frame: Frame) -> Picture | None:
         """The pixels of `small` that differ from the last frame's in more than their light, if any do."""
         registration, before, previous = self._registration, self._registration.homography, self.small
-        self._frame, small = frame, self.optics.corrected(frame.small())
+        self._frame, small = frame, self._corrected(frame)
         same_shape = small.shape == self._registered.shape
         if self.lost or self.dark or not (same_shape and self.motion.alike(small, self._registered)):
             self.dark = _blank(small)
@@ -63,6 +63,11 @@ class SteadyCamera:
         self.small = registration.steadied(small, beyond=previous)
         self._picture = None
         return self.motion.between(self.small, previous, learn=True, shaken=self._moved_at == frame.time)
+
+    def _corrected(self, frame: Frame) -> Picture:
+        small, (width, height) = frame.small(), self.optics.size
+        turned = (small.shape[1] > small.shape[0]) != (width > height)
+        return (replace(self.optics, size=(height, width)) if turned else self.optics).corrected(small)
 
     @property
     def picture(self) -> SteadyPicture:
@@ -95,7 +100,7 @@ class SteadyCamera:
 
     def likeness(self, homography: Array) -> float:
         """How like the reference this frame is, if `homography` is what leads from the one to the other."""
-        small = self.optics.corrected(self._frame.small())
+        small = self._corrected(self._frame)
         shrinking = np.linalg.inv(_enlarging(small.shape, self._frame.picture().shape[1::-1]))
         enlarging = _enlarging(self._registration.shape, self.optics.size)
         return self._registration.likeness(small, shrinking @ homography @ enlarging)

@@ -8,14 +8,15 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.geometry.optics import Optics
+from vision.geometry.optics import MAP_STEP, Optics
 from vision.geometry.plane import project, rigid
-
-_FLAGS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
 class SteadyPicture:
-    """`homography` leads from its pixels to those of the camera's picture, once `optics` has corrected that."""
+    """`homography` leads from its pixels to those of the camera's picture, once `optics` has corrected that.
+
+    A `canvas` of the picture's shape is painted on in place of a new one.
+    """
 
     def __init__(
         self,
@@ -24,8 +25,9 @@ class SteadyPicture:
         homography: Array | None = None,
         canvas: Picture | None = None,
     ) -> None:
-        """A `canvas` of the picture's shape is painted on in place of a new one."""
-        self._picture, self._optics, self._homography, self._spare = picture, optics, homography, canvas
+        self._picture, self._optics, self._spare = picture, optics, canvas
+        self._homography = np.eye(3) if homography is None else homography
+        self._as_taken = homography is None and optics.plain
         self._whole = False
 
     @staticmethod
@@ -33,7 +35,6 @@ class SteadyPicture:
         """A picture that needs no correction."""
         return SteadyPicture(lambda: picture, Optics((picture.shape[1], picture.shape[0])))
 
-    @cached_property
     def corrected(self) -> Picture:
         """The camera's own view, corrected but not steadied."""
         picture = self._picture()
@@ -41,46 +42,47 @@ class SteadyPicture:
 
     @cached_property
     def _canvas(self) -> Picture:
-        return np.zeros_like(self.corrected) if self._spare is None else self._spare.view()
+        return np.zeros_like(self._picture()) if self._spare is None else self._spare.view()
 
     def whole(self) -> Picture:
-        if self._homography is None:
-            return self.corrected
-        if not self._whole:
-            self.around(np.array([(0, 0), self.corrected.shape[1::-1]]))
-            self._whole = True
-        return self._canvas
+        picture = self.around(np.array([(0, 0), self._optics.size]))
+        self._whole = True
+        return picture
 
     def around(self, outline: Array, margin: float = 0.0) -> Picture:
         """The picture, right within `margin` pixels of this outline. Elsewhere it may be out of date."""
-        if self._homography is None or self._whole:
-            return self.whole()
-        size = self.corrected.shape[1::-1]
-        left, top = np.clip(outline.min(axis=0) - margin, 0, size).astype(int).tolist()
-        right, bottom = np.clip(outline.max(axis=0) + margin + 1, 0, size).astype(int).tolist()
-        if right > left and bottom > top:
-            to_picture, size = self._homography @ rigid(left, top), (right - left, bottom - top)
-            cv2.warpPerspective(self.corrected, to_picture, size, self._canvas[top:bottom, left:right], _FLAGS)
+        if self._as_taken:
+            return self._picture()
+        left, top = np.clip(outline.min(axis=0) - margin, 0, self._optics.size).astype(int).tolist()
+        right, bottom = np.clip(outline.max(axis=0) + margin + 1, 0, self._optics.size).astype(int).tolist()
+        if right > left and bottom > top and not self._whole:
+            self._sample(rigid(left, top), self._canvas[top:bottom, left:right], cv2.INTER_LINEAR)
         return self._canvas
 
     def coarse(self, homography: Array, size: tuple[int, int]) -> Picture:
         """A small view of a large area, whose pixels lead to ours by `homography`. Each is the mean of four samples."""
-        to_picture = homography @ rigid(-0.25, -0.25, scale=0.5)
-        if self._homography is not None:
-            to_picture = self._homography @ to_picture
-        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        samples = cv2.warpPerspective(self.corrected, to_picture, (2 * size[0], 2 * size[1]), flags=flags)
+        samples = np.empty((2 * size[1], 2 * size[0], 3), np.uint8)
+        self._sample(homography @ rigid(-0.25, -0.25, scale=0.5), samples, cv2.INTER_NEAREST)
         return cv2.resize(samples, size, interpolation=cv2.INTER_AREA)
 
-    def _in_corrected(self, points: Array) -> Array:
-        return points if self._homography is None else project(self._homography, points)
+    def _sample(self, homography: Array, view: Picture, interpolation: int) -> None:
+        """Paint a view whose pixels lead to ours by `homography`."""
+        height, width = view.shape[:2]
+        if self._optics.bend:
+            xs, ys = ((np.arange(-1, side // MAP_STEP + 2) + 0.5) * MAP_STEP - 0.5 for side in (width, height))
+            grid = np.stack(np.meshgrid(xs, ys), axis=-1)
+            coarse = self.to_camera(project(homography, grid)).reshape(grid.shape).astype(np.float32)
+            fine = cv2.resize(coarse, None, fx=MAP_STEP, fy=MAP_STEP)[MAP_STEP:, MAP_STEP:][:height, :width]
+            cv2.remap(self._picture(), fine, None, interpolation, view)
+        else:
+            mirror = rigid(self._optics.size[0] - 1) @ np.diag([-1, 1, 1]) if self._optics.mirrored else np.eye(3)
+            to_camera = mirror @ self._homography @ homography
+            cv2.warpPerspective(self._picture(), to_camera, (width, height), view, interpolation | cv2.WARP_INVERSE_MAP)
 
     def to_camera(self, points: Array) -> Array:
-        return self._optics.to_camera(self._in_corrected(points))
+        return points if self._as_taken else self._optics.to_camera(project(self._homography, points))
 
     def shows(self, points: Array) -> Array:
         """Which of these points are in the camera's view."""
-        shown = np.ones(len(points), bool)
-        for pixels in (points, self._in_corrected(points), self.to_camera(points)):
-            shown &= ((pixels >= 0) & (pixels < self._optics.size)).all(axis=1)
-        return shown
+        pixels = np.hstack([points, self.to_camera(points)])
+        return np.asarray(((pixels >= 0) & (pixels < np.tile(self._optics.size, 2))).all(axis=1))
