@@ -21,6 +21,7 @@ from vision.reading import Advice, Reading, Zone
 
 MOST_BOARDS = 4
 SAME_PLACE_MM = 90.0
+PUSHED_SHARE = 0.08  # of a board's side
 OTHER_LIGHT = 0.25  # the change in white after which the advice is worked out anew
 
 
@@ -101,8 +102,15 @@ class Table:
         corners = rectangle(*boards[0].size)
         new = [project(boards[index].homography, corners) for index in order]
         old = np.vstack([seat.plane.pixels(corners) for seat in self.seats])
-        ways = [cv2.findHomography(old, np.vstack(new[turn:] + new[:turn]))[0] for turn in range(len(new))]
-        return max((way for way in ways if way is not None), key=likeness, default=None)
+        ways = []
+        for places in (np.vstack(new[turn:] + new[:turn]) for turn in range(len(new))):
+            if (way := cv2.findHomography(old, places)[0]) is not None:
+                ways.append((np.linalg.norm(project(np.linalg.inv(way), places) - old, axis=1).mean(), way))
+        # A board may have been pushed meanwhile, so the best fit need not be the right one.
+        enough = (
+            min((miss for miss, _ in ways), default=0.0) + PUSHED_SHARE * np.ptp(self.seats[0].outline, axis=0).min()
+        )
+        return max((way for miss, way in ways if miss <= enough), key=likeness, default=None)
 
     def update(self, picture: Picture, boards: Sequence[Board], time: float) -> None:
         """Take in the boards that a search of the whole picture found: lost ones again, or new ones."""

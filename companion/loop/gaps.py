@@ -35,6 +35,7 @@ class Progress:
     history: object  # another object whenever a step is entered or revised
     following: bool  # it can explain what is in view
     undecided: bool  # something has surely been played, and it cannot yet tell what
+    tidying: bool  # between rounds, when hands are long at work on the boards and no move can be missed there
 
 
 def _contents(part: PartReading) -> object:
@@ -58,6 +59,7 @@ class GapWatch:
         self._history: object = None
         self._since: float | None = None  # the tracker has been in trouble, and has entered nothing
         self._progressed_at = 0.0
+        self._latest_cause = "", 0.0  # of the open gap, and since when
         self._nothing_missed = False  # in the open gap, as far as is known
 
     @property
@@ -74,16 +76,27 @@ class GapWatch:
             self._history, self._progressed_at, self._nothing_missed = progress.history, now, False
         sound = progress.following and not progress.undecided
         self._since = None if sound else now if self._since is None else self._since
-        since = max(min(self._unseen_since.values(), default=now), self._progressed_at)
+        unseen = (time for (kind, _), time in self._unseen_since.items() if kind != "board" or not progress.tidying)
+        since = max(min(unseen, default=now), self._progressed_at)
         since = since if self._since is None else min(since, max(self._since, self._progressed_at))
         if gap := self.open:
             if sound and (progressed or now - since < PATIENCE_SECONDS):
                 self.gaps = self.gaps[:-1] + (() if self._nothing_missed else (replace(gap, until=now),))
+            else:
+                self._update_cause(gap, now, self._cause(now - PATIENCE_SECONDS, advice, progress))
         elif now - since >= PATIENCE_SECONDS and (self._blind or self._changed_at >= since):
             self._nothing_missed = self._changed_at < since
             self.gaps += (Gap(since, self._cause(since, advice, progress)),)
         elif not sound and self._jumped_at == now:
             self.gaps, self._nothing_missed = (*self.gaps, Gap(now, "too-fast")), False
+
+    def _update_cause(self, gap: Gap, now: float, cause: str) -> None:
+        """A gap whose cause has lastingly changed is followed by another, so that the advice stays true."""
+        if cause != self._latest_cause[0]:
+            self._latest_cause = cause, now
+        since = max(self._latest_cause[1], gap.time)
+        if gap.code not in (cause, "too-fast") and now >= since + PATIENCE_SECONDS:
+            self.gaps = (*self.gaps[:-1], replace(gap, until=since), Gap(since, cause))
 
     def start_game(self, now: float, joined: bool) -> None:
         """Whatever changed before a fresh game was only the table being laid."""

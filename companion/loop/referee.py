@@ -119,7 +119,9 @@ class Referee:
             if status.paused or not status.watching or status.camera is Camera.NONE or status.stage is Stage.OVER:
                 self._gaps.excuse(tracker.time)
             else:
-                progress = Progress(tracker.history, self._following, tracker.undecided)
+                progress = Progress(
+                    tracker.history, self._following, tracker.undecided, status.stage is not Stage.PLAYING
+                )
                 self._gaps.update(tracker.time, status.reading, advice, progress)
             if (advice, picture_size, self._gaps.gaps) != (status.advice, status.picture_size, status.gap_log):
                 self._publish(advice=advice, picture_size=picture_size, gap_log=self._gaps.gaps)

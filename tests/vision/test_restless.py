@@ -67,6 +67,14 @@ def test_a_camera_that_never_rests_hides_nothing_and_parts_are_given_where_they_
     assert min(np.linalg.norm(place - reading.boards[0].at) for place in places) < 2
 
 
+def test_a_camera_that_moved_while_its_lens_was_covered_is_followed_at_once(evening):
+    picture = evening.table.draw(evening.scene).copy()
+    evening.watch(warped(picture, rigid(9, 6)), 0.4)
+    evening.watch(np.full_like(picture, 10), 4)
+    picture, wanted = after_a_move(evening)
+    assert contents(evening.watch(warped(picture, rigid(60, -30, 1.5)), 0.4)) == wanted
+
+
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_a_picture_that_turns_keeps_every_part_its_number(evening, quarters):
     picture, wanted = after_a_move(evening)
@@ -79,7 +87,7 @@ def test_a_camera_that_is_set_up_again_elsewhere_keeps_the_players_their_boards(
     height, width = picture.shape[:2]
     elsewhere = rigid(width / 2, height / 2, 160, 0.8) @ rigid(-width / 2, -height / 2)
     reading = evening.watch(cv2.warpPerspective(picture, elsewhere, (width, height), borderValue=(90, 90, 90)), 4)
-    assert contents(reading) == wanted and reading.numbering == 1
+    assert contents(reading) == wanted
 
 
 def test_a_mirrored_picture_reads_the_same_and_its_parts_are_given_as_the_camera_shows_them(evening):

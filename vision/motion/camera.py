@@ -45,7 +45,7 @@ class SteadyCamera:
         self._moved_at, self.small = frame.time, self._registered
         self._picture: SteadyPicture | None = None
         self._canvas = np.zeros(frame.picture().shape, np.uint8)  # it takes up memory only where it is painted
-        self.dark = _blank(self.small)  # something is over the lens, or the lights are off
+        self.dark = _blank(frame.small())  # something is over the lens, or the lights are off
         self.lost = False  # the frame does not show the reference's table, or not from any place that could be found
 
     def see(self, frame: Frame) -> Picture | None:
@@ -54,7 +54,7 @@ class SteadyCamera:
         self._frame, small = frame, self._corrected(frame)
         same_shape = small.shape == self._registered.shape
         if self.lost or self.dark or not (same_shape and self.motion.alike(small, self._registered)):
-            self.dark = _blank(small)
+            self.dark = _blank(frame.small())
             self.lost = not (same_shape if self.dark else registration.follow(small, frame.time))
             self._registered = self._registered if self.lost or self.dark else small
         self.shaking += (1 - SHAKE_MEMORY) * (self.lost - self.shaking)
@@ -92,8 +92,8 @@ class SteadyCamera:
 
     @property
     def wants_new_reference(self) -> bool:
-        if self.lost or self._registered.shape != self._registration.shape:
-            return not self.lost
+        if self.lost or self.dark or self._registered.shape != self._registration.shape:
+            return not (self.lost or self.dark)
         return self.displaced and (
             self._frame.time > self._moved_at + AT_REST_SECONDS or self._registration.shift > FAR
         )

@@ -22,6 +22,7 @@ LEAST_SPREAD = 0.3  # of the area that the landmarks span: what agrees in one co
 MOST_TWIST = 0.06  # about 3 degrees, or 6% of zoom: past this, a landmark no longer looks like itself
 STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
 STALE_SECONDS = 3.0
+MATCH_SECONDS = 0.5  # between attempts to find a lost table by its features
 RELIEF_LEVEL = 120  # of a plain surface
 _SAME = np.eye(3)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
@@ -45,6 +46,7 @@ class Registration:
     def __init__(self, small: Picture, time: float) -> None:
         self.homography: Array = np.eye(3)  # the reference's pixels to the latest frame's
         self.shape, self._frame_shape = small.shape, small.shape
+        self._matched_at = -np.inf
         self._remember(small, time)
 
     def _remember(self, steady: Picture, time: float) -> None:
@@ -82,6 +84,8 @@ class Registration:
         if best.share < SURE_SHARE:
             others = [self._leap(seen, start) for start in self._turns(small.shape)]
             best = max([best, *(other for other in others if other.share > 1.3 * best.share)], key=lambda a: a.share)
+        if best.share < LEAST_SHARE and time >= self._matched_at + MATCH_SECONDS:
+            self._matched_at, best = time, self._match(seen)
         if best.share < LEAST_SHARE:
             return False
         self.homography, self._frame_shape = best.homography, small.shape
@@ -127,13 +131,28 @@ class Registration:
         moved = start @ step
         return Alignment(moved / moved[2, 2], len(agreed) / len(self._landmarks))
 
-    def _leap(self, seen: Picture, start: Array) -> Alignment:
+    def _leap(self, seen: Picture, start: Array, levels: int = 3) -> Alignment:
         """The same, up to a tenth of the frame from `start`."""
-        old, new = self._track(seen, start, levels=3)
+        old, new = self._track(seen, start, levels)
         leap, agree = cv2.findHomography(old, new, cv2.RANSAC, 1.0, maxIters=300) if len(old) > 4 else (None, None)
         if leap is None or agree is None or _area(old[agree.ravel() == 1]) < LEAST_SPREAD * self._span:
             return Alignment(start, 0.0)
         return self._step(seen, start @ leap)
+
+    def _match(self, seen: Picture) -> Alignment:
+        """The same from anywhere, by features that are known again at any turn. One board can pass for another."""
+        finder = cv2.ORB.create(700, nlevels=3, edgeThreshold=10, patchSize=21, fastThreshold=12)
+        (old, old_looks), (new, new_looks) = (finder.detectAndCompute(view, None) for view in (self._reference, seen))
+        matcher = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True)
+        pairs = matcher.match(old_looks, new_looks) if min(len(old), len(new)) >= LEAST_LANDMARKS else ()
+        if len(pairs) >= LEAST_LANDMARKS:
+            ends = np.array([(old[pair.queryIdx].pt, new[pair.trainIdx].pt) for pair in pairs], np.float32)
+            start = cv2.estimateAffinePartial2D(ends[:, 0].copy(), ends[:, 1].copy(), ransacReprojThreshold=3.0)[0]
+            if start is not None and np.linalg.det(start[:, :2]) > 0.1:
+                found = self._leap(seen, np.vstack([start, (0, 0, 1)]), levels=1)
+                if found.share >= SURE_SHARE:
+                    return found
+        return Alignment(self.homography, 0.0)
 
     def likeness(self, small: Picture, homography: Array) -> float:
         """How like the reference a frame is under this homography, from -1 to 1."""

@@ -88,6 +88,13 @@ def test_a_table_that_is_upset_is_a_gap_until_it_is_put_back(table):
     assert table.wait(2).gaps[0]["until"] is not None
 
 
+def test_a_gap_whose_cause_changes_gives_the_new_one(table):
+    table.advice = ("covered",)
+    table.cover("lens").play_on(ROUND[2:4])
+    table.advice = ("shaking",)
+    assert [gap["code"] for gap in table.wait(9).gaps] == ["covered", "shaking"]
+
+
 def test_a_pause_is_no_gap(table):
     table.referee.submit(Pause())
     table.referee.obey()
