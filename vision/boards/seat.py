@@ -103,8 +103,7 @@ class Seat(Part):
         return waited > GLANCE_SECONDS and bool((self._stirred & ~self._moving).any() or not self.reading.clear)
 
     def put_off(self, small: Picture, shrink: float, time: float) -> bool:
-        """A hand that only pauses over the board is not worth a read. In the tiny view it wipes out some of the print and
-        leaves the rest as it was, which a push does not."""
+        """A hand that only pauses over the board wipes out some print and leaves the rest, which a push does not."""
         left, top, width, height = cv2.boundingRect((self.outline * shrink).clip(0).astype(np.float32))
         grey = small[top : top + height, left : left + width]
         if not grey.size:

@@ -4,8 +4,6 @@ A shadow changes only brightness, and gently from place to place, so it can be d
 detail, is wide, and reaches in from outside.
 """
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -26,6 +24,7 @@ SETTLING = 0.02  # a second: how fast a light that stays becomes the usual one
 
 LEAST_AREA_MM = 3500.0  # less than a hand
 STAYS_SECONDS = 5.0  # what has lain still for longer is taken for part of the table: a drink, a patch of light
+GHOST = 0.8  # an outline that is fainter than this against the ground's is of something that has gone
 MOST_SHARE = 0.6  # when more than this differs, it is another lamp or another cloth
 _WIDE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 35 mm: wider than a piece, narrower than a wrist
 _NEAR = np.ones((3, 3), np.uint8)
@@ -54,18 +53,11 @@ def log_view(view: SteadyPicture, table: Plane, corner: Point, size: tuple[int, 
     return cv2.blur(cv2.LUT(balanced(coarse, 1.15 * white), _LOG), (2, 2))
 
 
-def board_mask(boards: Sequence[Array], corner: Point, size: tuple[int, int]) -> Picture:
-    mask = np.zeros(size[::-1], np.uint8)
-    for board in boards:
-        cv2.fillConvexPoly(mask, ((board - corner) * SCALE).round().astype(np.int32), (1,))
-    return mask
-
-
 class Backdrop:
     def __init__(self, table: Plane, corner: Point, size: Point) -> None:
         self.table, self._corner = table, corner
         self._size = 2 * round(size[0] * SCALE / 2), 2 * round(size[1] * SCALE / 2)
-        self._grounds: list[Array] = []  # the table's last two looks with no arm and no shadow, newest first
+        self._ground: Array | None = None  # the table with no arm and no shadow
         self._arms: Array = np.zeros(self._size[::-1], bool)
         self._light: Array = np.zeros(self._size[::-1], np.float32)
         self._last: Array | None = None
@@ -73,14 +65,9 @@ class Backdrop:
 
     def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         view = log_view(picture, self.table, self._corner, self._size, white)
-        self._grounds = self._grounds or [view]
-        light, odd = compare(view, self._grounds[0])
-        arms = self._reaching(odd)
-        if arms.any() and len(self._grounds) > 1:
-            earlier = compare(view, self._grounds[1])
-            if not self._reaching(earlier[1]).any():  # what was taken for part of the table has gone again
-                self._grounds.reverse()
-                (light, odd), arms = earlier, np.zeros_like(arms)
+        ground = view if self._ground is None else self._ground
+        light, odd = compare(view, ground)
+        arms = self._reaching(odd, view, ground)
         plain = 1 - cv2.dilate(np.maximum(odd, arms.astype(np.uint8)), _NEAR).astype(np.float32)
         self._light = self._spread(light, plain)
         if arms.any():
@@ -88,13 +75,11 @@ class Backdrop:
             if not resting:
                 self._since = time
             if arms.mean() > MOST_SHARE or (resting and (settled or time >= self._since + STAYS_SECONDS)):
-                self._grounds.insert(0, self._grounds[0].copy())
-                del self._grounds[2:]
                 arms = np.zeros_like(arms)
         settling = SETTLING * min(abs(time - self._time), 2.0)
         unshaded = view - (self._light - self._light.clip(-settling, settling))[..., None]
         near_arms = cv2.dilate(arms.astype(np.uint8), _WIDE) > 0
-        self._grounds[0] = np.where(near_arms[..., None], self._grounds[0], unshaded)
+        self._ground = np.where(near_arms[..., None], ground, unshaded)
         self._arms, self._last, self._time = arms, view, time
 
     @staticmethod
@@ -106,7 +91,8 @@ class Backdrop:
         return spread
 
     @staticmethod
-    def _reaching(odd: Picture) -> Array:
+    def _reaching(odd: Picture, view: Array, ground: Array) -> Array:
+        """Where arms are. The place from which one has gone differs too, but its outline is in the ground."""
         arms = np.zeros(odd.shape, bool)
         if cv2.countNonZero(odd) < LEAST_AREA_MM * SCALE**2 / 2:
             return arms
@@ -116,7 +102,12 @@ class Backdrop:
             x, y, width, height, area = stats[label]
             at_edge = min(x, y, odd.shape[1] - x - width, odd.shape[0] - y - height) <= 1
             if at_edge and area >= LEAST_AREA_MM * SCALE**2:
-                arms |= labels == label
+                own = (labels == label).astype(np.uint8)
+                outline = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, _NEAR) > 0
+                now, before = (
+                    cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _NEAR)[outline].sum() for each in (view, ground)
+                )
+                arms |= (own > 0) & (now > GHOST * before)
         return arms
 
     def under_arm(self, points: Array) -> Array:

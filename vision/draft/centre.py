@@ -17,6 +17,7 @@ from vision.reading import SURE
 SPILL_MM = 22.0  # the centre's pieces spill this far out between the factories' middles
 ROOM_MM = 25.0  # a ring has an inside if there is a bare circle of this radius among its factories
 BESIDE_MM = 130.0  # factories in rows have none, so their centre is first sought anywhere this near
+OPEN_SIDE = 2.5  # a ring with a gap of so many times the usual is open there
 AROUND_MM = 75.0  # the centre reaches this far round a leftover that was seen outside it
 BESIDE_BOARD_MM = 28.0
 STEP_MM = 14.0  # between the points at which cover is tested; two of them make room for a piece
@@ -50,6 +51,10 @@ def _first_guess(factories: Sequence[Factory], mats: Sequence[Disc]) -> Array:
     clearance = np.linalg.norm(_grid(ring, STEP_MM / 2)[:, None] - middles, axis=2).min(axis=1) - factories[0].radius
     reach = SPILL_MM if mats or len(middles) <= 3 or clearance.max() > ROOM_MM else BESIDE_MM
     rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
+    corners = _hull(middles)
+    sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    if not mats and len(corners) > 3 and sides.max() > OPEN_SIDE * np.median(sides):  # an arc
+        rings.append(corners[[sides.argmax(), sides.argmax() - 1]].mean(axis=0) + AROUND_MM * rim.OUTWARD[::3])
     return _hull(np.vstack(rings + [mat.centre + (mat.radius + OVERHANG_MM) * rim.OUTWARD[::3] for mat in mats]))
 
 
