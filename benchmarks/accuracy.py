@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 import click
 import cv2
 
-from companion.loop import replay
 from companion.loop.referee import Referee
+from companion.reporting import replay
 from companion.rules import GAMES
 from companion.simulation import Simulation, Story
 from companion.simulation.grading import grade

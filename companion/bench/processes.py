@@ -71,20 +71,20 @@ def replay(film: Path) -> Figures:
 def evening(film: Path) -> Figures:
     """The same game again and again, through one loop that stores them all."""
     from companion.journal.journal import Journal
-    from companion.loop.lookout import Lookout
     from companion.loop.referee import Referee
     from companion.loop.status import Camera
+    from companion.loop.vision_step import VisionStep
     from hardware.recordings import open_recording
 
     shares, sizes = [], []
     with tempfile.TemporaryDirectory() as folder, Journal(Path(folder)) as journal:
-        lookout = Lookout(Referee(journal, camera=Camera.RUNNING))
+        step = VisionStep(Referee(journal, camera=Camera.RUNNING))
         for _ in range(GAMES_IN_A_ROW):
-            offset, began, seeing = lookout.time + 1, time.process_time(), 0.0
+            offset, began, seeing = step.time + 1, time.process_time(), 0.0
             for frame in open_recording(film):
                 frame.time += offset  # type: ignore[misc]
                 start = time.process_time()
-                lookout.see(frame)
+                step.see(frame)
                 seeing += time.process_time() - start
             # Against the same game's decoding, since the machine's own speed drifts over so long a run.
             shares.append(seeing / (time.process_time() - began - seeing))

@@ -13,10 +13,10 @@ import cv2
 
 from companion.errors import CompanionError
 from companion.history import Event, Moved
-from companion.loop.lookout import Lookout
 from companion.loop.referee import Referee
-from companion.loop.replay import report
 from companion.loop.status import Camera, Status
+from companion.loop.vision_step import VisionStep
+from companion.reporting.replay import report
 from companion.simulation import Simulation
 from companion.simulation.film import write_video
 from companion.simulation.grading import Grade, grade
@@ -55,10 +55,10 @@ def follow(film: Path, simulation: Simulation) -> Timings:
         happened.extend(events)
 
     referee.listeners.append(listen)
-    lookout = Lookout(referee)
+    step = VisionStep(referee)
     for frame in open_recording(film):
         before = referee.status.reading
-        seconds = timed(partial(lookout.see, frame))
+        seconds = timed(partial(step.see, frame))
         if any(isinstance(event, Moved) for event in happened):
             game.moves.append(seconds)
         elif before and before.still and referee.status.reading is before:
@@ -74,8 +74,8 @@ def analysis(simulation: Simulation, film: Path, fps: float) -> float:
     """Film the start of the game at this rate, and time following it, less its decoding and the first search."""
     frames = takewhile(lambda frame: frame.time < CLIP_SECONDS, simulation.frames(fps))
     write_video(film, frames, simulation.story.size, fps, preset="superfast")
-    lookout = Lookout(Referee(camera=Camera.RUNNING))
-    return sum([timed(partial(lookout.see, frame)) for frame in open_recording(film)][1:])
+    step = VisionStep(Referee(camera=Camera.RUNNING))
+    return sum([timed(partial(step.see, frame)) for frame in open_recording(film)][1:])
 
 
 def busy_scene(simulation: Simulation) -> Scene:

@@ -58,12 +58,12 @@ def command(
     from companion.cli.table import announcer, run_table
     from companion.journal.journal import Journal
     from companion.loop.live import Live
-    from companion.loop.outputs import signaller
     from companion.loop.recorder import Recorder
     from companion.loop.referee import Referee
     from companion.loop.status import About, Camera, Notice, Status
     from companion.presenter.presenter import Presenter
     from companion.records.writing import record_of
+    from companion.reporting.outputs import signaller
     from companion.settings import SettingsFile, settings_path
     from hardware.cameras import open_feed
     from hardware.gpio import GpioPanel

@@ -42,8 +42,8 @@ def command(
 ) -> None:
     """Follow a recorded game from a video or a folder of stills. Nothing is stored."""
     from companion.journal.calibration import FILE_NAME, load_calibration
-    from companion.loop.replay import follow, report
     from companion.records.expectations import game_differences, load_expected
+    from companion.reporting.replay import follow, report
     from hardware.recordings import open_recording
 
     expected = load_expected(expect, game_differences, "replay") if expect else None

@@ -8,14 +8,14 @@ from functools import partial
 from companion.cli.output import discard, say, say_error, say_json
 from companion.history import Event
 from companion.journal.database import NO_ROOM
-from companion.loop.announcements import announcements
 from companion.loop.live import Live
-from companion.loop.outputs import display_of, run_headless, stopped_by_signals
 from companion.loop.referee import Listener
 from companion.loop.status import Status
 from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
+from companion.reporting.announcements import announcements
+from companion.reporting.outputs import display_of, run_headless, stopped_by_signals
 from hardware.watchdog import HEADLESS, SHOWING
 from ui.display import NoDisplay, available
 

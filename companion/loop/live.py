@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable
 from typing import Protocol, Self
 
-from companion.loop.lookout import Lookout
 from companion.loop.recorder import Recorder
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice
+from companion.loop.vision_step import VisionStep
 from hardware.feed import CameraState
 from hardware.frames import Frame
 from hardware.memory import is_out_of_memory
@@ -50,7 +50,7 @@ class Live:
         self.referee = referee
         self.stop = threading.Event()
         self._feed, self._recorder, self._heartbeat = feed, recorder, heartbeat
-        self._lookout = Lookout(referee)
+        self._step = VisionStep(referee)
         self._obeyed = threading.Event()
         self._faults: list[float] = []
         self._failure: Exception | None = None
@@ -90,21 +90,21 @@ class Live:
         feed, began = self._feed, time.monotonic()
         if feed is None or self.referee.status.camera is Camera.ENDED:
             self.stop.wait(WAIT_SECONDS)
-            self._lookout.wait(time.monotonic() - began)
+            self._step.wait(time.monotonic() - began)
         elif (frame := feed.next(WAIT_SECONDS)) is not None:
             self.referee.report_camera(Camera.RUNNING)
             self._see(frame)
         else:
             self.referee.report_camera(Camera(feed.state.value), feed.problem)
             if self.referee.status.camera is Camera.LOST:
-                self._lookout.wait(time.monotonic() - began)
+                self._step.wait(time.monotonic() - began)
         if self._obeyed.is_set() and (feed is None or feed.alive):
             self._obeyed.clear()
             self._heartbeat()
 
     def _see(self, frame: Frame) -> None:
         try:
-            reading = self._lookout.look(frame)
+            reading = self._step.look(frame)
         except Exception as error:  # one strange picture should not end an evening
             now = time.monotonic()
             self._faults = [*(then for then in self._faults if now - then < FAULT_SECONDS), now]
@@ -113,9 +113,9 @@ class Live:
             cause = "there is not enough memory" if is_out_of_memory(error) else f"{type(error).__name__}: {error}"
             text = f"A picture could not be read ({cause}). The table is being found again."
             self.referee.notify(Notice(About.FAULT, text))
-            self._lookout.start_again()
-            self._lookout.wait(0.0)
+            self._step.start_again()
+            self._step.wait(0.0)
             return
-        self._lookout.report(frame, reading)
+        self._step.report(frame, reading)
         if self._recorder:
             self._recorder.consider(frame)

@@ -14,7 +14,6 @@ QUESTIONS = {
     "move": N_("Which of these happened?"),
     "keep": N_("Which piece did {name} keep from {line}?"),
     "column": N_("In which column did {name} put the {colour} {piece} of {line}?"),
-    "turn": N_("Whose turn is it?"),
     "scores": N_("This game is under way. What are the scores so far?"),
     "round-colour": N_("What is the colour of round {number}?"),
     "face": N_("What does {line} of {name} show?"),

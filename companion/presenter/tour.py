@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from companion.history import Dealt, History, Moved, Tiled, Undone
 from companion.journal.shelf import PastGame, Summary, standings
 from companion.loop.commands import AnswerQuestion, Command, Rename
-from companion.loop.lookout import Lookout
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice, Status
+from companion.loop.vision_step import VisionStep
 from companion.presenter.presenter import Presenter
 from companion.rules import Code
 from companion.settings import Settings
@@ -54,7 +54,7 @@ def _look(status: Status, *taps: str, picture: Picture | None = None) -> View:
 def _before_the_game(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[Stop]:
     referee = Referee(settings=settings, camera=Camera.RUNNING)
     frame = next(simulation.frames(stills=True))
-    Lookout(referee).see(frame)
+    VisionStep(referee).see(frame)
     status, picture = replace(referee.status, history=None), frame.picture()[::2, ::2]
     yield "aiming", _look(status, picture=picture)
     yield "corners", _look(status, "corners", picture=picture)

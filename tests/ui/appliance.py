@@ -3,11 +3,11 @@
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from companion.journal.journal import Journal
-from companion.loop.outputs import signaller
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
 from companion.presenter.focus import Focus
 from companion.presenter.presenter import Presenter
+from companion.reporting.outputs import signaller
 from companion.settings import SettingsFile, settings_path
 from hardware.gpio import GpioPanel
 from hardware.panel import Pins

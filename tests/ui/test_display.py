@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from companion.loop.outputs import display_of
+from companion.reporting.outputs import display_of
 from companion.settings import SettingsFile
 from ui import diagnosis, display
 

@@ -47,6 +47,8 @@ def _turn_detail(w: Words, round_: Round, turn: Turn) -> str:
         return w("Some moves were missed")
     if turn.stood:
         return w("Left standing: {why}", why=w(TITLES[turn.stood.code]))
+    if turn.inferred:
+        return w("Worked out, not seen")
     if turn.reasons:
         return reasons_sentence(w, turn.reasons)
     return w("Round {number}, move {move}", number=round_.number + 1, move=round_.turns.index(turn) + 1)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from companion.loop.announcements import announcements
 from companion.loop.commands import Pause
 from companion.loop.referee import Referee
-from companion.loop.replay import report
 from companion.loop.status import Camera
+from companion.reporting.announcements import announcements
+from companion.reporting.replay import report
 from tests.companion.presenter.seat import Seat
 from tests.tracker.table import ROUND, Table, tiles
 from vision.reading import Advice

@@ -3,11 +3,11 @@ from contextlib import closing
 
 import numpy as np
 
-from companion.loop.lookout import Lookout
 from companion.loop.recorder import Recorder
 from companion.loop.referee import Referee
-from companion.loop.replay import replay
 from companion.loop.status import About, Camera
+from companion.loop.vision_step import VisionStep
+from companion.reporting.replay import replay
 from hardware.fakes import FakeRecording
 from hardware.recordings import open_recording
 from tests.companion.loop.tables import differences, short_game
@@ -16,11 +16,11 @@ from tests.companion.loop.tables import differences, short_game
 def record(pictures, folder, limit=10**9, before=lambda: None):
     """Film each picture for a second and a half."""
     referee = Referee(camera=Camera.RUNNING)
-    lookout = Lookout(referee)
+    step = VisionStep(referee)
     with closing(Recorder(referee, folder, limit)) as recorder:
         before()
         for frame in FakeRecording([picture for picture in pictures for _ in range(8)], rate=5):
-            lookout.see(frame)
+            step.see(frame)
             recorder.consider(frame)
     return [notice.code for notice in referee.status.notices]
 

@@ -10,14 +10,14 @@ import pytest
 from companion.journal.calibration import Calibration
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_history
-from companion.loop.announcements import announcements
 from companion.loop.commands import ChangeSettings, Correct, Dismiss, EndGame, EnterMove, Pause, Rename, Undo
-from companion.loop.lookout import corners_in
-from companion.loop.outputs import signaller
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
+from companion.loop.vision_step import corners_in
 from companion.records.expectations import game_differences
 from companion.records.writing import record_of
+from companion.reporting.announcements import announcements
+from companion.reporting.outputs import signaller
 from companion.rules import Code, Move
 from companion.settings import SettingsFile, settings_path
 from companion.simulation import Cue, Simulation, Story

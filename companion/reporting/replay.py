@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from companion.history import Event, History, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration
 from companion.loop.gaps import Gap
-from companion.loop.lookout import Lookout
 from companion.loop.referee import Referee
 from companion.loop.status import Camera, Status
+from companion.loop.vision_step import VisionStep
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields, from_one, record_of, seconds
 from companion.tracker import Flag, Question
@@ -31,9 +31,9 @@ def follow(
             games.append(before)
 
     referee.listeners.append(keep_last_game)
-    lookout = Lookout(referee)
+    step = VisionStep(referee)
     for frame in frames:
-        lookout.see(frame)
+        step.see(frame)
     last = referee.status
     return [*games, last] if not games or (last.history and last.history.turns) else games
 

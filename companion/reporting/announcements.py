@@ -17,7 +17,6 @@ from companion.history import (
     Tiled,
     Undone,
 )
-from companion.loop.replay import flag_fields, question_fields
 from companion.loop.status import Camera, Status
 from companion.presenter.sentences import sentence
 from companion.records.results import standing_line, winners_line
@@ -31,6 +30,7 @@ from companion.records.writing import (
     tiling_fields,
     turn_fields,
 )
+from companion.reporting.replay import flag_fields, question_fields
 
 CAMERA = {
     Camera.RUNNING: "The camera is running.",

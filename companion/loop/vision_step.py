@@ -24,7 +24,7 @@ def corners_in(calibration: Calibration, size: tuple[int, int]) -> list[Array]:
     return [np.array(board) * scale for board in calibration.corners] if np.ptp(scale) < 0.01 else []
 
 
-class Lookout:
+class VisionStep:
     def __init__(self, referee: Referee) -> None:
         cv2.setNumThreads(1)  # the jobs are small, so more threads cost processor time and save none
         self.referee = referee
