@@ -24,7 +24,7 @@ from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
 from vision.render.scene import BoardScene
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
-from vision.render.table import open_box
+from vision.render.table_plan import open_box
 
 VIEW = 160  # millimetres, and pixels, across
 MOST = 40  # pieces in a view

@@ -5,6 +5,7 @@ Run as `python -m companion.bench.processes NAME FILM`, each prints its figures 
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 import tempfile
@@ -61,10 +62,13 @@ def planes(film: Path) -> Figures:
 
 
 def replay(film: Path) -> Figures:
-    from companion import cli
-
-    if status := cli.run(["replay", str(film), "--json"]):
-        sys.exit(status)
+    """The whole command, as a user would run it."""
+    sys.argv = ["companion", "replay", str(film), "--json"]
+    try:
+        runpy.run_module("companion", run_name="__main__")
+    except SystemExit as ending:
+        if ending.code:
+            raise
     return {}
 
 

@@ -207,7 +207,7 @@ class Sintra(Game):
 
     def placement_refusal(self, state: State, move: Move) -> Violation | None:
         board: Palace = state.boards[move.player]
-        player, source, colour, to = move[:4]
+        player, source, colour, to = move.player, move.source, move.colour, move.to
         if not move.takes:
             can = min(board.remaining(), default=STRIPS) < board.glazier
             return None if can else Violation(Code.GLAZIER, player, "at-start")

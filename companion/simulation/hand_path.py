@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from companion.rules import CENTRE, MARKER, Cell, Cells, Position
+from companion.rules.state import row_of
 from companion.simulation.staging import LID, Changes, Staging, edit_board, edit_cells, edit_heap, heap_of
 from companion.simulation.timeline import Edit, Gesture, Pose
 from vision.arrays import Point
@@ -109,7 +110,7 @@ class HandPath:
         stops: list[tuple[Point, dict[Cell, str | None]]] = []
         for cell in sorted(changes, key=lambda cell: (cell[0] == "floor", cell[1], cell[0], cell[2])):
             at = stage.cell(seat, cell)
-            row = (stop for stop in stops if any(other[:2] == cell[:2] for other in stop[1]))
+            row = (stop for stop in stops if any(row_of(other) == row_of(cell) for other in stop[1]))
             stop = next(row, None) or next((stop for stop in stops if math.dist(stop[0], at) < PALM), None)
             if stop is None:
                 stops.append(stop := (at, {}))

@@ -9,7 +9,7 @@ from companion.simulation.hand_path import HandPath
 from companion.simulation.staging import Staging, edit_board, edit_factory, edit_heap
 from vision.render.restless import Restless
 from vision.render.scene import Push
-from vision.render.table import pushed
+from vision.render.table_plan import pushed
 
 TRIES = 12  # at finding a place that is clear of everything else
 OFTEN = 0.8  # the share of its chances that a habit takes

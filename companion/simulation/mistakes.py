@@ -114,7 +114,7 @@ def split_take(stage: Staging, move: Move) -> Iterator[WrongTable]:
     first = put(stage, state, move, share)
     if gain(stage, first, player) != share or gain(stage, put(stage, state, move, share + 1), player) <= share:
         return
-    others = {other.to for other in game.placements(first, *move[:3]) if other.to != move.to and not other.keep}
+    others = {other.to for other in game.placements(first, *move.take) if other.to != move.to and not other.keep}
     for to in sorted(others | ({FLOOR} if "floor" in game.zones else set())):
         cells = game.cells(put(stage, first, move._replace(to=to), count - share), player)
         if len(cells) == len(game.cells(state, player)) + count:

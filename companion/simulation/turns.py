@@ -119,7 +119,7 @@ def second_thoughts(stage: Staging, move: Move, cue: Cue) -> bool:
     firsts = [
         other
         for other in game.legal_moves(state)
-        if (other[:3] == move[:3]) == changed and other.to != move.to and not other.keep and other.takes
+        if (other.take == move.take) == changed and other.to != move.to and not other.keep and other.takes
         if game.apply(state, other).phase is Phase.DRAFT
     ]
     if not firsts or not shows(stage, first := choose(game, state, stage.rng, firsts)):

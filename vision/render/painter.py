@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -18,9 +18,7 @@ from vision.render.scene import Hand, Loose, Scene
 from vision.render.seating import free_spot
 from vision.render.sprites import Lamp, Rect, Sprite, lay, shadow, stand
 from vision.render.surfaces import table_top
-
-if TYPE_CHECKING:
-    from vision.render.table import SimulatedTable
+from vision.render.table_plan import TablePlan
 
 CLOTH = 700.0  # millimetres of table top that are drawn; beyond, it is mirrored
 
@@ -48,7 +46,7 @@ def _on(pose: Array, art: Print | Look, at: Point, angle: float) -> Thing:
 class Painter:
     """Its canvas is the table with no hands and no noise, and reaches `margin` pixels beyond the picture each way."""
 
-    def __init__(self, table: "SimulatedTable", margin: tuple[int, int] = (0, 0)) -> None:
+    def __init__(self, table: TablePlan, margin: tuple[int, int] = (0, 0)) -> None:
         self._table, rng = table, table.random("studio")
         self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
         self._to_canvas = rigid(*margin)

@@ -6,7 +6,8 @@ import pytest
 from tests.vision.render.dealing import dealt, heap
 from vision.render.heaps import gaps
 from vision.render.scene import BoardScene, Hand, Light, Push
-from vision.render.table import BOXES, SimulatedTable
+from vision.render.table import SimulatedTable
+from vision.render.table_plan import BOXES
 
 SMALL = (960, 540)
 
