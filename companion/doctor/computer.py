@@ -41,7 +41,7 @@ def check_settings(file: SettingsFile) -> tuple[Finding, Settings]:
 
 def check_storage(folder: Path) -> Finding:
     from companion.journal.calibration import load_calibration
-    from companion.journal.stock import take_stock
+    from companion.journal.inventory import take_inventory
 
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
@@ -52,17 +52,17 @@ def check_storage(folder: Path) -> Finding:
         with tempfile.TemporaryFile(dir=nearest) as probe:
             probe.write(b"azul")
             probe.flush()
-        stock = take_stock(folder)
+        inventory = take_inventory(folder)
         load_calibration(folder)
     except CompanionError as error:
         return Finding.fault("storage", error)
     except OSError as error:
         fix = "Make this user its owner, or choose another folder with --data-dir."
         return Finding("storage", Health.FAULT, f"Cannot write in {folder}: {error.strerror}.", fix)
-    if stock.to_rescue:
+    if inventory.to_rescue:
         fix = "`companion play` rescues them, if it may read that file and the disk has room."
-        return Finding("storage", Health.FAULT, f"The games in {stock.to_rescue[0]} have not been rescued.", fix)
-    games = len(stock.games)
+        return Finding("storage", Health.FAULT, f"The games in {inventory.to_rescue[0]} have not been rescued.", fix)
+    games = len(inventory.games)
     return Finding("storage", Health.OK, f"{folder} holds {games} game{'s' * (games != 1)}; {free_mb} MB are free.")
 
 

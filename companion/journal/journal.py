@@ -26,9 +26,9 @@ from companion.journal.database import (
     set_aside,
 )
 from companion.journal.held import HeldGame
+from companion.journal.inventory import Inventory, leave, take_inventory
 from companion.journal.rescue import Rescue, readable, rescue
 from companion.journal.shelf import PastGame, Summary
-from companion.journal.stock import Stock, leave, take_stock
 
 LOCK_NAME = "games.lock"
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
@@ -54,7 +54,7 @@ class Journal:
         self._game: HeldGame | None = None
         self._waiting: list[HeldGame] = []
         self._rescues: dict[Path, Rescue] = {}  # whose games are waiting
-        self._stock_taken = False
+        self._inventory_taken = False
         self._log_due = True  # the log is to be emptied into the file
         try:
             self._open()
@@ -125,7 +125,7 @@ class Journal:
             if not (self.disk_full or self.folder.is_dir()):
                 raise StorageError(f"{self.problem} Choose another --data-dir.") from error
         try:
-            self._game = self._take_stock().unfinished
+            self._game = self._take_inventory().unfinished
         except NewerError:
             raise
         except (OSError, StorageError) as error:
@@ -153,8 +153,8 @@ class Journal:
     def _write_waiting(self) -> None:
         """All in one transaction, so that a rescue is either whole or tried again."""
         self._take_folder()
-        if not self._stock_taken:
-            self._take_stock()
+        if not self._inventory_taken:
+            self._take_inventory()
         connection = self._connection = self._connection or connect_to_write(self.path)
         with connection:
             connection.execute("BEGIN")
@@ -187,46 +187,46 @@ class Journal:
                 f"Another `companion play` is already using {self.folder}. Stop it, or choose another --data-dir."
             ) from None
 
-    def _take_stock(self) -> Stock:
+    def _take_inventory(self) -> Inventory:
         """Read what is stored, set it aside if it is damaged, and put rescued games in line to be written."""
         try:
-            stock = take_stock(self.folder)
+            inventory = take_inventory(self.folder)
         except DamagedError:
             if not self._lock.is_locked:
                 raise
             self._set_aside()
-            stock = take_stock(self.folder)
+            inventory = take_inventory(self.folder)
         for game in filter(None, (*self._waiting, self._game)):
-            stock.games.pop(game.old_id or 0, None)
-            stock.games |= {game.id: game} if game.id else {}
+            inventory.games.pop(game.old_id or 0, None)
+            inventory.games |= {game.id: game} if game.id else {}
         if self._lock.is_locked:
-            self._rescue(stock)
-            self._stock_taken = True
+            self._rescue(inventory)
+            self._inventory_taken = True
         self._games = {}
-        for game in stock.games.values():
+        for game in inventory.games.values():
             self._list(game)
-        return stock
+        return inventory
 
-    def _rescue(self, stock: Stock) -> None:
+    def _rescue(self, inventory: Inventory) -> None:
         """Also from a file that was set aside long ago, when the disk was full or by a release that found less."""
-        current = self._game or stock.unfinished
-        for path in stock.to_rescue:
+        current = self._game or inventory.unfinished
+        for path in inventory.to_rescue:
             try:
                 found = self._rescues[path] = rescue(path)
             except OSError:
                 continue  # it stays on the list, and `companion doctor` names it
-            added = stock.add(found.games)
+            added = inventory.add(found.games)
             if path == self.set_aside or (added and not self.set_aside):
                 self.set_aside, self.rescue_report = path, found.report
             self._waiting += added
         if current and current.id and self._rescues:
-            current = self._game or stock.games[current.id]
-            if current.id and current.id < max(stock.games):  # the game to resume must be the last
-                current.old_id, current.id, current.saved = current.old_id or current.id, max(stock.games) + 1, 0
-                stock.games = {game.id or 0: game for game in stock.games.values()}
+            current = self._game or inventory.games[current.id]
+            if current.id and current.id < max(inventory.games):  # the game to resume must be the last
+                current.old_id, current.id, current.saved = current.old_id or current.id, max(inventory.games) + 1, 0
+                inventory.games = {game.id or 0: game for game in inventory.games.values()}
                 self._note(current)
         for game in self._waiting:
-            if game is not (current or stock.unfinished) and not game.summary.left:
+            if game is not (current or inventory.unfinished) and not game.summary.left:
                 leave(game)
 
     def _set_aside(self) -> None:
@@ -234,7 +234,7 @@ class Journal:
         if self._connection:
             close_without_writing(self._connection, self.path)  # Windows cannot rename a file that is open
             self._connection = None
-        self._stock_taken = False
+        self._inventory_taken = False
         self.set_aside = set_aside(self.path)
         for game in filter(None, (*self._waiting, self._game)):
             game.saved, game.old_id = 0, None

@@ -15,7 +15,7 @@ from companion.journal.shelf import awaiting_rescue, list_entries, list_games, o
 
 
 @dataclass
-class Stock:
+class Inventory:
     games: dict[int, HeldGame] = field(default_factory=dict)  # with their entries only where those may be needed
     to_rescue: list[Path] = field(default_factory=list)  # newest first
 
@@ -50,24 +50,24 @@ def leave(game: HeldGame) -> HeldGame:
     return game
 
 
-def take_stock(folder: Path) -> Stock:
+def take_inventory(folder: Path) -> Inventory:
     """Changes nothing. Raises DamagedError if any event is missing or garbled, or the last game cannot be resumed."""
     with opened(folder) as connection:
-        stock = Stock(to_rescue=awaiting_rescue(folder, connection))
+        inventory = Inventory(to_rescue=awaiting_rescue(folder, connection))
         if connection is None:
-            return stock
-        stock.games = {past.id: HeldGame(past.started, past.summary, id=past.id) for past in list_games(connection)}
-        _check_events(connection, stock.games)
-        last = stock.unfinished
-        for number, game in stock.games.items():
-            if stock.to_rescue or game is last:
+            return inventory
+        inventory.games = {past.id: HeldGame(past.started, past.summary, id=past.id) for past in list_games(connection)}
+        _check_events(connection, inventory.games)
+        last = inventory.unfinished
+        for number, game in inventory.games.items():
+            if inventory.to_rescue or game is last:
                 game.entries = list_entries(connection, number)
                 game.saved = len(game.entries)
         if last and len(events := readable(last.entries)[0]) < len(last.entries):
             if json.loads(last.entries[len(events)])["version"] > stored.VERSION:
                 raise NewerError(folder / FILE_NAME)
             raise ValueError("the last game makes no sense")
-    return stock
+    return inventory
 
 
 def _check_events(connection: sqlite3.Connection, games: dict[int, HeldGame]) -> None:
