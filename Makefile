@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-warn-conflicts --prefer-binary
 
-.PHONY: help demo test lint bench accuracy setup clean
+.PHONY: help demo test lint bench accuracy boot setup clean
 
 help:
 	@echo "make demo      watch the referee follow a simulated table"
@@ -11,6 +11,7 @@ help:
 	@echo "make lint      run ruff, mypy and import-linter"
 	@echo "make bench     measure this machine's speed"
 	@echo "make accuracy  referee simulated messy games and count the errors"
+	@echo "make boot      as root: install and check the appliance in a virtual machine"
 	@echo "make setup     only install $(BIN)/companion"
 	@echo "make clean     remove $(VENV) and the caches; stored games stay"
 
@@ -24,6 +25,7 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.product
@@ -31,6 +33,11 @@ bench: $(VENV)/.product
 
 accuracy: $(VENV)/.product
 	$(BIN)/python benchmarks/accuracy.py $(ARGS)
+
+boot: $(VENV)/.product
+	@scripts/system-packages.sh git mmdebstrap debian-archive-keyring e2fsprogs qemu-system-x86 qemu-utils tesseract-ocr
+	$(INSTALL) --editable ".[boot]"
+	$(BIN)/python -m scripts.boot $(ARGS)
 
 setup: $(VENV)/.product
 	@scripts/system-packages.sh libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 \

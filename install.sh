@@ -117,6 +117,7 @@ install_units() {
 }
 
 switch_over() {
+    trap '' HUP # the service takes over the console, on which this may be running
     sync
     ln -sfn "$(basename "$release")" "$product/next"
     trap - EXIT
