@@ -99,7 +99,7 @@ class DraftArea:
         self.factories = factories
         self.mats = mats or [Disc((m.centre[0] + shift[0], m.centre[1] + shift[1]), m.radius) for m in self.mats]
         if table or shift.any():
-            self.centre.leftovers, self._leftovers = np.zeros((0, 2)), None
+            self.centre.leftovers, self._leftovers, self._backdrop = np.zeros((0, 2)), None, None
         self._lay()
         return seen
 
@@ -115,7 +115,7 @@ class DraftArea:
         self.centre.put(self.table, self.factories, self.mats)
         reach = self.factories[0].radius + 25
         low, high = self.centre.shape.min(axis=0) - reach, self.centre.shape.max(axis=0) + reach
-        self._backdrop = Backdrop(self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self._backdrop = Backdrop(self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]), self._backdrop)
         self._leftovers = self._leftovers or Leftovers(self._layout, self.table, self.factories)
 
     # What is on them

@@ -8,12 +8,11 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.draft.patch import UNIT_GAIN
 from vision.geometry.plane import Plane, rigid
 from vision.motion.steady import SteadyPicture
-from vision.nets.network import balanced
 
 SCALE = 0.2  # pixels a millimetre
+DARKEST = 0.04  # of white: added to every level, so that noise in the dark is no detail
 # The rest are in log brightness.
 OTHER_COLOUR = 0.12  # any one colour against the mean of the three
 OTHER_DETAIL = 0.2  # against the median of the 50 mm around
@@ -28,7 +27,6 @@ GHOST = 0.8  # an outline that is fainter than this against the ground's is of s
 MOST_SHARE = 0.6  # when more than this differs, it is another lamp or another cloth
 _WIDE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 35 mm: wider than a piece, narrower than a wrist
 _NEAR = np.ones((3, 3), np.uint8)
-_LOG = np.log(np.arange(256, dtype=np.float32) + 8)
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
@@ -50,12 +48,20 @@ def compare(view: Array, other: Array) -> tuple[Array, Picture]:
 def log_view(view: SteadyPicture, table: Plane, corner: Point, size: tuple[int, int], white: Array) -> Array:
     """So many pixels of the table at SCALE, in log brightness."""
     coarse = view.coarse(table.homography @ rigid(*corner, scale=1 / SCALE), size)
-    return cv2.blur(cv2.LUT(balanced(coarse, 1.15 * white), _LOG), (2, 2))
+    levels = np.log(np.arange(256)[:, None, None] / np.maximum(white, 8) + DARKEST).astype(np.float32)
+    return cv2.blur(cv2.LUT(coarse, levels), (2, 2))
+
+
+def _coarse_edges(view: Array) -> Array:
+    """Edges with a cloth's pattern averaged out."""
+    return cv2.morphologyEx(cv2.blur(view, (5, 5)), cv2.MORPH_GRADIENT, _NEAR)
 
 
 class Backdrop:
-    def __init__(self, table: Plane, corner: Point, size: Point) -> None:
-        self.table, self._corner = table, corner
+    def __init__(self, table: Plane, corner: Point, size: Point, earlier: "Backdrop | None" = None) -> None:
+        """It takes over what an `earlier` one knows of the same table."""
+        self.table, self._corner = table, (round(corner[0] * SCALE) / SCALE, round(corner[1] * SCALE) / SCALE)
+        self._earlier = earlier if earlier is None or earlier._ground is not None else earlier._earlier
         self._size = 2 * round(size[0] * SCALE / 2), 2 * round(size[1] * SCALE / 2)
         self._ground: Array | None = None  # the table with no arm and no shadow
         self._arms: Array = np.zeros(self._size[::-1], bool)
@@ -65,7 +71,7 @@ class Backdrop:
 
     def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         view = log_view(picture, self.table, self._corner, self._size, white)
-        ground = view if self._ground is None else self._ground
+        ground = self._first_ground(view) if self._ground is None else self._ground
         light, odd = compare(view, ground)
         arms = self._reaching(odd, view, ground)
         plain = 1 - cv2.dilate(np.maximum(odd, arms.astype(np.uint8)), _NEAR).astype(np.float32)
@@ -81,6 +87,14 @@ class Backdrop:
         near_arms = cv2.dilate(arms.astype(np.uint8), _WIDE) > 0
         self._ground = np.where(near_arms[..., None], ground, unshaded)
         self._arms, self._last, self._time = arms, view, time
+
+    def _first_ground(self, view: Array) -> Array:
+        earlier, self._earlier = self._earlier, None
+        if earlier is None or earlier._ground is None:
+            return view
+        x, y = np.subtract(earlier._corner, self._corner) * SCALE
+        shift, rest = np.array([[1, 0, x], [0, 1, y]]), view - np.float32(np.median(earlier._light))
+        return cv2.warpAffine(earlier._ground, shift, self._size, rest, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT)
 
     @staticmethod
     def _spread(light: Array, plain: Array) -> Array:
@@ -104,9 +118,7 @@ class Backdrop:
             if at_edge and area >= LEAST_AREA_MM * SCALE**2:
                 own = (labels == label).astype(np.uint8)
                 outline = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, _NEAR) > 0
-                now, before = (
-                    cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _NEAR)[outline].sum() for each in (view, ground)
-                )
+                now, before = (_coarse_edges(each)[outline].sum() for each in (view, ground))
                 arms |= (own > 0) & (now > GHOST * before)
         return arms
 
@@ -116,11 +128,10 @@ class Backdrop:
         hidden: Array = self._arms[rows.clip(0, self._size[1] - 1), columns.clip(0, self._size[0] - 1)]
         return hidden
 
-    def shade(self, corner: Point, size: tuple[int, ...], scale: float) -> Picture | None:
+    def shade(self, corner: Point, size: tuple[int, ...], scale: float) -> Array | None:
         """See `patch.Shade`."""
         left, top = (np.subtract(corner, self._corner) * SCALE).clip(0).astype(int)
         own = self._light[top : top + round(size[1] * SCALE / scale), left : left + round(size[0] * SCALE / scale)]
         if not own.size or np.abs(own).max() < EVEN_LIGHT:
             return None
-        gains = cv2.convertScaleAbs(np.exp(-own), alpha=UNIT_GAIN)
-        return cv2.cvtColor(cv2.resize(gains, (size[0], size[1])), cv2.COLOR_GRAY2BGR)
+        return cv2.resize(np.exp(-own), (size[0], size[1]))

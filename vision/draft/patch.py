@@ -9,14 +9,13 @@ from vision.arrays import Array, Picture, Point
 from vision.games.layout import Layout, Translucent
 from vision.geometry.plane import Plane, rectangle
 from vision.nets import loose
-from vision.nets.network import balanced
+from vision.nets.network import WHITE, balanced
 
 APART_MM = 17.0  # the least distance between the middles of two pieces
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
-UNIT_GAIN = 64
 
 # For a view's corner, its size in pixels and its scale: the gains that undo the shadows on it, or None if it has none.
-Shade = Callable[[Point, tuple[int, ...], float], Picture | None]
+Shade = Callable[[Point, tuple[int, ...], float], Array | None]
 
 
 class Patch:
@@ -37,7 +36,11 @@ class Patch:
         """Bring `spots` and `p` up to date, and say whether they were worked out anew."""
         view = self._table.flatten(picture, self._corner, self._size, loose.SCALE, self._layout.piece_height)
         gain = shade(self._corner, view.shape[1::-1], loose.SCALE) if shade else None
-        view = balanced(view, white) if gain is None else cv2.multiply(balanced(view, white), gain, scale=1 / UNIT_GAIN)
+        if gain is None:
+            view = balanced(view, white)
+        else:  # in one step, so that nothing burns out on the way
+            gains = cv2.merge([gain * float(WHITE / max(level, 8)) for level in white])
+            view = cv2.multiply(view, gains, dtype=cv2.CV_8U)
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
             return False

@@ -28,6 +28,14 @@ class BoardEvidence:
     def seen(self) -> tuple[Tiles, ...]:
         return tuple(row.seen for rows in self.rows.values() for row in rows)
 
+    @property
+    def floor_hidden(self) -> bool:
+        """Whether none of the row in which the marker would lie is in view."""
+        if self._marker_row is None:
+            return False
+        zone, number = self._marker_row
+        return self.rows[zone][number].hidden > 0 and not self.rows[zone][number].cells
+
     def misreading(self, misreads: Mapping[RowName, tuple[Tiles, Tiles]]) -> "BoardEvidence":
         """The same board, with these rows known to show some tiles wrongly and to lack others."""
         if not misreads:

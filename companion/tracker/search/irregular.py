@@ -102,12 +102,12 @@ class IrregularMoves:
         for move in game.placements(state, *take.take):
             if takes_marker:
                 after = game.apply(state._replace(marker=move.player), move)._replace(marker=None)
-                prior = self._oversight(centre.marker if centre else 0.0)
+                prior = self._oversight(centre.marker if centre else 0.0, seen)
                 yield self._leading_to(move, after, prior, Violation(Code.MARKER_NOT_TAKEN, move.player))
             if move.to in self._gains[take.player]:
                 yield from self._ill_finished(move, seen)
                 for left in range(1, count):
-                    yield from self._short(move, left)
+                    yield from self._short(move, left, seen)
         if not self._model.shows_breakage and (violation := game.refusal(state, take)):
             yield self._leading_to(take, game.apply(state, take), PRIOR.unseen_mistake, violation)
 
@@ -121,7 +121,7 @@ class IrregularMoves:
             botched = self._leading_to(move, after, PRIOR.mistake, fault.violation)
             yield botched._replace(misfit=self._fit.shortfall(after, move.player), wrong=fault.wrong, right=fault.right)
 
-    def _short(self, move: Move, left: int) -> Iterator[IrregularMove]:
+    def _short(self, move: Move, left: int, seen: BoardEvidence) -> Iterator[IrregularMove]:
         """All but `left` tiles were placed. Those are still in the hand, or were never taken."""
         rest, centre = (move.colour,) * left, self._observation.centre
         after = self._game.apply(_fewer(self._state, move, rest), move._replace(jokers=None))
@@ -133,19 +133,21 @@ class IrregularMoves:
             row = self._observation.factories[move.source]
             where = move.source if row and move.colour in row.seen else CENTRE
         plain = centre and where == CENTRE and centre.seen == state.centre
-        prior = self._oversight(centre.as_read((), after.centre) / left if centre and plain else 0.0)
+        prior = self._oversight(centre.as_read((), after.centre) / left if centre and plain else 0.0, seen)
         line = None if move.to == FLOOR else move.to
         violation = Violation(Code.TILES_LEFT_BEHIND, move.player, "", line, None, where, move.colour, count=left)
         expected = under_way.expected._replace(state=state, leftovers=leftovers)
         yield IrregularMove(move, self._state, expected, prior, violation)
 
-    def _oversight(self, sureness: float) -> float:
+    def _oversight(self, sureness: float, seen: BoardEvidence) -> float:
         """The cost of supposing that something was left in the centre, where it is seen this surely.
 
-        Where broken pieces leave the table, no board bears the centre out. Its own record has to.
+        Where broken pieces leave the table or the floor is out of view, no board bears the centre out. Its own
+        record has to.
         """
         well_counted = self._search.priors.hints.true_centre and sureness >= PLAIN.left_in_centre
-        return PRIOR.lone_oversight if well_counted and not self._model.shows_breakage else PRIOR.oversight
+        borne_out = self._model.shows_breakage and not seen.floor_hidden
+        return PRIOR.lone_oversight if well_counted and not borne_out else PRIOR.oversight
 
     # Tiles where no legal move would put them
 
