@@ -78,10 +78,13 @@ def jumble(rng: Generator, size: Point, scale: float) -> Array:
     return pen.picture
 
 
-def components(rng: Generator) -> Components:
-    game = str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
+def components(rng: Generator, game: str | None = None) -> Components:
+    game = game or str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
     if game == "classic":
-        looks = tile_set(rng, tile_art.glazes(rng), int(rng.integers(1 << 31)))
+        glazes = tile_art.glazes(rng)
+        looks = tile_set(
+            rng, tile_art.patterned(glazes, rng) if rng.random() < 0.3 else glazes, int(rng.integers(1 << 31))
+        )
         plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
         return Components(looks, plate, None, m.TILE_HEIGHT, classic=True)
     box = open_box("nine-row" if game == "counters" else game, rng, 2)
@@ -184,11 +187,11 @@ def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> li
     return [np.dstack([turn.apply(view), turn.apply(hidden)])[None], facts, labels[None]]
 
 
-def examples(rng: Generator) -> Iterator[list[Array]]:
+def examples(rng: Generator, game: str | None = None) -> Iterator[list[Array]]:
     """Endless views (BGR, and where hands are), leans and pieces."""
     while True:
         stray = board_art.BoardArt(rng).finish(rng, None) if rng.random() < 0.3 else clutter.place_mat(rng)
         for _ in range(6):
-            kit, hand = components(rng), arm(rng)
+            kit, hand = components(rng, game), arm(rng)
             for _ in range(4):
                 yield photograph(rng, kit, hand, stray)

@@ -79,6 +79,11 @@ def test_a_wall_tile_from_a_line_that_was_not_full():
     assert flagged(table) == ("wrong-wall-cell", 1) and table.flag.violation.kind == "not-full"
 
 
+def test_a_lone_tile_of_the_last_move_that_goes_to_the_wall_is_not_taken_to_have_gone_to_the_floor():
+    table = played([*ROUND[:6], (0, CENTRE, "white", 0), (1, CENTRE, "red", 2)]).tidy().wait().tile(1, 2)
+    assert flagged(table) == ("wrong-wall-cell", 1) and table.moves[-1] == (1, CENTRE, "red", 2)
+
+
 def test_five_tiles_on_a_factory():
     table = Table(deal="RRRBY BBYY KKWR YYYY WBKK")
     assert flagged(table) == ("misdeal", None) and table.flag.source == 0

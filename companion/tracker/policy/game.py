@@ -19,7 +19,7 @@ from companion.tracker.policy.deals import DealPolicy
 from companion.tracker.policy.depth import DepthPolicy
 from companion.tracker.policy.memory import HintMemory
 from companion.tracker.policy.misdeals import judge_deal
-from companion.tracker.policy.mistakes import judge_tiling, judge_turn
+from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.setup import ask_what_matters, learn_setup
@@ -112,7 +112,12 @@ class GamePolicy:
         return observation.whole or not (self.lost or self._reserve.exhausted(self._situation.now))
 
     def _widen(self, search: HypothesisSearch) -> Decisions:
-        if self._worth_searching(search.observation):
+        """Tiling gone wrong is not explained away by rewriting the round's last move."""
+        forgiven, players = self.misreads.forgiven(Pardon.BLAME), range(search.history.players)
+        tiled_wrongly = search.agreed().state.phase is not Phase.DRAFT and any(
+            tiling_fault(search, player, forgiven) for player in players
+        )
+        if self._worth_searching(search.observation) and not tiled_wrongly:
             yield from self._depth.widen(search, self._deals.looks, self.lost, self.blind)
 
     def _trusted(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:

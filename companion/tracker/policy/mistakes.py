@@ -118,7 +118,7 @@ def _marks(
 # Tiling
 
 
-def _tiling_fault(search: HypothesisSearch, player: int, forgiven: Container[Mismatch]) -> BoardFault | None:
+def tiling_fault(search: HypothesisSearch, player: int, forgiven: Container[Mismatch]) -> BoardFault | None:
     expected, seen = search.agreed(), search.observation.boards[player]
     tidying = expected.tidying[player]
     return search.fit.model.tiling_fault(expected.state, player, seen, tidying, forgiven) if seen and tidying else None
@@ -130,7 +130,7 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         topic = Topic(Trouble.TILING, player)
         if seen is None or situation.history is not history:
             continue
-        if (fault := _tiling_fault(search, player, forgiven)) is None:
+        if (fault := tiling_fault(search, player, forgiven)) is None:
             yield from flags.clear(situation, topic)
             continue
         after = state._replace(boards=replaced(state.boards, player, fault.board))

@@ -13,6 +13,7 @@ LINES = 4  # the fifth ends at the board's border
 CORNER, SIDE = (2.0, 82.0), 104  # millimetres: the square that holds their open ends
 IN_LINE = 8.0  # millimetres from where the next space would be
 SURE = 0.7
+AS_CELL = 0.9  # a less sure one counts if the cells' network sees the same tile there this surely
 HAND_REACH = 34.0  # millimetres: nearer than this to a covered cell, a tile may be in the fingers, or be a finger
 
 _ENDS = np.array([m.CELLS.index(("lines", row, 0)) for row in range(LINES)])
@@ -48,6 +49,11 @@ def _tiles_beyond(view: cells.View, rows: list[int]) -> dict[int, Array]:
     for spot, sure, tile in zip(pieces.spots, pieces.sure, pieces.tiles, strict=True):
         misses = np.abs(_BEYOND[rows] - CORNER - spot / loose.SCALE).max(axis=1)
         bare = hands[int(spot[1]), int(spot[0])] < 0.5
-        if bare and misses.min() < IN_LINE and sure * tile[: len(m.COLOURS)].max() > SURE:
-            tiles[rows[misses.argmin()]] = np.append(sure * tile, 1 - sure)
+        row, colour = rows[misses.argmin()], int(tile.argmax())
+        if not bare or misses.min() >= IN_LINE or colour >= len(m.COLOURS):
+            continue
+        if sure * tile[colour] > SURE:
+            tiles[row] = np.append(sure * tile, 1 - sure)
+        elif (p := view.name(_ENDS[[row]], _BEYOND[row, 0] - cells.MIDDLES[_ENDS[row], 0])[0][0])[colour] > AS_CELL:
+            tiles[row] = p[:-1] / p[:-1].sum()
     return tiles
