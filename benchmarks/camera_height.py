@@ -15,7 +15,7 @@ MARGINAL = 1.2  # pixels a millimetre; any tilt takes the far side of the table 
 
 
 @dataclass(frozen=True)
-class Camera:
+class CameraModule:
     name: str
     size: tuple[int, int]
     degrees: float  # across the picture's longer side
@@ -27,11 +27,11 @@ class Camera:
 
 
 CAMERAS = (
-    Camera("Module 3", (2304, 1296), 66),
-    Camera("Module 3 Wide", (2304, 1296), 102),
-    Camera("Module 2", (3280, 2464), 62.2),
-    Camera("HQ, 6 mm lens", (2028, 1520), math.degrees(2 * math.atan(6.287 / 2 / 6))),  # a sensor 6.287 mm wide
-    Camera("1080p webcam, 70°", (1920, 1080), 70),
+    CameraModule("Module 3", (2304, 1296), 66),
+    CameraModule("Module 3 Wide", (2304, 1296), 102),
+    CameraModule("Module 2", (3280, 2464), 62.2),
+    CameraModule("HQ, 6 mm lens", (2028, 1520), math.degrees(2 * math.atan(6.287 / 2 / 6))),  # a sensor 6.287 mm wide
+    CameraModule("1080p webcam, 70°", (1920, 1080), 70),
 )
 
 
@@ -46,7 +46,7 @@ def width_in_view(game: str, players: int, size: tuple[int, int]) -> float:
     return float(np.percentile(widths, ROOMY))
 
 
-def entry(game: str, players: int, camera: Camera) -> str:
+def entry(game: str, players: int, camera: CameraModule) -> str:
     centimetres = 5 * math.ceil(width_in_view(game, players, camera.size) / camera.spread / 50)
     resolution = round(camera.size[0] / (10 * centimetres * camera.spread), 1)
     text = f"{centimetres} ({resolution})"

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from training import people
-from training.photography import Shot, tile_set
+from training.photography import Photo, tile_set
 from vision.arrays import Array
 from vision.games.classic import cells
 from vision.games.classic import measures as m
-from vision.render.box import Look, Print, Standing
+from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.classic import tile_art
 from vision.render.classic.board_art import BoardArt
 from vision.render.classic.box import score_cube
@@ -67,7 +67,7 @@ def position(rng: Generator, grey: bool) -> Array:
     return labels
 
 
-def set_tiles(rng: Generator, labels: Array, looks: list[Look]) -> tuple[list[Standing], Array]:
+def set_tiles(rng: Generator, labels: Array, looks: list[Solid]) -> tuple[list[PlacedSolid], Array]:
     """Tiles as tidily or as carelessly as one player leaves them, and the middle of each cell's tile."""
     care, drift = rng.uniform(0.3, 2.3), rng.normal(0, 0.5, 2)
     # Some push the tiles on their floor together, and then they do not keep to its spaces.
@@ -85,14 +85,14 @@ def set_tiles(rng: Generator, labels: Array, looks: list[Look]) -> tuple[list[St
         room = gaps(places, placed, looks[0].size - 1) if len(placed) else np.zeros(1)
         x, y, angle = place = places[np.minimum(room, 0).argmax()]
         placed, middles[index] = np.vstack([placed, place]), (x, y)
-        pieces.append(Standing(looks[labels[index]], (x, y), angle))
+        pieces.append(PlacedSolid(looks[labels[index]], (x, y), angle))
     if rng.random() < 0.4:
-        pieces.append(Standing(CUBE, (rng.uniform(15, 235), m.TRACK_Y[4]), rng.uniform(0, 90)))
+        pieces.append(PlacedSolid(CUBE, (rng.uniform(15, 235), m.TRACK_Y[4]), rng.uniform(0, 90)))
     return pieces, middles
 
 
-def paint(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Array) -> tuple[Shot, Array, Array]:
-    shot, labels = Shot.of(rng, (-12, 10), (274, 250)), position(rng, grey)
+def paint(rng: Generator, board: Print, looks: list[Solid], grey: bool, cloth: Array) -> tuple[Photo, Array, Array]:
+    shot, labels = Photo.of(rng, (-12, 10), (274, 250)), position(rng, grey)
     shot.cover(cloth, 1.0)
     lay(board, shot.plane, MIDDLE, 0).paint(shot.picture)
     if rng.random() < 0.3:
@@ -102,7 +102,7 @@ def paint(rng: Generator, board: Print, looks: list[Look], grey: bool, cloth: Ar
     return shot, labels, middles
 
 
-def cut_off(shot: Shot) -> None:
+def cut_off(shot: Photo) -> None:
     """Black out what lies beyond an edge of the picture."""
     rng, (height, width) = shot.rng, shot.hidden.shape
     turn = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
@@ -130,7 +130,7 @@ def floor_patches(rng: Generator, labels: Array, middles: Array) -> tuple[Array,
     return slides, shares, shifts
 
 
-def photograph(painted: Shot, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
+def photograph(painted: Photo, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
     rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
     if rng.random() < 0.36:
         shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-40, 290), rng.uniform(60, 280)))
@@ -140,7 +140,7 @@ def photograph(painted: Shot, labels: Array, middles: Array, hands: list[Print],
     if rng.random() < 0.1:
         cut_off(shot)
     plane = shot.as_measured(MIDDLE, rng.uniform(0.2, 1.3))
-    view = cells.View.of(shot.picture, plane, white if rng.random() < 0.2 else None)
+    view = cells.CellView.of(shot.picture, plane, white if rng.random() < 0.2 else None)
     slides, shares, shifts = floor_patches(rng, labels, middles)
     hidden = cv2.blur(plane.flatten(shot.hidden, cells.CORNER, cells.SIZE, 1.0, m.TILE_HEIGHT), (19, 19))
     columns, rows = np.round(cells.MIDDLES + np.outer(slides, (1, 0)) - cells.CORNER).astype(int).T

@@ -7,16 +7,16 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.photography import Shot, tile_set
+from training.photography import Photo, tile_set
 from vision.arrays import Array, Point
 from vision.games.classic import measures as m
 from vision.games.nine_row.measures import GLASS
 from vision.geometry.plane import project, rigid
 from vision.nets.loose import SCALE, STEEPEST
-from vision.nets.network import Turn, balanced, turned_leans
+from vision.nets.network import Flips, balanced, turned_leans
 from vision.reading import MARKER
 from vision.render import clutter
-from vision.render.box import Look, Print, Standing
+from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.classic import board_art, tile_art
 from vision.render.hands import arm
 from vision.render.heaps import gaps
@@ -35,8 +35,8 @@ COLOURS = {
 
 
 @dataclass(frozen=True)
-class Components:
-    looks: list[Look]
+class LooseSet:
+    looks: list[Solid]
     factory: Print
     mat: Print | None
     height: float  # at which the reader flattens
@@ -44,7 +44,7 @@ class Components:
     sheet: Print | None = None  # the half of a nine-row board that has the broken glass
 
 
-def counter(rng: Generator, size: float, height: float, corner: float) -> Look:
+def counter(rng: Generator, size: float, height: float, corner: float) -> Solid:
     """Somebody's own piece: a button, a poker chip, a sweet."""
     colour = any_ink(rng) if rng.random() < 0.8 else rng.uniform(205, 240) + rng.uniform(-8, 8, 3)
     pen = Pen((20, 20), 4, colour, (10, 10))
@@ -53,7 +53,7 @@ def counter(rng: Generator, size: float, height: float, corner: float) -> Look:
     elif rng.random() < 0.2 or height < 1.5:
         pen.fill(any_ink(rng), *around([(0, -2), (rng.uniform(4, 7), 0), (0, 2)], int(rng.integers(3, 7))))
     opacity = rng.uniform(0.5, 0.9) if height > 3 and rng.random() < 0.2 else 1.0
-    return Look(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, opacity)
+    return Solid(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, opacity)
 
 
 def jumble(rng: Generator, size: Point, scale: float) -> Array:
@@ -78,7 +78,7 @@ def jumble(rng: Generator, size: Point, scale: float) -> Array:
     return pen.picture
 
 
-def components(rng: Generator, game: str | None = None) -> Components:
+def components(rng: Generator, game: str | None = None) -> LooseSet:
     game = game or str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
     if game == "classic":
         glazes = tile_art.glazes(rng)
@@ -86,7 +86,7 @@ def components(rng: Generator, game: str | None = None) -> Components:
             rng, tile_art.patterned(glazes, rng) if rng.random() < 0.3 else glazes, int(rng.integers(1 << 31))
         )
         plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
-        return Components(looks, plate, None, m.TILE_HEIGHT, classic=True)
+        return LooseSet(looks, plate, None, m.TILE_HEIGHT, classic=True)
     box = open_box("nine-row" if game == "counters" else game, rng, 2)
     if game == "counters":
         shape = rng.uniform(14, 22), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
@@ -95,7 +95,7 @@ def components(rng: Generator, game: str | None = None) -> Components:
         looks = [box.look(colour) for colour in COLOURS[game]]
     plate = board_art.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
     sheet = box.board(0, BoardScene())[0][0].print if game != "sintra" and rng.random() < 0.4 else None
-    return Components(looks, plate, box.centre_mat, rng.uniform(2, 7), sheet=sheet)
+    return LooseSet(looks, plate, box.centre_mat, rng.uniform(2, 7), sheet=sheet)
 
 
 def pile(rng: Generator, placed: Array, middle: Array, reach: float, count: int, size: float) -> Array:
@@ -116,7 +116,7 @@ def pile(rng: Generator, placed: Array, middle: Array, reach: float, count: int,
     return placed
 
 
-def lay_out(shot: Shot, kit: Components) -> Array:
+def lay_out(shot: Photo, kit: LooseSet) -> Array:
     """Paint some factories and perhaps a mat, and return where pieces stand."""
     rng, size, radius = shot.rng, kit.looks[0].size, kit.factory.size[0] / 2
     placed, discs = np.empty((0, 3)), list[tuple[Array, float]]()
@@ -137,8 +137,8 @@ def lay_out(shot: Shot, kit: Components) -> Array:
     return placed
 
 
-def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> list[Array]:
-    shot, middle = Shot.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
+def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list[Array]:
+    shot, middle = Photo.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
 
     def outskirts(distance: float) -> Point:
         x, y = project(rigid(*middle, rng.uniform(0, 360)), [(distance, 0)])[0]
@@ -161,12 +161,12 @@ def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> li
         placed = lay_out(shot, kit)
     shares = rng.dirichlet(np.full(len(kit.looks), 0.9))
     kinds = rng.choice(len(kit.looks), len(placed), p=shares)
-    pieces = [Standing(kit.looks[kind], (x, y), angle) for kind, (x, y, angle) in zip(kinds, placed, strict=True)]
+    pieces = [PlacedSolid(kit.looks[kind], (x, y), angle) for kind, (x, y, angle) in zip(kinds, placed, strict=True)]
     others = []
     if rng.random() < 0.12:
         at, look = outskirts(rng.uniform(30, 100)), (clutter.drink, clutter.phone)[rng.integers(2)](rng)
         if not pieces or np.linalg.norm(placed[:, :2] - at, axis=1).min() > 75:
-            others.append(Standing(look, at, rng.uniform(0, 360)))
+            others.append(PlacedSolid(look, at, rng.uniform(0, 360)))
     shot.set_out(pieces + others)
     if rng.random() < 0.2:
         shot.reach(hand, outskirts(rng.uniform(0, 130)))
@@ -176,7 +176,7 @@ def photograph(rng: Generator, kit: Components, hand: Print, stray: Print) -> li
     view = balanced(plane.flatten(shot.picture, (0, 0), (VIEW, VIEW), SCALE, kit.height), white)
     hidden = plane.flatten(shot.hidden, (0, 0), (VIEW, VIEW), SCALE, kit.height)
     lean = plane.lean([middle])
-    turn, covered = Turn.of(lean[0]), cv2.blur(hidden, (17, 17))
+    turn, covered = Flips.of(lean[0]), cv2.blur(hidden, (17, 17))
     labels = np.full((MOST, 4), -999, np.float32)  # x, y, which tile (or -1), the share that is hidden
     for label, piece, kind in zip(labels, pieces, kinds, strict=False):
         spot = plane.millimetres(shot.plane.pixels([piece.at], piece.look.height), kit.height)[0] * SCALE

@@ -11,17 +11,17 @@ from vision.arrays import Array, Picture, Point
 from vision.games.classic import measures as m
 from vision.geometry.plane import Lens, Plane, rectangle, rigid
 from vision.reading import MARKER
-from vision.render.box import Look, Print, Standing
+from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.classic import tile_art
 from vision.render.hands import Reach
 from vision.render.pen import clouds
 from vision.render.seating import look_at
-from vision.render.sprites import Lamp, bounds, lay, shadow, stand
+from vision.render.sprites import TableLamp, bounds, lay, shadow, stand
 
 TILES = (*m.COLOURS, MARKER)
 
 
-def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> list[Look]:
+def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> list[Solid]:
     """The five tiles and the marker, which older boxes make of card."""
     size, height, corner = rng.uniform(19.2, 21.6), rng.uniform(6, 10.2), rng.uniform(1.2, 3.6)
     looks = []
@@ -30,14 +30,14 @@ def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> 
         if name in ("yellow", "black") and rng.random() < 0.05:
             glaze = replace(glaze, pattern=glaze.body)
         face = tile_art.face(name, glaze, design, corner, rng.uniform(0.84, 1.04))
-        looks.append(Look(face, tuple(glaze.body), size, height))
+        looks.append(Solid(face, tuple(glaze.body), size, height))
     if rng.random() < 0.2:
         looks[-1] = replace(looks[-1], height=rng.uniform(1.5, 3), size=rng.uniform(19, 24))
     return looks
 
 
 @dataclass
-class Shot:
+class Photo:
     """A picture being painted."""
 
     rng: Generator
@@ -47,7 +47,7 @@ class Shot:
     scale: float  # pixels a millimetre, along the best direction
 
     @staticmethod
-    def of(rng: Generator, corner: Point, size: Point) -> "Shot":
+    def of(rng: Generator, corner: Point, size: Point) -> "Photo":
         """A camera somewhere above this rectangle."""
         tilt = rng.uniform(*((0, 22), (0, 40), (25, 55), (45, 68))[rng.choice(4, p=(0.3, 0.25, 0.3, 0.15))])
         scale = max(np.exp(rng.uniform(np.log(0.85), np.log(3.0))), 0.55 / np.cos(np.radians(tilt)))
@@ -59,15 +59,15 @@ class Shot:
         plane = Plane(level @ plane.homography, level @ plane.up)
         left, top, width, height = bounds(np.vstack([plane.pixels(outline), plane.pixels(outline, 9)]), 2)
         plane = Plane(rigid(-left, -top) @ plane.homography, rigid(-left, -top) @ plane.up)
-        return Shot(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
+        return Photo(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
 
     def cover(self, cloth: Picture, scale: float) -> None:
         pose = self.plane.homography @ rigid(*self.rng.uniform(-200, 0, 2), self.rng.uniform(0, 360), 1 / scale)
         self.picture = cv2.warpPerspective(cloth, pose, self.hidden.shape[::-1], borderMode=cv2.BORDER_REFLECT)
 
-    def set_out(self, pieces: Sequence[Standing]) -> None:
+    def set_out(self, pieces: Sequence[PlacedSolid]) -> None:
         """Stand pieces under a lamp. Each catches the light a little differently."""
-        rng, lamp = self.rng, Lamp.any(self.rng)
+        rng, lamp = self.rng, TableLamp.any(self.rng)
         if rng.random() < 0.15:
             lamp = replace(lamp, depth=lamp.depth * 0.5, contact=lamp.contact * 0.6, sides=rng.uniform(0.7, 1))
         if not pieces:

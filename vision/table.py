@@ -11,9 +11,9 @@ from vision.boards import advice
 from vision.boards.seat import Seat
 from vision.draft import ring
 from vision.draft.area import GONE_SECONDS, DraftArea
-from vision.games.layout import Board
 from vision.games.search import Found, find_game
 from vision.geometry.plane import Lens, Plane, project, rectangle
+from vision.layout import BoardReader
 from vision.motion.steady import SteadyPicture
 from vision.palette import Palette
 from vision.parts import Part
@@ -65,7 +65,7 @@ class Table:
 
     # Where things are
 
-    def _seat(self, board: Board, picture: Picture) -> Seat:
+    def _seat(self, board: BoardReader, picture: Picture) -> Seat:
         return Seat(board, picture, self._lens, self._layout.piece_height, self.components.heaps)
 
     def _surveyed(self) -> Plane:
@@ -90,10 +90,10 @@ class Table:
             seat.stale = True
         self.draft.reframe(Plane.seen(homography @ self.plane.homography, self._lens))
 
-    def find_boards(self, picture: Picture) -> Sequence[Board]:
+    def find_boards(self, picture: Picture) -> Sequence[BoardReader]:
         return self._layout.find_boards(picture)
 
-    def view_of(self, boards: Sequence[Board], likeness: Callable[[Array], float]) -> Array | None:
+    def view_of(self, boards: Sequence[BoardReader], likeness: Callable[[Array], float]) -> Array | None:
         """The homography to a view, from anywhere, that shows these boards. The players keep their order round the
         table, so there are as many ways to match them as there are seats. `likeness` says which looks most right."""
         if len(boards) != len(self.seats):
@@ -112,7 +112,7 @@ class Table:
         )
         return max((way for miss, way in ways if miss <= enough), key=likeness, default=None)
 
-    def update(self, picture: Picture, boards: Sequence[Board], time: float) -> None:
+    def update(self, picture: Picture, boards: Sequence[BoardReader], time: float) -> None:
         """Take in the boards that a search of the whole picture found: lost ones again, or new ones."""
         old = self.plane.millimetres([seat.reading.at for seat in self.seats])
         new = self.plane.millimetres(np.array([_middle(board) for board in boards]))
@@ -183,7 +183,7 @@ class Table:
         )
 
 
-def _middle(board: Board) -> Array:
+def _middle(board: BoardReader) -> Array:
     middle: Array = project(board.homography, rectangle(*board.size)[2] / 2)[0]
     return middle
 

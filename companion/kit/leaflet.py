@@ -5,7 +5,7 @@ from vision.arrays import Point
 from vision.games.nine_row import measures as m
 from vision.render.nine_row import artwork
 from vision.render.nine_row.artwork import GOLD, MIST, NAVY, WHITE
-from vision.render.nine_row.drawing import Label, Mark, Shape, box, circle, placed, square
+from vision.render.nine_row.drawing import FilledShape, Label, Mark, box, circle, placed, square
 
 COLUMN = 94.0
 
@@ -108,20 +108,22 @@ def _sections(page: Page, sections: tuple[tuple[str, ...], ...], at: Point, size
 
 
 def _small_piece(colour: str, at: Point, side: float) -> list[Mark]:
-    return [Shape(square(at, side + 0.3), PENCIL), *placed(artwork.piece(colour).marks, at, scale=side / m.PIECE)]
+    return [FilledShape(square(at, side + 0.3), PENCIL), *placed(artwork.piece(colour).marks, at, scale=side / m.PIECE)]
 
 
 def _table() -> list[Mark]:
     """Four boards round the factories, about the table's middle."""
-    marks: list[Mark] = [Shape(box(-560, -440, 1120, 880, 40), MIST)]
+    marks: list[Mark] = [FilledShape(box(-560, -440, 1120, 880, 40), MIST)]
     for seat, (x, y, angle) in enumerate(((-10, 205, 0), (10, -205, 180), (500, -205, 180), (-500, 205, 0))):
         sheets = (artwork.lines_sheet(), artwork.window_sheet((0, 2, 3, 1)[seat]))
-        shapes = [mark for sheet in sheets for mark in (Shape(sheet.outline, WHITE), *sheet.marks)]
-        marks += placed([mark for mark in shapes if isinstance(mark, Shape)], (x + (20, -20, -10, 10)[seat], y), angle)
+        shapes = [mark for sheet in sheets for mark in (FilledShape(sheet.outline, WHITE), *sheet.marks)]
+        marks += placed(
+            [mark for mark in shapes if isinstance(mark, FilledShape)], (x + (20, -20, -10, 10)[seat], y), angle
+        )
     discs = [((0.0, 0.0), m.MAT_RADIUS), *((at, m.FACTORY_RADIUS) for at in circle((0, 0), 142, m.FACTORIES))]
     for at, radius in discs:
         disc = artwork.disc(radius)
-        marks += placed([Shape(disc.outline, WHITE), *disc.marks], at)
+        marks += placed([FilledShape(disc.outline, WHITE), *disc.marks], at)
     return marks
 
 
@@ -133,15 +135,15 @@ def assembly(page: Page) -> None:
     y = _sections(page, (("Your own counters", OWN_COUNTERS),), (right, 122), 3.8, 8)
     for row, colour in enumerate(m.COLOURS):
         for column in range(row + 1):
-            page.draw([Shape(square((right + 58 - 8.5 * column, y + 8.5 * row), 7.8, 1.2), m.GROUND)])
+            page.draw([FilledShape(square((right + 58 - 8.5 * column, y + 8.5 * row), 7.8, 1.2), m.GROUND)])
         at = (right + 58, y + 8.5 * row)
         page.draw(
             [
-                Shape(circle(at, 3.2), m.INKS[colour]),
+                FilledShape(circle(at, 3.2), m.INKS[colour]),
                 Label(f"{row + 1}  {colour}", (at[0] + 7, at[1]), 3.4, INK, align="left"),
             ]
         )
-    page.draw([Shape(box(0, 232, page.width, 34, 4), MIST)])
+    page.draw([FilledShape(box(0, 232, page.width, 34, 4), MIST)])
     page.draw([Label("Check the print: this ruler should measure 100 mm", (page.width / 2, 239), 4.0, NAVY, bold=True)])
     page.draw(placed(ruler(), ((page.width - RULER) / 2, 245)))
     advice = "The camera copes with 94 to 106 mm, if every page is printed alike. Smaller cells may cramp 20 mm tiles."
@@ -157,12 +159,12 @@ def rules(page: Page) -> None:
     for row in range(2):
         for column in range(4):
             at = (right + 6 + 12.5 * column, y + 4 + 12.5 * row)
-            page.draw([Shape(square(at, 11.8, 1.6), GOLD if (row, column) == (1, 3) else m.GROUND)])
+            page.draw([FilledShape(square(at, 11.8, 1.6), GOLD if (row, column) == (1, 3) else m.GROUND)])
             if (row, column) in example:
                 page.draw(_small_piece(example[row, column], at, 8.6))
     page.text("The new red piece, on gold, makes 3 across and 2 down: <b>5 points</b>.", (right + 54, y), 40, 3.3)
     _sections(page, ENDINGS, (right, y + 28), 3.6, 5)
-    page.draw([Shape(box(0, 236, page.width, 30, 4), MIST)])
+    page.draw([FilledShape(box(0, 236, page.width, 30, 4), MIST)])
     for index, colour in enumerate(m.INKS):
         x = page.width * (index + 0.75) / 7.5
         page.draw(_small_piece(colour, (x, 247.5), 13))

@@ -14,7 +14,7 @@ from reportlab.platypus import Paragraph
 from vision.arrays import Array, Point
 from vision.palette import Shade
 from vision.render.nine_row.artwork import GOLD, MIST, NAVY, WHITE, flower
-from vision.render.nine_row.drawing import CAPITAL_HEIGHT, Drawing, Label, Mark, Shape, box, font_file, placed
+from vision.render.nine_row.drawing import CAPITAL_HEIGHT, FilledShape, Label, Mark, VectorArt, box, font_file, placed
 
 PAPERS = {"a4": A4, "letter": LETTER}
 WIDTH, HEIGHT = 197.0, 266.0  # A4's width and Letter's height, less a quarter of an inch all round
@@ -58,14 +58,14 @@ class Page:
         canvas = self._canvas
         for mark in marks:
             canvas.setFillColorRGB(*_colour(mark.fill))
-            if isinstance(mark, Shape):
+            if isinstance(mark, FilledShape):
                 canvas.drawPath(self._path(mark.outline), stroke=0, fill=1)
             else:
                 write = {"left": canvas.drawString, "middle": canvas.drawCentredString, "right": canvas.drawRightString}
                 canvas.setFont(FONTS[mark.bold], mark.size)
                 write[mark.align](mark.at[0], -mark.at[1] - mark.size * CAPITAL_HEIGHT / 2, mark.text)
 
-    def cut_out(self, drawing: Drawing, at: Point) -> None:
+    def cut_out(self, drawing: VectorArt, at: Point) -> None:
         """A thing with its origin `at`, and a line to cut along."""
         self.draw(placed(drawing.marks, at))
         self.line(drawing.outline + at)
@@ -94,7 +94,7 @@ class Page:
 
     def banner(self, title: str, subtitle: str) -> None:
         middle = self.width / 2
-        self.draw([Shape(box(0, 0, self.width, 30, 4), NAVY)])
+        self.draw([FilledShape(box(0, 0, self.width, 30, 4), NAVY)])
         self.draw([Label(title, (middle, 11.5), 10.0, WHITE, bold=True), Label(subtitle, (middle, 22.5), 3.8, MIST)])
         self.draw([*flower((17, 15), 16, GOLD, MIST), *flower((self.width - 17, 15), 16, MIST, GOLD)])
 
@@ -111,8 +111,8 @@ class Page:
 
 def ruler() -> list[Mark]:
     """A scale to check the print with, from its top left corner."""
-    marks: list[Mark] = [Shape(box(0, 0, RULER, 0.2), INK)]
+    marks: list[Mark] = [FilledShape(box(0, 0, RULER, 0.2), INK)]
     for tick in range(RULER + 1):
-        marks.append(Shape(box(tick - 0.08, 0, 0.16, 1.8 + (tick % 5 == 0) + (tick % 10 == 0)), INK))
+        marks.append(FilledShape(box(tick - 0.08, 0, 0.16, 1.8 + (tick % 5 == 0) + (tick % 10 == 0)), INK))
     marks += [Label(str(tick), (tick, 6), 2.5, INK) for tick in range(0, RULER + 1, 10)]
     return [*marks, Label("mm", (RULER + 4, 6), 2.5, INK, align="left")]

@@ -10,7 +10,7 @@ from companion.kit.page import FONTS, INK, RULER, Page, register_fonts, ruler
 from vision.games.nine_row import measures as m
 from vision.reading import MARKER
 from vision.render.nine_row import artwork
-from vision.render.nine_row.drawing import Drawing, Label, placed
+from vision.render.nine_row.drawing import Label, VectorArt, placed
 
 
 def make_kit(paper: str = "a4", players: int = 4) -> bytes:
@@ -43,7 +43,7 @@ def make_kit(paper: str = "a4", players: int = 4) -> bytes:
     return output.getvalue()
 
 
-def _sheet(page: Page, drawing: Drawing, title: str, on_left: bool) -> None:
+def _sheet(page: Page, drawing: VectorArt, title: str, on_left: bool) -> None:
     """A sheet is as tall as A4 is wide, so only its ends need cutting."""
     left, top = (np.array([page.width, page.height]) - drawing.size) / 2
     page.draw(placed(drawing.marks, (left - drawing.corner[0], top)))

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from vision.draft import ring
-from vision.games.layout import Disc
 from vision.geometry.plane import Lens, Plane, project, rectangle, rigid, shrink
+from vision.layout import Disc
 
 LENS = Lens(1500.0, (1000.0, 600.0))
 

@@ -8,8 +8,8 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.boards.landmarks import Landmarks
 from vision.boards.sightings import Sightings
-from vision.games.layout import Board
 from vision.geometry.plane import Lens, Plane, rectangle
+from vision.layout import BoardReader
 from vision.motion.change import Movement
 from vision.motion.registration import RELIEF_LEVEL, relief
 from vision.motion.steady import SteadyPicture
@@ -28,7 +28,9 @@ LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
 
 
 class Seat(Part):
-    def __init__(self, board: Board, picture: Picture, lens: Lens, piece_height: float, heaps: Collection[str]) -> None:
+    def __init__(
+        self, board: BoardReader, picture: Picture, lens: Lens, piece_height: float, heaps: Collection[str]
+    ) -> None:
         super().__init__()
         self.board, self._piece_height, self._heaps = board, piece_height, heaps
         self._sightings: Sightings | None = None

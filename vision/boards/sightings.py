@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from vision.arrays import Array
-from vision.games.layout import Board
+from vision.layout import BoardReader
 from vision.reading import MARKER, Zone
 
 BESIDE_MM = 36.0  # between the middles of cells that touch, even at a corner
@@ -30,7 +30,7 @@ def _is_cell(zone: str, row: int, column: int) -> bool:
 class Sightings:
     """Arrays have one entry for each of `points`."""
 
-    def __init__(self, board: Board, zones: Mapping[str, Zone], heaps: Collection[str]) -> None:
+    def __init__(self, board: BoardReader, zones: Mapping[str, Zone], heaps: Collection[str]) -> None:
         self._heaps, self._places = heaps, dict[str, tuple[slice, Array, Array]]()
         points: list[tuple[float, float]] = []
         nothing, pieces = list[int](), list[bool]()

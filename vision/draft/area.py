@@ -10,8 +10,8 @@ from vision.draft.backdrop import Backdrop
 from vision.draft.centre import Centre
 from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
 from vision.draft.leftovers import Leftovers
-from vision.games.layout import Disc, Layout
 from vision.geometry.plane import Plane
+from vision.layout import Disc, Layout
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
 

@@ -61,7 +61,7 @@ class Backdrop:
     def __init__(self, table: Plane, corner: Point, size: Point, earlier: "Backdrop | None" = None) -> None:
         """It takes over what an `earlier` one knows of the same table."""
         self.table, self._corner = table, (round(corner[0] * SCALE) / SCALE, round(corner[1] * SCALE) / SCALE)
-        self._earlier = earlier if earlier is None or earlier._ground is not None else earlier._earlier
+        self._earlier: Backdrop | None = earlier if earlier is None or earlier._ground is not None else earlier._earlier
         self._size = 2 * round(size[0] * SCALE / 2), 2 * round(size[1] * SCALE / 2)
         self._ground: Array | None = None  # the table with no arm and no shadow
         self._arms: Array = np.zeros(self._size[::-1], bool)

@@ -9,8 +9,8 @@ from vision.arrays import Array
 from vision.draft import prints, rim
 from vision.draft.factory import Factory
 from vision.draft.heap import OVERHANG_MM, Heap
-from vision.games.layout import Disc, Layout
 from vision.geometry.plane import Plane, inside
+from vision.layout import Disc, Layout
 from vision.motion.change import Movement
 from vision.reading import SURE
 

@@ -13,9 +13,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.games.layout import Disc
 from vision.geometry.fit import robust_fit
 from vision.geometry.plane import Plane
+from vision.layout import Disc
 
 SCALE = 0.5  # pixels a millimetre at which edges are found; they vote at half of that
 RAYS = 48

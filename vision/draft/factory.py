@@ -8,8 +8,8 @@ from vision.arrays import Array, Picture
 from vision.draft import prints, rim
 from vision.draft.heap import OVERHANG_MM, Heap
 from vision.draft.patch import Shade
-from vision.games.layout import Disc
 from vision.geometry.plane import Plane
+from vision.layout import Disc
 
 WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
 MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed

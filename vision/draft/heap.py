@@ -6,8 +6,8 @@ import numpy as np
 
 from vision.arrays import Array, Point
 from vision.draft.patch import Patch
-from vision.games.layout import Layout
 from vision.geometry.plane import Plane
+from vision.layout import Layout
 from vision.parts import Part
 from vision.reading import MARKER, Zone
 

@@ -16,8 +16,8 @@ from vision.draft.centre import AROUND_MM, Centre, free_table
 from vision.draft.factory import Factory
 from vision.draft.heap import CONTEXT_MM
 from vision.draft.patch import Patch
-from vision.games.layout import Layout
 from vision.geometry.plane import Plane
+from vision.layout import Layout
 from vision.motion.steady import SteadyPicture
 from vision.reading import MARKER, SURE
 

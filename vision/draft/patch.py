@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.games.layout import Layout, Translucent
 from vision.geometry.plane import Plane, rectangle
+from vision.layout import Layout, Translucent
 from vision.nets import loose
 from vision.nets.network import WHITE, balanced
 

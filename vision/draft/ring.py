@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from vision.arrays import Array
-from vision.games.layout import Disc
 from vision.geometry.plane import inside
+from vision.layout import Disc
 
 NEIGHBOURS = 5.5  # radii: factories further apart than this are not in one ring
 OFF_RING_MM = 50.0  # when there are too many, one this far out of the ring is a spare

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vision.arrays import Array, Picture
-from vision.games.layout import Layout
+from vision.layout import Layout
 from vision.palette import Palette
 
 

@@ -7,11 +7,11 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.games.layout import Board, Layout
 from vision.games.registry import Components, components_for
 from vision.geometry.distortion import Estimate, Marks, bend_between, bend_within
 from vision.geometry.optics import Optics
 from vision.geometry.plane import project, rectangle
+from vision.layout import BoardReader, Layout
 from vision.palette import Palette
 
 SETTLED_BEND = 0.02  # a bend is borne out when the corrected picture gives it again, this nearly
@@ -22,7 +22,7 @@ MOST_BENDS = 4  # that are tried; each costs a search
 class FindsMirrored(Protocol):
     """A layout that sees boards and their mirror images in one search."""
 
-    def find_either_way(self, picture: Picture) -> tuple[Sequence[Board], bool]:
+    def find_either_way(self, picture: Picture) -> tuple[Sequence[BoardReader], bool]:
         """The boards, and whether the picture is mirrored. If it is, they are given in the picture flipped back."""
 
 
@@ -37,7 +37,7 @@ class Marked(Protocol):
 class Found:
     components: Components
     layout: Layout
-    boards: Sequence[Board]  # in the pixels of `picture`
+    boards: Sequence[BoardReader]  # in the pixels of `picture`
     optics: Optics
     picture: Picture  # as `optics` corrects it
 
@@ -110,6 +110,6 @@ def _with_marked(found: Found, outlines: Sequence[Array]) -> Found:
     return replace(found, boards=boards)
 
 
-def _covers(board: Board, pixel: Array) -> bool:
+def _covers(board: BoardReader, pixel: Array) -> bool:
     flat = project(np.linalg.inv(board.homography), pixel)[0]
     return bool((flat > 0).all() and (flat < board.size).all())

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.games.layout import Pieces
-from vision.nets.network import Network, Turn, softmax, turned_leans
+from vision.layout import Pieces
+from vision.nets.network import Flips, Network, softmax, turned_leans
 
 SCALE = 1.0  # pixels a millimetre
 STRIDE = 8  # the network answers once for each square of this many pixels, about the pixel at its top left corner
@@ -61,7 +61,7 @@ def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
     """
     height, width = view.shape[:2]
     leans = np.asarray(lean, float).reshape(1, 2)
-    turn = Turn.of(leans[0])
+    turn = Flips.of(leans[0])
     turned = turn.apply(view)
     rows, columns = turned.shape[:2]
     padded = cv2.copyMakeBorder(turned, 0, -rows % STRIDE, 0, -columns % STRIDE, cv2.BORDER_REPLICATE)

@@ -40,7 +40,7 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Turn:
+class Flips:
     """The flips that make a lean point right and down, and at least as far right as down.
 
     A network that sees only this eighth of all leans has that much less to learn.
@@ -51,9 +51,9 @@ class Turn:
     swap: bool
 
     @staticmethod
-    def of(lean: Array) -> "Turn":
+    def of(lean: Array) -> "Flips":
         x, y = lean.tolist()
-        return Turn(x < 0, y < 0, abs(y) > abs(x))
+        return Flips(x < 0, y < 0, abs(y) > abs(x))
 
     def apply(self, picture: Picture) -> Picture:
         if self.mirror or self.flip:

@@ -17,7 +17,7 @@ class Print:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Solid:
     """A solid piece: its top in BGRA, whose alpha is its outline, raised on plain sides."""
 
     face: Picture
@@ -28,10 +28,10 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlacedSolid:
     """A piece on a board or a side board, in that board's millimetres from its top left corner."""
 
-    look: Look
+    look: Solid
     at: Point
     angle: float = 0.0
 
@@ -57,14 +57,16 @@ class GameBox(Protocol):
     @property
     def centre_mat(self) -> Print | None: ...
 
-    def look(self, colour: str) -> Look:
+    def look(self, colour: str) -> Solid:
         """A piece of this colour, or the marker."""
 
     def cell(self, seat: int, cell: Cell) -> Point:
         """The middle of a cell on that seat's board."""
 
-    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[PlacedSolid]]:
         """All that makes up a board now, bottom first. A piece that has not moved keeps its exact place."""
 
-    def side_board(self, scores: Sequence[int], extras: Mapping[Cell, str]) -> tuple[Print, Sequence[Standing]] | None:
+    def side_board(
+        self, scores: Sequence[int], extras: Mapping[Cell, str]
+    ) -> tuple[Print, Sequence[PlacedSolid]] | None:
         """The shared score board, if the game has one, and what stands on it."""

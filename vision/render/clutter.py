@@ -2,7 +2,7 @@
 
 from numpy.random import Generator
 
-from vision.render.box import Look, Print
+from vision.render.box import Print, Solid
 from vision.render.pen import Pen, any_ink, arc, ink, mix, rounded
 from vision.render.surfaces import weave
 
@@ -23,7 +23,7 @@ def lid(rng: Generator, across: float) -> Print:
     return Print(pen.cut(rounded(across, across, 4)), (across, across))
 
 
-def drink(rng: Generator) -> Look:
+def drink(rng: Generator) -> Solid:
     """A mug or a glass, about as wide as a factory."""
     glass = rng.random() < 0.35
     china = mix(any_ink(rng), (245, 245, 245), 0.85 if glass else 0)
@@ -31,14 +31,14 @@ def drink(rng: Generator) -> Look:
     pen.dot(china * 0.6, 0, 0, 18)
     pen.dot(ink(rng.uniform(10, 40), rng.uniform(0.3, 0.9), rng.uniform(0.12, 0.7)), 0, 0, 16)
     face = pen.cut(arc(19.8, steps=48))
-    return Look(face, tuple(china), rng.uniform(62, 84), rng.uniform(60, 95), 0.35 if glass else 1.0)
+    return Solid(face, tuple(china), rng.uniform(62, 84), rng.uniform(60, 95), 0.35 if glass else 1.0)
 
 
-def phone(rng: Generator) -> Look:
+def phone(rng: Generator) -> Solid:
     case = any_ink(rng) * 0.7
     pen = Pen((72, 148), 1.5, case, (36, 74))
     pen.fill((16, 14, 14), rounded(68, 144, 8))
     if rng.random() < 0.4:
         for index in range(20):
             pen.square(any_ink(rng), index % 4 * 15 - 22.5, index // 4 * 20 - 50, 10)
-    return Look(pen.cut(rounded(72, 148, 10)), tuple(case), 72, 8)
+    return Solid(pen.cut(rounded(72, 148, 10)), tuple(case), 72, 8)

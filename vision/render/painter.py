@@ -11,12 +11,12 @@ from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render import clutter
-from vision.render.box import Look, Print
+from vision.render.box import Print, Solid
 from vision.render.camera import BLUR_REACH, GRAINS, SimulatedCamera
 from vision.render.hands import Reach, arm
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.seating import free_spot
-from vision.render.sprites import Lamp, Rect, Sprite, lay, shadow, stand
+from vision.render.sprites import Rect, Sprite, TableLamp, lay, shadow, stand
 from vision.render.surfaces import table_top
 from vision.render.table_plan import TablePlan
 
@@ -26,7 +26,7 @@ CLOTH = 700.0  # millimetres of table top that are drawn; beyond, it is mirrored
 class Thing(NamedTuple):
     """A print or a piece at its place on the table."""
 
-    art: Print | Look
+    art: Print | Solid
     x: float
     y: float
     angle: float
@@ -38,7 +38,7 @@ class PaintedThing(NamedTuple):
     nearness: float = 0.0
 
 
-def _on(pose: Array, art: Print | Look, at: Point, angle: float) -> Thing:
+def _on(pose: Array, art: Print | Solid, at: Point, angle: float) -> Thing:
     (a, b, x), (c, d, y) = pose[:2].tolist()
     return Thing(art, a * at[0] + b * at[1] + x, c * at[0] + d * at[1] + y, angle + float(np.degrees(np.arctan2(c, a))))
 
@@ -50,7 +50,7 @@ class Painter:
         self._table, rng = table, table.random("studio")
         self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
         self._to_canvas = rigid(*margin)
-        self._lamp, self.camera = Lamp.any(rng), SimulatedCamera(rng, self.size, table.hard)
+        self._lamp, self.camera = TableLamp.any(rng), SimulatedCamera(rng, self.size, table.hard)
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))
         x, y = rng.uniform(-CLOTH, 0, 2)
         self._cloth_pose = rigid(x, y, rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)

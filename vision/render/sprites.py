@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, project, rectangle, rigid
-from vision.render.box import Look, Print
+from vision.render.box import Print, Solid
 
 Rect: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom, in pixels
 FINE = 2  # solids are painted this much larger, then averaged
@@ -18,7 +18,7 @@ BEVEL = 1.7  # millimetres
 
 
 @dataclass(frozen=True)
-class Lamp:
+class TableLamp:
     cast: Point  # how far a shadow falls for each millimetre of height
     softness: float  # millimetres
     depth: float  # the share of light that a shadow takes
@@ -28,11 +28,11 @@ class Lamp:
     gloss: float  # the strength of highlights
 
     @staticmethod
-    def any(rng: Generator) -> "Lamp":
+    def any(rng: Generator) -> "TableLamp":
         u = rng.uniform
         turn, low = u(0, 2 * np.pi), u(0.05, 0.6)
         cast = (low * np.cos(turn), low * np.sin(turn))
-        return Lamp(cast, u(0.4, 1.8), u(0.15, 0.55), u(0.1, 0.5), u(0.55, 0.9), u(0.05, 0.3), u(0.1, 0.9))
+        return TableLamp(cast, u(0.4, 1.8), u(0.15, 0.55), u(0.1, 0.5), u(0.55, 0.9), u(0.05, 0.3), u(0.1, 0.9))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ class _Mould:
 
 
 @lru_cache(maxsize=64)
-def _mould(look: Look) -> _Mould:
+def _mould(look: Solid) -> _Mould:
     rows, columns = look.face.shape[:2]
     size = (look.size, look.size * rows / columns)
     contours, _ = cv2.findContours((look.face[..., 3] > 127).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -123,7 +123,7 @@ def _mould(look: Look) -> _Mould:
     return _Mould(colours, alpha, _to_millimetres(face, size), outline, normals, slope.astype(np.float32))
 
 
-def shadow(look: Look, plane: Plane, at: Point, angle: float, lamp: Lamp) -> Sprite:
+def shadow(look: Solid, plane: Plane, at: Point, angle: float, lamp: TableLamp) -> Sprite:
     base = project(rigid(*at, angle), _mould(look).outline)
     cast = plane.pixels(np.vstack([base, base + np.array(lamp.cast) * look.height]))
     scale = float(np.ptp(cast[: len(base)], axis=0).mean()) / look.size
@@ -138,7 +138,7 @@ def shadow(look: Look, plane: Plane, at: Point, angle: float, lamp: Lamp) -> Spr
     return Sprite(left, top, cv2.cvtColor(cv2.bitwise_not(soft), cv2.COLOR_GRAY2BGR))
 
 
-def stand(look: Look, plane: Plane, at: Point, angle: float, lamp: Lamp, lift: float = 0.0) -> Sprite:
+def stand(look: Solid, plane: Plane, at: Point, angle: float, lamp: TableLamp, lift: float = 0.0) -> Sprite:
     """A solid piece, `lift` millimetres above the plane."""
     mould, own = _mould(look), plane.moved(rigid(*at, angle))
     low, high = own.raised(lift), own.raised(lift + look.height)

@@ -9,14 +9,14 @@ import pytest
 from tests.vision.render.dealing import dealt
 from tests.vision.tables import cells_of
 from training import people
-from training.photography import Shot
+from training.photography import Photo
 from vision.games.classic import cells
 from vision.games.classic import measures as m
 from vision.games.classic.board import ClassicBoard, Sides
 from vision.games.classic.leaning import extra_lean, leaning
 from vision.geometry.plane import Lens, project, rigid
 from vision.reading import SURE, PartReading
-from vision.render.box import Standing
+from vision.render.box import PlacedSolid
 from vision.render.classic.box import ClassicBox, GreyBox, PatternedBox
 from vision.render.hands import Reach
 from vision.render.scene import BoardScene, Light
@@ -39,10 +39,10 @@ POSITION = {
 def photo(position=POSITION, kind=ClassicBox, floor=(), hand=None, skin=0, head=None):
     """One board on a brown table. `floor` is a row of tiles that touch, and `hand` the place of a palm."""
     box, rng = kind(np.random.default_rng(3), 1), np.random.default_rng(3)
-    shot = Shot(rng, PLANE, np.full((560, 560, 3), (60, 90, 130), np.uint8), np.zeros((560, 560), np.uint8), 1.75)
+    shot = Photo(rng, PLANE, np.full((560, 560, 3), (60, 90, 130), np.uint8), np.zeros((560, 560), np.uint8), 1.75)
     (board,), tiles = box.board(0, BoardScene(position))
     lay(board.print, PLANE, board.at, 0).paint(shot.picture)
-    packed = [Standing(box.look(name), (m.FLOOR_X[0] + 20.2 * index, m.FLOOR_Y)) for index, name in enumerate(floor)]
+    packed = [PlacedSolid(box.look(name), (m.FLOOR_X[0] + 20.2 * index, m.FLOOR_Y)) for index, name in enumerate(floor)]
     shot.set_out([*tiles, *packed])
     if hand:
         arm = Reach.of(people.arm(np.random.default_rng(skin)), PLANE, hand, (hand[0] + 300, hand[1] + 100))
@@ -74,13 +74,13 @@ def lit(picture, edge, gain):
 @pytest.fixture
 def asked(monkeypatch):
     """The cells that go to the network."""
-    cells_asked, name = [], cells.View.name
+    cells_asked, name = [], cells.CellView.name
 
     def counted(view, which, *slides, **drop):
         cells_asked.extend(which)
         return name(view, which, *slides, **drop)
 
-    monkeypatch.setattr(cells.View, "name", counted)
+    monkeypatch.setattr(cells.CellView, "name", counted)
     return cells_asked
 
 

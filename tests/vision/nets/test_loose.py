@@ -6,7 +6,7 @@ import pytest
 from tests.vision.render.dealing import heap
 from vision.games.classic import measures as m
 from vision.nets.loose import SCALE, find_pieces, search
-from vision.nets.network import Turn, balanced, turned_leans
+from vision.nets.network import Flips, balanced, turned_leans
 from vision.render.scene import BoardScene, FactoryScene, Hand, Scene
 from vision.render.table import SimulatedTable
 
@@ -60,7 +60,7 @@ def test_a_blank_view_has_no_pieces(level):
 
 @pytest.mark.parametrize("lean", [(x * a, y * b) for x, y in ((1, 2), (2, 1)) for a in (-1, 1) for b in (-1, 1)])
 def test_a_turn_points_every_lean_the_same_way_and_can_be_undone(lean):
-    picture, turn = np.zeros((9, 14), np.uint8), Turn.of(np.array(lean))
+    picture, turn = np.zeros((9, 14), np.uint8), Flips.of(np.array(lean))
     picture[4, 5], picture[4 + lean[1], 5 + lean[0]] = 1, 2
     turned = turn.apply(picture)
     base, top = (np.argwhere(turned == mark)[:, ::-1] for mark in (1, 2))

@@ -77,7 +77,7 @@ class ClassicBoard:
         if not self._zones:
             self._lean = extra_lean(picture, plane, _ALL[~_outside(picture, plane)])
         plane = leaning(plane, self._lean)
-        view = cells.View.of(picture, plane)
+        view = cells.CellView.of(picture, plane)
         changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
         changed = (changed | self._outside) & ~outside
         self._ask(view, changed)
@@ -115,7 +115,7 @@ class ClassicBoard:
             if (better := finder.refitted(picture, plane.homography)) is not None:
                 self.homography = better
 
-    def _ask(self, view: cells.View, changed: Array) -> None:
+    def _ask(self, view: cells.CellView, changed: Array) -> None:
         """Bring the changed cells up to date. The floor is read as a whole."""
         floor = changed[_FLOOR].any()
         which = np.union1d(_ALL[changed], _FLOOR) if floor else _ALL[changed]
@@ -125,7 +125,7 @@ class ClassicBoard:
             self._look_lower(view)
             self._follow_floor(view, m.FLOOR_X + shifts[-len(_FLOOR) :])
 
-    def _look_lower(self, view: cells.View) -> None:
+    def _look_lower(self, view: cells.CellView) -> None:
         """The penalty is printed at the top of a floor space, and people leave it showing."""
         best = self._p[_FLOOR].argmax(axis=1)
         gaps = (best == _EMPTY) & np.append(best[1:] < _EMPTY, False)
@@ -135,7 +135,7 @@ class ClassicBoard:
         better = (lower.max(axis=1) > self._p[which].max(axis=1)) | (gaps[again] & (lower.argmax(axis=1) < _EMPTY))
         self._p[which[better]] = lower[better]
 
-    def _follow_floor(self, view: cells.View, places: Array) -> None:
+    def _follow_floor(self, view: cells.CellView, places: Array) -> None:
         """Tiles pushed together drift left of their spaces, so look for each one beside the one before it."""
         for space in range(1, len(_FLOOR)):
             index, expected = _FLOOR[space], places[space - 1] + PACKED_PITCH

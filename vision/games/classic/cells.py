@@ -8,7 +8,7 @@ from vision.arrays import Array, Picture
 from vision.games.classic import light
 from vision.games.classic import measures as m
 from vision.geometry.plane import Plane
-from vision.nets.network import Network, Turn, softmax, turned_leans
+from vision.nets.network import Flips, Network, softmax, turned_leans
 from vision.reading import EMPTY, MARKER
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY, "covered")
@@ -26,7 +26,7 @@ _PRINTS = np.eye(7)[[(c - r) % 5 if zone == "wall" else 5 + (zone == "floor") fo
 _NETWORK = Network("vision.games.classic", "cells.onnx")
 
 
-class View(NamedTuple):
+class CellView(NamedTuple):
     """A board's lines, wall and floor. Cells are numbered as in `measures.CELLS`."""
 
     picture: Picture  # upright, evenly lit, flattened at the height of a tile's top
@@ -34,11 +34,11 @@ class View(NamedTuple):
     white: Array  # the BGR value that white print has in the camera's picture
 
     @staticmethod
-    def of(picture: Picture, plane: Plane, white: Array | None = None) -> "View":
+    def of(picture: Picture, plane: Plane, white: Array | None = None) -> "CellView":
         """The board on this plane. Its white is measured unless given."""
         white = light.white_of(picture, plane) if white is None else white
         flat = plane.flatten(picture, CORNER, SIZE, SCALE, m.TILE_HEIGHT)
-        return View(light.evenly_lit(flat, white), plane.lean(MIDDLES), white)
+        return CellView(light.evenly_lit(flat, white), plane.lean(MIDDLES), white)
 
     def patches(self, which: Array, slides: Array | float = 0.0, drop: float = 0.0) -> Picture:
         """n x PATCH x PATCH x 3, round these cells or so many millimetres right of and below them."""
@@ -53,7 +53,7 @@ class View(NamedTuple):
     def network_inputs(self, which: Array, slides: Array | float = 0.0, drop: float = 0.0) -> tuple[Picture, Array]:
         """Turned patches, and their facts: the lean and the print."""
         leans = self.leans[which]
-        turns = [Turn.of(lean) for lean in leans]
+        turns = [Flips.of(lean) for lean in leans]
         turned = np.stack(
             [turn.apply(patch) for turn, patch in zip(turns, self.patches(which, slides, drop), strict=True)]
         )
@@ -61,7 +61,7 @@ class View(NamedTuple):
 
     def rightwards(self, which: Array) -> Array:
         """The direction of the board's x in each turned patch (n x 2)."""
-        turns = [Turn.of(lean) for lean in self.leans[which]]
+        turns = [Flips.of(lean) for lean in self.leans[which]]
         return np.array([np.eye(2)[int(turn.swap)] * (-1 if turn.mirror else 1) for turn in turns])
 
     def name(self, which: Array, slides: Array | float = 0.0, drop: float = 0.0) -> tuple[Array, Array]:

@@ -9,8 +9,8 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.draft.discs import DEPTHS, STEP, DiscPrint, find_printed
 from vision.games.classic import measures
-from vision.games.layout import Disc
 from vision.geometry.plane import Plane
+from vision.layout import Disc
 
 RADIUS = measures.FACTORY / 2
 BAND = round(4.5 / STEP)  # samples from the rim's middle inwards to the pale edge of the band

@@ -43,7 +43,7 @@ _SPREAD = np.mgrid[25:226:40, 25:226:40].reshape(2, -1).T
 _CELLS = np.array([m.cell(*cell) for cell in m.CELLS])
 
 
-class Grade(NamedTuple):
+class PoseGrade(NamedTuple):
     likeness: float
     evidence: float  # of all features but the best, since any one of them also fits a few cells out
     dissent: float  # at most
@@ -51,9 +51,9 @@ class Grade(NamedTuple):
 
 # Whole real boards have 0.7 to 1, 20 to 130 and under 0.1. One under two hands has 0.44, 9 and under 0.2. Other games
 # and tablecloths have evidence under 5, and a pose that is a cell askew mostly has dissent over 0.25.
-GOOD = Grade(0.36, 8.5, 0.21)  # it is a board
-EXACT = Grade(0.7, 19.0, 0.12)  # and no other guess there need be tried
-FLAWLESS = Grade(0.7, 35.0, 0.1)  # and a second look would find nothing
+GOOD = PoseGrade(0.36, 8.5, 0.21)  # it is a board
+EXACT = PoseGrade(0.7, 19.0, 0.12)  # and no other guess there need be tried
+FLAWLESS = PoseGrade(0.7, 35.0, 0.1)  # and a second look would find nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +70,7 @@ class Sighting:
     def score(self) -> float:
         return self.likeness + float(self.fit.evidence.sum()) / 250 - self.fit.dissent
 
-    def is_at_least(self, grade: Grade) -> bool:
+    def is_at_least(self, grade: PoseGrade) -> bool:
         enough = self.fit.evidence[1:].sum() > grade.evidence * self.fit.shown.mean() ** 0.5
         return bool(enough and self.likeness > grade.likeness and self.fit.dissent < grade.dissent)
 

@@ -7,8 +7,8 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.classic import factories, finder, measures
 from vision.games.classic.board import CLASSES, ClassicBoard, Sides
-from vision.games.layout import Board, Disc, Pieces
 from vision.geometry.plane import Plane
+from vision.layout import BoardReader, Disc, Pieces
 from vision.reading import Zone
 
 
@@ -19,15 +19,15 @@ class ClassicLayout:
     def __init__(self) -> None:
         self._sides = Sides()
 
-    def find_boards(self, picture: Picture) -> Sequence[Board]:
+    def find_boards(self, picture: Picture) -> Sequence[BoardReader]:
         return [ClassicBoard(homography, self._sides) for homography in finder.find_boards(picture)]
 
-    def find_either_way(self, picture: Picture) -> tuple[Sequence[Board], bool]:
+    def find_either_way(self, picture: Picture) -> tuple[Sequence[BoardReader], bool]:
         boards, mirrored = finder.find_either_way(picture)
         flip = np.array([[-1, 0, picture.shape[1] - 1], [0, 1, 0], [0, 0, 1]]) if mirrored else np.eye(3)
         return [ClassicBoard(flip @ homography, self._sides) for homography in boards], mirrored
 
-    def board_at(self, picture: Picture, corners: Array) -> Board:
+    def board_at(self, picture: Picture, corners: Array) -> BoardReader:
         return ClassicBoard(finder.from_corners(picture, corners), self._sides)
 
     def find_factories(self, picture: Picture, table: Plane, corner: Point, size: Point) -> Sequence[Disc]:

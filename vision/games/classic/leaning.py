@@ -32,7 +32,7 @@ def extra_lean(picture: Picture, plane: Plane, which: Array) -> Array:
         return none
 
     def doubt(extra: Array) -> float:
-        p, _ = cells.View.of(picture, leaning(plane, extra)).name(which)
+        p, _ = cells.CellView.of(picture, leaning(plane, extra)).name(which)
         return float(-np.log(p.max(axis=1)).sum())
 
     best, least = none, (first := doubt(none))

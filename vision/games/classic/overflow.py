@@ -13,7 +13,7 @@ LINES = 4  # the fifth ends at the board's border
 CORNER, SIDE = (2.0, 82.0), 104  # millimetres: the square that holds their open ends
 IN_LINE = 8.0  # millimetres from where the next space would be
 SURE = 0.7
-AS_CELL = 0.9  # a less sure one counts if the cells' network sees the same tile there this surely
+SECOND_OPINION = 0.02  # the least that the cells' network, which is also asked, can leave to a colour
 HAND_REACH = 34.0  # millimetres: nearer than this to a covered cell, a tile may be in the fingers, or be a finger
 
 _ENDS = np.array([m.CELLS.index(("lines", row, 0)) for row in range(LINES)])
@@ -26,7 +26,7 @@ class Overflow:
         self._looks = Looks()
         self._rows: list[int] = []
 
-    def read(self, view: cells.View, full: list[int], covered: Array) -> bool:
+    def read(self, view: cells.CellView, full: list[int], covered: Array) -> bool:
         """Bring `tiles` up to date for these full lines, and say whether it may have changed.
 
         `covered` holds the middles of the cells that something hides.
@@ -40,7 +40,7 @@ class Overflow:
         return bool(before or self.tiles)
 
 
-def _tiles_beyond(view: cells.View, rows: list[int]) -> dict[int, Array]:
+def _tiles_beyond(view: cells.CellView, rows: list[int]) -> dict[int, Array]:
     to_view = np.column_stack([np.eye(2) / loose.SCALE, np.subtract(CORNER, cells.CORNER)]) * cells.SCALE
     size = (round(SIDE * loose.SCALE),) * 2
     square = cv2.warpAffine(view.picture, to_view, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
@@ -49,11 +49,12 @@ def _tiles_beyond(view: cells.View, rows: list[int]) -> dict[int, Array]:
     for spot, sure, tile in zip(pieces.spots, pieces.sure, pieces.tiles, strict=True):
         misses = np.abs(_BEYOND[rows] - CORNER - spot / loose.SCALE).max(axis=1)
         bare = hands[int(spot[1]), int(spot[0])] < 0.5
-        row, colour = rows[misses.argmin()], int(tile.argmax())
-        if not bare or misses.min() >= IN_LINE or colour >= len(m.COLOURS):
+        if not bare or misses.min() >= IN_LINE:
             continue
-        if sure * tile[colour] > SURE:
-            tiles[row] = np.append(sure * tile, 1 - sure)
-        elif (p := view.name(_ENDS[[row]], _BEYOND[row, 0] - cells.MIDDLES[_ENDS[row], 0])[0][0])[colour] > AS_CELL:
-            tiles[row] = p[:-1] / p[:-1].sum()
+        row = rows[misses.argmin()]
+        as_cell = view.name(_ENDS[[row]], _BEYOND[row, 0] - cells.MIDDLES[_ENDS[row], 0])[0][0, : len(tile)]
+        both = tile * (as_cell + SECOND_OPINION)
+        p = max(sure, as_cell.sum()) * both / both.sum()
+        if p[: len(m.COLOURS)].max() > SURE:
+            tiles[row] = np.append(p, 1 - p.sum())
     return tiles

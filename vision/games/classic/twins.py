@@ -24,7 +24,7 @@ _PRINTED = np.array([(column - row) % 5 if zone == "wall" else -1 for zone, row,
 _SPOTS = np.mgrid[-7.5:8, -7.5:8].reshape(2, -1).T  # millimetres from a cell's middle
 
 
-def compared(view: cells.View, p: Array, fresh: Array) -> Array:
+def compared(view: cells.CellView, p: Array, fresh: Array) -> Array:
     """Every cell's probabilities of `cells.CLASSES`, with those of the `fresh` ones weighed against their twins."""
     fitting = p[np.arange(len(p)), _PRINTED]
     doubtful = np.flatnonzero(fresh & (_PRINTED >= 0) & (fitting > 1 - BEYOND_DOUBT) & (fitting < BEYOND_DOUBT))

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.games.layout import Pieces
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
 from vision.games.nine_row.flat_view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
 from vision.games.nine_row.loose_pieces import name_pieces
 from vision.geometry.plane import Plane
+from vision.layout import Pieces
 from vision.nets import loose
 from vision.nets.network import balanced
 from vision.reading import Zone

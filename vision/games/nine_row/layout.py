@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from vision.arrays import Array, Picture, Point
 from vision.draft.discs import find_printed
-from vision.games.layout import Disc, Pieces
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.board import NineRowBoard
 from vision.games.nine_row.colours import Colours
@@ -12,6 +11,7 @@ from vision.games.nine_row.discs import DISCS
 from vision.games.nine_row.finder import find_places, place_at
 from vision.games.nine_row.loose_pieces import name_pieces
 from vision.geometry.plane import Plane
+from vision.layout import Disc, Pieces
 from vision.palette import Palette
 from vision.reading import Zone
 

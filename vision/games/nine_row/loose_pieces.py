@@ -3,9 +3,9 @@
 import numpy as np
 
 from vision.arrays import Array
-from vision.games.layout import Pieces
 from vision.games.nine_row import colours as c
 from vision.games.nine_row import measures as m
+from vision.layout import Pieces
 from vision.nets.network import WHITE, softmax
 
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground

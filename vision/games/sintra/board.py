@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.games.sintra import ensemble, patches
-from vision.games.sintra.board_evidence import BoardEvidence
+from vision.games.sintra.board_evidence import PalaceEvidence
 from vision.games.sintra.cells import ABOVE, FOR_PAWN, IN_WINDOWS, ON_STRIPS, PATCHES, PRINTED, Measures, board_maps
 from vision.games.sintra.colours import GlassColours, relit, shares_of_white
 from vision.games.sintra.glazier import Footprints
@@ -169,7 +169,7 @@ class SintraBoard:
         self._bare_print[FOR_PAWN] = np.where(np.abs(np.arange(STRIPS) - self._footprints.strip) > 1, NOTHING, -1)
         return True
 
-    def _look(self, views: Array, due: Array, inside: Array) -> BoardEvidence:
+    def _look(self, views: Array, due: Array, inside: Array) -> PalaceEvidence:
         if due.any():
             self._answers[due] = judge(views[due], self._bare[due], self._bare_print[due] >= 0).raw
             self._judged[due] = _coarse(views[due])
@@ -188,7 +188,7 @@ class SintraBoard:
         stirred = blocks[:, 1:5, 2:5].max(axis=(1, 2, 3))[known]
         if len(stirred) >= 4:
             answers[FOR_PAWN, PAWN][known] += 3 * np.log((stirred + 0.02) / (2 * np.median(stirred) + 0.05)).clip(-2, 2)
-        return BoardEvidence.of(Verdicts(answers), inside, like_table, self._gone)
+        return PalaceEvidence.of(Verdicts(answers), inside, like_table, self._gone)
 
     def _ask_again(self, views: Array, due: Array) -> None:
         """Get second opinions on the spaces and frames that have just been judged."""
@@ -210,7 +210,7 @@ class SintraBoard:
         own, lent = (float(np.median(patches.unlikeness(views[plain], other))) for other in others)
         return own, lent
 
-    def _follow(self, sight: BoardEvidence, fresh: Array) -> Array:
+    def _follow(self, sight: PalaceEvidence, fresh: Array) -> Array:
         """Move the patches of any strip that has shifted, and say which they are."""
         weight = ((1 - sight.verdicts.print[:, NOTHING]) * (1 - sight.verdicts.covered) * sight.visible)[:PRINTED]
         weights = _TOGETHER * np.where(weight > 0.5, weight, 0)
@@ -226,7 +226,7 @@ class SintraBoard:
         self._shift[astray], moved[astray] = 0, True
         return moved
 
-    def _borrow(self, sight: BoardEvidence, views: Array) -> Array:
+    def _borrow(self, sight: PalaceEvidence, views: Array) -> Array:
         """Where a cell's own bare view is missing or of another face, lend it that of a space like it."""
         kinds, sure = sight.prints()
         if not self._glass.has_bare[:NOTHING].all():
@@ -240,7 +240,7 @@ class SintraBoard:
         self._own &= ~stale
         return stale
 
-    def _turned_over(self, sight: BoardEvidence, views: Array, fresh: Array) -> Array:
+    def _turned_over(self, sight: PalaceEvidence, views: Array, fresh: Array) -> Array:
         """Beside its old face's bare view, a turned strip's space looks like a piece of the new colour. So a space
         that has changed colour is also compared with a bare one of that colour."""
         unlike = np.abs(patches.middles(views) - patches.middles(self._bare)).max(axis=1) > SAME_SHADE
@@ -258,7 +258,7 @@ class SintraBoard:
         self._bare[suspects[bare]], self._bare_print[suspects[bare]] = lent[bare], kinds[bare]
         return np.isin(np.arange(PATCHES), suspects[bare])
 
-    def _learn_empty(self, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
+    def _learn_empty(self, views: Array, sight: PalaceEvidence, inside: Array) -> PalaceEvidence:
         """A board on which nothing surely lies is one that has just been set up, so any doubt is about its print."""
         doubtful = ~sight.bare(0.99)
         doubtful[FOR_PAWN] = False
@@ -267,7 +267,7 @@ class SintraBoard:
         doubtful[FOR_PAWN][2:] = (sight.pawn.argmax() == 0) | (sight.verdicts.pawn_odds[FOR_PAWN][2:] < 3)
         return self._take_as_bare(doubtful, views, sight, inside)
 
-    def _learn_turned(self, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
+    def _learn_turned(self, views: Array, sight: PalaceEvidence, inside: Array) -> PalaceEvidence:
         """A window gains a piece when its strip is cleared and turned, so any doubt just then is about the print."""
         glazed = (sight.verdicts.piece[IN_WINDOWS, -1] < 0.02).reshape(STRIPS, -1).sum(axis=1)
         before = glazed if self._glazed is None else self._glazed
@@ -278,11 +278,11 @@ class SintraBoard:
         self._turning &= ~cleared
         return self._take_as_bare(np.isin(np.arange(PATCHES) // SPACES, np.flatnonzero(cleared)), views, sight, inside)
 
-    def _take_as_bare(self, cells: Array, views: Array, sight: BoardEvidence, inside: Array) -> BoardEvidence:
+    def _take_as_bare(self, cells: Array, views: Array, sight: PalaceEvidence, inside: Array) -> PalaceEvidence:
         self._bare[cells], self._bare_print[cells], self._own[cells] = views[cells], sight.prints()[0][cells], True
         return self._look(views, cells, inside)
 
-    def _remember(self, views: Array, sight: BoardEvidence, fresh: Array) -> None:
+    def _remember(self, views: Array, sight: PalaceEvidence, fresh: Array) -> None:
         kinds, sure = sight.prints()
         bare = sight.bare(0.985) & (sure > 0.8) & (sight.verdicts.covered < 0.1)
         bare[FOR_PAWN] = sight.no_pawn_near()

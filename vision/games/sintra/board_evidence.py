@@ -29,7 +29,7 @@ def hedged(p: Array) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class BoardEvidence:
+class PalaceEvidence:
     verdicts: Verdicts
     visible: Array  # for each patch
     gone: Array  # for each strip
@@ -37,7 +37,7 @@ class BoardEvidence:
     pawn: Array  # for each strip, the probability that the glazier is over it
 
     @staticmethod
-    def of(verdicts: Verdicts, inside: Array, like_table: Array, was_gone: Array) -> "BoardEvidence":
+    def of(verdicts: Verdicts, inside: Array, like_table: Array, was_gone: Array) -> "PalaceEvidence":
         hidden, gone = hands_and_gaps(verdicts.covered, verdicts.print[:, NOTHING], like_table, was_gone)
         visible = inside & ~hidden
         pawn = softmax(np.append(np.where(visible[FOR_PAWN], verdicts.pawn_odds[FOR_PAWN], NO_PAWN), NO_PAWN))[:-1]
@@ -49,7 +49,7 @@ class BoardEvidence:
         held = verdicts.piece[ON_STRIPS, : len(COLOURS)]
         spaces *= 1 + LAWFUL * np.column_stack([held, held.sum(axis=1)])
         spaces = np.where(visible[ON_STRIPS, None], spaces / spaces.sum(axis=1, keepdims=True), 1 / FRAME)
-        return BoardEvidence(verdicts, visible, gone, whole_faces(spaces.reshape(STRIPS, SPACES, -1)), pawn)
+        return PalaceEvidence(verdicts, visible, gone, whole_faces(spaces.reshape(STRIPS, SPACES, -1)), pawn)
 
     def prints(self) -> tuple[Array, Array]:
         """For each patch, the likeliest thing printed there and its probability."""

@@ -27,7 +27,7 @@ TABLE_REACH = 1000.0  # millimetres from one board to the furthest of the others
 
 
 @dataclass(frozen=True, eq=False)
-class Lattice:
+class StripLattice:
     """Part of a board's spaces. Which end is the top, and which strip the first, are not known yet."""
 
     homography: Array  # (strip, space) to pixels, not mirrored
@@ -41,9 +41,9 @@ class Lattice:
         return np.asarray(((place > (-0.6 - spare, -0.6)) & (place < (STRIPS - 0.4, SPACES - 0.4))).all(axis=1))
 
 
-def find_lattices(picture: Picture, spots: Spots, steps: Array | None = None) -> list[Lattice]:
+def find_lattices(picture: Picture, spots: Spots, steps: Array | None = None) -> list[StripLattice]:
     """`steps` are those between strips and between spaces, if the spots are from a flat view and they are known."""
-    candidates: list[Lattice] = []
+    candidates: list[StripLattice] = []
     tried = np.zeros(len(spots))  # a board gets a few tries, as one may start askew and find only part of it
     tries = 0
     for middle, along, across in _seeds(spots) if steps is None else _seeds_of_size(spots, steps):
@@ -60,14 +60,14 @@ def find_lattices(picture: Picture, spots: Spots, steps: Array | None = None) ->
         complete = lattice is not None and len(lattice.cells) >= max(26, 0.85 * len(members))
         tried[members] += TRIES_A_BOARD if complete or len(members) > 60 else 1
         candidates += [lattice] if lattice else []
-    lattices: list[Lattice] = []
+    lattices: list[StripLattice] = []
     for lattice in sorted(candidates, key=lambda each: -len(each.cells)):
         if not any(better.holds(lattice.pixels).sum() > 1 for better in lattices):
             lattices += _confirmed(picture, lattice)
     return lattices
 
 
-def _confirmed(picture: Picture, lattice: Lattice) -> list[Lattice]:
+def _confirmed(picture: Picture, lattice: StripLattice) -> list[StripLattice]:
     """The lattice if the network too sees strips there, moved by a space if an end row had no spots to show it."""
     strips = np.argsort(-np.bincount(lattice.cells[:, 0]), kind="stable")[:3]
     ends = np.bincount(lattice.cells[:, 1], minlength=SPACES)[[0, -1]]
@@ -82,7 +82,7 @@ def _confirmed(picture: Picture, lattice: Lattice) -> list[Lattice]:
     first = rows[spaces.argmax()]
     kept = (lattice.cells[:, 1] >= first) & (lattice.cells[:, 1] < first + SPACES)
     corner = np.array([lattice.cells[kept, 0].min(), first])
-    return [Lattice(lattice.homography @ rigid(*corner), lattice.cells[kept] - corner, lattice.pixels[kept])]
+    return [StripLattice(lattice.homography @ rigid(*corner), lattice.cells[kept] - corner, lattice.pixels[kept])]
 
 
 def _seeds(spots: Spots) -> list[tuple[int, Array, Array]]:
@@ -162,7 +162,7 @@ def _fit(source: Array, target: Array) -> Array:
     return np.vstack([affine.T, [0, 0, 1]])
 
 
-def _board_within(spots: Spots, cells: Array, members: Array, strips: int) -> Lattice | None:
+def _board_within(spots: Spots, cells: Array, members: Array, strips: int) -> StripLattice | None:
     """The fullest eight by five of a lattice, if it looks like strips. The first step across may have been askew."""
     if len(members) < 4 * strips:
         return None
@@ -192,7 +192,7 @@ def _board_within(spots: Spots, cells: Array, members: Array, strips: int) -> La
     corner = project(to_lattice, pixels.mean(axis=0) + np.median(spots.size[members]) * np.eye(3, 2))
     if abs(np.linalg.det(corner[:2] - corner[2])) < FILL:
         return None
-    return Lattice(np.linalg.inv(to_lattice), cells, pixels)
+    return StripLattice(np.linalg.inv(to_lattice), cells, pixels)
 
 
 def _striped(cells: Array, hues: Array, strips: int) -> bool:
@@ -204,7 +204,7 @@ def _striped(cells: Array, hues: Array, strips: int) -> bool:
     return bool(in_run.mean() > 0.14 * strips and len(set(cells[in_run, 0])) >= strips - 1 and varied)
 
 
-def more_lattices(picture: Picture, table: Plane, steps: Array, known: Sequence[Lattice]) -> list[Lattice]:
+def more_lattices(picture: Picture, table: Plane, steps: Array, known: Sequence[StripLattice]) -> list[StripLattice]:
     """Once one board has given the table's plane, a flattened view shows far, slanted and half-empty ones too."""
     border = np.linspace(0, 1, 12)[:, None, None] * (rectangle(*picture.shape[1::-1]) - known[0].pixels[0])
     rays = (
@@ -221,4 +221,4 @@ def more_lattices(picture: Picture, table: Plane, steps: Array, known: Sequence[
         free &= ~lattice.holds(pixels)
     to_pixels = table.homography @ rigid(low[0], low[1], scale=1 / FLAT_SCALE)
     found = find_lattices(view, Spots(spots.at[free], spots.size[free], spots.hue[free]), steps * FLAT_SCALE)
-    return [Lattice(to_pixels @ each.homography, each.cells, project(to_pixels, each.pixels)) for each in found]
+    return [StripLattice(to_pixels @ each.homography, each.cells, project(to_pixels, each.pixels)) for each in found]

@@ -8,7 +8,6 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.draft.discs import find_alike
-from vision.games.layout import Board, Disc, Pieces
 from vision.games.sintra import patches
 from vision.games.sintra.board import SintraBoard
 from vision.games.sintra.board_evidence import hedged
@@ -21,6 +20,7 @@ from vision.games.sintra.palace import Probe, assemble, lattice_within
 from vision.games.sintra.round_indicator import Indicator, IndicatorView, likely_places
 from vision.games.sintra.table_scale import space_size, survey, survey_agreeing
 from vision.geometry.plane import Plane, inside, rigid
+from vision.layout import BoardReader, Disc, Pieces
 from vision.nets import loose
 from vision.nets.network import WHITE
 from vision.reading import Zone
@@ -45,7 +45,7 @@ class SintraLayout:
         self._misses = 0
         self._spots: tuple[weakref.ref[Picture], Spots] | None = None
 
-    def find_boards(self, picture: Picture) -> Sequence[Board]:
+    def find_boards(self, picture: Picture) -> Sequence[BoardReader]:
         lattices = find_lattices(picture, self._spots_in(picture))
         surveyed = survey_agreeing(picture, lattices) if lattices else None
         if surveyed and len(surveyed.lattices) < MOST_BOARDS:
@@ -59,7 +59,7 @@ class SintraLayout:
         self._misses = 0
         return self._boards
 
-    def board_at(self, picture: Picture, corners: Array) -> Board:
+    def board_at(self, picture: Picture, corners: Array) -> BoardReader:
         """The corners are those of the strips and the palace taken together."""
         lattices = [lattice_within(picture, np.asarray(corners, float))]
         found = assemble(picture, survey(picture.shape, lattices, space_size(picture, lattices)), marked=True)

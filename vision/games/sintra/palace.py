@@ -11,7 +11,7 @@ from vision.arrays import Array, Picture
 from vision.games.sintra import patches
 from vision.games.sintra.cells import Measures
 from vision.games.sintra.colours import shares_of_white
-from vision.games.sintra.lattice import SPACES, STRIPS, Lattice
+from vision.games.sintra.lattice import SPACES, STRIPS, StripLattice
 from vision.games.sintra.network import FRAME, NOTHING, Verdicts, judge
 from vision.games.sintra.table_scale import TableScale, survey
 from vision.geometry.plane import Lens, project, rectangle, rigid
@@ -176,7 +176,7 @@ def _refined(
     frames = [float(np.median(found[:, :, row, 1][sure[:, :, row]])) / rough.steps[1] for row in (SPACES, SPACES + 1)]
     grid = np.stack(np.meshgrid(np.arange(STRIPS), [*range(SPACES), *frames], indexing="ij"), axis=-1)
     lattices = [
-        Lattice(probe.homography, grid[seen], project(probe.homography, at[seen]))
+        StripLattice(probe.homography, grid[seen], project(probe.homography, at[seen]))
         for probe, at, seen in zip(probes, found, sure, strict=True)
     ]
     again = survey(picture.shape, lattices, space)
@@ -185,7 +185,7 @@ def _refined(
     return measures, [Probe(picture, homography, probe.white) for homography, probe in zip(maps, probes, strict=True)]
 
 
-def lattice_within(picture: Picture, corners: Array) -> Lattice:
+def lattice_within(picture: Picture, corners: Array) -> StripLattice:
     """The likeliest five rows of eight spaces between marked corners, either way round. Needs no strong colour."""
     if abs(cv2.contourArea(corners.astype(np.float32))) < SMALLEST_MARKED**2 or not cv2.isContourConvex(
         corners.astype(np.float32)
@@ -222,5 +222,5 @@ def lattice_within(picture: Picture, corners: Array) -> Lattice:
         keep = seen if seen.sum() >= 16 else np.ones(len(cells), bool)
         cells = cells[keep]
         left = cells[:, 0].min()
-        options.append((seen.sum() + runs, Lattice(to_pixels @ rigid(left, 0), cells - (left, 0), pixels[keep])))
+        options.append((seen.sum() + runs, StripLattice(to_pixels @ rigid(left, 0), cells - (left, 0), pixels[keep])))
     return max(options, key=lambda option: option[0])[1]

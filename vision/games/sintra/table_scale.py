@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.games.sintra import patches
-from vision.games.sintra.lattice import Lattice
+from vision.games.sintra.lattice import StripLattice
 from vision.geometry.plane import USUAL_FOCAL, Lens, project, rigid
 
 # Nothing in a picture gives its scale. A piece is about 19 mm, a space holds one, and spaces have borders.
@@ -18,7 +18,7 @@ MOST_STRAY = 0.17  # of a lattice that belongs with the others
 STRAY = 0.08  # how far spaces lie from the lattice, in steps; generous, since a strip's five stray together
 
 
-def space_size(picture: Picture, lattices: Sequence[Lattice]) -> Array:
+def space_size(picture: Picture, lattices: Sequence[StripLattice]) -> Array:
     """The width and the height of a coloured space, in steps of the lattice."""
     maps = np.concatenate([patches.windows_onto(lattice.homography, lattice.cells, 1.1) for lattice in lattices])
     views = patches.cut(picture, maps)
@@ -38,14 +38,14 @@ def space_size(picture: Picture, lattices: Sequence[Lattice]) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class TableScale:
-    lattices: Sequence[Lattice]
+    lattices: Sequence[StripLattice]
     space: Array  # as `space_size` gives it
     steps: Array  # millimetres between strips, and between spaces
     maps: list[Array]  # for each lattice, from millimetres to pixels
     strays: Array  # for each, how far its spots lie from their places, in steps
 
 
-def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> TableScale | None:
+def survey_agreeing(picture: Picture, lattices: Sequence[StripLattice]) -> TableScale | None:
     """The survey of those lattices that can lie on one table together. The fullest are trusted most."""
     space = space_size(picture, lattices)
     together = survey(picture.shape, lattices, space)
@@ -58,7 +58,7 @@ def survey_agreeing(picture: Picture, lattices: Sequence[Lattice]) -> TableScale
     return agreed
 
 
-def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) -> TableScale:
+def survey(shape: tuple[int, ...], lattices: Sequence[StripLattice], space: Array) -> TableScale:
     cells, pixels = [each.cells for each in lattices], [each.pixels for each in lattices]
     usual = np.array([0.0, 0.0, np.log(USUAL_FOCAL), np.log(space[1] / space[0])])
     leeway = np.array([0.8, 0.8, 0.2, 0.04])  # two tilts, the focal length's log, the log of the ratio of the steps
@@ -100,7 +100,7 @@ def survey(shape: tuple[int, ...], lattices: Sequence[Lattice], space: Array) ->
     )
 
 
-def _slant(shape: tuple[int, ...], lattices: Sequence[Lattice]) -> Array:
+def _slant(shape: tuple[int, ...], lattices: Sequence[StripLattice]) -> Array:
     """The turn from the camera's axis to the table's normal, going by the perspective of the fullest lattice."""
     fullest = max(lattices, key=lambda each: len(each.cells))
     axes = np.linalg.solve(Lens.fit([], shape[1], shape[0]).matrix, fullest.homography)

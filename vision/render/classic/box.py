@@ -8,14 +8,14 @@ from numpy.random import Generator
 
 from vision.arrays import Point
 from vision.games.classic import measures as m
-from vision.render.box import Look, Lying, Print, Standing
+from vision.render.box import Lying, PlacedSolid, Print, Solid
 from vision.render.classic import board_art, tile_art
 from vision.render.pen import Pen, rounded
 from vision.render.scene import BoardScene, Cell
 
 
-def score_cube() -> Look:
-    return Look(Pen((8, 8), 4, (22, 20, 20), (4, 4)).cut(rounded(8, 8, 0.6)), (22, 20, 20), 8.0, 8.0)
+def score_cube() -> Solid:
+    return Solid(Pen((8, 8), 4, (22, 20, 20), (4, 4)).cut(rounded(8, 8, 0.6)), (22, 20, 20), 8.0, 8.0)
 
 
 class ClassicBox:
@@ -27,8 +27,8 @@ class ClassicBox:
         self._seed = int(rng.integers(1 << 31))
         self._glazes = tile_art.glazes(rng)
         self._height, self._corner = m.TILE_HEIGHT + rng.uniform(-1.2, 0.8), rng.uniform(1.5, 3.0)
-        self._looks: dict[str, Look] = {}
-        self._standing: dict[tuple[int, Cell, str], Standing] = {}
+        self._looks: dict[str, Solid] = {}
+        self._standing: dict[tuple[int, Cell, str], PlacedSolid] = {}
         self._cube = score_cube()
 
     @cached_property
@@ -46,32 +46,34 @@ class ClassicBox:
         }
         return board_art.BoardArt(rng).finish(rng, wall if self.coloured_wall else None, m.WALL_PRINT - 0.3)
 
-    def look(self, colour: str) -> Look:
+    def look(self, colour: str) -> Solid:
         if colour not in self._looks:
             glaze = self._glazes[colour]
             face = tile_art.face(colour, glaze, self._seed, self._corner)
-            self._looks[colour] = Look(face, tuple(glaze.body), m.TILE, self._height)
+            self._looks[colour] = Solid(face, tuple(glaze.body), m.TILE, self._height)
         return self._looks[colour]
 
     def cell(self, seat: int, cell: Cell) -> Point:
         return m.cell(*cell)
 
-    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[PlacedSolid]]:
         row, column = divmod((scene.score - 1) % 100, 20)
-        cube = Standing(self._cube, (m.TRACK_X[column], m.TRACK_Y[row]) if scene.score > 0 else m.TRACK_ZERO)
+        cube = PlacedSolid(self._cube, (m.TRACK_X[column], m.TRACK_Y[row]) if scene.score > 0 else m.TRACK_ZERO)
         tiles = [self._stand(seat, cell, colour) for cell, colour in scene.cells.items()]
         return [Lying(self._print, (m.BOARD / 2, m.BOARD / 2))], [*tiles, cube]
 
-    def _stand(self, seat: int, cell: Cell, colour: str) -> Standing:
+    def _stand(self, seat: int, cell: Cell, colour: str) -> PlacedSolid:
         """A tile as a hand leaves it: a little askew and off the middle."""
         key = seat, cell, colour
         if key not in self._standing:
             rng = np.random.default_rng([self._seed, *repr(key).encode()])
             x, y = m.cell(*cell) + rng.normal(0, 0.8, 2).clip(-1.6, 1.6)
-            self._standing[key] = Standing(self.look(colour), (x, y), 90 * int(rng.integers(4)) + rng.normal(0, 3))
+            self._standing[key] = PlacedSolid(self.look(colour), (x, y), 90 * int(rng.integers(4)) + rng.normal(0, 3))
         return self._standing[key]
 
-    def side_board(self, scores: Sequence[int], extras: Mapping[Cell, str]) -> tuple[Print, Sequence[Standing]] | None:
+    def side_board(
+        self, scores: Sequence[int], extras: Mapping[Cell, str]
+    ) -> tuple[Print, Sequence[PlacedSolid]] | None:
         return None
 
 

@@ -10,9 +10,9 @@ from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import measures as m
 from vision.geometry.plane import project, rigid
 from vision.reading import MARKER
-from vision.render.box import Look, Lying, Print, Standing
+from vision.render.box import Lying, PlacedSolid, Print, Solid
 from vision.render.nine_row import artwork
-from vision.render.nine_row.drawing import Drawing, Shape, circle, rasterise, square
+from vision.render.nine_row.drawing import FilledShape, VectorArt, circle, rasterise, square
 from vision.render.scene import BoardScene, Cell
 
 PRINT_SCALE = 3.0  # pixels a millimetre
@@ -58,7 +58,7 @@ class NineRowBox:
         self._shades = {colour: _plastic(colour, rng) for colour in m.COLOURS}
         self._shades |= {colour: np.array(shade, float) for colour, shade in (shades or {}).items()}
         self._joins = [_join(rng) for _ in range(players)]
-        self._looks: dict[str, Look] = {}
+        self._looks: dict[str, Solid] = {}
         self._sheets: dict[int | None, Print] = {}
 
     @property
@@ -73,7 +73,7 @@ class NineRowBox:
     def centre_mat(self) -> Print | None:
         return Print(self._printed(_disc(m.MAT_RADIUS), self._grey), (2 * m.MAT_RADIUS,) * 2)
 
-    def look(self, colour: str) -> Look:
+    def look(self, colour: str) -> Solid:
         if colour not in self._looks:
             self._looks[colour] = self._piece(colour)
         return self._looks[colour]
@@ -83,7 +83,7 @@ class NineRowBox:
         x, y = middle if cell[0] == "wall" else project(self._joins[seat], [middle])[0]
         return float(x), float(y)
 
-    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[PlacedSolid]]:
         join = self._joins[seat]
         x, y = project(join, [m.LINES.outline.mean(axis=0)])[0]
         sheets = [
@@ -92,11 +92,13 @@ class NineRowBox:
         ]
         return sheets, [self._standing(seat, cell, colour) for cell, colour in scene.cells.items()]
 
-    def side_board(self, scores: Sequence[int], extras: Mapping[Cell, str]) -> tuple[Print, Sequence[Standing]] | None:
+    def side_board(
+        self, scores: Sequence[int], extras: Mapping[Cell, str]
+    ) -> tuple[Print, Sequence[PlacedSolid]] | None:
         markers = []
         for seat, score in enumerate(scores):
             x, y = m.score_middle(score)
-            markers.append(Standing(self._score_markers[seat], (x - 2 + 4 * (seat % 2), y - 2 + 4 * (seat // 2))))
+            markers.append(PlacedSolid(self._score_markers[seat], (x - 2 + 4 * (seat % 2), y - 2 + 4 * (seat // 2))))
         return self._score_board, markers
 
     @cached_property
@@ -104,9 +106,9 @@ class NineRowBox:
         return Print(self._printed(_score_board(), self._grey), m.SCORE_SIZE)
 
     @cached_property
-    def _score_markers(self) -> list[Look]:
+    def _score_markers(self) -> list[Solid]:
         faces = (self._printed(rasterise(artwork.score_marker(seat), 4.0)) for seat in range(len(artwork.SEATS)))
-        return [Look(face, tuple(self._paper), m.SCORE_MARKER, 0.4) for face in faces]
+        return [Solid(face, tuple(self._paper), m.SCORE_MARKER, 0.4) for face in faces]
 
     def _half(self, seat: int | None) -> Print:
         if seat not in self._sheets:
@@ -121,25 +123,25 @@ class NineRowBox:
         levels = (ink * 255 + 0.5).astype(np.uint8)
         return np.dstack([tones.astype(np.uint8)[levels, np.arange(3)], art[..., 3]])
 
-    def _piece(self, colour: str) -> Look:
+    def _piece(self, colour: str) -> Solid:
         if colour == MARKER or self.kind in ("paper", "card"):
             face = self._printed(rasterise(artwork.piece(colour), 4.0))
             if self.kind in ("paper", "card"):
-                return Look(face, (130.0, 160.0, 180.0), self._size, self._height)
-            return Look(face, tuple(self._paper), m.PIECE, 0.4)
+                return Solid(face, (130.0, 160.0, 180.0), self._size, self._height)
+            return Solid(face, tuple(self._paper), m.PIECE, 0.4)
         blue, green, red = (int(value) for value in self._shades[colour])
         outline = circle((0, 0), 10) if self.kind == "counter" else square((0, 0), 20, 2.0)
-        face = rasterise(Drawing(outline, [Shape(outline, (red, green, blue))]), 4.0)
+        face = rasterise(VectorArt(outline, [FilledShape(outline, (red, green, blue))]), 4.0)
         face[..., :3] = blue, green, red
-        return Look(face, (blue, green, red), self._size, self._height)
+        return Solid(face, (blue, green, red), self._size, self._height)
 
-    def _standing(self, seat: int, cell: Cell, colour: str) -> Standing:
+    def _standing(self, seat: int, cell: Cell, colour: str) -> PlacedSolid:
         rng = np.random.default_rng([self._seed, seat, zlib.crc32(f"{cell}{colour}".encode())])
         look = self.look(colour)
         play = (m.PITCH - look.size) / 2 + (1.0 if cell[0] == "floor" else 0.3)
         x, y = np.array(self.cell(seat, cell)) + np.clip(rng.normal(0, play / 1.6, 2), -play, play)
         askew = rng.normal(0, 3.0 if self.kind == "tile" else 6.0) * (1.6 if cell[0] == "floor" else 1.0)
-        return Standing(look, (float(x), float(y)), float(90 * rng.integers(4) + askew))
+        return PlacedSolid(look, (float(x), float(y)), float(90 * rng.integers(4) + askew))
 
 
 def _plastic(colour: str, rng: np.random.Generator) -> Array:

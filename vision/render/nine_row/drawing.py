@@ -17,7 +17,7 @@ CAPITAL_HEIGHT = 0.73  # of the font's size
 
 
 @dataclass(frozen=True, eq=False)
-class Shape:
+class FilledShape:
     outline: Array  # n x 2
     fill: Shade
 
@@ -32,11 +32,11 @@ class Label:
     align: Literal["left", "middle", "right"] = "middle"
 
 
-Mark: TypeAlias = Shape | Label
+Mark: TypeAlias = FilledShape | Label
 
 
 @dataclass(frozen=True, eq=False)
-class Drawing:
+class VectorArt:
     """A thing to cut out: its paper's outline, and the marks on it from the bottom up."""
 
     outline: Array
@@ -78,8 +78,8 @@ def placed(marks: Iterable[Mark], at: Point, angle: float = 0.0, scale: float = 
     """The marks moved so that their origin lies `at`. Labels stay upright."""
     move = rigid(*at, angle, scale)
     return [
-        Shape(project(move, mark.outline), mark.fill)
-        if isinstance(mark, Shape)
+        FilledShape(project(move, mark.outline), mark.fill)
+        if isinstance(mark, FilledShape)
         else replace(mark, at=tuple(project(move, [mark.at])[0]), size=mark.size * scale)
         for mark in marks
     ]
@@ -101,15 +101,15 @@ def _font(bold: bool, pixels: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_file(bold), max(pixels, 1))
 
 
-def rasterise(drawing: Drawing, scale: float) -> Picture:
+def rasterise(drawing: VectorArt, scale: float) -> Picture:
     """BGRA at `scale` pixels a millimetre, clear outside the paper."""
     finer = 3
     width, height = (round(side * scale) * finer for side in drawing.size)
     stretch = np.array([width, height]) / drawing.size
     image = Image.new("RGBA", (width, height), (255, 255, 255, 0))
     pen = ImageDraw.Draw(image)
-    for mark in (Shape(drawing.outline, (255, 255, 255)), *drawing.marks):
-        if isinstance(mark, Shape):
+    for mark in (FilledShape(drawing.outline, (255, 255, 255)), *drawing.marks):
+        if isinstance(mark, FilledShape):
             pen.polygon(((mark.outline - drawing.corner) * stretch).ravel().tolist(), fill=mark.fill)
         else:
             x, y = (np.array(mark.at) + np.array([0, mark.size * CAPITAL_HEIGHT / 2]) - drawing.corner) * stretch

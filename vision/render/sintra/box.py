@@ -10,7 +10,7 @@ from numpy.random import Generator
 from vision.arrays import Array, Point
 from vision.geometry.plane import project, rigid
 from vision.reading import MARKER, PAWN
-from vision.render.box import Look, Lying, Print, Standing
+from vision.render.box import Lying, PlacedSolid, Print, Solid
 from vision.render.scene import BoardScene, Cell
 from vision.render.sintra import artwork
 
@@ -38,7 +38,7 @@ class SintraBox:
         self._top = self._pawn[0] + self._pawn_gap + 3
         self._palace_top = self._top + style.strip_length + 2
         self._prints: dict[object, Print] = {}
-        self._looks: dict[object, Look] = {}
+        self._looks: dict[object, Solid] = {}
 
     @property
     def board_size(self) -> Point:
@@ -52,7 +52,7 @@ class SintraBox:
     def centre_mat(self) -> Print | None:
         return None
 
-    def look(self, colour: str) -> Look:
+    def look(self, colour: str) -> Solid:
         if colour not in self._looks:
             self._looks[colour] = self._moulded(colour)
         return self._looks[colour]
@@ -67,7 +67,7 @@ class SintraBox:
             return x, self._palace_top + style.frames[row]
         return x, self._top + style.head + row * style.row_pitch
 
-    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[Standing]]:
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[PlacedSolid]]:
         lying = [Lying(self._palace(seat), (self.board_size[0] / 2, self._palace_top + self.style.palace_height / 2))]
         for column in range(8):
             face = self._face(scene, column)
@@ -82,7 +82,7 @@ class SintraBox:
             lot = self._lot("piece", seat, cell, name, self._face(scene, cell[1]) if cell[0] == "strips" else ())
             dx, dy = np.clip(lot.normal(0, 2.0 if name == PAWN else 0.8, 2), -4, 4)
             look = self._token(seat, "round", *self._pawn) if name == PAWN else self.look(name)
-            standing.append(Standing(look, (x + dx, y + dy), lot.normal(0, 4.5) + 90 * int(lot.integers(4))))
+            standing.append(PlacedSolid(look, (x + dx, y + dy), lot.normal(0, 4.5) + 90 * int(lot.integers(4))))
         return lying, standing
 
     def place(self, seat: int, cell: Cell, scene: BoardScene) -> Point:
@@ -95,16 +95,18 @@ class SintraBox:
         x, y = project(rigid(*middle, angle), [(0, down)])[0]
         return float(x), float(y)
 
-    def side_board(self, scores: Sequence[int], extras: Mapping[Cell, str]) -> tuple[Print, Sequence[Standing]] | None:
+    def side_board(
+        self, scores: Sequence[int], extras: Mapping[Cell, str]
+    ) -> tuple[Print, Sequence[PlacedSolid]] | None:
         standing = [
-            Standing(self._token(seat, "square", 7, 7), self._score_place(score, 0.9 * seat - 1.4), 11.0 * seat)
+            PlacedSolid(self._token(seat, "square", 7, 7), self._score_place(score, 0.9 * seat - 1.4), 11.0 * seat)
             for seat, score in enumerate(scores)
         ]
         for (zone, _, index), colour in extras.items():
             if zone == "round":
                 x, y = self.round_place(index)
                 dx, dy, turn = self._lot("round", index).normal(0, 0.7, 3)
-                standing.append(Standing(self.look(colour), (x + dx, y + dy), 6 * turn))
+                standing.append(PlacedSolid(self.look(colour), (x + dx, y + dy), 6 * turn))
         return self._score_board, standing
 
     def round_place(self, index: int) -> Point:
@@ -143,24 +145,24 @@ class SintraBox:
             self._prints[seat] = Print(picture, (self.board_size[0], self.style.palace_height))
         return self._prints[seat]
 
-    def _moulded(self, colour: str) -> Look:
+    def _moulded(self, colour: str) -> Solid:
         size, lot = self.style.piece, self._lot("mould")
         if colour == MARKER:
-            return Look(artwork.marker(size, self._lot("marker")), (205, 210, 212), size, self._height)
+            return Solid(artwork.marker(size, self._lot("marker")), (205, 210, 212), size, self._height)
         relief, motifs = lot.uniform(0.18, 0.4), lot.integers(8, size=5)
         motif = int(motifs[list(artwork.SHADES).index(colour) * int(lot.integers(2))])
         glass = self.style.glass[colour]
         clear = colour == "clear"
         # Bare plastic is seen by its edges alone, where it bends the light.
         face = artwork.piece(size, glass, motif, relief + 0.25 * clear)
-        return Look(
+        return Solid(
             face, artwork.shaded(glass, -0.2), size, self._height, self._clear_opacity if clear else self._opacity
         )
 
-    def _token(self, seat: int, shape: str, size: float, height: float) -> Look:
+    def _token(self, seat: int, shape: str, size: float, height: float) -> Solid:
         if (seat, shape) not in self._looks:
             accent = self._accents[seat]
-            self._looks[seat, shape] = Look(
+            self._looks[seat, shape] = Solid(
                 artwork.token(size, accent, shape), artwork.shaded(accent, -0.15), size, height
             )
         return self._looks[seat, shape]

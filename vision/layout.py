@@ -9,7 +9,7 @@ from vision.geometry.plane import Plane
 from vision.reading import Zone
 
 
-class Board(Protocol):
+class BoardReader(Protocol):
     """One player's board. It lives as long as the game, so it may remember how its cells looked."""
 
     @property
@@ -72,10 +72,10 @@ class Layout(Protocol):
     def piece_height(self) -> float:
         """Millimetres."""
 
-    def find_boards(self, picture: Picture) -> Sequence[Board]:
+    def find_boards(self, picture: Picture) -> Sequence[BoardReader]:
         """Every board of this game in the picture; quickly none if it shows another game."""
 
-    def board_at(self, picture: Picture, corners: Array) -> Board:
+    def board_at(self, picture: Picture, corners: Array) -> BoardReader:
         """The board whose four corners a person marked, clockwise in pixels, starting at any of them."""
 
     def find_factories(self, picture: Picture, table: Plane, corner: Point, size: Point) -> Sequence[Disc]:
