@@ -157,6 +157,8 @@ def test_the_centre_is_where_the_leftovers_go():
     heap = tuple(Loose(colour, place.real + 26 * index, place.imag) for index, colour in enumerate(leftovers))
     reading = evening.show(1.4, factories=changed(evening.scene.factories, 0, pieces=()), centre=heap)
     assert leftovers and sorted(set(reading.centre.heap.pieces()) - {MARKER}) == sorted(set(leftovers))
+    pushed = evening.show(2, factories=changed(evening.scene.factories, 2, push=Push(14, -16, 30)))
+    assert sorted(pushed.centre.heap.pieces()) == sorted(reading.centre.heap.pieces())
 
 
 def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_the_deal(evening):

@@ -62,6 +62,7 @@ class DraftArea:
 
         With `table`, those are the millimetres from now on.
         """
+        in_use = self.table.pixels(self.centre.places_in_use)
         known, boards, self.table, self._searched_at = self.factories, self.centre.boards, table or self.table, time
         old = self.table.millimetres([factory.reading.at for factory in known])
         if everywhere or not known:
@@ -98,8 +99,9 @@ class DraftArea:
             factories[-1].put(self.table, disc, picture)
         self.factories = factories
         self.mats = mats or [Disc((m.centre[0] + shift[0], m.centre[1] + shift[1]), m.radius) for m in self.mats]
-        if table or shift.any():
-            self.centre.leftovers, self._leftovers, self._backdrop = np.zeros((0, 2)), None, None
+        if table or np.linalg.norm(shift) > IN_PLACE_MM:
+            self._leftovers = self._backdrop = None
+        self.centre.leftovers = self.table.millimetres(in_use) + shift
         self._lay()
         return seen
 

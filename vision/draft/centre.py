@@ -62,6 +62,7 @@ class Centre(Heap):
     def __init__(self, layout: Layout) -> None:
         super().__init__(layout)
         self.leftovers: Array = np.zeros((0, 2))  # where they have been seen outside the first guess
+        self._pieces: Array = np.zeros((0, 2))
         self.boards: Sequence[Array] = ()  # outlines, in the table's millimetres
         self._cloths: dict[int, prints.Cloth] = {}  # by how many leftovers had been seen outside then
         self._moving: Array | None = None  # the samples over which something moves in this frame
@@ -70,6 +71,7 @@ class Centre(Heap):
 
     def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc]) -> None:
         self._factories, self._mats, self._guess = factories, mats, _first_guess(factories, mats)
+        self.leftovers = self.leftovers[~inside(self._guess, self.leftovers)]
         around = [spot + AROUND_MM * rim.OUTWARD[::3] for spot in self.leftovers]
         self.shape = _hull(np.vstack([self._guess, *around]))
         self.place(table.pixels(self.shape), table.pixels(self.shape.mean(axis=0))[0])
@@ -78,6 +80,11 @@ class Centre(Heap):
         self.samples = grid[self.owns(grid)]
         self._pixels, self._unseen = table.pixels(self.samples), np.zeros(len(self.samples), bool)
         self._moving, self._scale = None, float(np.mean(table.resolution(tuple(self.shape.mean(axis=0)))))
+
+    @property
+    def places_in_use(self) -> Array:
+        """Where pieces have been seen to lie. A pushed factory may change the first guess, but these stay."""
+        return np.vstack([self.leftovers, self._pieces])
 
     def _near_leftovers(self, spots: Array) -> Array:
         near: Array = (np.linalg.norm(spots[:, None] - self.leftovers, axis=2) < AROUND_MM).any(axis=1)
@@ -151,4 +158,5 @@ class Centre(Heap):
         p = patch.p[own]
         for cloth in self._cloths.values():
             p = cloth.doubted(patch.view, origin, patch.in_view(spots[own]), p)
+        self._pieces = spots[own][p[:, -1] < 1 - SURE]
         self._holds(own, p, time, room=-(-int(self._unseen.sum()) // 2))
