@@ -190,8 +190,8 @@ def _middle(board: BoardReader) -> Array:
 
 def read_picture(picture: Picture, game: str | None = None, palette: Palette | None = None) -> Reading | None:
     """Find and read everything in one picture; None if it shows no board, or has no colour to read it by."""
-    found = None if advice.colourless(picture) else find_game(picture, game, palette)
-    if found is None:
+    found = find_game(picture, game, palette)
+    if found is None or advice.colourless(picture, or_tinted=True):
         return None
     table = Table(found, game)
     table.read(found.picture, table.parts, 0.0, settled=True)

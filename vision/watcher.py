@@ -53,11 +53,14 @@ class Watcher:
         time = frame.time
         if 0 <= time - self._time < STEP_SECONDS and not frame.settled:
             return None
-        restarted, self._time = time < self._time, time
-        if self._camera is None or restarted:
-            self._next_drift = self._next_search = self._calm_at = time
+        if time < self._time:  # another recording
+            self._numbering += self._table is not None
+            self._camera = self._table = None
+        self._time = time
         if self._camera is None:
             self._camera = SteadyCamera(frame, Optics(frame.picture().shape[1::-1]))
+            self._next_drift = self._next_search = self._calm_at = time
+            self._unsearched = True
         camera = self._camera
         mask = camera.see(frame)
         if mask is None or frame.settled:
@@ -66,10 +69,10 @@ class Watcher:
         if self._table is None:
             self._search(frame, camera)
         else:
-            self._follow(self._table, frame, camera, None if frame.settled else mask, everything=restarted)
+            self._follow(self._table, frame, camera, None if frame.settled else mask)
         return self._publish(frame, camera)
 
-    def _follow(self, table: Table, frame: Frame, camera: SteadyCamera, mask: Picture | None, everything: bool) -> None:
+    def _follow(self, table: Table, frame: Frame, camera: SteadyCamera, mask: Picture | None) -> None:
         time, parts = frame.time, table.parts
         touched, movement = list[int](), None
         if mask is not None:
@@ -79,7 +82,7 @@ class Watcher:
                 parts[index].doubt()
         for index, part in enumerate(parts):
             part.stir(movement if index in touched else None, time)
-            part.stale |= everything or frame.settled
+            part.stale |= frame.settled
         if camera.wants_new_reference:
             self._reframe(table, frame, camera, camera.homography)
         elif time >= self._next_drift:
@@ -117,10 +120,8 @@ class Watcher:
 
     @staticmethod
     def _read(table: Table, frame: Frame, camera: SteadyCamera) -> None:
-        due, shrink = (
-            (part for part in table.parts if part.wants_reading(frame.time)),
-            len(camera.small) / table.shape[0],
-        )
+        shrink = len(camera.small) / table.shape[0]
+        due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
 
@@ -181,9 +182,9 @@ class Watcher:
         return True
 
     def _find_anew(self, frame: Frame, camera: SteadyCamera) -> None:
-        self._colourless = colourless(frame.picture())
-        corners = () if self._table else self._corners
-        table = None if self._colourless else Table.find(frame.picture(), self._game, self._palette, corners)
+        table = Table.find(frame.picture(), self._game, self._palette, () if self._table else self._corners)
+        self._colourless = colourless(frame.picture(), or_tinted=table is not None)
+        table = None if self._colourless else table
         if table:
             self._numbering += self._table is not None
             self._table, self._earlier, table.draft.watched, camera.optics = table, None, True, table.optics

@@ -76,4 +76,4 @@ def why_no_board(picture: "Picture") -> str:
         return "The picture has no colour, and pieces are told apart by theirs; take it again in colour."
     if picture[::8, ::8].mean() < DARK:
         return "The picture is too dark; take it again with more light."
-    return "Most of one player board at least must be in view, from above and not too far away."
+    return "Most of one player board at least must be in view, in colour, from above and not too far away."

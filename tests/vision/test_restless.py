@@ -176,3 +176,18 @@ def test_a_picture_with_no_colour_is_refused(evening, tint):
     watcher = Evening()
     assert read_picture(grey) is None and watcher.watch(grey, 0.4) is None
     assert [advice.code for advice in watcher.watcher.advice] == ["no-colour"]
+
+
+def test_a_bare_wooden_table_lacks_boards_not_colour():
+    grain = cv2.resize(np.random.default_rng(0).random((200, 20)), (1600, 900))
+    evening = Evening()
+    evening.watch(((0.6 + 0.4 * grain)[..., None] * (90, 150, 200)).astype(np.uint8), 0.4)
+    assert [advice.code for advice in evening.watcher.advice] == ["no-board"]
+
+
+def test_a_recording_whose_clock_starts_again_is_followed(evening):
+    evening.show(3)
+    picture, wanted = after_a_move(evening)
+    evening.time = 0.0
+    reading = evening.watch(picture, 0.4)
+    assert contents(reading) == wanted and reading.numbering == 1

@@ -15,7 +15,7 @@ LEAST_RESOLUTION = 0.85  # pixels a millimetre in the worst direction: a tile is
 MOST_TILT = 57.0  # degrees from straight down: beyond, tiles hide the cells behind them
 LEAST_WHITE = 55  # the level of white print below which colours drown in noise
 GLARE_SHARE = 0.12  # of a board, washed out to white
-LEAST_COLOUR = 9.0  # levels in full light, which the most colourful spots must differ by from others as bright
+LEAST_COLOUR = 6.0  # levels in full light, which the most colourful spots must differ by from others as bright
 LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
 
 
@@ -28,13 +28,14 @@ def about_boards(view: SteadyPicture, seats: Sequence[Seat]) -> list[Advice]:
     return list(found.values())
 
 
-def colourless(picture: Picture) -> bool:
-    """Whether a picture is grey, or one tint throughout, as from a night camera or a sepia filter."""
+def colourless(picture: Picture, or_tinted: bool = False) -> bool:
+    """Whether a picture is grey, as from a night camera; or one tint throughout, like a sepia one or a bare table."""
     step = max(1, max(picture.shape) // 160)
     samples = picture[::step, ::step].reshape(-1, 3).astype(np.float32)
     grey = samples.mean(axis=1, keepdims=True) / 255
     shades = np.hstack([np.ones_like(grey), grey, grey**2, grey**3])
-    colour = np.abs(samples - shades @ np.linalg.lstsq(shades, samples, rcond=None)[0]).max(axis=1)
+    expected = shades @ np.linalg.lstsq(shades, samples, rcond=None)[0] if or_tinted else 255 * grey
+    colour = np.abs(samples - expected).max(axis=1)
     return bool(np.percentile(colour, 99.7) < LEAST_COLOUR * (np.percentile(grey, 99) + 0.1))
 
 

@@ -6,24 +6,18 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
+from vision.boards.activity import FIDGET_SECONDS, MOST_HIDDEN, Activity
 from vision.boards.landmarks import Landmarks
 from vision.boards.sightings import Sightings
 from vision.geometry.plane import Lens, Plane, rectangle
 from vision.layout import BoardReader
 from vision.motion.change import Movement
-from vision.motion.registration import RELIEF_LEVEL, relief
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
 from vision.reading import EMPTY, JOKER, MARKER, PAWN
 
 REACH_MM = 15.0  # movement this near to a cell's middle hides it
 MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
-RESTING_SHARE = 0.3  # of the cells. Movement over no more is a resting hand or a head, and the rest is read meanwhile
-GLANCE_SECONDS = 0.55  # between such reads
-FIDGET_SECONDS = 2.0  # and between reads when nothing has moved but the edge of such a hand
-PAUSE_SECONDS = 0.9  # a hand that is still for longer is resting
-PRINT_DETAIL, WIPED_SHARE = 4, 0.15  # levels of relief that show print; the share of it that a hand takes, and no move
-MOST_HIDDEN = 0.7  # of the cells, for the rest still to be worth reporting
 LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
 
 
@@ -34,12 +28,7 @@ class Seat(Part):
         super().__init__()
         self.board, self._piece_height, self._heaps = board, piece_height, heaps
         self._sightings: Sightings | None = None
-        self._moving: Array | None = None  # the cells over which something moves in this frame
-        self._stirred: Array | None = None  # and those over which something has moved since they were read
-        self._calm_at = 0.0  # when that began
-        self._fringe: Array = np.zeros(1, bool)  # the cells under and beside whatever has been resting on it
-        self._look: Picture | None = None  # in the tiny view, at the last read
-        self._moved_at = -np.inf  # when more than a resting hand last moved on it
+        self._activity = Activity()
         self._in_view: Array = np.ones(1, bool)
         self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
         self.put(board.homography, lens)
@@ -75,68 +64,49 @@ class Seat(Part):
     # What moves on it
 
     def stir(self, movement: Movement | None, time: float) -> None:
-        sightings = self._sightings
+        sightings, activity = self._sightings, self._activity
         if movement is None or sightings is None or self._cells is None:
-            self._moving = None
+            activity.moving = None
             super().stir(movement, time)
             return
         self.moving = self.stale = True
-        self._moving = moving = movement.near(self._cells, REACH_MM * self._scale)
-        self._calm_at = time if self._stirred is None else self._calm_at
-        self._moved_at = time if (moving & ~self._fringe).mean() > WIPED_SHARE / 2 else self._moved_at
-        self._stirred = moving if self._stirred is None else self._stirred | moving
-        if (moving & ~sightings.hidden).any() and self.reading.clear:
-            if (self._stirred & ~sightings.hidden).mean() > RESTING_SHARE / 2 or moving.mean() > RESTING_SHARE:
+        moving = movement.near(self._cells, REACH_MM * self._scale)
+        activity.note(moving, time)
+        if self.reading.clear and (moving & ~sightings.hidden).any():
+            if activity.is_passing(sightings.hidden):
                 self.hide()
             else:
                 sightings.cover(moving, time)
                 self.saw(sightings.zones, self.reading.time)
 
     def wants_reading(self, time: float) -> bool:
-        if self._stirred is None or (self.due is not None and time >= self.due):
-            return super().wants_reading(time) or (self._stirred is not None and self._moving_share <= RESTING_SHARE)
-        if self.reading.clear and not (self._stirred & ~self._fringe).any() and self._fringe.any():
-            return time > self.read_at + FIDGET_SECONDS
-        if self._moving is None:
-            return True
-        waited = time - max(self.read_at, self._calm_at)
-        if self._moving_share > RESTING_SHARE:
-            return waited > FIDGET_SECONDS and self._moving_share < MOST_HIDDEN and not self.reading.clear
-        return waited > GLANCE_SECONDS and bool((self._stirred & ~self._moving).any() or not self.reading.clear)
+        if self._activity.stirred is None:
+            return super().wants_reading(time)
+        if self.due is not None and time >= self.due:
+            return self._activity.slight
+        return self._activity.calls_for_reading(time, self.read_at, self.reading.clear)
 
     def put_off(self, small: Picture, shrink: float, time: float) -> bool:
-        """A hand that only pauses over the board wipes out some print and leaves the rest, which a push does not."""
         left, top, width, height = cv2.boundingRect((self.outline * shrink).clip(0).astype(np.float32))
         grey = small[top : top + height, left : left + width]
-        if not grey.size:
-            return False
-        look, before = relief(grey, 5), self._look
-        if before is not None and before.shape == look.shape and time < self._moved_at + PAUSE_SECONDS:
-            old, new = (cv2.blur(cv2.convertScaleAbs(each, beta=-RELIEF_LEVEL), (5, 5)) for each in (before, look))
-            printed = old > PRINT_DETAIL
-            wiped, same = printed & (new < old // 2), printed & (cv2.blur(cv2.absdiff(look, before), (5, 5)) < old)
-            if wiped.sum() > WIPED_SHARE * printed.sum() and 2 * (same & ~wiped).sum() > (printed & ~wiped).sum():
-                return True
-        self._look = look
-        return False
-
-    @property
-    def _moving_share(self) -> float:
-        return 0.0 if self._moving is None else float(self._moving.mean())
+        return bool(grey.size) and self._activity.only_pauses(grey, time)
 
     # Reading it
 
     def read(self, view: SteadyPicture, time: float, settled: bool) -> bool:
         """Read it where it lies now, and say whether it has moved."""
-        picture = view.around(self.outline, MARGIN_MM * self._scale)
+        picture, activity = view.around(self.outline, MARGIN_MM * self._scale), self._activity
+        activity.was_read()
         match = self._landmarks.in_place(picture, self.plane)
         if match is None and (not self.moving or (self._missed and time > self._searched_at + FIDGET_SECONDS)):
             picture, self._searched_at = view.whole(), time
             match = self._landmarks.follow(picture, self.plane)
         self._missed = match is None
         if match is None and self.reading.zones:
-            self._stirred = self._moving
-            self.hide() if self.moving else self.lose(time)
+            if self.moving:
+                self.hide()
+            else:
+                self.lose(time)
             return False
         moved = bool(match and match.moved)
         if match and moved:
@@ -151,10 +121,10 @@ class Seat(Part):
             self.put(self.plane.homography)
         assert self._cells is not None
         sightings, in_view = self._sightings, view.shows(self._cells)
-        moving = np.zeros(len(in_view), bool) if self._moving is None else self._moving
+        moving = np.zeros(len(in_view), bool) if activity.moving is None else activity.moving
         sightings.update(zones, moving, in_view, time, settled)
-        self.due, self._stirred, self._in_view = sightings.due, self._moving, in_view
-        self._fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
+        self.due, self._in_view = sightings.due, in_view
+        activity.fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)

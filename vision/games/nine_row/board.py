@@ -8,7 +8,7 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import lattice
 from vision.games.nine_row import measures as m
-from vision.games.nine_row.broken_glass import BrokenGlass, hidden_glass
+from vision.games.nine_row.broken_glass import BrokenGlass
 from vision.games.nine_row.cells import Cells, read_cells
 from vision.games.nine_row.colours import Colours, sample
 from vision.games.nine_row.extra_piece import ENDS, read_overflow
@@ -142,9 +142,9 @@ class NineRowBoard:
         seen = self.survey(picture, plane)
         if seen is None:
             unknown = np.full((len(MIDDLES), len(m.CLASSES)), 1 / len(m.CLASSES))
-            return {**_zones(unknown, np.zeros(len(MIDDLES), bool)), "floor": hidden_glass()}
+            return {**_zones(unknown, np.zeros(len(MIDDLES), bool)), "floor": Zone.hidden_heap(m.CLASSES)}
         self._white = seen.view.white
-        floor = self._glass.read(picture, seen.glass, seen.view) if seen.glass else hidden_glass()
+        floor = self._glass.read(picture, seen.glass, seen.view) if seen.glass else Zone.hidden_heap(m.CLASSES)
         zones = _zones(seen.cells.p, seen.visible)
         lean = m.TALLEST_PIECE * plane.lean([ENDS.mean(axis=0)])[0]
         rows = np.flatnonzero(zones["lines"].visible[: len(ENDS)].all(axis=1))

@@ -38,11 +38,6 @@ _POINTS = _GRID[_INSIDE]
 _ROUND_IT = np.vstack([TOP_MARGIN[: m.ROWS - 2], LEFT_MARGIN, SLOPE])
 
 
-def hidden_glass() -> Zone:
-    """A heap has no cells to be hidden, so one hidden cell stands for all of it."""
-    return Zone(m.CLASSES, np.full((1, 1, len(m.CLASSES)), 1 / len(m.CLASSES)), np.zeros((1, 1), bool))
-
-
 class BrokenGlass:
     def __init__(self, colours: Colours) -> None:
         self._colours = colours
@@ -84,7 +79,7 @@ class BrokenGlass:
         strange = left | solid & (sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5)
         strange[strange.copy()] = self._colours.likelihoods(seen[strange]).argmax(axis=1) >= SKIN
         if _wide(strange, 3).sum() * STEP**2 > HAND_AREA:
-            return hidden_glass()
+            return Zone.hidden_heap(m.CLASSES)
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
         # Ground that a shadow has missed looks light too, but never as light as the paper round it.
