@@ -31,7 +31,7 @@ CAMERAS = (
     CameraModule("Module 3 Wide", (2304, 1296), 102),
     CameraModule("Module 2", (3280, 2464), 62.2),
     CameraModule("HQ, 6 mm lens", (2028, 1520), math.degrees(2 * math.atan(6.287 / 2 / 6))),  # a sensor 6.287 mm wide
-    CameraModule("1080p webcam, 70°", (1920, 1080), 70),
+    CameraModule("1080p webcam, 70° diagonal", (1920, 1080), 62.8),
 )
 
 

@@ -21,7 +21,7 @@ from numpy.random import Generator
 
 from companion.records.positions import position_of
 from training import people
-from training.photography import Photo
+from training.photography import PaintedPhoto
 from vision.arrays import Array, Picture
 from vision.games.classic import finder
 from vision.games.classic import measures as m
@@ -162,7 +162,7 @@ def staged(rng: Generator, prints: list[Print], kind: str) -> tuple[Picture, lis
     frame = plane.pixels([(left, middle[1]), (right, middle[1]), (middle[0], top), (middle[0], bottom)])
     shift, (width, height) = rigid(*-frame.min(axis=0)), np.ptp(frame, axis=0).astype(int)
     plane = Plane(shift @ plane.homography, shift @ plane.up)
-    shot = Photo(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
+    shot = PaintedPhoto(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
     shot.cover(table_top(rng, (300, 300), 1.0, count > 1 or rng.random() < 0.3), 1.0)
     places = [(125, 125, 0)]
     if count > 1:

@@ -6,12 +6,12 @@ import re
 from hardware.addresses import without_secrets
 from hardware.camera_options import CameraOptions
 from hardware.errors import BadSource
-from hardware.feed import Camera, Feed
+from hardware.feed import Feed, LiveCamera
 from hardware.playback import Playback
 from hardware.recordings import open_recording
 
 
-def find_camera(source: str, options: CameraOptions = CameraOptions()) -> Camera:
+def find_camera(source: str, options: CameraOptions = CameraOptions()) -> LiveCamera:
     """`source` is `auto`, `pi`, a USB camera's number or device, a stream's address, a video or a folder.
 
     Raises BadSource or BadFile if it can never work. A camera that is merely not there yet is no error.

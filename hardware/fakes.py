@@ -7,7 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from hardware.errors import CameraLost
 from hardware.feed import Clock
 from hardware.frames import Frame, Picture, PictureFrame
-from hardware.panel import Light, Press, Sound
+from hardware.panel import PanelLight, Press, Sound
 
 
 class FakeCamera:
@@ -59,13 +59,13 @@ class FakePanel:
     def __init__(self, on_press: Callable[[Press], None] = lambda press: None, muted: bool = False) -> None:
         self.on_press = on_press
         self.muted = muted
-        self.light = Light.OFF
+        self.light = PanelLight.OFF
         self.sounds: list[Sound] = []
 
     def press(self, press: Press) -> None:
         self.on_press(press)
 
-    def show(self, light: Light) -> None:
+    def show(self, light: PanelLight) -> None:
         self.light = light
 
     def play(self, sound: Sound) -> None:
@@ -73,7 +73,7 @@ class FakePanel:
             self.sounds.append(sound)
 
     def close(self) -> None:
-        self.light = Light.OFF
+        self.light = PanelLight.OFF
 
 
 class FakeWatchdog:

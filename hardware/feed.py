@@ -16,7 +16,7 @@ STUCK_SECONDS = 30.0  # longer than any camera's time-outs added up: its driver 
 Clock = Callable[[], float]
 
 
-class Camera(Protocol):
+class LiveCamera(Protocol):
     def frames(self, clock: Clock) -> Generator[Frame | None, None, None]:
         """Open the camera and yield its frames as they come, timed by `clock`; close it when the generator ends.
 
@@ -36,7 +36,7 @@ class Feed:
     """Holds only the newest frame, so a slow reader skips stale ones and never falls behind the table."""
 
     def __init__(
-        self, camera: Camera, stall_seconds: float = STALL_SECONDS, retry_seconds: float = RETRY_SECONDS
+        self, camera: LiveCamera, stall_seconds: float = STALL_SECONDS, retry_seconds: float = RETRY_SECONDS
     ) -> None:
         self.camera = camera
         self.dropped = 0

@@ -9,11 +9,11 @@ from typing import Any
 
 from hardware.errors import HardwareError
 from hardware.gpio_chip import pin_factory
-from hardware.panel import Light, Pins, Press, Sound
+from hardware.panel import PanelLight, Pins, Press, Sound
 
 BOUNCE_SECONDS = 0.03
 HOLD_SECONDS = 3.0
-BLINK_SECONDS = {Light.WAITING: 0.8, Light.FLAGGED: 0.12}
+BLINK_SECONDS = {PanelLight.WAITING: 0.8, PanelLight.FLAGGED: 0.12}
 
 # (hertz, seconds); 0 is a rest. A piezo disc is loudest from 2 to 4 kHz.
 TUNES: dict[Sound, tuple[tuple[int, float], ...]] = {
@@ -41,7 +41,7 @@ class GpioPanel:
         self._problems: list[str] = []
         self._devices: list[Any] = []
         self._led = self._buzzer = self._factory = None
-        self._light = Light.OFF
+        self._light = PanelLight.OFF
         self._held = False
         self._lock = threading.Lock()
         self._closing = threading.Event()
@@ -56,7 +56,7 @@ class GpioPanel:
     def notice(self) -> str:
         return " ".join(self._problems)
 
-    def show(self, light: Light) -> None:
+    def show(self, light: PanelLight) -> None:
         with self._lock:
             if self._led is None or light == self._light:
                 return
@@ -64,7 +64,7 @@ class GpioPanel:
             if light in BLINK_SECONDS:
                 self._led.blink(BLINK_SECONDS[light], BLINK_SECONDS[light])
             else:
-                self._led.value = light == Light.FOLLOWING
+                self._led.value = light == PanelLight.FOLLOWING
 
     def play(self, sound: Sound) -> None:
         if self._buzzer is not None and not self.muted and self._tunes.qsize() < 3:  # never a backlog of beeps

@@ -14,7 +14,7 @@ class Press(StrEnum):
     SHUTDOWN = "shutdown"  # a long hold of pause
 
 
-class Light(StrEnum):
+class PanelLight(StrEnum):
     OFF = "off"
     FOLLOWING = "following"  # steady
     WAITING = "waiting"  # a slow blink
@@ -51,7 +51,7 @@ class Panel(Protocol):
     def notice(self) -> str:
         """What does not work and why, in one line; empty if all does."""
 
-    def show(self, light: Light) -> None: ...
+    def show(self, light: PanelLight) -> None: ...
 
     def play(self, sound: Sound) -> None: ...
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from training import people
-from training.photography import Photo, tile_set
+from training.photography import PaintedPhoto, tile_set
 from vision.arrays import Array
 from vision.games.classic import cells
 from vision.games.classic import measures as m
@@ -91,8 +91,10 @@ def set_tiles(rng: Generator, labels: Array, looks: list[Solid]) -> tuple[list[P
     return pieces, middles
 
 
-def paint(rng: Generator, board: Print, looks: list[Solid], grey: bool, cloth: Array) -> tuple[Photo, Array, Array]:
-    shot, labels = Photo.of(rng, (-12, 10), (274, 250)), position(rng, grey)
+def paint(
+    rng: Generator, board: Print, looks: list[Solid], grey: bool, cloth: Array
+) -> tuple[PaintedPhoto, Array, Array]:
+    shot, labels = PaintedPhoto.of(rng, (-12, 10), (274, 250)), position(rng, grey)
     shot.cover(cloth, 1.0)
     lay(board, shot.plane, MIDDLE, 0).paint(shot.picture)
     if rng.random() < 0.3:
@@ -102,7 +104,7 @@ def paint(rng: Generator, board: Print, looks: list[Solid], grey: bool, cloth: A
     return shot, labels, middles
 
 
-def cut_off(shot: Photo) -> None:
+def cut_off(shot: PaintedPhoto) -> None:
     """Black out what lies beyond an edge of the picture."""
     rng, (height, width) = shot.rng, shot.hidden.shape
     turn = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
@@ -130,7 +132,7 @@ def floor_patches(rng: Generator, labels: Array, middles: Array) -> tuple[Array,
     return slides, shares, shifts
 
 
-def photograph(painted: Photo, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
+def photograph(painted: PaintedPhoto, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
     rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
     if rng.random() < 0.36:
         shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-40, 290), rng.uniform(60, 280)))

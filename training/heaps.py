@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.photography import Photo, tile_set
+from training.photography import PaintedPhoto, tile_set
 from vision.arrays import Array, Point
 from vision.games.classic import measures as m
 from vision.games.nine_row.measures import GLASS
@@ -116,7 +116,7 @@ def pile(rng: Generator, placed: Array, middle: Array, reach: float, count: int,
     return placed
 
 
-def lay_out(shot: Photo, kit: LooseSet) -> Array:
+def lay_out(shot: PaintedPhoto, kit: LooseSet) -> Array:
     """Paint some factories and perhaps a mat, and return where pieces stand."""
     rng, size, radius = shot.rng, kit.looks[0].size, kit.factory.size[0] / 2
     placed, discs = np.empty((0, 3)), list[tuple[Array, float]]()
@@ -138,7 +138,7 @@ def lay_out(shot: Photo, kit: LooseSet) -> Array:
 
 
 def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list[Array]:
-    shot, middle = Photo.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
+    shot, middle = PaintedPhoto.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
 
     def outskirts(distance: float) -> Point:
         x, y = project(rigid(*middle, rng.uniform(0, 360)), [(distance, 0)])[0]

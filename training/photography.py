@@ -37,7 +37,7 @@ def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> 
 
 
 @dataclass
-class Photo:
+class PaintedPhoto:
     """A picture being painted."""
 
     rng: Generator
@@ -47,7 +47,7 @@ class Photo:
     scale: float  # pixels a millimetre, along the best direction
 
     @staticmethod
-    def of(rng: Generator, corner: Point, size: Point) -> "Photo":
+    def of(rng: Generator, corner: Point, size: Point) -> "PaintedPhoto":
         """A camera somewhere above this rectangle."""
         tilt = rng.uniform(*((0, 22), (0, 40), (25, 55), (45, 68))[rng.choice(4, p=(0.3, 0.25, 0.3, 0.15))])
         scale = max(np.exp(rng.uniform(np.log(0.85), np.log(3.0))), 0.55 / np.cos(np.radians(tilt)))
@@ -59,7 +59,9 @@ class Photo:
         plane = Plane(level @ plane.homography, level @ plane.up)
         left, top, width, height = bounds(np.vstack([plane.pixels(outline), plane.pixels(outline, 9)]), 2)
         plane = Plane(rigid(-left, -top) @ plane.homography, rigid(-left, -top) @ plane.up)
-        return Photo(rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale)
+        return PaintedPhoto(
+            rng, plane, np.zeros((height, width, 3), np.uint8), np.zeros((height, width), np.uint8), scale
+        )
 
     def cover(self, cloth: Picture, scale: float) -> None:
         pose = self.plane.homography @ rigid(*self.rng.uniform(-200, 0, 2), self.rng.uniform(0, 360), 1 / scale)

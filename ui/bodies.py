@@ -42,7 +42,7 @@ class ScoresBody(Column):
             self.ids.last.add_widget(sketch_beside(self.model.last_pieces, 32), index=1)
 
 
-class Reason(Box):
+class ReasonLine(Box):
     pass
 
 
@@ -51,7 +51,7 @@ class PromptBody(Box):
 
     def on_kv_post(self, _base: Any) -> None:
         prompt = self.model
-        self.ids.lines.add(Reason(model=line) for line in prompt.lines)
+        self.ids.lines.add(ReasonLine(model=line) for line in prompt.lines)
         pictured = any(choice.drawing for choice in prompt.choices)
         wordy = any(len(choice.label) > 18 for choice in prompt.choices)
         count, narrow = len(prompt.choices), prompt.drawing is not None or look.upright

@@ -14,7 +14,7 @@ class Tap:
 
 
 @dataclass(frozen=True)
-class Press:
+class ButtonPress:
     """A button of the appliance, or the key that stands for it: confirm, next, previous, undo, pause or shutdown."""
 
     button: str
@@ -35,4 +35,4 @@ class Drag:
     to: Point
 
 
-Command: TypeAlias = Tap | Press | Type | Drag
+Command: TypeAlias = Tap | ButtonPress | Type | Drag

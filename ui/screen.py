@@ -37,7 +37,7 @@ class Heading(Column):
         self.keep(sketch=self.model.drawing, second=self.model.subtitle)
 
 
-class Notice(Touchable):
+class NoticeBar(Touchable):
     pass
 
 
@@ -60,7 +60,7 @@ def _load_layouts() -> None:
         Builder.load_file(str(Path(__file__).with_name(f"{name}.kv")))
 
 
-class Frame(Column):
+class PageFrame(Column):
     """Header, body and actions, for one size and direction."""
 
 
@@ -93,12 +93,12 @@ class Screen(Box):
         if before is None or before.right_to_left != view.right_to_left:
             before = None
             look.fit(self.width, self.height, view.right_to_left)
-            self._frame = Frame(size=self.size)
+            self._frame = PageFrame(size=self.size)
             _refill(self, [Ground(size=self.size), self._frame])
         parts, built = self._frame.ids, False
         if before is None or (before.header, before.banner) != (view.header, view.banner):
             lamp = [Lamp(model=view.header)] if view.header.lamp else []
-            _refill(parts.header, [Notice(model=view.banner) if view.banner else Heading(model=view.header), *lamp])
+            _refill(parts.header, [NoticeBar(model=view.banner) if view.banner else Heading(model=view.header), *lamp])
             built = True
         if before is None or before.actions != view.actions:
             _refill(

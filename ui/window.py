@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ui import theme
-from ui.commands import Command, Press, Type
+from ui.commands import ButtonPress, Command, Type
 from ui.display import Display, open_window, reads_touchscreens
 from ui.model import Picker, View
 from ui.touchscreens import LOOK_SECONDS, TouchReaders
@@ -108,7 +108,7 @@ class Window:
         elif key in (LEFT, RIGHT) and theme.look.right_to_left:
             button = "next" if key == LEFT else "previous"
         if button:
-            self._command(Press(button))
+            self._command(ButtonPress(button))
         return button is not None
 
     def _text(self, _window: Any, text: str) -> None:

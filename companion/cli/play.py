@@ -99,8 +99,6 @@ def command(
         panel = stack.enter_context(closing(GpioPanel(presenter.press, settings.pins, settings.muted)))
         if panel.notice:
             referee.notify(Notice(About.NO_GPIO, panel.notice))
-        if journal.set_aside:
-            referee.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report, detail=journal.set_aside.name))
         if problems:
             referee.notify(Notice(About.SETTINGS, " ".join(problems)))
         for listener in (announcer(as_json, advise=headless, outlast_output=True), signaller(panel)):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from companion.doctor.findings import Finding, Health
 from hardware.errors import HardwareError
-from hardware.panel import Light, Panel, Press, Sound
+from hardware.panel import Panel, PanelLight, Press, Sound
 
 if TYPE_CHECKING:  # the doctor must run where OpenCV does not load
     from hardware.feed import Feed
@@ -126,7 +126,7 @@ def try_panel(panel: Panel, say: Callable[[str], None], seconds: float = 30.0) -
             waiting.remove(press)
 
     panel.on_press = pressed
-    panel.show(Light.FLAGGED)
+    panel.show(PanelLight.FLAGGED)
     panel.play(Sound.ROUND)
     say(f"The LED should blink and the buzzer sound. Press each button within {seconds:.0f} seconds.")
     deadline = time.monotonic() + seconds

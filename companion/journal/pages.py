@@ -19,7 +19,7 @@ Pages: TypeAlias = Mapping[int, bytes]  # by number, from 1
 Value: TypeAlias = int | str | None
 
 
-class Row(NamedTuple):
+class StoredRow(NamedTuple):
     rowid: int | None
     values: tuple[Value, ...]
 
@@ -47,7 +47,7 @@ def free_pages(pages: Pages) -> set[int]:
     return free
 
 
-def rows_on(page: bytes, pages: Pages) -> Iterator[Row]:
+def rows_on(page: bytes, pages: Pages) -> Iterator[StoredRow]:
     """Each row that makes sense. A long one goes on in others of the `pages`."""
     kind, count = page[0], int.from_bytes(page[3:5])
     if kind not in (INDEX_INTERIOR, INDEX_LEAF, TABLE_LEAF):
@@ -58,7 +58,7 @@ def rows_on(page: bytes, pages: Pages) -> Iterator[Row]:
             yield _row(page, kind, int.from_bytes(page[pointer : pointer + 2]), pages)
 
 
-def _row(page: bytes, kind: int, at: int, pages: Pages) -> Row:
+def _row(page: bytes, kind: int, at: int, pages: Pages) -> StoredRow:
     length, at = _varint(page, at + 4 if kind == INDEX_INTERIOR else at)
     rowid, at = _varint(page, at) if kind == TABLE_LEAF else (None, at)
     size = len(page)
@@ -73,7 +73,7 @@ def _row(page: bytes, kind: int, at: int, pages: Pages) -> Row:
         overflow = pages[int.from_bytes(following)]
         record += overflow[4:]
         following = overflow[:4]
-    return Row(rowid, _values(bytes(record[:length])))
+    return StoredRow(rowid, _values(bytes(record[:length])))
 
 
 def _values(record: bytes) -> tuple[Value, ...]:

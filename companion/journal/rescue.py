@@ -13,7 +13,7 @@ from companion.history import Event, History
 from companion.history.stored import from_json
 from companion.journal.database import beside, read_past_errors
 from companion.journal.held import HeldGame
-from companion.journal.pages import Row, free_pages, rows_on, split
+from companion.journal.pages import StoredRow, free_pages, rows_on, split
 from companion.journal.shelf import UNREADABLE, PastGame, Summary, past_game
 from companion.journal.wal import read_log
 
@@ -65,10 +65,10 @@ def rescue(path: Path) -> Rescue:
     bodies: dict[int, dict[int, str]] = defaultdict(dict)
     for row in _rows(path):
         match row:
-            case Row(int(game), (None, str(date), str(standing))) if game not in listed:
+            case StoredRow(int(game), (None, str(date), str(standing))) if game not in listed:
                 with suppress(*UNREADABLE):
                     listed[game] = past_game((game, date, standing))
-            case Row(None, (int(game), int(number), str(body))) if game < MOST_GAMES:
+            case StoredRow(None, (int(game), int(number), str(body))) if game < MOST_GAMES:
                 bodies[game].setdefault(number, body)
     found = Rescue(path)
     started = datetime.fromtimestamp(int(_modified(path))).astimezone()
@@ -99,7 +99,7 @@ def _summary(past: PastGame | None, history: History | None, no_gap: bool) -> Su
     return replace(now, left=past.summary.left and not now.finished, whole=whole)
 
 
-def _rows(path: Path) -> Iterator[Row]:
+def _rows(path: Path) -> Iterator[StoredRow]:
     """The newest version of each comes first."""
     stored, log = split(read_past_errors(path)), read_log(read_past_errors(beside(path, "-wal")))
     frames = [frame for frame in (log.committed if log.sound else log.frames) if len(frame.content) >= 512]

@@ -16,7 +16,7 @@ MOST_RESTARTS = 1000  # each adds 1 to the first salt, which tells a frame left 
 WORD = 2**32
 
 
-class Frame(NamedTuple):
+class LogFrame(NamedTuple):
     page: int
     commits: bool
     content: bytes
@@ -24,11 +24,11 @@ class Frame(NamedTuple):
 
 @dataclass
 class Log:
-    frames: list[Frame] = field(default_factory=list)  # those that pass their check, oldest first
+    frames: list[LogFrame] = field(default_factory=list)  # those that pass their check, oldest first
     sound: bool = True  # a log that ends in the middle of a frame is sound: the power failed before that commit
 
     @property
-    def committed(self) -> list[Frame]:
+    def committed(self) -> list[LogFrame]:
         return self.frames[: max((end for end, frame in enumerate(self.frames, 1) if frame.commits), default=0)]
 
 
@@ -55,7 +55,7 @@ def read_log(data: bytes) -> Log:
         computed = sums[0]
         log.sound &= computed == stored and tuple(rest[:2]) == salts
         if stored in sums and page:
-            log.frames.append(Frame(page, size > 0, content))
+            log.frames.append(LogFrame(page, size > 0, content))
     return log
 
 

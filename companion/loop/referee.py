@@ -248,10 +248,8 @@ class Referee:
         if (journal := self._journal) is None:
             return
         if journal.set_aside and journal.set_aside != self._set_aside:
-            self._set_aside, saved = journal.set_aside, len(journal.games)
-            text = f"The file of stored games was damaged. It is set aside as {journal.set_aside}."
-            text += f" Games rescued from it: {saved}." if saved else ""
-            self.notify(Notice(About.JOURNAL_DAMAGED, text, detail=journal.set_aside.name))
+            self._set_aside = journal.set_aside
+            self.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report, detail=journal.set_aside.name))
         if bool(journal.problem) != self.status.unsaved:
             self._publish(unsaved=bool(journal.problem))
             if journal.problem:

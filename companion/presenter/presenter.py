@@ -11,7 +11,7 @@ from companion.presenter.banners import LASTING, banner, lamp
 from companion.presenter.context import Context, Session
 from companion.presenter.focus import Focus
 from companion.presenter.pages.home import home, skip_scoring
-from ui.commands import Command, Drag, Press, Tap, Type
+from ui.commands import ButtonPress, Command, Drag, Tap, Type
 from ui.model import Aim, Photo, View
 
 NOTICE_SECONDS = 7.0
@@ -45,7 +45,7 @@ class Presenter:
     def refresh(self) -> View:
         """The view, without the live picture: the same object for as long as nothing changes."""
         while self._presses:
-            self.handle(Press(self._presses.popleft()))
+            self.handle(ButtonPress(self._presses.popleft()))
         if self._desk.status is not self._context.status or self._clock() >= self._context.wake:
             self._build()
         return self._view
@@ -72,7 +72,7 @@ class Presenter:
             case Tap(id) if id in c.actions:
                 self._focus_shown = False
                 c.actions[id]()
-            case Press(button):
+            case ButtonPress(button):
                 self._pressed(button)
             case Type(text) if c.on_type:
                 c.on_type(text)

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from companion.errors import InputError
 from companion.records.files import Document
-from companion.records.spelling import Number, Part, Word, number_or, squashed
+from companion.records.spelling import Number, RecordPart, Word, number_or, squashed
 from companion.records.writing import VERSION
 from companion.rules import PLAYERS
 
@@ -20,13 +20,13 @@ EXPECTED = {"list": "a list, in [ and ]", "int": "a whole number", "string": "te
 Points = Annotated[Number, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
 
 
-class CellPart(Part):
+class CellPart(RecordPart):
     player: Number
     cell: Word
     tile: Word | None = None
 
 
-class TablePart(Part):
+class TablePart(RecordPart):
     cells: list[CellPart] = Field([])
     factories: list[list[Word]]
     centre: list[Word] = Field([])
@@ -34,13 +34,13 @@ class TablePart(Part):
     scores: list[Points] = Field([])
 
 
-class StoodPart(Part):
+class StoodPart(RecordPart):
     code: Word
     player: Number | None = None
     table: TablePart | None = None
 
 
-class ChangePart(Part):
+class ChangePart(RecordPart):
     after: Annotated[Number, Field(ge=0)]
     tiled: bool = False
     code: Word
@@ -48,7 +48,7 @@ class ChangePart(Part):
     table: TablePart
 
 
-class MovePart(Part):
+class MovePart(RecordPart):
     player: Number
     source: Annotated[int | str | None, number_or("centre")] = Field(None, alias="from")
     colour: Word | None = None
@@ -61,13 +61,13 @@ class MovePart(Part):
     legal: Any = None
 
 
-class TilingPart(Part):
+class TilingPart(RecordPart):
     player: Number
     line: Number
     column: Number
 
 
-class RoundPart(Part):
+class RoundPart(RecordPart):
     factories: list[list[Word]]
     misdeal: bool = False
     moves: list[MovePart] = Field([], max_length=MOST_MOVES)
@@ -77,12 +77,12 @@ class RoundPart(Part):
     scores: Any = None
 
 
-class StripPart(Part):
+class StripPart(RecordPart):
     front: list[Word] = Field([])
     back: list[Word] = Field([])
 
 
-class JoinedPart(Part):
+class JoinedPart(RecordPart):
     round: Annotated[Number, Field(ge=1, le=MOST_ROUNDS)]
     scores: list[Points]
     scores_known: bool = True
@@ -95,7 +95,7 @@ def _names(players: object) -> object:
     return [f"P{n + 1}" for n in range(players)] if type(players) is int and players in PLAYERS else players
 
 
-class Record(Part):
+class Record(RecordPart):
     version: Number = VERSION
     game: Word
     players: Annotated[list[str], BeforeValidator(_names)]

@@ -56,7 +56,7 @@ Word = Annotated[str, BeforeValidator(_word)]
 Number = Annotated[int, BeforeValidator(_number)]
 
 
-class Part(BaseModel):
+class RecordPart(BaseModel):
     """A JSON object whose keys may be in any letter case. Keys of other programs are kept; slips are refused."""
 
     model_config = ConfigDict(extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -75,18 +75,18 @@ class Part(BaseModel):
 
 
 @cache
-def _never_null(part: type[Part]) -> frozenset[str]:
+def _never_null(part: type[RecordPart]) -> frozenset[str]:
     """The keys for which null is the same as leaving them out."""
     return frozenset(field.alias or name for name, field in part.model_fields.items() if field.default is not None)
 
 
 @cache
-def _keys(part: type[Part]) -> dict[str, str]:
+def _keys(part: type[RecordPart]) -> dict[str, str]:
     return {squashed(field.alias or name): field.alias or name for name, field in part.model_fields.items()}
 
 
 @lru_cache(maxsize=1024)
-def _known_key(part: type[Part], key: str) -> str:
+def _known_key(part: type[RecordPart], key: str) -> str:
     known = _keys(part)
     if squashed(key) in known:
         return known[squashed(key)]

@@ -12,7 +12,7 @@ from companion.loop.status import Camera, Status
 from companion.presenter import signals
 from companion.presenter.presenter import Presenter
 from companion.settings import Settings
-from hardware.panel import Light, Panel, Sound
+from hardware.panel import Panel, PanelLight, Sound
 from ui.display import Display
 
 HEADLESS_SECONDS = 0.1  # between looks at the buttons
@@ -35,7 +35,7 @@ def display_of(settings: Settings) -> Display:
 def signaller(panel: Panel) -> Listener:
     def show(before: Status, after: Status, events: Sequence[Event]) -> None:
         panel.muted = after.settings.muted
-        panel.show(Light(signals.light(after)))
+        panel.show(PanelLight(signals.light(after)))
         if sound := signals.sound(before, after):
             panel.play(Sound(sound))
 

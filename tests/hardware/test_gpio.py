@@ -8,7 +8,7 @@ from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from hardware import gpio_chip
 from hardware.gpio import GpioPanel
-from hardware.panel import Light, Pins, Sound
+from hardware.panel import PanelLight, Pins, Sound
 from tests.hardware.media import eventually
 
 PINS = Pins()
@@ -46,11 +46,11 @@ def test_holding_pause_shuts_down_without_pausing(factory):
 def test_the_led_is_steady_blinks_and_goes_out(factory):
     led = factory.pin(PINS.led)
     with closing(GpioPanel(print, factory=factory)) as panel:
-        panel.show(Light.FOLLOWING)
+        panel.show(PanelLight.FOLLOWING)
         assert led.state == 1
         led.clear_states()
-        eventually(lambda: panel.show(Light.FLAGGED) or len(led.states) > 3)  # showing it again restarts nothing
-        panel.show(Light.OFF)
+        eventually(lambda: panel.show(PanelLight.FLAGGED) or len(led.states) > 3)  # showing it again restarts nothing
+        panel.show(PanelLight.OFF)
         assert led.state == 0
 
 
@@ -88,7 +88,7 @@ def test_pins_are_settings_and_closing_frees_them(factory):
     presses = []
     for _ in range(2):
         with closing(GpioPanel(presses.append, Pins(confirm=5, led=None, buzzer=None), factory=factory)) as panel:
-            panel.show(Light.FLAGGED)
+            panel.show(PanelLight.FLAGGED)
             panel.play(Sound.FLAG)
             tap(factory, 5)
     assert (presses, panel.notice) == (["confirm", "confirm"], "")
@@ -102,7 +102,7 @@ def test_missing_gpio_is_a_notice(monkeypatch, tmp_path, library):
     if library:
         monkeypatch.setenv("GPIOZERO_PIN_FACTORY", library)
     with closing(GpioPanel(print)) as panel:
-        panel.show(Light.FLAGGED)
+        panel.show(PanelLight.FLAGGED)
         panel.play(Sound.FLAG)
         assert "no buttons, light or sound" in panel.notice
 

@@ -3,6 +3,8 @@
 import pytest
 
 from companion.rules import CENTRE, FLOOR, Code
+from companion.tracker.model.games import MODELS
+from companion.tracker.model.observer import Observer
 from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
 
 FLOORS = {(0, "floor", 0), (1, "floor", 0)}
@@ -62,3 +64,17 @@ def test_players_keep_their_boards_when_the_camera_numbers_them_anew(moves):
         table.wait().play(*move)
     assert [(player, colour, to) for player, _, colour, to in table.moves] == [(p, c, t) for p, _, c, t in ROUND]
     assert table.undisturbed
+
+
+def test_a_full_line_under_a_hand_has_not_been_tiled_yet():
+    table, model = played(ROUND), MODELS["classic"]
+    table.hidden = {(0, "lines", row) for row in range(5)} | FLOORS
+    seen = Observer(model).observe(table.reading()).boards[0]
+    tidying = model.tidying(table.history.rounds[0].ended, 0)
+    assert tidying.waiting > {FLOOR} and model.tidied(table.history.state, 0, seen, tidying) == tidying
+
+
+def test_more_tiles_than_a_hand_holds_are_no_accusation():
+    table = played(ROUND[:1])
+    table.misread = {(1, line): lambda _, line=line: ["black"] * (line + 1) for line in (2, 3, 4)}
+    assert not table.wait(2.6).tracker.flag_log

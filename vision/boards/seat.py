@@ -1,6 +1,6 @@
 """A player's board, followed from picture to picture and read cell by cell."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import cv2
 import numpy as np
@@ -14,11 +14,12 @@ from vision.layout import BoardReader
 from vision.motion.change import Movement
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
-from vision.reading import EMPTY, JOKER, MARKER, PAWN
+from vision.reading import EMPTY, JOKER, MARKER, PAWN, Zone
 
 REACH_MM = 15.0  # movement this near to a cell's middle hides it
 MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
 LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
+SURE, SECOND_LOOK_SECONDS = 0.9, 1.0  # a cell that has become less sure is read again: a shadow may have been passing
 
 
 class Seat(Part):
@@ -30,6 +31,7 @@ class Seat(Part):
         self._sightings: Sightings | None = None
         self._activity = Activity()
         self._in_view: Array = np.ones(1, bool)
+        self._doubts: set[tuple[str, int, int]] = set()  # the cells that were unsure at the last read
         self._missed, self._searched_at = False, -np.inf  # it was not in its place at the last read
         self.put(board.homography, lens)
         self._landmarks = Landmarks(picture, self.plane, board.size)
@@ -124,6 +126,9 @@ class Seat(Part):
         moving = np.zeros(len(in_view), bool) if activity.moving is None else activity.moving
         sightings.update(zones, moving, in_view, time, settled)
         self.due, self._in_view = sightings.due, in_view
+        doubts, self._doubts = self._doubts, _unsure(sightings.zones)
+        if self.due is None and self._doubts - doubts:
+            self.due = time + SECOND_LOOK_SECONDS
         activity.fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
@@ -145,3 +150,12 @@ class Seat(Part):
             for zone in self.reading.zones.values()
             if MARKER in zone.classes and not {JOKER, PAWN} & set(zone.classes)
         )
+
+
+def _unsure(zones: Mapping[str, Zone]) -> set[tuple[str, int, int]]:
+    return {
+        (name, row, column)
+        for name, zone in zones.items()
+        if MARKER in zone.classes
+        for row, column in np.argwhere(zone.visible & (zone.p.max(axis=2) < SURE)).tolist()
+    }

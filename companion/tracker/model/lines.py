@@ -154,10 +154,11 @@ class LineBoardModel(BoardModel):
     def tidied(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying) -> Tidying:
         board: Board = state.boards[player]
         lines, old = seen.rows["lines"], tidying.board.lines
-        waiting = {r for r in tidying.waiting - {FLOOR} if not board.lines[r] and set(lines[r].seen) & set(old[r])}
+        uncleared = {r for r, line in enumerate(lines) if line.hidden or set(line.seen) & set(old[r])}
+        waiting = {r for r in tidying.waiting & uncleared if not board.lines[r]}
         floor = seen.rows["floor"][0]
         littered = floor.cost(_tiles(board.floor)) or (floor.marker > 0 and MARKER not in board.floor)
-        if FLOOR in tidying.waiting and (waiting or littered):
+        if FLOOR in tidying.waiting and (waiting or littered or floor.hidden):
             waiting.add(FLOOR)
         return tidying._replace(waiting=frozenset(waiting))
 

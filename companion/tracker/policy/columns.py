@@ -2,7 +2,7 @@
 
 from companion.history import History
 from companion.history.questions import Answer, Ask, Question
-from companion.rules import Phase, State, Tiling
+from companion.rules import FLOOR, Phase, State, Tiling
 from companion.tracker.decisions import AskQuestion, RecordColumns, ReviseColumns, WithdrawQuestion
 from companion.tracker.model.fit import TableFit
 from companion.tracker.params import DELAY, MARGIN, PLAIN
@@ -53,7 +53,7 @@ def _late(situation: Situation, search: HypothesisSearch) -> bool:
     expected, observation, timers = search.agreed(), search.observation, situation.timers
     begun = bool(observation.centre and observation.centre.seen) and search.fit.any_gains(expected)
     cleared = not situation.ledger.raised and all(
-        seen and tidying and not search.fit.model.tidied(expected.state, player, seen, tidying).waiting
+        seen and tidying and not search.fit.model.tidied(expected.state, player, seen, tidying).waiting - {FLOOR}
         for player, (seen, tidying) in enumerate(zip(observation.boards, expected.tidying, strict=True))
     )
     return (begun and timers.stood("played on", DELAY.column_played_on)) or (

@@ -9,7 +9,7 @@ from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
 from companion.tracker.notices import Flag
-from companion.tracker.params import DELAY, PLAIN
+from companion.tracker.params import COUNT, DELAY, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
 from companion.tracker.policy.situation import Decisions, Situation
@@ -50,6 +50,8 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
         topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
         if not (all(observation.factories) if player is None else observation.boards[player]):
             continue
+        if player is not None and sum(len(stray.extra) for stray in own) > 2 * COUNT.lost_tiles:
+            continue  # more than a hand holds: a head or a sleeve, or else the table is lost and that is asked
         if own and not observation.offer_in_view:
             flags.out_of_view(situation, topic)
         if own:

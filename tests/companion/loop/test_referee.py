@@ -23,7 +23,7 @@ from companion.settings import SettingsFile, settings_path
 from companion.simulation import Cue, Simulation, Story
 from companion.tracker.search.hypotheses import HypothesisSearch
 from hardware.fakes import FakePanel
-from hardware.panel import Light, Sound
+from hardware.panel import PanelLight, Sound
 from tests.companion.loop.by_hand import new_game, play, tell
 from tests.tracker.table import Table
 
@@ -87,7 +87,7 @@ def test_a_mistake_is_announced_lit_and_sounded():
     watch(referee, Story("classic", seed=1, rounds=1, cues=(Cue(Code.MIXED_COLOURS, after=3, seconds=8),)))
     flags = [(event["type"], event["code"]) for event in heard if "code" in event]
     assert flags == [("flag", "mixed-colours"), ("cleared", "mixed-colours")]
-    assert {Light.FLAGGED, Light.FOLLOWING} <= lights
+    assert {PanelLight.FLAGGED, PanelLight.FOLLOWING} <= lights
     assert panel.sounds.count(Sound.FLAG) == 1
 
 

@@ -4,7 +4,7 @@ from companion.loop.referee import Referee
 from companion.presenter.focus import Focus
 from companion.presenter.presenter import Presenter
 from companion.rules import Phase
-from ui.commands import Press, Tap
+from ui.commands import ButtonPress, Tap
 
 
 class Seat:
@@ -40,7 +40,7 @@ class Seat:
     def press(self, *buttons):
         for button in buttons:
             assert self.view
-            self.presenter.handle(Press(button))
+            self.presenter.handle(ButtonPress(button))
         return self.view
 
     def start_by_hand(self, game, players):

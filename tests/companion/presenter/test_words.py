@@ -17,7 +17,7 @@ from companion.presenter.violations import FAULTS
 from companion.presenter.words import Words
 from companion.rules import CENTRE, GAMES, Code, Move, Reason, Violation, Why
 from companion.tracker import Answer, Ask, Flag, Question
-from ui.script import drawn
+from ui.bidi import drawn
 from ui.theme import PIECES
 from vision.reading import Advice
 

@@ -9,7 +9,7 @@ import pytest
 from tests.vision.render.dealing import dealt
 from tests.vision.tables import cells_of
 from training import people
-from training.photography import Photo
+from training.photography import PaintedPhoto
 from vision.games.classic import cells
 from vision.games.classic import measures as m
 from vision.games.classic.board import ClassicBoard, Sides
@@ -39,7 +39,9 @@ POSITION = {
 def photo(position=POSITION, kind=ClassicBox, floor=(), hand=None, skin=0, head=None):
     """One board on a brown table. `floor` is a row of tiles that touch, and `hand` the place of a palm."""
     box, rng = kind(np.random.default_rng(3), 1), np.random.default_rng(3)
-    shot = Photo(rng, PLANE, np.full((560, 560, 3), (60, 90, 130), np.uint8), np.zeros((560, 560), np.uint8), 1.75)
+    shot = PaintedPhoto(
+        rng, PLANE, np.full((560, 560, 3), (60, 90, 130), np.uint8), np.zeros((560, 560), np.uint8), 1.75
+    )
     (board,), tiles = box.board(0, BoardScene(position))
     lay(board.print, PLANE, board.at, 0).paint(shot.picture)
     packed = [PlacedSolid(box.look(name), (m.FLOOR_X[0] + 20.2 * index, m.FLOOR_Y)) for index, name in enumerate(floor)]

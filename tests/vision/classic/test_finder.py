@@ -2,10 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.simulation import Simulation, Story
+from companion.simulation.simulation import sized
 from tests.vision.sintra.tables import set_up
 from tests.vision.tables import dealt
 from vision.games.classic import finder
 from vision.geometry.plane import project, rectangle, rigid
+from vision.render import surfaces
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
 from vision.table import Table, read_picture
@@ -25,6 +28,17 @@ def test_every_board_and_factory_is_found(seed):
     assert (len(found.seats), len(found.draft.factories)) == (players, 2 * players + 1)
     for seat in range(players):
         assert min(miss(table, scene, seat, each.plane.homography) for each in found.seats) < 1.5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_checked_cloth_is_no_board(seed):
+    cloth = surfaces.checks(np.random.default_rng(seed), (1200, 900), 1.3)
+    assert finder.find_either_way(cloth)[0] == []
+
+
+def test_a_checked_cloth_beside_real_boards_is_not_one_more():
+    story = Story("classic", 3, 20038, True, rounds=2, restless=frozenset({"cropped", "sway", "flicker"}))
+    assert len(finder.find_boards(next(iter(Simulation(sized(story, 1.25)).frames())).picture())) == 3
 
 
 def painted_over(picture, plane, left, top, right, bottom):

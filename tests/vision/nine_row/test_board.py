@@ -101,6 +101,15 @@ def test_an_arm_over_the_broken_glass_hides_it():
     assert not read(home.photograph())["floor"].visible.all()
 
 
+@pytest.mark.parametrize("reach", [40, 55])  # one as small as a piece does pass for a white one
+def test_a_gap_between_shadows_puts_no_pieces_on_the_broken_glass(reach):
+    picture = photograph()
+    _, plane = find(picture)
+    gap = plane.pixels(rectangle(reach, reach) + np.array([22, 35])).astype(np.int32)
+    lit = cv2.GaussianBlur(cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), gap, 1), (0, 0), 5)
+    assert not read((picture * (0.6 + 0.4 * lit[..., None])).astype(np.uint8))["floor"].pieces()
+
+
 @pytest.mark.parametrize("colour", ["white", "black"])
 def test_pieces_of_the_cloths_own_colour_are_no_sleeve(colour):
     cells = {("lines", row, column): colour for row in (7, 8) for column in range(row + 1)}

@@ -54,6 +54,8 @@ class PoseGrade(NamedTuple):
 GOOD = PoseGrade(0.36, 8.5, 0.21)  # it is a board
 EXACT = PoseGrade(0.7, 19.0, 0.12)  # and no other guess there need be tried
 FLAWLESS = PoseGrade(0.7, 35.0, 0.1)  # and a second look would find nothing
+BY_CHANCE = 6.0  # the evidence that a checked cloth can reach, however little of the supposed board is in view
+OTHER_SIZE = 1.6  # a board that is larger or smaller by this much than a certain one is not on the same table
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +73,13 @@ class Sighting:
         return self.likeness + float(self.fit.evidence.sum()) / 250 - self.fit.dissent
 
     def is_at_least(self, grade: PoseGrade) -> bool:
-        enough = self.fit.evidence[1:].sum() > grade.evidence * self.fit.shown.mean() ** 0.5
+        enough = self.fit.evidence[1:].sum() > max(grade.evidence * self.fit.shown.mean() ** 0.5, BY_CHANCE)
         return bool(enough and self.likeness > grade.likeness and self.fit.dissent < grade.dissent)
+
+    def shares_a_table_with(self, other: "Sighting") -> bool:
+        outline = project(np.linalg.solve(other.fit.homography, self.fit.homography), _OUTLINE)
+        size = np.sqrt(cv2.contourArea(outline.astype(np.float32))) / m.BOARD
+        return bool(1 / OTHER_SIZE < size < OTHER_SIZE)
 
     def covers(self, pixels: Array) -> Array:
         flat = project(np.linalg.inv(self.fit.homography), pixels)
@@ -104,7 +111,12 @@ class _Search:
         for feature in (self._from_orange, self._from_reds, self._from_lattices):  # the cheapest first
             if len(self._exact) < MOST_BOARDS:
                 self._follow_up(list(feature()))
-        return self._found
+        exact = self._exact
+        return [
+            each
+            for each in self._found
+            if not exact or each in exact or any(each.shares_a_table_with(other) for other in exact)
+        ]
 
     def near(self, homography: Array, error: float) -> Sighting | None:
         """The board that is within about `error` millimetres of this pose."""

@@ -82,9 +82,11 @@ class BrokenGlass:
             return Zone.hidden_heap(m.CLASSES)
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        # Ground that a shadow has missed looks light too, but never as light as the paper round it.
+        # A light patch in which the finder sees no piece may be a white one, or ground that a shadow has missed.
         paper = np.sort(view.colours(_ROUND_IT).mean(axis=1))[-3]
-        missed = _missed(left & (coloured | (grey < ground) | (grey > 0.82 * paper)), lean)
+        if len(_missed(left & ~coloured & (grey > max(ground, 0.82 * paper)), lean)):
+            return Zone.hidden_heap(m.CLASSES)
+        missed = _missed(left & (coloured | (grey < ground)), lean)
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))

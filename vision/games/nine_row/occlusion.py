@@ -90,7 +90,8 @@ def _crossed(view: BoardView, spots: Array, way: Point, bare: Array, leans: Arra
     foreign = from_table > 22 + 1.5 * from_table[~gone].max()
     outwards, inwards = (np.abs(other - paper).max(axis=1) for other in (outside, inside))
     upright = (leans @ outward).max() < 2.0  # no piece leans over this margin
-    over = gone & ~bare & (foreign & (outwards < 70) | upright & (np.maximum(outwards, inwards) < 30))
+    goes_on = np.maximum(outwards, inwards) < 30  # as a leaning piece also does, on a table of its own colour
+    over = gone & ~bare & (foreign & (outwards < 70) | goes_on & (upright | (from_table > 30)))
     crossed: Array = _in_groups(over[None], 2)[0] | over & upright & foreign
     return crossed
 

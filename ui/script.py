@@ -1,5 +1,0 @@
-"""The earlier name of `ui.bidi`."""
-
-from ui.bidi import drawn
-
-__all__ = ["drawn"]
