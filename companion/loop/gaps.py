@@ -55,7 +55,7 @@ class GapWatch:
         self._reading: Reading | None = None
         self._seen: dict[tuple[str, int], tuple[object, object]] = {}  # each part's zones, and their contents
         self._unseen_since: dict[tuple[str, int], float] = {}
-        self._changed_at = self._jumped_at = -math.inf
+        self._changed_at = self._jumped_at = self._placed_at = -math.inf  # the last is a change on a board
         self._history: object = None
         self._since: float | None = None  # the tracker has been in trouble, and has entered nothing
         self._progressed_at = 0.0
@@ -69,8 +69,8 @@ class GapWatch:
     def update(self, now: float, reading: Reading | None, advice: Sequence[Advice], progress: Progress) -> None:
         if reading is not self._reading and reading is not None:
             self._note(now, reading)
-        if progress.history is None and self._jumped_at < now:  # with no game, the screen is about the view anyway
-            self._progressed_at = now
+        if progress.history is None and self._jumped_at < now:
+            self._before_a_game(now, advice)
             return
         if progressed := progress.history is not self._history:
             self._history, self._progressed_at, self._nothing_missed = progress.history, now, False
@@ -89,6 +89,16 @@ class GapWatch:
             self.gaps += (Gap(since, self._cause(since, advice, progress)),)
         elif not sound and self._jumped_at == now:
             self.gaps, self._nothing_missed = (*self.gaps, Gap(now, "too-fast")), False
+
+    def _before_a_game(self, now: float, advice: Sequence[Advice]) -> None:
+        """The screen is about the view anyway. But people may be playing, with too few factories in view to start."""
+        gap, short = self.open, any(each.code == "factories-missing" for each in advice)
+        if not short or self._placed_at < self._progressed_at:
+            self._progressed_at = now
+            if gap and gap.code == "factories-missing":
+                self.excuse(now)
+        elif not gap and now - self._progressed_at >= PATIENCE_SECONDS:
+            self.gaps += (Gap(self._progressed_at, "factories-missing"),)
 
     def _update_cause(self, gap: Gap, now: float, cause: str) -> None:
         """A gap whose cause has lastingly changed is followed by another, so that the advice stays true."""
@@ -122,7 +132,7 @@ class GapWatch:
             if part.clear and part.zones is not zones:
                 self._seen[key] = part.zones, _contents(part)
                 if contents not in (None, self._seen[key][1]):
-                    self._changed_at = now
+                    self._changed_at, self._placed_at = now, now if key[0] == "board" else self._placed_at
                     sudden[key[0]] += now - unseen.get(key, now) < JUMP_SECONDS and not reading.settled
         if min(sudden["board"], sudden["factory"]) >= JUMP_PARTS:
             self._jumped_at = now

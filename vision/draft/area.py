@@ -63,15 +63,12 @@ class DraftArea:
         With `table`, those are the millimetres from now on.
         """
         in_use = self.table.pixels(self.centre.places_in_use)
-        known, boards, self.table, self._searched_at = self.factories, self.centre.boards, table or self.table, time
+        known, self.table, self._searched_at = self.factories, table or self.table, time
         old = self.table.millimetres([factory.reading.at for factory in known])
         if everywhere or not known:
-            reach = AROUND_BOARDS_MM + (150 if len(boards) == 1 else 0)
-            low, high = np.full(2, -reach), np.full(2, reach)
+            discs = self._anywhere(picture)
         else:
-            low, high = old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM
-        found = self._layout.find_factories(picture, self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
-        discs = ring.the_ring(found, boards, self.expected)
+            discs = self._within(picture, old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM)
         mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
         new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
         shift = ring.common_shift(old, new)
@@ -104,6 +101,19 @@ class DraftArea:
         self.centre.leftovers = self.table.millimetres(in_use) + shift
         self._lay()
         return seen
+
+    def _within(self, picture: Picture, low: Array, high: Array) -> list[Disc]:
+        found = self._layout.find_factories(picture, self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        return ring.the_ring(found, self.centre.boards, self.expected)
+
+    def _anywhere(self, picture: Picture) -> list[Disc]:
+        """Round the boards first. A ring that is short may go on beyond there, so then round what was found of it."""
+        reach = np.full(2, AROUND_BOARDS_MM + (150 if len(self.centre.boards) == 1 else 0))
+        discs = self._within(picture, -reach, reach)
+        places = np.array([disc.centre for disc in discs if not disc.is_centre]).reshape(-1, 2)
+        if not 0 < len(places) < self.expected or np.abs(places).max() < reach[0] - ring.NEIGHBOURS * discs[0].radius:
+            return discs
+        return max(discs, self._within(picture, places.mean(axis=0) - reach, places.mean(axis=0) + reach), key=len)
 
     def _put_away(self, factory: Factory, time: float) -> bool:
         gone = factory.away and time - factory.reading.time >= GONE_SECONDS

@@ -99,3 +99,17 @@ def test_a_pause_is_no_gap(table):
     table.referee.submit(Pause())
     table.referee.obey()
     assert table.cover("lens").wait(30).gaps == []
+
+
+def test_a_game_that_cannot_start_for_lack_of_factories_is_a_gap_once_people_play():
+    class ShortTable(RefereedTable):
+        def reading(self):
+            whole = super().reading()
+            return replace(whole, factories=whole.factories[:3])
+
+    table = ShortTable()
+    table.advice = ("factories-missing",)
+    assert table.wait(20).referee.status.gap is None
+    assert table.play_on(ROUND[:3]).referee.status.gap.code == "factories-missing"
+    table.advice = ()
+    assert table.wait().referee.status.gap is None

@@ -96,3 +96,9 @@ def test_noise_and_slivers_hold_no_game(shape, top):
 def test_both_sides_of_a_real_board_are_told_apart(shared, name, game):
     reading = read_picture(cv2.imread(str(shared / "photos" / "parts" / f"{name}.jpg")))
     assert (reading.game, len(reading.boards), len(reading.factories)) == (game, 1, 0)
+
+
+def test_factories_are_found_far_from_boards_that_stand_side_by_side():
+    story = Story("classic", 2, 21009, True, rounds=2, restless=frozenset({"cropped", "wide", "sun"}))
+    picture = next(iter(Simulation(sized(story, 1.25)).frames())).picture()
+    assert len(Table.find(picture).draft.factories) == 5
