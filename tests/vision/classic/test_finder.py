@@ -67,7 +67,7 @@ def test_a_board_that_overflows_a_dim_warm_picture_is_found_and_told_from_its_mi
         close, truth = cv2.flip(close, 1), np.array([[-1, 0, close.shape[1] - 1], [0, 1, 0], [0, 0, 1]]) @ truth
     (board,), told = finder.find_either_way(close)
     assert told == mirrored
-    assert np.abs(project(np.linalg.solve(truth, board), CELLS) - CELLS).max() < 2
+    assert np.abs(project(np.linalg.solve(truth, board), CELLS) - CELLS).max() < 2.5  # as with any part hidden
     assert len(finder.find_boards(close)) == (not mirrored)
 
 
