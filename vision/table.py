@@ -63,6 +63,10 @@ class Table:
         """There are factories for more players than have been found."""
         return len(self.seats) < 2 or len(self.draft.factories) >= self.draft.expected + 2
 
+    @property
+    def may_gain_a_board(self) -> bool:
+        return len(self.seats) < MOST_BOARDS and (self.between_games or self.short_of_boards)
+
     # Where things are
 
     def _seat(self, board: BoardReader, picture: Picture) -> Seat:

@@ -135,7 +135,7 @@ class Watcher:
         if self._searched is None or any(part.lost_since is not None for part in table.parts):
             return True
         missing = table.draft.short or any(factory.away for factory in table.draft.factories)
-        if missing or table.between_games or table.short_of_boards:
+        if missing or table.may_gain_a_board:
             mask = camera.motion.between(camera.small, self._searched, shaken=camera.displaced)
             regions, least = self._map(table, camera), NEW_FACTORY if missing else NEW_BOARD
             if mask is not None and regions.changed_outside(mask) > least * regions.area(0):
@@ -165,7 +165,7 @@ class Watcher:
     def _find_again(self, table: Table, frame: Frame, camera: SteadyCamera) -> bool:
         """Look for what is missing from the table that is known. Say whether this is still that table."""
         lost = [seat.lost_since is not None for seat in table.seats]
-        if any(lost) or table.between_games or table.short_of_boards:
+        if any(lost) or table.may_gain_a_board:
             adrift = camera.lost
             boards = table.find_boards(camera.picture.corrected() if adrift else camera.picture.whole())
             if all(lost) and (homography := table.view_of(boards, camera.likeness)) is not None:
