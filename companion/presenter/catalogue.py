@@ -1,4 +1,4 @@
-"""The translations: gettext catalogues in locale/, read as they are, so that there is nothing to compile."""
+"""The translations: a folder of gettext catalogues for each language, read as they are with nothing to compile."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -22,5 +22,6 @@ def translations(language: str) -> Mapping[str, tuple[str, ...]]:
         return {}
     import polib
 
-    entries = polib.pofile(str(FOLDER / f"{language}.po")).translated_entries()
+    catalogues = sorted((FOLDER / language).glob("*.po"))
+    entries = (entry for path in catalogues for entry in polib.pofile(str(path)).translated_entries())
     return {entry.msgid: tuple(entry.msgstr_plural.values()) or (entry.msgstr,) for entry in entries}
