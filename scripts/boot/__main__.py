@@ -84,6 +84,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m scripts.boot", description=__doc__)
     parser.add_argument("--only", choices=STORIES, help="run one of the two lists of checks")
     parser.add_argument("--release", default=LAST_RELEASE, help="the commit to upgrade from")
+    parser.add_argument("--emulate", action="store_true", help="do not try KVM, as inside another virtual machine")
     parser.add_argument("--folder", type=Path, default=CHECKOUT / "build/boot", help="for the image and the results")
     options = parser.parse_args()
     if os.geteuid() or os.uname().machine != "x86_64":
@@ -95,8 +96,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:  # a short path for sockets, and not in memory
         lay_out(shared := Path(scratch, "shared"), options.release)
         build_image(image, shared)
-        if emulated := not kvm_works(image):
-            print("KVM does not work here, so the processor is emulated and the watchdog is given 120 seconds.")
+        if emulated := options.emulate or not kvm_works(image):
+            print("Without KVM the processor is emulated, so the watchdog is given 120 seconds.")
         passed = []
         for name in [options.only] if options.only else STORIES:
             (folder := Path(scratch, name)).mkdir()
