@@ -32,7 +32,7 @@ if (($(id -u) != 0)); then
 fi
 echo "Installing ${missing[*]}"
 "${as_root[@]}" apt-get update -qq || true # one unreachable source need not stop the install
-"${as_root[@]}" apt-get install -qq -y --no-install-recommends "${missing[@]}" && exit 0
+"${as_root[@]}" apt-get -o DPkg::Lock::Timeout=600 install -qq -y --no-install-recommends "${missing[@]}" && exit 0
 
 echo "Some system packages are missing. Install them with:" >&2
 echo "    sudo apt-get update && sudo apt-get install -y ${missing[*]}" >&2
