@@ -77,6 +77,7 @@ class PartReading:
     clear: bool = True  # False: it was lost or mostly covered after `zones` was read, which may be out of date
     time: float = 0.0  # when `zones` was read
     spots: Callable[[], Mapping[tuple[str, int, int], Point]] = dict  # works out where each cell is, in pixels
+    cube: int | None = None  # classic: the square, 0 to 100, on which the score cube plainly stands
 
     @property
     def heap(self) -> Zone:
@@ -125,6 +126,7 @@ class Reading:
                 part.clear,
                 part.time,
                 partial(_spots, part, move),
+                part.cube,
             )
             for part in parts
         )

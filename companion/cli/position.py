@@ -19,6 +19,8 @@ def say_position(reading: Reading, position: Fields, options: Mapping[str, Optio
         say()
         say("Board {}, at ({}, {})".format(number, *fields["at"]))
         say_board(game, fields)
+        if board.cube is not None:
+            say(f"  score cube: {board.cube}")
         for problem in fields["problems"]:
             say(f"  Not allowed: {problem['message']}")
         if fields["unsure"]:

@@ -9,6 +9,7 @@ from vision.arrays import Array, Picture, Point
 from vision.games.classic import cells, finder, fit, overflow, twins
 from vision.games.classic import measures as m
 from vision.games.classic.changes import Looks
+from vision.games.classic.cube import Cube
 from vision.games.classic.leaning import extra_lean, leaning
 from vision.games.classic.side import Side
 from vision.geometry.distortion import Marks
@@ -51,6 +52,7 @@ class ClassicBoard:
         self.homography, self._sides = homography, sides
         self._white = np.full(3, 230.0)
         self._looks, self._side, self._overflow = Looks(), Side(), overflow.Overflow()
+        self._cube = Cube()
         self._p = np.zeros((len(m.CELLS), len(cells.CLASSES)))
         self._outside = np.zeros(len(m.CELLS), bool)
         self._held = np.zeros(len(m.CELLS), bool)
@@ -62,6 +64,10 @@ class ClassicBoard:
     def game(self) -> str:
         coloured = self._side.coloured
         return "classic" if (self._sides.coloured if coloured is None else coloured) else "classic-grey"
+
+    @property
+    def cube(self) -> int | None:
+        return self._cube.score
 
     def cell(self, zone: str, row: int, column: int) -> Point:
         return m.cell(zone, row, column)
@@ -77,6 +83,7 @@ class ClassicBoard:
         if not self._zones:
             self._lean = extra_lean(picture, plane, _ALL[~_outside(picture, plane)])
         plane = leaning(plane, self._lean)
+        self._cube.read(picture, plane)
         view = cells.CellView.of(picture, plane)
         changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
         changed = (changed | self._outside) & ~outside

@@ -14,8 +14,8 @@ from vision.render.pen import Pen, rounded
 from vision.render.scene import BoardScene, Cell
 
 
-def score_cube() -> Solid:
-    return Solid(Pen((8, 8), 4, (22, 20, 20), (4, 4)).cut(rounded(8, 8, 0.6)), (22, 20, 20), 8.0, 8.0)
+def score_cube(colour: tuple[int, int, int] = (22, 20, 20)) -> Solid:
+    return Solid(Pen((8, 8), 4, colour, (4, 4)).cut(rounded(8, 8, 0.6)), colour, 8.0, 8.0)
 
 
 class ClassicBox:
