@@ -78,6 +78,8 @@ class Video:
         stream = self._stream(container)
         stream.thread_type = "AUTO"
         stream.thread_count = min(_cores(), 3)  # each thread holds frames, and vision needs a core too
+        # Frames that no other depends on copy what is still from frames that were smoothed, so they need no smoothing.
+        stream.codec_context.options = {"skip_loop_filter": "noref"}
         if self.seconds and self._native_rate >= 4 * self.rate:  # a bare stream has no times, so its frames are counted
             stream.codec_context.skip_frame = "NONREF"  # frames that no other depends on need no decoding
         try:
