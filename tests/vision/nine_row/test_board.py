@@ -61,6 +61,16 @@ def test_a_tall_piece_leaning_over_a_marker_is_no_hand():
     assert misread(read(picture), cells) == []
 
 
+@pytest.mark.parametrize("depth", [0.55, -0.8])
+def test_narrow_bands_of_shade_or_sun_are_no_pieces(depth):
+    picture = photograph({})
+    rows, columns = np.indices(picture.shape[:2])
+    bands = np.clip(1.5 * np.sin((columns + 0.3 * rows) / 20), 0, 1)
+    zones = read((picture * (0.55 * (1 - depth * bands))[..., None]).astype(np.uint8))
+    assert all((zones[name].p[..., -1] > 0.5)[zones[name].visible].all() for name in ("lines", "wall"))
+    assert zones["lines"].visible.mean() > 0.9
+
+
 def test_rows_with_no_empty_cell_are_placed_by_their_markers():
     assert misread(read(photograph(FULL_ROWS)), FULL_ROWS) == []
 

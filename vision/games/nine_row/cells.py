@@ -91,5 +91,5 @@ def _flower_evidence(view: BoardView, hidden: Array) -> Array:
         # Part of a piece's symbol can pass for a petal, but not on a ground so much lighter or darker.
         astray = np.maximum(np.abs(np.log((level + 1) / ground)) - 0.2, 0)
         shows.append(np.minimum(likeness, 1.4 * strength / expected) - astray * np.minimum(1, 5 * (1 - likeness)))
-    evidence: Array = 22 * (np.maximum(shows[0], shows[1]) - 0.48)
+    evidence: Array = 22 * (np.max([*shows, view.likeness], axis=0) - 0.48)
     return evidence

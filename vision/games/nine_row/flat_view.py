@@ -13,6 +13,9 @@ from vision.nets.network import WHITE
 MIDDLES = np.vstack([sheet.middles for sheet in m.SHEETS])
 _STEPS = np.arange(-8.0, 8.1, 2.0)
 PATCH = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)  # what is sampled of a cell, from its middle
+_WHOLE = np.ones(len(PATCH), np.float32)
+_CURVES = np.column_stack([_WHOLE, PATCH, PATCH**2])
+_LIGHT = (_CURVES @ np.linalg.pinv(_CURVES)).astype(np.float32)
 NODE = 20.0  # millimetres between the points at which the light is worked out
 _NODES = np.stack(np.meshgrid(np.arange(27), np.arange(13)), axis=-1) * NODE - BORDER
 _APART = np.linalg.norm(_NODES.reshape(-1, 1, 2) - MIDDLES, axis=2)
@@ -37,6 +40,13 @@ def correlate(patches: Array, pattern: Array, weights: Array) -> tuple[Array, Ar
     return mean, both / np.sqrt(own * ((weights * patches**2).sum(axis=-1) + 1e-3)), both / own
 
 
+def _evenly_lit(greys: Array) -> Array:
+    """Patches with the rise and fall of the light divided out, as at a shadow's edge. A flower's twist is left."""
+    level = greys.mean(axis=-1, keepdims=True)
+    evened: Array = level * greys / (greys @ _LIGHT).clip(0.3 * level + 1e-3)
+    return evened
+
+
 class BoardView:
     """`flats` are the two sheets from `lattice.flatten`, and `flowers` says which cells seem to be empty."""
 
@@ -48,8 +58,10 @@ class BoardView:
         # The flower as this printer, lens and angle show it.
         shapes = self.greys[flowers] / (self.greys[flowers].mean(axis=1, keepdims=True) + 1)
         self.flower = np.sort(shapes, axis=0)[len(shapes) // 2]
-        level, likeness, strength = correlate(self.greys, self.flower, np.ones(len(PATCH), np.float32))
+        level, likeness, strength = correlate(self.greys, self.flower, _WHOLE)
+        likeness = np.maximum(likeness, correlate(_evenly_lit(self.greys), _evenly_lit(self.flower), _WHOLE)[1])
         self.bare = flowers & (likeness >= min(0.8, np.sort(likeness[flowers])[len(shapes) // 2]))
+        self.likeness = likeness * self.bare  # of each bare cell to a flower, however it is lit
         nearness = _NEARNESS * self.bare
         nearness /= nearness.sum(axis=1, keepdims=True)
         # Shade dims a flower and its ground alike. Glare lifts the ground and leaves the flower fainter.
