@@ -78,3 +78,11 @@ def test_more_tiles_than_a_hand_holds_are_no_accusation():
     table = played(ROUND[:1])
     table.misread = {(1, line): lambda _, line=line: ["black"] * (line + 1) for line in (2, 3, 4)}
     assert not table.wait(2.6).tracker.flag_log
+
+
+def test_a_flag_for_a_wall_tile_stays_while_a_head_hides_the_tile():
+    table = played(ROUND).tile(0, 2, column=0).wait(2)
+    table.hidden = {(0, "wall", 2)}
+    assert table.wait(5).flag.code is Code.WRONG_WALL_CELL
+    table.hidden, table.walls[0] = set(), {(2, 4): "red"}
+    assert table.wait().flag is None and len(table.tracker.flag_log) == 1

@@ -148,7 +148,7 @@ class GridEvidence:
         costs = _costs(zone.p, trust.cell) * zone.visible[..., None]
         bests = np.where(zone.visible, zone.p.argmax(axis=-1), len(names) - 1).tolist()
         self.seen: tuple[Tiles, ...] = tuple(tuple(names[best] for best in row) for row in bests)
-        self.p = zone.p
+        self.p, self.visible = zone.p, zone.visible
         self._index = {name: index for index, name in enumerate(names)}
         self._costs: list[list[list[float]]] = costs.tolist()
         self._cache: dict[tuple[int, Tiles], float] = {}

@@ -36,6 +36,11 @@ class BoardEvidence:
         zone, number = self._marker_row
         return self.rows[zone][number].hidden > 0 and not self.rows[zone][number].cells
 
+    def hides(self, cell: Cell) -> bool:
+        """For a cell whose place in its row does not matter, whether any of that row is hidden."""
+        zone, row, column = cell
+        return not self.grids[zone].visible[row, column] if zone in self.grids else self.rows[zone][row].hidden > 0
+
     def misreading(self, misreads: Mapping[RowName, tuple[Tiles, Tiles]]) -> "BoardEvidence":
         """The same board, with these rows known to show some tiles wrongly and to lack others."""
         if not misreads:

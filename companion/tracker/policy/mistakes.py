@@ -131,7 +131,9 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         if seen is None or situation.history is not history:
             continue
         if (fault := tiling_fault(search, player, forgiven)) is None:
-            yield from flags.clear(situation, topic)
+            flag = situation.ledger.flags.get(topic)
+            if not (flag and any(map(seen.hides, flag.wrong))) or flags.played_past(situation, topic):
+                yield from flags.clear(situation, topic)
             continue
         after = state._replace(boards=replaced(state.boards, player, fault.board))
         cells = tuple(sorted(fit.game.cells(after, player).items()))

@@ -49,6 +49,7 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
     for player in (*range(state.players), None):
         topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
         if not (all(observation.factories) if player is None else observation.boards[player]):
+            flags.out_of_view(situation, topic)
             continue
         if player is not None and sum(len(stray.extra) for stray in own) > 2 * COUNT.lost_tiles:
             continue  # more than a hand holds: a head or a sleeve, or else the table is lost and that is asked
