@@ -15,6 +15,7 @@ from vision.frame import Frame
 from vision.geometry.optics import Optics
 from vision.motion.camera import SteadyCamera
 from vision.motion.change import Movement, Regions, moved
+from vision.motion.takes import TakeCheck
 from vision.palette import Palette
 from vision.reading import Advice, Reading
 from vision.table import Table
@@ -37,6 +38,7 @@ class Watcher:
         self.advice: tuple[Advice, ...] = (Advice("no-board"),)
         self._camera: SteadyCamera | None = None
         self._table: Table | None = None
+        self._takes = TakeCheck()
         self._numbering = 0
         self._published: tuple[object, ...] = ()
         self._regions: tuple[Regions, list[Array]] | None = None
@@ -118,12 +120,12 @@ class Watcher:
         for part in table.parts:  # what hid a part may have gone without a trace
             part.stale |= mask is not None and not part.reading.clear
 
-    @staticmethod
-    def _read(table: Table, frame: Frame, camera: SteadyCamera) -> None:
+    def _read(self, table: Table, frame: Frame, camera: SteadyCamera) -> None:
         shrink = len(camera.small) / table.shape[0]
         due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
+            self._takes.check(table.seats, table.draft.parts)
 
     # Searching
 
@@ -187,6 +189,7 @@ class Watcher:
         table = None if self._colourless else table
         if table:
             self._numbering += self._table is not None
+            self._takes = TakeCheck()
             self._table, self._earlier, table.draft.watched, camera.optics = table, None, True, table.optics
         if table or self._table is None:
             camera.start_at(frame)

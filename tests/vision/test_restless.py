@@ -8,8 +8,10 @@ import pytest
 
 from tests.vision.evening import Evening, changed
 from tests.vision.tables import cells_of, nearest
+from vision.boards.activity import Activity
+from vision.draft.patch import Patch
 from vision.geometry.plane import project, rigid
-from vision.motion.change import MOVED, Motion
+from vision.motion.change import MOVED, Motion, Regions
 from vision.reading import MARKER
 from vision.render.scene import BoardScene, FactoryScene, Hand, Loose, Push
 from vision.table import read_picture
@@ -132,6 +134,36 @@ def test_a_move_is_read_at_once_beside_a_hand_that_never_stops_fidgeting(evening
     assert seen.items() <= cells.items()
 
 
+def test_a_take_whose_hand_was_not_noticed_is_found_from_the_tiles_that_arrive(evening, monkeypatch):
+    picture, wanted = after_a_move(evening)
+    evening.watch(evening.table.draw(evening.scene), 3)
+    boards, touched = len(evening.scene.boards), Regions.touched
+    monkeypatch.setattr(Regions, "touched", lambda *asked: [index for index in touched(*asked) if index < boards])
+    assert contents(evening.watch(picture, 1)) == wanted
+
+
+def test_a_cell_that_changes_with_nothing_moving_is_hidden_until_the_change_has_lasted(evening, monkeypatch):
+    seat, (picture, (boards, _)) = evening.order()[0][0], after_a_move(evening)
+    evening.watch(evening.table.draw(evening.scene), 3)
+    monkeypatch.setattr("vision.watcher.moved", np.zeros_like)  # every change passes for one of the light
+    assert not evening.watch(picture, 3).boards[seat].zones["lines"].visible[4, 4]
+    reading = evening.watch(picture, 2)
+    assert all_in_view(reading) and cells_of(reading.boards[seat]) == boards[seat]
+
+
+def test_a_board_is_read_round_a_head_that_keeps_swaying():
+    activity, rng = Activity(), np.random.default_rng(0)
+    board = cv2.resize(rng.integers(40, 220, (20, 30), np.uint8), (60, 40))
+    under_a_head = np.hstack([np.full((40, 20), 90, np.uint8), board[:, 20:]])
+    activity.only_pauses(board, 0.0)
+    activity.was_read()
+    put_off = []
+    for time in np.arange(1, 3, 0.2):
+        activity.note(np.arange(50) < 10, time)
+        put_off.append(activity.only_pauses(under_a_head, time))
+    assert put_off[:6] == [True] * 5 + [False]
+
+
 def test_cells_outside_the_picture_are_never_seen_and_the_rest_are(evening):
     table, picture = evening.table, evening.table.draw(evening.scene)
     floor, line = (table.plane.pixels([table.cell(0, cell)])[0] for cell in (("floor", 0, 3), ("lines", 4, 4)))
@@ -168,6 +200,12 @@ def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_th
     assert all_in_view(reading) and reading.factories[number].heap.pieces() == []
     back = (*evening.scene.factories[:2], FactoryScene(full.pieces, Push(12, -9, 40)), *evening.scene.factories[3:])
     assert len(evening.show(3, factories=back).factories[number].heap.pieces()) == 4
+
+
+def test_bare_wood_that_passes_for_skin_in_places_does_not_hide_a_factory_that_was_stacked_away(evening, monkeypatch):
+    monkeypatch.setattr(Patch, "under_hand", lambda _, points: np.arange(len(points)) % 7 == 0)
+    evening.show(factories=changed(evening.scene.factories, 2, pieces=()))
+    assert all_in_view(evening.show(2, factories=changed(evening.scene.factories, 2, push=Push(0, 3000))))
 
 
 @pytest.mark.parametrize("tint", [(1, 1, 1), (0.6, 0.85, 1)])

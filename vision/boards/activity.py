@@ -26,6 +26,7 @@ class Activity:
         self.fringe: Array = np.zeros(1, bool)  # those under and beside whatever has been resting on the board
         self._stirred_at = 0.0  # when the first of them did
         self._passed_at = -np.inf  # when more than a resting hand last moved
+        self._put_off_at: float | None = None  # when a read was first put off
         self._look: Picture | None = None  # the board in the tiny view, at the last read
 
     def note(self, moving: Array, time: float) -> None:
@@ -36,7 +37,7 @@ class Activity:
         self.moving, self.stirred = moving, moving if self.stirred is None else self.stirred | moving
 
     def was_read(self) -> None:
-        self.stirred = self.moving
+        self.stirred, self._put_off_at = self.moving, None
 
     @property
     def slight(self) -> bool:
@@ -62,7 +63,10 @@ class Activity:
     def only_pauses(self, grey: Picture, time: float) -> bool:
         """Given the board in the tiny view. A hand wipes out some print and leaves the rest, which a push does not."""
         look, before = relief(grey, 5), self._look
-        if before is not None and before.shape == look.shape and time < self._passed_at + PAUSE_SECONDS:
+        since = self._put_off_at = time if self._put_off_at is None else self._put_off_at
+        # A head that sways over the board never stops passing, so one that moves is waited for only so long.
+        until = PAUSE_SECONDS + (self._passed_at if self.moving is None else min(since, self._passed_at))
+        if before is not None and before.shape == look.shape and time < until:
             old, new = (cv2.blur(cv2.convertScaleAbs(each, beta=-RELIEF_LEVEL), (5, 5)) for each in (before, look))
             printed = old > PRINT_DETAIL
             wiped, same = printed & (new < old // 2), printed & (cv2.blur(cv2.absdiff(look, before), (5, 5)) < old)

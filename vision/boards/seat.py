@@ -98,6 +98,7 @@ class Seat(Part):
     def read(self, view: SteadyPicture, time: float, settled: bool) -> bool:
         """Read it where it lies now, and say whether it has moved."""
         picture, activity = view.around(self.outline, MARGIN_MM * self._scale), self._activity
+        stirred = activity.stirred
         activity.was_read()
         match = self._landmarks.in_place(picture, self.plane)
         if match is None and (not self.moving or (self._missed and time > self._searched_at + FIDGET_SECONDS)):
@@ -124,7 +125,10 @@ class Seat(Part):
         assert self._cells is not None
         sightings, in_view = self._sightings, view.shows(self._cells)
         moving = np.zeros(len(in_view), bool) if activity.moving is None else activity.moving
-        sightings.update(zones, moving, in_view, time, settled)
+        watched = self.reading.clear and not moved
+        sightings.update(
+            zones, moving, in_view, time, settled, (moving if stirred is None else stirred) if watched else None
+        )
         self.due, self._in_view = sightings.due, in_view
         doubts, self._doubts = self._doubts, _unsure(sightings.zones)
         if self.due is None and self._doubts - doubts:

@@ -2,7 +2,8 @@
 
 A game's reader knows a hand when it sees one, but a fingertip or the edge of a sleeve can pass for a piece. So a cell
 that has *changed* beside a covered or moving one is taken to be covered too, until it has stayed so for a while. One
-that shows what it showed before is believed. A whole block of cells that gains pieces at once is covered as well.
+that shows what it showed before is believed. A whole block of cells that gains pieces at once is covered as well, and
+so is a cell that changes with no hand near it: that is more likely a shadow's doing.
 """
 
 from collections.abc import Collection, Mapping
@@ -19,6 +20,7 @@ STEADY_SECONDS = 2.0  # for this long, is believed even beside a hand
 MOST_COVERED_BESIDE = 0.4  # of its neighbours: with more covered, it is in the middle of the hand
 BLOCK = 8  # cells in a square of nine. So many do not gain pieces at once: that is a sleeve,
 BLOCK_SECONDS = 8.0  # unless it stays the same for this long
+UNTOUCHED_SECONDS = 4.0  # a change that no hand was seen to make is believed after this long
 HEAP_PLACES = 24  # a heap on a board counts as this many cells, which are seen or hidden together
 
 
@@ -50,6 +52,7 @@ class Sightings:
         self.due: float | None = None  # when a changed cell will have been steady for long enough
         self._shown = np.full(len(points), -1)  # the class that each cell last showed
         self._candidate, self._since = self._shown.copy(), np.zeros(len(points))  # what it seems to show instead
+        self._untouched: Array = self.hidden  # those that seem so with no hand having come near
         self._read: Mapping[str, Zone] = {}
         self.zones: Mapping[str, Zone] = {}
 
@@ -69,8 +72,19 @@ class Sightings:
                 visible[own], best[own], sure[own] = zone.visible[rows, columns], p.argmax(axis=1), p.max(axis=1)
         return visible, best, sure
 
-    def update(self, zones: Mapping[str, Zone], moving: Array, in_view: Array, time: float, settled: bool) -> None:
-        """Take in what the game's reader made of the board."""
+    def update(
+        self,
+        zones: Mapping[str, Zone],
+        moving: Array,
+        in_view: Array,
+        time: float,
+        settled: bool,
+        stirred: Array | None = None,
+    ) -> None:
+        """Take in what the game's reader made of the board.
+
+        If it has been watched since the last time, `stirred` marks the cells over which something has moved.
+        """
         visible, best, sure = self._flat(zones)
         covered = (~visible | moving) & in_view
         covered[self._in_heaps()] = False  # a heap does not say where it is covered
@@ -87,8 +101,11 @@ class Sightings:
         doubted = changed & ~(plain & (settled or time >= self._since + STEADY_SECONDS - 1e-6))
         suspect = doubted & self.around(covered)
         suspect |= doubted & self.around(suspect & (sure < PLAIN))
-        suspect |= block
-        waiting = (self._since + np.where(block, BLOCK_SECONDS, STEADY_SECONDS))[(suspect & plain) | block]
+        untouched = changed & (~self.hidden | self._untouched) & (time < self._since + UNTOUCHED_SECONDS - 1e-6)
+        self._untouched = untouched & (stirred is not None and not settled and ~self.around(stirred))
+        waits = np.select([block, self._untouched], [BLOCK_SECONDS, UNTOUCHED_SECONDS], STEADY_SECONDS)
+        waiting = (self._since + waits)[(suspect & plain) | block | self._untouched]
+        suspect |= block | self._untouched
         self.due = float(waiting.min()) if len(waiting) else None
         hidden = self._whole_heaps(~visible | moving | suspect | ~in_view)
         self.seen_at = np.where(hidden & self.hidden, self.seen_at, time)

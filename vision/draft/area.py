@@ -170,7 +170,9 @@ class DraftArea:
                 continue
             factory.read(picture, white, backdrop.shade, self._full)
             share = factory.rim_share(picture)
-            if (under_arm | factory.patch.under_hand(spots)).mean() > 0.05 and share < WHOLE_RIM:
+            # Flecks of bare wood pass for skin, but are too few to explain a rim that has gone.
+            hand = not factory.away and factory.patch.under_hand(spots).mean() > max(0.05, (1 - share) / 3)
+            if (hand or under_arm.mean() > 0.05) and share < WHOLE_RIM:
                 factory.hide()
                 factory.due = time + COVERED_SECONDS
             else:
