@@ -104,7 +104,7 @@ def _in_picture(picture: Picture, plane: Plane) -> Array:
 
 def _unlike_print(flat: Picture) -> Array:
     """How far each pixel is from the print that should be there, in the light of the squares round it."""
-    smooth = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((4, 4), np.uint8))  # without numbers and thin lines
+    smooth = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))  # without numbers and thin lines
     squares = cv2.blur(smooth, (5, 5))[_PIXELS[1:, 1], _PIXELS[1:, 0]].reshape(5, 20, 3).astype(np.float32) + 4
     orange = np.median((squares[:, _ORANGE] / squares[:, np.roll(_ORANGE, -1)]).reshape(-1, 3), axis=0)
     squares[:, _ORANGE] = squares[:, np.roll(_ORANGE, -2)]
