@@ -70,6 +70,8 @@ def board_fields(game: Game, board: PartReading, options: Mapping[str, OptionVal
         fields[name] = zone_field(shape, board.zones[name])
         confidence[name] = rounded(sure[0]) if shape.rows == 1 else list(map(rounded, sure))
         unsure += unsure_cells(name, shape, sure)
+    if game.name.startswith("classic"):
+        fields["cube"] = board.cube
     appraisal = game.appraise(cells_of(game, board), options)
     faults = certain_problems(game, board, options)
     problems = [{"code": fault.code.value, "message": sentence(fault, game=game.name)} for fault in faults]

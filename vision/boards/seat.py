@@ -1,6 +1,7 @@
 """A player's board, followed from picture to picture and read cell by cell."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -135,6 +136,8 @@ class Seat(Part):
             self.due = time + SECOND_LOOK_SECONDS
         activity.fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
+        if (cube := getattr(self.board, "cube", None)) != self.reading.cube:  # only classic's boards have one
+            self.reading = replace(self.reading, cube=cube)
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)
         return moved
