@@ -20,6 +20,7 @@ COMMANDS = {
     "play": "Referee a live game, or resume an unfinished one.",
     "read": "Read the position in one picture.",
     "replay": "Follow a recorded game from a video or a folder of stills.",
+    "tally": "Score a game from photos taken at the end of each round.",
     "score": "Check and score game records.",
     "games": "List the stored games, and each player's wins and best score.",
     "export": "Print a stored game as a record.",
