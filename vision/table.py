@@ -129,7 +129,12 @@ class Table:
                 seat.found_at(picture, boards[pairs[index]].homography)
                 self._advised_at = None
         seats = [seat for seat in self.seats if not self._put_away(seat, time)]
-        seats += [self._seat(board, picture) for index, board in enumerate(boards) if index not in pairs.values()]
+        # A board that is not where it was, with a hand on it, may be on its way to where a new one seems to be.
+        astray = any(
+            index not in pairs and not seat.reading.clear for index, seat in enumerate(self.seats) if seat in seats
+        )
+        if self.may_gain_a_board and not astray:
+            seats += [self._seat(board, picture) for index, board in enumerate(boards) if index not in pairs.values()]
         if seats and seats[:MOST_BOARDS] != self.seats:
             self.seats = seats[:MOST_BOARDS]
             self.reframe(np.eye(3), self.shape)

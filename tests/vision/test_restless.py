@@ -14,7 +14,7 @@ from vision.geometry.plane import project, rigid
 from vision.motion.change import MOVED, Motion, Regions
 from vision.reading import MARKER
 from vision.render.scene import BoardScene, FactoryScene, Hand, Loose, Push
-from vision.table import read_picture
+from vision.table import Table, read_picture
 
 
 @pytest.fixture
@@ -229,3 +229,16 @@ def test_a_recording_whose_clock_starts_again_is_followed(evening):
     evening.time = 0.0
     reading = evening.watch(picture, 0.4)
     assert contents(reading) == wanted and reading.numbering == 1
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_a_board_that_is_being_pulled_aside_is_no_new_player(evening, bare):
+    scene = replace(evening.scene, boards=(BoardScene(),) * 2) if bare else evening.scene
+    table = Table.find(picture := evening.table.draw(scene))
+    table.read(picture, table.parts, 0.0, True)
+    for seat in table.seats:
+        seat.hide()
+    pulled = evening.table.draw(replace(scene, boards=changed(scene.boards, 0, push=Push(110, 0))))
+    assert len(boards := table.find_boards(pulled)) == 2
+    table.update(pulled, boards, 1.0)
+    assert len(table.seats) == 2
