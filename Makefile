@@ -8,7 +8,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-
 help:
 	@echo "make demo      watch the referee follow a simulated table"
 	@echo "make test      run the tests"
-	@echo "make lint      run ruff, mypy and import-linter"
+	@echo "make lint      run ruff, deno lint, mypy and import-linter"
 	@echo "make bench     measure this machine's speed"
 	@echo "make accuracy  referee simulated messy games and count the errors"
 	@echo "make boot      as root: install and check the appliance in a virtual machine"
@@ -19,11 +19,15 @@ demo: setup
 	$(BIN)/companion demo $(ARGS)
 
 test: setup $(VENV)/.test
+	@command -v chromium >/dev/null || scripts/system-packages.sh chromium \
+		|| echo "Going on without it: the tests of the page for phones will skip."
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno lint
+	DENO_NO_UPDATE_CHECK=1 $(BIN)/deno fmt --check
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
 	$(BIN)/lint-imports

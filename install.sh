@@ -45,6 +45,7 @@ has_desktop() {
 
 list_packages() {
     local packages=(python3-venv python3-numpy libdrm2 libgbm1 libegl1 libgl1 libgles2 libgl1-mesa-dri libmtdev1)
+    packages+=(fontconfig fonts-noto-core fonts-wqy-microhei) # for names in any script
     if $on_a_pi; then packages+=(python3-picamera2 python3-gpiozero python3-lgpio); fi
     if has_desktop && ! $boot_to_console; then packages+=(xwayland x11-xserver-utils x11-utils); fi
     echo "${packages[*]}"

@@ -12,13 +12,17 @@ from hardware.recordings import open_recording
 
 
 def find_camera(source: str, options: CameraOptions = CameraOptions()) -> LiveCamera:
-    """`source` is `auto`, `pi`, a USB camera's number or device, a stream's address, a video or a folder.
+    """`source` is `auto`, `pi`, `phone`, a USB camera's number or device, a stream's address, a video or a folder.
 
     Raises BadSource or BadFile if it can never work. A camera that is merely not there yet is no error.
     """
     name = source.strip()
     if not name:
         raise BadSource("The camera's name is empty. Use pi, a USB camera's number, a stream's address or a video.")
+    if name.lower() == "phone":
+        from hardware.phone import PhoneCamera
+
+        return PhoneCamera()
     if name.lower() in ("auto", "pi"):
         from hardware.picamera import PiCamera
 

@@ -26,6 +26,7 @@ class LiveCamera(Protocol):
 
 
 class CameraState(StrEnum):
+    NONE = "none"  # no camera is chosen
     STARTING = "starting"
     RUNNING = "running"
     LOST = "lost"

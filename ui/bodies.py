@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 
 from ui import theme
 from ui.drawing import extent
-from ui.model import Group, Picker, Prompt, Results, Row, Rows, Scores
+from ui.model import Group, Invitation, Pad, Picker, Prompt, Results, Row, Rows, Scores
 from ui.text import Text, width_of
 from ui.theme import look, u
 from ui.widgets import Box, Column, Key, Stack, Touchable, natural_width, sketch_beside
@@ -170,6 +170,21 @@ class PickerBody(Column):
         for group in picker.groups:
             flow.add_widget(KeyGroup(model=group, backwards=flow.backwards))
         self.keep(cards=picker.cards, text=picker.text, entry=picker.entry is not None, sketch=picker.drawing)
+
+
+class PadBody(Box):
+    model: Pad
+
+    def on_kv_post(self, _base: Any) -> None:
+        pad = self.model
+        self.ids.grid.add(KeyGroup(model=group, backwards=False) for group in pad.grid)
+        self.ids.players.add(Key(model=player, stacked=True) for player in pad.players)
+        self.ids.answers.arrange([Key(model=key) for key in pad.keys], math.ceil(len(pad.keys) / 2), theme.BAR)
+        self.keep(players=pad.players)
+
+
+class InvitationBody(Box):
+    model: Invitation
 
 
 class ResultsBody(Box):

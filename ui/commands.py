@@ -28,6 +28,13 @@ class Type:
 
 
 @dataclass(frozen=True)
+class Fill:
+    """The whole of an entry, from a phone's own keyboard."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Drag:
     """A handle on the live picture was let go here."""
 
@@ -35,4 +42,4 @@ class Drag:
     to: Point
 
 
-Command: TypeAlias = Tap | ButtonPress | Type | Drag
+Command: TypeAlias = Tap | ButtonPress | Type | Fill | Drag

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from kivy.graphics import Color, Mesh, SmoothEllipse, SmoothLine, SmoothRoundedRectangle, Triangle
+from kivy.graphics import Color, Mesh, Rectangle, SmoothEllipse, SmoothLine, SmoothRoundedRectangle, Triangle
 from kivy.graphics.texture import Texture
 from kivy.properties import NumericProperty, ObjectProperty
 from PIL import Image
@@ -16,6 +16,7 @@ from ui.text import Painted, width_of, write
 from ui.theme import u
 
 BOARD_RIM = 0.3  # cells
+QUIET_ZONE = 4  # modules of white round a QR code
 LEGIBLE = 13  # pixels; the labels of smaller cells are left out
 
 
@@ -96,6 +97,26 @@ class Sketch(Painted):
         for cell in drawing.cells:
             if cell.mark in ("wrong", "right"):
                 _badge(cell.mark, *middle(cell.x + 0.33, cell.y - 0.33), side)
+
+
+class QrCode(Painted):
+    modules = ObjectProperty(())
+    watched = ("modules",)
+
+    def paint(self) -> None:
+        count = len(self.modules)
+        across = count + 2 * QUIET_ZONE
+        side = across * max(1, int(min(self.size) // across))  # whole pixels a module, for sharp edges
+        image = Image.new("L", (across, across), 255)
+        dark = bytes(0 if module == "1" else 255 for row in self.modules for module in row)
+        image.paste(Image.frombytes("L", (count, count), dark), (QUIET_ZONE, QUIET_ZONE))
+        texture = texture_of(image.convert("RGBA"))
+        texture.flip_vertical()
+        texture.mag_filter = "nearest"
+        Color(1, 1, 1, 1)
+        Rectangle(
+            texture=texture, size=(side, side), pos=(round(self.center_x - side / 2), round(self.center_y - side / 2))
+        )
 
 
 def _ring(mark: Mark, x: float, y: float, side: int) -> None:

@@ -9,6 +9,9 @@ from typing import Literal, TypeAlias
 Point: TypeAlias = tuple[float, float]
 Tone: TypeAlias = Literal["plain", "good", "warning", "alarm", "primary", "chosen"]
 Mark: TypeAlias = Literal["wrong", "right", "new", "run"]
+# What a phone does for a button before its tap is sent, or instead: take a photo, choose photos that it has, go to
+# the secure page, or open its camera.
+Device: TypeAlias = Literal["take-photo", "choose-photos", "secure", "film"]
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Cell:
     text: str = ""  # on a piece, it goes on the corner
     mark: Mark | None = None
     space: bool = True  # False: a label or a loose piece, with no space drawn under it
+    id: str = ""  # sent when it is touched on a phone
+    spoken: str = ""  # what a screen reader calls a cell that has an id
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Drawing:
     cells: tuple[Cell, ...]
     arrows: tuple[tuple[Point, Point], ...] = ()  # from cell to cell
     board: bool = False  # drawn on a panel
+    spoken: str = ""  # for a screen reader; without it, the pieces are named
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,17 @@ class Button:
     drawing: Drawing | None = None
     tone: Tone = "plain"
     enabled: bool = True
+    spoken: str = ""  # for a screen reader, where the label and the drawing do not say enough
+    does: Device | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    """A reason and its points."""
+
+    label: str
+    value: str = ""
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
@@ -56,6 +73,7 @@ class Card:
     drawing: Drawing | None = None
     to_move: bool = False
     id: str = ""  # sent when the card is touched
+    lines: tuple[Line, ...] = ()  # shown only where there is room to scroll
 
 
 @dataclass(frozen=True)
@@ -65,15 +83,6 @@ class Scores:
     cards: tuple[Card, ...]
     last_move: str = ""
     last_pieces: Drawing | None = None
-
-
-@dataclass(frozen=True)
-class Line:
-    """A reason and its points."""
-
-    label: str
-    value: str = ""
-    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)
@@ -110,6 +119,7 @@ class Rows:
 
 
 ROWS_A_PAGE = 5  # what fits 480 pixels at a finger's height, with a note
+ROWS_ON_A_PHONE = 40
 
 
 @dataclass(frozen=True)
@@ -127,10 +137,32 @@ class Picker:
 
     groups: tuple[Group, ...]
     text: str = ""
-    entry: str | None = None  # what has been typed
+    entry: str | None = None  # what has been typed. With no keys, a phone offers its own keyboard
     drawing: Drawing | None = None
     cards: tuple[Card, ...] = ()
     right_to_left: bool | None = None  # the order of the keys, if it is not the language's
+
+
+@dataclass(frozen=True)
+class Pad:
+    """Keys that lie as on a board, so are never mirrored, and a row of answers to a second question."""
+
+    grid: tuple[Group, ...]
+    keys: tuple[Button, ...]
+    players: tuple[Button, ...] = ()
+    text: str = ""  # about the grid
+    keys_text: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """A link to scan."""
+
+    headline: str
+    text: str
+    url: str
+    modules: tuple[str, ...]  # the QR code's rows, with "1" for dark
 
 
 @dataclass(frozen=True)
@@ -173,7 +205,7 @@ class Results:
     chart: Chart
 
 
-Body: TypeAlias = Scores | Prompt | Rows | Picker | Aim | Results
+Body: TypeAlias = Scores | Prompt | Rows | Picker | Pad | Invitation | Aim | Results
 
 
 @dataclass(frozen=True)
@@ -204,6 +236,19 @@ class Photo:
 
 
 @dataclass(frozen=True)
+class Own:
+    """What only a player's own phone shows, round whichever page."""
+
+    button: Button  # leads to the choice of seat
+    seat: int | None = None
+    card: Card | None = None
+    call: str = ""  # it is their turn
+    place: int | None = None  # the phone keeps these two, and gives them back when it connects again
+    name: str = ""
+    filming: bool = False
+
+
+@dataclass(frozen=True)
 class View:
     """One whole screen. What changes often stands apart from the body, so that little is drawn again."""
 
@@ -217,3 +262,4 @@ class View:
     photo: Photo | None = None
     right_to_left: bool = False
     rotation: int | None = None  # degrees; None leaves the window as it was opened
+    own: Own | None = None

@@ -10,7 +10,7 @@ from ui.model import Point
 SIDE = 192
 
 
-def _bytes(colour: theme.Colour, towards: theme.Colour = theme.INK, share: float = 0.0) -> tuple[int, ...]:
+def mixed(colour: theme.Colour, towards: theme.Colour = theme.INK, share: float = 0.0) -> tuple[int, ...]:
     return tuple(round(255 * (own + (other - own) * share)) for own, other in zip(colour, towards, strict=True))
 
 
@@ -57,35 +57,35 @@ def _fill(pen: ImageDraw.ImageDraw, shapes: list[list[Point]], colour: tuple[int
 def picture(piece: str | None, printed: str | None, pixels: int) -> Image.Image:
     """A piece; or, with none, the empty space and whatever is printed on it."""
     colour, symbol, ink = theme.PIECES.get(piece or printed or "", theme.UNKNOWN_PIECE)
-    image = Image.new("RGBA", (SIDE, SIDE), (*_bytes(theme.SPACE)[:3], 0))
+    image = Image.new("RGBA", (SIDE, SIDE), (*mixed(theme.SPACE)[:3], 0))
     pen = ImageDraw.Draw(image)
     shapes, holes = SYMBOLS[symbol]
     if piece == "pawn":
         for shape in PAWN:
             rim = [(SIDE * (0.5 + x * 0.28), SIDE * (0.5 + y * 0.28)) for x, y in (*shape, *shape[:2])]
-            pen.line(rim, _bytes(theme.BOARD), 18, "curve")
-        _fill(pen, PAWN, _bytes(theme.INK), 0.28)
+            pen.line(rim, mixed(theme.BOARD), 18, "curve")
+        _fill(pen, PAWN, mixed(theme.INK), 0.28)
     elif piece:
-        pen.rounded_rectangle((5, 5, SIDE - 6, SIDE - 6), 30, _bytes(colour, share=0.42))
-        pen.rounded_rectangle((11, 10, SIDE - 12, SIDE - 17), 25, _bytes(colour))
-        _fill(pen, shapes, _bytes(ink))
-        _fill(pen, holes, _bytes(colour))
+        pen.rounded_rectangle((5, 5, SIDE - 6, SIDE - 6), 30, mixed(colour, share=0.42))
+        pen.rounded_rectangle((11, 10, SIDE - 12, SIDE - 17), 25, mixed(colour))
+        _fill(pen, shapes, mixed(ink))
+        _fill(pen, holes, mixed(colour))
     else:
-        face = _bytes(colour, theme.BOARD, 0.76) if printed else _bytes(theme.SPACE)
-        pen.rounded_rectangle((10, 10, SIDE - 11, SIDE - 11), 24, face, _bytes(theme.SPACE), 6)
+        face = mixed(colour, theme.BOARD, 0.76) if printed else mixed(theme.SPACE)
+        pen.rounded_rectangle((10, 10, SIDE - 11, SIDE - 11), 24, face, mixed(theme.SPACE), 6)
         if printed:
             pale = min(colour[:3]) > 0.8
-            _fill(pen, shapes, _bytes(ink if pale else colour, theme.BOARD, 0.5 if pale else 0.3), 0.19)
+            _fill(pen, shapes, mixed(ink if pale else colour, theme.BOARD, 0.5 if pale else 0.3), 0.19)
             _fill(pen, holes, face, 0.19)
     return image.resize((pixels, pixels), Image.Resampling.LANCZOS if pixels > SIDE / 2 else Image.Resampling.BOX)
 
 
 def pattern(pixels: int) -> Image.Image:
     """One tile of the background."""
-    image = Image.new("RGBA", (SIDE, SIDE), _bytes(theme.GROUND))
+    image = Image.new("RGBA", (SIDE, SIDE), mixed(theme.GROUND))
     pen = ImageDraw.Draw(image)
-    _fill(pen, [_around([0.8, 0.56] * 8)], _bytes(theme.PATTERN), 0.5)
-    _fill(pen, [_disc(0.28)], _bytes(theme.GROUND), 0.5)
+    _fill(pen, [_around([0.8, 0.56] * 8)], mixed(theme.PATTERN), 0.5)
+    _fill(pen, [_disc(0.28)], mixed(theme.GROUND), 0.5)
     corners = [[(x + dx, y + dy) for x, y in _around([0.3] * 4)] for dx in (-1, 1) for dy in (-1, 1)]
-    _fill(pen, corners, _bytes(theme.PATTERN), 0.5)
+    _fill(pen, corners, mixed(theme.PATTERN), 0.5)
     return image.resize((pixels, pixels), Image.Resampling.BOX)

@@ -12,11 +12,11 @@ from kivy.graphics import Color, SmoothLine
 from kivy.lang import Builder
 
 from ui import pieces, theme
-from ui.bodies import PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
+from ui.bodies import InvitationBody, PadBody, PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
 from ui.chart import Graph
 from ui.commands import Command
-from ui.drawing import stamp, texture_of
-from ui.model import Aim, Picker, Prompt, Results, Rows, Scores, View
+from ui.drawing import QrCode, stamp, texture_of
+from ui.model import Aim, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
 from ui.text import Painted
 from ui.theme import look, u
 from ui.viewfinder import AimBody, Viewfinder
@@ -27,6 +27,8 @@ BODIES = {
     Prompt: PromptBody,
     Rows: RowsBody,
     Picker: PickerBody,
+    Pad: PadBody,
+    Invitation: InvitationBody,
     Aim: AimBody,
     Results: ResultsBody,
 }
@@ -54,7 +56,7 @@ class Ground(Painted):
 
 @cache
 def _load_layouts() -> None:
-    for widget in (Graph, Viewfinder):
+    for widget in (Graph, QrCode, Viewfinder):
         Factory.register(widget.__name__, cls=widget)
     for name in ("widgets", "bodies", "screen"):
         Builder.load_file(str(Path(__file__).with_name(f"{name}.kv")))

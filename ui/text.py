@@ -1,4 +1,4 @@
-"""Plain text that wraps and shrinks to fit its box, in either script. It knows no markup."""
+"""Plain text that wraps and shrinks to fit its box, in any script. It knows no markup."""
 
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,7 @@ from kivy.graphics import Color, Rectangle
 from kivy.properties import BooleanProperty, ColorProperty, NumericProperty, OptionProperty, StringProperty
 from kivy.uix.widget import Widget
 
-from ui import bidi, theme
+from ui import bidi, theme, typefaces
 from ui.theme import look, u
 
 LINE_PITCH = {False: 1.22, True: 1.42}  # of the font's size; Persian letters reach further up and down
@@ -17,24 +17,35 @@ MIDDLE = {False: 0.565, True: 0.535}  # how far up the font's tall line the eye 
 SHRINK = 0.92
 
 
-def _style(pixels: int, bold: bool) -> dict[str, Any]:
+def _style(pixels: int, face: typefaces.Face) -> dict[str, Any]:
     """Kerning is off, since it would pair reordered Persian letters the wrong way round."""
-    return {"font_name": theme.BOLD_FONT if bold else theme.FONT, "font_size": pixels, "font_kerning": False}
+    return {"font_name": face.path, "font_script_name": face.script, "font_size": pixels, "font_kerning": False}
 
 
 @lru_cache(maxsize=64)
-def _ruler(pixels: int, bold: bool) -> Any:
-    return Label(**_style(pixels, bold))
+def _ruler(pixels: int, face: typefaces.Face) -> Any:
+    return Label(**_style(pixels, face))
 
 
 @lru_cache(maxsize=4096)
-def _width(line: str, pixels: int, bold: bool) -> int:
-    return int(_ruler(pixels, bold).get_extents(line)[0])
+def _run_width(run: str, pixels: int, face: typefaces.Face) -> int:
+    return int(_ruler(pixels, face).get_extents(run)[0])
 
 
 @lru_cache(maxsize=256)
-def _label(line: str, pixels: int, bold: bool) -> Any:
-    label = Label(text=line, padding=(2, 0), **_style(pixels, bold))
+def _metrics(pixels: int, face: typefaces.Face) -> tuple[int, int]:
+    """A line's height, and how much of it is above the baseline."""
+    ruler = _ruler(pixels, face)
+    return ruler.get_extents("x")[1], ruler.get_ascent()
+
+
+def _width(line: str, pixels: int, bold: bool) -> int:
+    return sum(_run_width(run, pixels, face) for run, face in typefaces.runs(line, bold))
+
+
+@lru_cache(maxsize=256)
+def _label(line: str, pixels: int, face: typefaces.Face) -> Any:
+    label = Label(text=line, padding=(2, 0), **_style(pixels, face))
     label.refresh()
     return label
 
@@ -46,11 +57,15 @@ def width_of(line: str, pixels: int, bold: bool = False) -> int:
 def write(line: str, x: float, y: float, pixels: int, bold: bool = False, anchor: float = 0.5) -> None:
     """Draw one line on the open canvas, with its middle at height y. `anchor` is the share of it left of x."""
     line = bidi.drawn(line, look.right_to_left)
-    if line.strip():
-        texture = _label(line, pixels, bold).texture
-        left = x - (texture.width - 4) * anchor - 2
-        bottom = y - texture.height * MIDDLE[look.right_to_left]
-        Rectangle(texture=texture, size=texture.size, pos=(round(left), round(bottom)))
+    left = x - _width(line, pixels, bold) * anchor - 2
+    height, ascent = _metrics(pixels, typefaces.own_face(bold))
+    baseline = y + height * (1 - MIDDLE[look.right_to_left]) - ascent
+    for run, face in typefaces.runs(line, bold):
+        if run.strip():
+            texture = _label(run, pixels, face).texture
+            bottom = baseline + _metrics(pixels, face)[1] - texture.height
+            Rectangle(texture=texture, size=texture.size, pos=(round(left), round(bottom)))
+        left += _run_width(run, pixels, face)
 
 
 class Painted(Widget):  # type: ignore[misc]

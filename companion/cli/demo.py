@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from companion.cli.options import game_choice
+from companion.cli.options import game_choice, phones_option
 from companion.cli.output import say, say_error
 from companion.errors import InputError
 
@@ -35,12 +35,19 @@ def _size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[in
 @click.option("--language", type=click.Choice(["en", "fa"], case_sensitive=False), default="en", show_default=True)
 @click.option("--size", metavar="WxH", default="800x480", show_default=True, callback=_size, help="The screen's size.")
 @click.option("--rounds", type=click.IntRange(1), help="Stop after this many rounds.")
+@phones_option
 def command(
-    game: str, headless: bool, screenshots: Path | None, language: str, size: tuple[int, int], rounds: int | None
+    game: str,
+    headless: bool,
+    screenshots: Path | None,
+    language: str,
+    size: tuple[int, int],
+    rounds: int | None,
+    phones: str | None,
 ) -> None:
     """Watch the referee follow a simulated table, with one illegal move. Nothing is stored."""
     if screenshots is None:
-        play(game, headless, language, size, rounds)
+        play(game, headless, language, size, rounds, phones)
         return
     from companion.presenter.screenshots import save_screenshots
 
@@ -52,16 +59,19 @@ def command(
         say(str(path))
 
 
-def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds: int | None) -> None:
+def play(
+    game: str, headless: bool, language: str, size: tuple[int, int], rounds: int | None, phones: str | None = None
+) -> None:
     from dataclasses import replace
 
-    from companion.cli.table import announcer, run_table
+    from companion.cli.table import announcer, run_table, with_phones
     from companion.history import Event
     from companion.loop.commands import AnswerQuestion
     from companion.loop.live import Live
     from companion.loop.paced import Paced
     from companion.loop.referee import Referee
     from companion.loop.status import Camera, Status
+    from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
     from companion.settings import Settings
     from companion.simulation import Simulation, demo_story
@@ -69,7 +79,9 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
 
     say_error(f"A simulated game of {game}, followed from its pictures alone{', headless' if headless else ''}.")
     simulation = Simulation(replace(demo_story(game), rounds=rounds))
-    referee = Referee(settings=Settings(language=language, window_size=size), camera=Camera.STARTING)
+    referee = Referee(
+        settings=with_phones(Settings(language=language, window_size=size), phones), camera=Camera.STARTING
+    )
 
     def frames() -> Iterator[Frame]:
         for frame in simulation.frames():
@@ -88,4 +100,10 @@ def play(game: str, headless: bool, language: str, size: tuple[int, int], rounds
             timer.start()
 
     referee.listeners += [announcer(as_json=False), linger]
-    run_table(live, Presenter(referee), headless, on_headless=feed.hurry)
+    presenter, watched = Presenter(referee), phones is not None
+    with PhoneService(referee, presenter.plan, needed=watched):
+        if watched:
+            presenter.invite()
+        run_table(
+            live, presenter, headless, on_headless=(lambda: None) if watched else feed.hurry, outlast_film=watched
+        )

@@ -56,6 +56,8 @@ def examine(data_dir: Path, camera: str | None, wiring: bool) -> Iterator[Findin
     source = settings.camera if camera is None else camera
     if source.strip().lower() == NO_CAMERA:
         yield Finding("camera", Health.NOTE, "None is used, so moves are entered on the screen.")
+    elif source.strip().lower() == "phone":
+        yield Finding("camera", Health.NOTE, "A phone is the camera.", "Aim it from the table's page, during `play`.")
     elif libraries.health == Health.OK and (camera is not None or not held):
         from hardware.cameras import open_feed
 

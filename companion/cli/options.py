@@ -32,6 +32,25 @@ def _house_options(ctx: click.Context, parameter: click.Parameter, given: tuple[
     return options
 
 
+def _phones(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    if value:
+        from companion.settings.values import host_and_port
+
+        try:
+            host_and_port(value)
+        except ValueError as error:
+            raise click.BadParameter(f"give {error}") from error
+    return value
+
+
+phones_option = click.option(
+    "--phones",
+    metavar="[[HOST:]PORT]",
+    is_flag=False,
+    flag_value="",
+    callback=_phones,
+    help="Serve the table's page to phones, and show its QR code. Port 0 picks a free one; by default it is 8420.",
+)
 house_option = click.option(
     "--option",
     "options",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.options import data_dir_option, game_option, house_option
+from companion.cli.options import data_dir_option, game_option, house_option, phones_option
 from companion.cli.output import say_error
 from companion.errors import CompanionError, InputError
 
@@ -23,11 +23,12 @@ NO_CAMERA = "none"
 @click.option(
     "--camera",
     metavar="SOURCE",
-    help="pi, a USB camera's number, a stream's address, a video played as if live, or none to enter moves by hand. "
-    "By default, the one in the settings.",
+    help="pi, phone, a USB camera's number, a stream's address, a video played as if live, or none to enter "
+    "moves by hand. By default, the one in the settings.",
 )
 @game_option
 @house_option
+@phones_option
 @click.option("--headless", is_flag=True, help="Open no window.")
 @click.option("--json", "as_json", is_flag=True, help="Print each event as one line of JSON.")
 @click.option("--new", is_flag=True, help="Leave an unfinished game instead of resuming it.")
@@ -46,6 +47,7 @@ def command(
     camera: str | None,
     game: str | None,
     options: dict[str, object],
+    phones: str | None,
     headless: bool,
     as_json: bool,
     new: bool,
@@ -55,34 +57,40 @@ def command(
     data_dir: Path,
 ) -> None:
     """Referee a live game, or resume an unfinished one."""
-    from companion.cli.table import announcer, run_table
+    from companion.cli.table import announcer, run_table, with_phones
     from companion.journal.journal import Journal
+    from companion.loop.cameras import PHONE, ChosenCamera
     from companion.loop.live import Live
     from companion.loop.recorder import Recorder
     from companion.loop.referee import Referee
     from companion.loop.status import About, Camera, Notice, Status
+    from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
     from companion.records.writing import record_of
     from companion.reporting.outputs import signaller
     from companion.settings import SettingsFile, settings_path
-    from hardware.cameras import open_feed
     from hardware.gpio import GpioPanel
     from hardware.power import power_off
     from hardware.watchdog import CAMERA_LOOP, SCREEN, Watchdog
 
     settings, calibration, problems = stored_choices(data_dir)
     source = settings.camera if camera is None else camera
-    by_hand = source.strip().lower() == NO_CAMERA
+    by_hand, by_phone = (source.strip().lower() == name for name in (NO_CAMERA, PHONE))
+    if camera is not None and by_phone and phones is None:
+        phones = ""
+    settings = with_phones(replace(settings, camera=source.strip().lower() if by_hand or by_phone else source), phones)
     if by_hand and record:
         raise InputError("There is nothing to record without a camera. Leave out --record, or name a --camera.")
 
     def need_camera() -> None:
-        if by_hand:
-            raise InputError("With no camera, moves are entered on the screen, so this cannot run headless.")
+        if by_hand and not settings.phones:
+            raise InputError(
+                "With no camera, moves are entered on a screen, so this cannot run headless without --phones."
+            )
 
     if headless:
         need_camera()
-    feed = None if by_hand else open_feed(source, replace(settings.camera_options, speed=speed))
+    feed = ChosenCamera(settings, speed)
     watchdog = Watchdog()
     with ExitStack() as stack:
         journal = stack.enter_context(Journal(data_dir))
@@ -90,7 +98,8 @@ def command(
             SettingsFile(settings_path(data_dir)).create()
         if journal.unfinished and (new or game not in (None, journal.games[-1].summary.game)):
             journal.leave()
-        referee = Referee(journal, game, settings, calibration, Camera.STARTING if feed else Camera.NONE, options)
+        referee = Referee(journal, game, settings, calibration, Camera.NONE if by_hand else Camera.STARTING, options)
+        feed.follow(referee)
         recorder = None
         if record:
             limit = (record_limit or settings.record_limit_mb) * 1_000_000
@@ -104,8 +113,10 @@ def command(
         for listener in (announcer(as_json, advise=headless, outlast_output=True), signaller(panel)):
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
-        if feed:
-            stack.enter_context(feed)
+        stack.enter_context(PhoneService(referee, presenter.plan, data_dir, feed.phone, needed=phones is not None))
+        stack.enter_context(feed)
+        if phones is not None:
+            presenter.invite()
         live = Live(referee, feed, recorder, lambda: watchdog.beat(CAMERA_LOOP))
         run_table(live, presenter, headless, lambda: watchdog.beat(SCREEN), need_camera, watchdog.report)
         watchdog.stopping()

@@ -3,7 +3,11 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+
+import click
 
 from companion.cli.output import discard, say, say_error, say_json
 from companion.history import Event
@@ -16,10 +20,13 @@ from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
 from companion.reporting.announcements import announcements
 from companion.reporting.outputs import display_of, run_headless, stopped_by_signals
+from companion.settings import Settings
 from hardware.watchdog import HEADLESS, SHOWING
 from ui.display import NoDisplay, available
 
 PREFIXES = {"flag": "Flag: ", "question": "Question: "}
+HALF_BLOCKS = " ▄▀█"
+QUIET_ZONE = 3  # modules
 RETRY_SECONDS = 10.0  # between attempts to open a window on a display that refuses one
 
 
@@ -52,10 +59,36 @@ def announcer(as_json: bool, advise: bool = False, outlast_output: bool = False)
 def say_event(fields: Fields, as_json: bool) -> None:
     if fields["type"] == "notice":
         say_error(fields["message"])
+    if fields["type"] == "phones":
+        say_code(fields["url"])
     if as_json:
         say_json(fields)
+    elif fields["type"] == "phones":
+        say(f"To play, scan the code or open {fields['url']}")
+        say(f"To watch: {fields['watch_url']}")
     elif fields["type"] not in ("notice", "set-up"):
         say(f"{clock(fields['time'])}  {PREFIXES.get(fields['type'], '')}{fields['message']}")
+
+
+def say_code(url: str) -> None:
+    """A QR code on standard error, two modules to a character. A terminal shows it black on white in any theme."""
+    from companion.presenter.pages.phones import qr_modules
+
+    modules = qr_modules(url)
+    margin = ["0" * len(modules)] * QUIET_ZONE
+    rows = ["0" * QUIET_ZONE + row + "0" * QUIET_ZONE for row in (*margin, *modules, *margin, margin[0])]
+    blocks = HALF_BLOCKS if sys.stderr.isatty() else HALF_BLOCKS[::-1]  # a log is most often read on a dark ground
+    with suppress(OSError, UnicodeError):
+        for upper, lower in zip(rows[::2], rows[1::2], strict=False):
+            line = "".join(blocks[int(top + bottom, 2)] for top, bottom in zip(upper, lower, strict=True))
+            click.echo(click.style(line, fg=16, bg=231), err=True)
+
+
+def with_phones(settings: Settings, phones: str | None) -> Settings:
+    """The settings for this run, given `--phones`."""
+    if phones is None:
+        return settings
+    return replace(settings, phones=True, phones_address=phones or settings.phones_address)
 
 
 def clock(seconds: float) -> str:
@@ -69,6 +102,7 @@ def run_table(
     heartbeat: Callable[[], None] = lambda: None,
     on_headless: Callable[[], None] = lambda: None,
     report: Callable[[str], None] = lambda status: None,
+    outlast_film: bool = False,
 ) -> None:
     """`on_headless` is called if there is no window, and `report` is told how the screen stands.
 
@@ -78,7 +112,7 @@ def run_table(
         if headless:
             on_headless()
             report(HEADLESS)
-            run_headless(live, presenter, heartbeat, until=lambda: False)
+            run_headless(live, presenter, heartbeat, lambda: False, outlast_film)
             return
         from companion.presenter.window import run_window
 
@@ -96,7 +130,7 @@ def run_table(
             if problem != said:
                 say_error(said := problem)
                 report(problem)
-            if not run_headless(live, presenter, heartbeat, until=partial(_can_try, due)):
+            if not run_headless(live, presenter, heartbeat, partial(_can_try, due), outlast_film):
                 return
 
 

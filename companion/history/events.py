@@ -6,10 +6,19 @@ What a person said is marked (`by_hand`, `told`, `chosen`), and the camera may n
 """
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from companion.history.questions import Question
-from companion.rules import Cell, Code, Move, Setup, Tiles, Tiling, Unknown
+from companion.rules import Cell, Code, Jotting, Move, Setup, Tiles, Tiling, Unknown
+
+
+class Keeping(StrEnum):
+    """How a game's score is kept."""
+
+    MOVES = "moves"  # by the camera or by hand
+    PAD = "pad"
+    PHOTOS = "photos"
 
 
 class Placed(NamedTuple):
@@ -78,7 +87,36 @@ class Ended:
     time: float
 
 
-Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended
+@dataclass(frozen=True)
+class Counted:
+    """One player's board at the end of a round, before it is tiled. The round is scored once everybody's is in."""
+
+    time: float
+    player: int
+    cells: tuple[Placed, ...]
+    tiling: tuple[Tiling, ...] = ()
+    whole: bool = False  # `cells` has the wall too, as a photo shows it; else the wall is the one that the game has
+    before: int | None = None  # the player's score, and the round, where earlier rounds were not counted
+    round: int | None = None
+
+
+@dataclass(frozen=True)
+class Jotted:
+    time: float
+    jotting: Jotting
+
+
+@dataclass(frozen=True)
+class Totalled:
+    """The final scores, as the players added them up."""
+
+    time: float
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+
+
+SheetStep: TypeAlias = Counted | Jotted | Totalled  # of a game whose moves are not kept
+Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended | SheetStep
 
 
 @dataclass(frozen=True)
@@ -92,6 +130,7 @@ class Started:
     seats: tuple[int, ...] = ()  # each player's board among the camera's; () for a game begun with no camera
     told: tuple[Told, ...] = ()
     chosen: tuple[str, ...] = ()  # the house options that a person has set, even to their defaults
+    keeping: Keeping = Keeping.MOVES
 
 
 @dataclass(frozen=True)

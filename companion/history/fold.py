@@ -12,12 +12,14 @@ from companion.history.events import (
     Ended,
     Event,
     Joined,
+    Keeping,
     Renamed,
     Seated,
     SetUp,
     Started,
     Step,
     Told,
+    Totalled,
     Undone,
 )
 from companion.history.rounds import Round, Turn, with_entry
@@ -46,6 +48,7 @@ class History:
     entries: tuple[Entry, ...] = ()
     _rounds: tuple[tuple[Round, ...], ...] = ()  # as they stood after each entry
     time: float = 0.0  # of the latest event that changed it
+    shift: int = 0  # how many places the players were renumbered by, when it turned out who starts
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -71,7 +74,7 @@ class History:
             case Started():
                 return History(event)
             case Joined():
-                return History(self.started, event)._with(self.steps)
+                return History(self.started, event, shift=self.shift)._with(self.steps)
             case Seated():
                 return self._seated(event.first)
             case Undone():
@@ -88,12 +91,12 @@ class History:
         told = tuple(Told(*pair) for pair in dict((*self.started.told, *event.told)).items())
         chosen = tuple(dict.fromkeys((*self.started.chosen, *event.chosen)))
         started = replace(self.started, setup=event.setup, told=told, chosen=chosen)
-        return History(started, self.joined)._with(self.steps)
+        return History(started, self.joined, shift=self.shift)._with(self.steps)
 
     def _with(self, steps: Iterable[Step]) -> "History":
         history = self
         for step in steps:
-            entry = take_step(self.game, history.state, step, history.tiling)
+            entry = take_step(self.game, history.state, step, history.tiling, history.counted)
             rounds = with_entry(self.game, history.rounds, len(history.entries), entry, history.since)
             history = replace(history, entries=(*history.entries, entry), _rounds=(*history._rounds, rounds))
         return history
@@ -115,7 +118,7 @@ class History:
                 marker=None if joined.marker is None else (joined.marker - first) % self.players,
                 steps=_from(first, joined.steps),
             )
-        return History(started, joined)._with(self.steps)
+        return History(started, joined, shift=self.shift + first)._with(self.steps)
 
     def as_told(self, setup: Setup) -> Setup:
         """A set-up, with every part that a person has given put back."""
@@ -143,6 +146,22 @@ class History:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(name or f"P{number}" for number, name in enumerate(self.given_names, 1))
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """Where each player sits. Unlike a player's number, it stays the same all through the game."""
+        return self.started.seats or tuple((player + self.shift) % self.players for player in range(self.players))
+
+    @property
+    def by_moves(self) -> bool:
+        """False for a game that is kept on the score pad or from photos."""
+        return self.started.keeping is Keeping.MOVES
+
+    @property
+    def counted(self) -> tuple[int, ...]:
+        """The players whose boards are in, while a round waits for the others'."""
+        last = self._rounds[-1][-1] if self._rounds and self._rounds[-1] else None
+        return tuple(player for _, player in last.counts) if last and last.scores is None else ()
 
     @cached_property
     def opening(self) -> State:
@@ -202,5 +221,7 @@ class History:
         if not self.over:
             return None
         game, state = self.game, self.state
+        if given := next((step for step in reversed(self.steps) if isinstance(step, Totalled)), None):
+            return Result(((),) * self.players, given.scores, given.winners)
         bonuses = tuple(game.bonuses(state, player) for player in range(self.players))
         return Result(bonuses, game.final_scores(state), game.winners(state))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from companion.history.events import Dealt, Moved, Stood, Tiled
+from companion.history.events import Counted, Dealt, Moved, Stood, Tiled
 from companion.history.steps import Entry
 from companion.rules import Game, Move, Phase, Reasons, State, Tiles, Tiling, Violation
 
@@ -41,6 +41,7 @@ class Round:
     after: State | None = None
     reasons: tuple[Reasons, ...] = ()  # for each player, step by step
     scores: tuple[int, ...] | None = None
+    counts: tuple[tuple[int, int], ...] = ()  # each player whose board was counted, after its place among the steps
 
 
 def _turn(game: Game, index: int, entry: Entry, step: Moved | Stood, since: float) -> Turn:
@@ -64,6 +65,10 @@ def with_entry(game: Game, rounds: Sequence[Round], index: int, entry: Entry, si
         found[-1] = replace(found[-1], turns=(*found[-1].turns, _turn(game, index, entry, step, since)))
     elif isinstance(step, Tiled) and found:
         found[-1] = replace(found[-1], choices=(*found[-1].choices, (index, step.tiling)))
+    elif isinstance(step, Counted) and entry.after is not entry.before:
+        if not found or found[-1].scores is not None:
+            found.append(Round((entry.ended or entry.after).round, (), None))
+        found[-1] = replace(found[-1], counts=(*found[-1].counts, (index, step.player)))
     if entry.ended is not None and found:
         after = game.end_round(entry.ended, entry.tiling) if isinstance(step, Dealt) else entry.after
         reasons = tuple(game.round_reasons(entry.ended, player, entry.tiling) for player in range(after.players))

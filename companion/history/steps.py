@@ -1,10 +1,11 @@
 """What one step does to the state. Every step applies to any state, so that a correction never breaks a game."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from companion.history.events import Dealt, Ended, Moved, Placed, Step, Stood, Tiled
-from companion.rules import Cell, Cells, Game, Phase, Position, State, Tiling
+from companion.history.events import Counted, Dealt, Ended, Jotted, Moved, Placed, Step, Stood, Tiled, Totalled
+from companion.rules import Cell, Cells, Code, Game, Phase, Position, State, Tiling, Violation
+from companion.rules.draft import replaced
 
 
 class Entry(NamedTuple):
@@ -49,8 +50,39 @@ def settled(game: Game, step: Step, before: State, state: State, tiling: tuple[T
     return Entry(step, before, game.end_round(state, tiling), state, tiling)
 
 
-def take_step(game: Game, state: State, step: Step, tiling: tuple[Tiling, ...] = ()) -> Entry:
-    """`tiling` holds the columns already chosen, while the walls are being tiled."""
+def with_board(game: Game, state: State, step: Counted) -> State:
+    """The state with this player's board as it was counted, ready to be tiled."""
+    boards = list(game.position(state).boards)
+    boards[step.player] = {c: t for c, t in boards[step.player].items() if c[0] == game.wall_zone and not step.whole}
+    if step.before is not None:
+        state = state._replace(scores=replaced(state.scores, step.player, step.before))
+    state = state._replace(round=state.round if step.round is None else step.round)
+    return game.adopt(state, Position(overlaid(boards, step.cells), state.factories))._replace(phase=Phase.TILING)
+
+
+def sheet_refusal(game: Game, entry: Entry) -> Violation | None:
+    """Why this entry on the score pad cannot be. A photo shows what it shows, and is never refused."""
+    step, before = entry.step, entry.before
+    if before.phase is Phase.OVER and not (isinstance(step, Counted) and step.whole):
+        return Violation(Code.OUT_OF_TURN, kind="game-over")
+    match step:
+        case Counted(whole=False):
+            state = entry.ended or entry.after
+            problems = game.problems(game.cells(state, step.player), state.setup.options)
+            if problem := next((each for each in problems if each.cells[0][0] != game.wall_zone), None):
+                return problem._replace(player=step.player)
+            return game.tiling_refusal(state, entry.tiling)
+        case Jotted() if entry.after is before:
+            return Violation(Code.UNEXPLAINED, step.jotting.player, "no-such-move")
+        case Totalled() if not step.winners or any(step.scores[p] < max(step.scores) for p in step.winners):
+            return Violation(Code.UNEXPLAINED, kind="no-such-move")
+    return None
+
+
+def take_step(
+    game: Game, state: State, step: Step, tiling: tuple[Tiling, ...] = (), counted: Collection[int] = ()
+) -> Entry:
+    """While the walls are being tiled, `tiling` has the columns chosen, and `counted` the players who have been."""
     unscored = state if state.phase in (Phase.DRAFT, Phase.TILING) else None
     match step:
         case Moved() if state.phase is Phase.DRAFT:
@@ -64,6 +96,16 @@ def take_step(game: Game, state: State, step: Step, tiling: tuple[Tiling, ...] =
             ready = game.end_round(state, tiling) if unscored else state
             if ready.round != game.rounds:
                 return Entry(step, state, game.deal(ready, step.factories), unscored, tiling)
+        case Counted() if state.phase is not Phase.OVER or step.whole:  # a photo may show that they played on
+            ready = with_board(game, state, step)
+            tiling = tuple(sorted((*(old for old in tiling if old.player != step.player), *step.tiling)))
+            if len({*counted, step.player}) < state.players:
+                return Entry(step, state, ready, None, tiling)
+            return Entry(step, state, game.end_round(ready, tiling), ready, tiling)
+        case Jotted() if state.phase is not Phase.OVER and (jotted := game.jotted(state, step.jotting)):
+            return Entry(step, state, jotted[0])
+        case Totalled():
+            return Entry(step, state, state._replace(scores=step.scores, phase=Phase.OVER))
         case Ended():
             return Entry(step, state, game.end_by_hand(state, tiling), unscored, tiling)
     return Entry(step, state, state, None, tiling)

@@ -11,7 +11,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
-from companion.history import Event, History, Moved, Started, Stood
+from companion.history import Event, History, Moved, SheetStep, Started, Stood, Undone
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -83,6 +83,8 @@ class Journal:
             if self._game:
                 self._game.entries.append(to_json(event))
                 self._game.played |= _is_play(event)
+                if isinstance(event, Undone) and not event.keep and history and not history.by_moves:
+                    self._game.played = False  # the photos may yet show that it was a false start
         if self._game and history:
             self._game.summary = Summary.of(history)
             self._note(self._game)
@@ -252,7 +254,7 @@ class Journal:
 
 
 def _is_play(event: Event) -> bool:
-    return isinstance(event, Moved | Stood)
+    return isinstance(event, Moved | Stood | SheetStep)
 
 
 def _delete(connection: sqlite3.Connection, ids: list[tuple[int]]) -> None:

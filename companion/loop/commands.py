@@ -1,14 +1,34 @@
 """What people can tell the referee. Everything counts from 0. One that is refused comes back as a notice."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from companion.history import Event
+from companion.errors import InputError
+from companion.history import Counted, Event, History, Keeping, SheetStep, Totalled
 from companion.journal.calibration import Corners
 from companion.rules import Move, Tiles, Tiling, Unknown
-from companion.tracker import Question, Refused, Tracker
+from companion.tally import Photo, Tally
+from companion.tracker import Flag, Question, Refused, Tracker
+
+
+class Moment(NamedTuple):
+    """The game as somebody saw it."""
+
+    history: History | None
+    flag: Flag | None = None
+    question: Question | None = None
+    tally: Tally | None = None
+
+    @property
+    def game(self) -> Hashable:
+        """What tells one game from the next."""
+        history = self.history
+        return history and (history.started.time, history.game.name, history.players, history.started.keeping)
+
+    def steps(self, count: int | None = None) -> Hashable:
+        return self.game, self.history and self.history.steps[:count]
 
 
 class GameCommand(ABC):
@@ -16,6 +36,33 @@ class GameCommand(ABC):
 
     @abstractmethod
     def carry_out(self, tracker: Tracker) -> list[Event]: ...
+
+    def acts_on(self, moment: Moment) -> Hashable:
+        """What must not have changed between the view on which it was given and its being carried out."""
+        return moment.game
+
+
+class StepCommand(GameCommand):
+    """One that adds the next step, or takes back the last."""
+
+    def acts_on(self, moment: Moment) -> Hashable:
+        return moment.steps()
+
+
+class TableCommand(GameCommand):
+    """One that means the same whichever game is on."""
+
+    def acts_on(self, moment: Moment) -> Hashable:
+        return None
+
+
+@dataclass(frozen=True)
+class AsSeen:
+    """A command with what its sender saw. Two people may tap at once: the second is told, and changes nothing."""
+
+    command: GameCommand
+    moment: Moment
+    too_late: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -27,9 +74,10 @@ class NewGame(GameCommand):
     names: tuple[str, ...] = ()
     options: Mapping[str, object] | None = None
     first_player: int = 0
+    keeping: Keeping = Keeping.MOVES
 
     def carry_out(self, tracker: Tracker) -> list[Event]:
-        return tracker.new_game(self.game, self.players, self.names, self.options, self.first_player)
+        return tracker.new_game(self.game, self.players, self.names, self.options, self.first_player, self.keeping)
 
 
 @dataclass(frozen=True)
@@ -42,15 +90,22 @@ class AnswerQuestion(GameCommand):
             raise Refused("That question is no longer open.")
         return tracker.answer(self.number)
 
+    def acts_on(self, moment: Moment) -> Hashable:
+        return moment.game, moment.question
+
 
 @dataclass(frozen=True)
 class LetStand(GameCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.let_stand()
 
+    def acts_on(self, moment: Moment) -> Hashable:
+        flag = moment.flag
+        return moment.game, flag and (flag.time, flag.code, flag.player, flag.source)
+
 
 @dataclass(frozen=True)
-class EnterDeal(GameCommand):
+class EnterDeal(StepCommand):
     factories: tuple[Tiles, ...]
 
     def carry_out(self, tracker: Tracker) -> list[Event]:
@@ -58,7 +113,7 @@ class EnterDeal(GameCommand):
 
 
 @dataclass(frozen=True)
-class EnterMove(GameCommand):
+class EnterMove(StepCommand):
     move: Move
 
     def carry_out(self, tracker: Tracker) -> list[Event]:
@@ -94,9 +149,32 @@ class Correct(GameCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.correct(self.index, self.truth)
 
+    def acts_on(self, moment: Moment) -> Hashable:
+        return moment.steps(self.index + 1)
+
 
 @dataclass(frozen=True)
-class Undo(GameCommand):
+class KeepScore(GameCommand):
+    """An entry on the score pad: a new one, or one in the place of step `index`."""
+
+    step: SheetStep
+    index: int | None = None
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.keep_score(self.step, self.index)
+
+    def acts_on(self, moment: Moment) -> Hashable:
+        """Each player may be entering their own board, so the others' do not matter."""
+        step, history = self.step, moment.history
+        if self.index is not None or history is None or isinstance(step, Totalled):
+            return moment.steps(None if self.index is None else self.index + 1)
+        if isinstance(step, Counted):
+            return moment.game, history.state.round, step.player in history.counted
+        return moment.game, history.state.boards[step.jotting.player : step.jotting.player + 1]
+
+
+@dataclass(frozen=True)
+class Undo(StepCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.undo()
 
@@ -122,6 +200,20 @@ class Rename(GameCommand):
 
 
 @dataclass(frozen=True)
+class NamePlayer(GameCommand):
+    """One player's name, by their place, whatever the others are typing meanwhile."""
+
+    place: int
+    name: str
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        if (history := tracker.history) is None:
+            raise Refused("No game has started.")
+        named = zip(history.places, history.given_names, strict=True)
+        return tracker.rename([self.name if place == self.place else name for place, name in named])
+
+
+@dataclass(frozen=True)
 class SetOptions(GameCommand):
     options: Mapping[str, object]
 
@@ -130,7 +222,7 @@ class SetOptions(GameCommand):
 
 
 @dataclass(frozen=True)
-class Pause(GameCommand):
+class Pause(TableCommand):
     paused: bool = True
 
     def carry_out(self, tracker: Tracker) -> list[Event]:
@@ -138,7 +230,7 @@ class Pause(GameCommand):
 
 
 @dataclass(frozen=True)
-class Watch(GameCommand):
+class Watch(TableCommand):
     """Off, the camera is ignored and the game is kept by hand. On again, it catches up."""
 
     on: bool = True
@@ -151,6 +243,23 @@ class Watch(GameCommand):
 class EndGame(GameCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.end_game()
+
+
+@dataclass(frozen=True)
+class AddPhoto:
+    """For a game that is scored from photos. `reply` is given None, or why it was not taken."""
+
+    photo: Photo
+    reply: Callable[[InputError | None], object]
+
+
+@dataclass(frozen=True)
+class AmendTally:
+    """An answer or a correction to what the photos show; with no `change`, take the last thing back."""
+
+    change: Callable[[Tally], Tally] | None
+    seen: Tally | None
+    too_late: Callable[[], object]
 
 
 @dataclass(frozen=True)
@@ -180,8 +289,24 @@ class Dismiss:
 
 
 @dataclass(frozen=True)
+class RenewLinks:
+    """Give the phones' links new secrets. The old links stop working."""
+
+
+@dataclass(frozen=True)
 class ShutDown:
     """Stop safely and, on an appliance, switch off."""
 
 
-Command: TypeAlias = GameCommand | SetCorners | TeachColours | ChangeSettings | Dismiss | ShutDown
+Command: TypeAlias = (
+    GameCommand
+    | AsSeen
+    | AddPhoto
+    | AmendTally
+    | SetCorners
+    | TeachColours
+    | ChangeSettings
+    | Dismiss
+    | RenewLinks
+    | ShutDown
+)

@@ -88,7 +88,7 @@ class Live:
 
     def _watch(self) -> None:
         feed, began = self._feed, time.monotonic()
-        if feed is None or self.referee.status.camera is Camera.ENDED:
+        if feed is None or (self.referee.status.camera is Camera.ENDED and feed.state is CameraState.ENDED):
             self.stop.wait(WAIT_SECONDS)
             self._step.wait(time.monotonic() - began)
         elif (frame := feed.next(WAIT_SECONDS)) is not None:
@@ -96,7 +96,7 @@ class Live:
             self._see(frame)
         else:
             self.referee.report_camera(Camera(feed.state.value), feed.problem)
-            if self.referee.status.camera is Camera.LOST:
+            if self.referee.status.camera in (Camera.LOST, Camera.NONE):
                 self._step.wait(time.monotonic() - began)
         if self._obeyed.is_set() and (feed is None or feed.alive):
             self._obeyed.clear()

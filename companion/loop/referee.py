@@ -7,26 +7,33 @@ from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from companion.errors import CompanionError
-from companion.history import Event, History, Started
+from companion.errors import CompanionError, InputError
+from companion.history import Event, History, Keeping, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
 from companion.journal.shelf import standings
+from companion.loop.album import Album, takes_photos
 from companion.loop.commands import (
+    AddPhoto,
+    AmendTally,
+    AsSeen,
     ChangeSettings,
     Command,
     Dismiss,
     GameCommand,
+    Moment,
     NewGame,
     Pause,
+    RenewLinks,
     SetCorners,
     ShutDown,
     TeachColours,
     Watch,
 )
 from companion.loop.gaps import GapWatch, Progress
-from companion.loop.status import About, Camera, Notice, Status
+from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker import Refused, Stage, Tracker
+from companion.tracker.cubes import CubeWatch
 from vision.arrays import Picture
 from vision.palette import Palette, PaletteError
 from vision.reading import Advice, Reading
@@ -75,6 +82,8 @@ class Referee:
         self._look_again = False
         self._following = False
         self._gaps = GapWatch()
+        self._cubes = CubeWatch()
+        self._album = self._new_album()
         self._shown: tuple[object, ...] = ()
         self._preview: Picture | None = None
         self._preview_until = self._retry_at = 0.0
@@ -125,10 +134,39 @@ class Referee:
                 self._gaps.update(tracker.time, status.reading, advice, progress)
             if (advice, picture_size, self._gaps.gaps) != (status.advice, status.picture_size, status.gap_log):
                 self._publish(advice=advice, picture_size=picture_size, gap_log=self._gaps.gaps)
+            if status.following and not (status.flags or status.question):
+                self._note_cubes(status)
+
+    def _note_cubes(self, status: Status) -> None:
+        """One at a time, since a notice replaces the last of its kind."""
+        if not any(notice.code is About.CUBE for notice in status.notices) and (
+            found := self._cubes.miscount(status.history, status.reading, self._tracker.time)
+        ):
+            name = status.history.names[found.player] if status.history else ""
+            text = f"{name}'s cube is on {found.cube}. By the referee's count it is {found.score}."
+            self.notify(Notice(About.CUBE, text, player=found.player, numbers=(found.cube, found.score)))
 
     def report_camera(self, camera: Camera, problem: str = "") -> None:
         if (camera, problem) != (self.status.camera, self.status.camera_problem):
             self._publish(camera=camera, camera_problem=problem)
+
+    def report_cameras(self, cameras: tuple[tuple[str, str], ...]) -> None:
+        if cameras != self.status.cameras:
+            self._publish(cameras=cameras)
+
+    def report_links(self, links: PhoneLinks | None) -> None:
+        if links != self.status.links:
+            self._publish(links=links)
+
+    def change_camera(self, camera: Camera) -> None:
+        """Forget what the last camera saw, and the corners that were marked in its picture."""
+        with self._lock:
+            calibration, self._preview = self.status.calibration, None
+            self.sight = Sight(self.sight.game, calibration)
+            if calibration.corners:
+                self._calibrate(replace(calibration, corners=(), picture_size=None))
+            unseen = {"reading": None, "advice": (), "picture_size": None, "camera_problem": "", "teaching": False}
+            self._commit(self._tracker.change_camera(), camera=camera, **unseen)
 
     @property
     def wants_preview(self) -> bool:
@@ -181,12 +219,31 @@ class Referee:
     def _carry_out(self, command: Command) -> None:
         status = self.status
         match command:
+            case AsSeen(command=meant):
+                now = Moment(self._tracker.history, self._tracker.flag, self._tracker.question)
+                if meant.acts_on(now) == meant.acts_on(command.moment):
+                    self._carry_out(meant)
+                else:
+                    command.too_late()
             case GameCommand():
                 notices = tuple(notice for notice in status.notices if notice.code is not About.REFUSED)
-                self._commit(command.carry_out(self._tracker), notices=notices)
+                events = command.carry_out(self._tracker)
+                self._album = self._new_album() if isinstance(command, NewGame) else self._album
+                self._commit(events + (self._album.follow(self._tracker) if self._album else []), notices=notices)
                 if isinstance(command, NewGame):
                     self._expect(command.game or self._game)
                 self._look_again |= isinstance(command, NewGame | Pause | Watch)  # a still table sends nothing new
+            case AddPhoto():
+                command.reply(self._add_photo(command))
+            case AmendTally(change=change) if self._album and self._album.tally is command.seen:
+                try:
+                    self._commit(
+                        self._album.change(self._tracker, change) if change else self._album.undo(self._tracker)
+                    )
+                except InputError as error:
+                    raise Refused(str(error)) from error
+            case AmendTally():
+                command.too_late()
             case SetCorners():
                 self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
             case TeachColours(forget=True):
@@ -199,8 +256,23 @@ class Referee:
                 self._change_settings(dict(command.changes))
             case Dismiss():
                 self._publish(notices=tuple(notice for notice in status.notices if notice.code != command.code))
+            case RenewLinks():
+                self._publish(renewals=status.renewals + 1)
             case ShutDown():
                 self._publish(closing=True)
+
+    def _new_album(self) -> Album | None:
+        history, folder = self._tracker.history, self._journal.folder if self._journal else None
+        return Album(history, folder) if history and history.started.keeping is Keeping.PHOTOS else None
+
+    def _add_photo(self, command: AddPhoto) -> InputError | None:
+        if self._album is None or not takes_photos(self._tracker.history):
+            return Refused("This game is not scored from photos.")
+        try:
+            self._commit(self._album.add(self._tracker, command.photo))
+        except InputError as error:
+            return error
+        return None
 
     def _expect(self, game: str | None) -> None:
         """Vision keeps what it has learnt of the table, unless it was looking for the wrong game."""
@@ -268,13 +340,14 @@ class Referee:
         self._shown, self._following = self._glance(), tracker.following
         return {
             "history": tracker.history,
+            "tally": self._album.tally if self._album else None,
             "stage": tracker.stage,
             "flags": tracker.flags,
             "question": tracker.question,
             "flag_log": tracker.flag_log,
             "question_log": tracker.question_log,
             "paused": tracker.paused,
-            "watching": tracker.watching,
+            "watching": tracker.heeds_camera,
         }
 
     def _publish(self, events: Sequence[Event] = (), **changes: Any) -> None:

@@ -8,10 +8,11 @@ from typing import Protocol
 from companion.history import History
 from companion.journal.calibration import Calibration
 from companion.journal.shelf import PastGame, Standing
-from companion.loop.commands import Command
+from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
 from companion.rules import Violation
 from companion.settings.values import Settings
+from companion.tally import Tally
 from companion.tracker import Flag, Question, Stage
 from vision.arrays import Picture
 from vision.reading import Advice, Reading
@@ -41,6 +42,8 @@ class About(StrEnum):
     TAUGHT = "taught"
     NOT_TAUGHT = "not-taught"  # `detail` and `colours` are PaletteError's code and colours
     FAULT = "fault"  # the camera's pictures could not be followed for a moment; the game is safe
+    NO_PHONES = "no-phones"  # the page for phones cannot be served
+    CUBE = "cube"  # a score cube seems miscounted: `player`, and in `numbers` where it stands and the score
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,16 @@ class Notice:
     violation: Violation | None = None
     detail: str = ""
     colours: tuple[str, ...] = ()
+    player: int | None = None
+    numbers: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class PhoneLinks:
+    """Each holds its own secret, so `url` must never reach a watcher."""
+
+    url: str
+    watch_url: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +76,7 @@ class Status:
     flag_log: tuple[Flag, ...] = ()  # every one of this game
     question_log: tuple[Question, ...] = ()
     gap_log: tuple[Gap, ...] = ()
+    tally: Tally | None = None  # of a game that is scored from photos
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     watching: bool = True  # False while the players keep the game by hand, whatever the camera sees
@@ -84,6 +98,14 @@ class Status:
     names: tuple[str, ...] = ()  # of earlier games' players, most recent first
     settings: Settings = Settings()
     closing: bool = False
+
+    cameras: tuple[tuple[str, str], ...] = ()  # those that can be chosen: each one's source, and its name if it has one
+    links: PhoneLinks | None = None  # while the page for phones is served
+    renewals: int = 0  # how often new links have been asked for
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.history, self.flag, self.question, self.tally)
 
     @property
     def flag(self) -> Flag | None:

@@ -42,7 +42,12 @@ class VisionStep:
     def look(self, frame: Frame) -> Reading | None:
         """Vision's half of the step."""
         referee, self.time = self.referee, frame.time
-        if self._size is None or self._blind or frame.small().shape != self._small_shape:
+        if (
+            self._size is None
+            or self._blind
+            or self._sight is not referee.sight
+            or frame.small().shape != self._small_shape
+        ):
             self._small_shape = frame.small().shape
             height, width = frame.picture().shape[:2]
             self._size = width, height

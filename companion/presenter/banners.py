@@ -2,15 +2,24 @@
 
 from functools import partial
 
+from companion.history import Keeping
 from companion.loop.commands import Dismiss
 from companion.loop.status import About, Camera, Notice
 from companion.presenter.advice import advice_words, gap_sentence
 from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
 from companion.presenter.pages.moves import MoveList
+from companion.presenter.pages.phones import PHONE
 from ui.model import Aim, Banner, Prompt, Tone, View
 
-LASTING = {About.DISK_FULL, About.NOT_SAVED, About.JOURNAL_DAMAGED, About.SETTINGS}  # they stay until they are read
+# These stay until they are read.
+LASTING = {
+    About.DISK_FULL,
+    About.NOT_SAVED,
+    About.JOURNAL_DAMAGED,
+    About.SETTINGS,
+    About.NO_PHONES,
+}
 WELCOME = {About.RESUMED, About.SAVED, About.TAUGHT}
 
 
@@ -20,6 +29,8 @@ def lamp(c: Context) -> tuple[str, Tone]:
         return w("Paused"), "warning"
     if status.flags:
         return w("Mistake"), "alarm"
+    if status.history and not status.history.by_moves:
+        return w("Score pad") if status.history.started.keeping is Keeping.PAD else w("Photos"), "plain"
     if c.by_hand and not status.following:
         return w("By hand"), "plain"
     if status.camera in (Camera.LOST, Camera.ENDED):
@@ -49,24 +60,24 @@ def _camera_page(c: Context) -> View | None:
 def banner(c: Context, view: View) -> Banner | None:
     """The most urgent thing that this view does not already say."""
     w, status = c.w, c.status
-    if status.closing or view.kind == "notice":
+    if status.closing or view.kind in ("notice", "phones-starting"):
         return None
     if c.session.pages and (status.flags or (status.question and not view.kind.startswith("enter-"))):
         text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
         return Banner(text, "alarm", c.target("banner", c.home))
     if status.gap and status.gap.code != "no-camera" and not isinstance(view.body, Aim):
         return Banner(gap_sentence(w, status.gap.code), "alarm")
+    text, until, its_tone = c.session.toast
+    if c.now < until:
+        c.wake_at(until)
+        return Banner(text, its_tone)
     if status.notices:
         notice = status.notices[-1]
         act = partial(c.submit, Dismiss(notice.code))
         if notice.code in LASTING:
             act = partial(c.open, partial(notice_page, notice))
-        tone: Tone = "good" if notice.code in WELCOME else "warning"
+        tone: Tone = "good" if notice.code in WELCOME else "plain" if notice.code is About.CUBE else "warning"
         return Banner(notice_sentence(w, notice), tone, c.target("banner", act))
-    text, until = c.session.toast
-    if c.now < until:
-        c.wake_at(until)
-        return Banner(text, "good")
     if c.session.pages or isinstance(view.body, Aim) or view.kind in ("flag", "question", "pause"):
         return None
     if status.history and any(turn.violation for turn in status.history.turns):
@@ -74,6 +85,8 @@ def banner(c: Context, view: View) -> Banner | None:
         return Banner(text, "warning", c.target("banner", lambda: c.open(MoveList(to_fault=True))))
     if status.camera is Camera.LOST and not c.by_hand:
         text = w("The camera is lost. Check its cable: the game goes on when it is back.")
+        if status.settings.camera == PHONE:
+            text = w("The phone has stopped sending pictures. The game goes on when it is back.")
         return Banner(text, "alarm", c.target("banner", partial(c.open, _camera_page)))
     if status.advice and not status.following and not c.by_hand:
         return Banner("{}. {}".format(*advice_words(w, status.advice[0].code)))

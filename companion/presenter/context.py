@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from companion.history import History
-from companion.loop.commands import Command
+from companion.loop.commands import AsSeen, Command, GameCommand
 from companion.loop.status import Camera, Desk, Status
 from companion.presenter.words import Words
-from ui.model import ROWS_A_PAGE, Body, Button, Drawing, Header, Point, Row, Tone, View
+from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
 
 Action: TypeAlias = Callable[[], object]
 Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to show any more, and closes
@@ -26,13 +26,30 @@ class GamePlan:
 
 
 @dataclass
+class Visitor:
+    """Somebody with the page open on a phone."""
+
+    language: str = "en"
+    watcher: bool = False
+    secure: bool = False  # the browser would lend this page its camera
+    place: int | None = None  # one of `History.places`
+    name: str = ""
+    game: object = None  # the one in which they were last seen to sit there
+    filming: bool = False
+    camera_before: str = ""  # the camera from which this phone took over
+    renewing: bool = False  # they have asked for new links, so are not shut out by them
+
+
+@dataclass
 class Session:
     """What the screen remembers. None of it is needed to go on with a game."""
 
     pages: list[Page] = field(default_factory=list)  # opened over the home screen
-    draft: GamePlan = field(default_factory=GamePlan)
+    draft: GamePlan = field(default_factory=GamePlan)  # the table's screens and phones all share one
     home: dict[str, tuple[object, Any]] = field(default_factory=dict)  # pages that the game itself brings up
-    toast: tuple[str, float] = ("", 0.0)  # a word of confirmation, and when it goes
+    toast: tuple[str, float, Tone] = ("", 0.0, "good")  # a word of confirmation, and when it goes
+    too_late: bool = False  # somebody else's tap came first. The referee's thread sets it
+    visitor: Visitor | None = None  # None at the table's own screen
 
 
 class Context:
@@ -42,14 +59,17 @@ class Context:
         self.desk, self.status, self.session, self.now = desk, status, session, now
         history = status.history
         game, names = (history.game.name, history.given_names) if history else (None, ())
-        self.w = Words(status.settings.language, game, names, on_screen=True)
+        self.visitor = session.visitor
+        self.w = Words((self.visitor or status.settings).language, game, names, on_screen=True)
         self.actions: dict[str, Action] = {}
         self.first: str | None = None  # where the focus starts; by default on the first button, and "" for nowhere
         self.key: Hashable = None  # when this changes, the focus starts again
         self.on_undo: Action | None = None
         self.on_type: Callable[[str], object] | None = None
+        self.on_fill: Callable[[str], object] | None = None
         self.on_drag: Callable[[int, Point], object] | None = None
         self.wake = math.inf  # when the view goes out of date by itself
+        self.showing: tuple[object, ...] = ()  # which page, and which kind of view
 
     @property
     def by_hand(self) -> bool:
@@ -64,6 +84,16 @@ class Context:
         assert self.status.history is not None
         return self.status.history
 
+    @property
+    def own_player(self) -> int | None:
+        """Whose phone this is."""
+        history, place = self.status.history, self.visitor and self.visitor.place
+        return history.places.index(place) if history and place in history.places else None
+
+    @property
+    def rows_a_page(self) -> int:
+        return ROWS_ON_A_PHONE if self.visitor else ROWS_A_PAGE
+
     def wake_at(self, time: float) -> None:
         self.wake = min(self.wake, time)
 
@@ -76,7 +106,13 @@ class Context:
     # Actions
 
     def submit(self, command: Command) -> None:
+        """A command about the game goes with the game as this view shows it."""
+        if isinstance(command, GameCommand):
+            command = AsSeen(command, self.status.moment, self.too_late)
         self.desk.submit(command)
+
+    def too_late(self) -> None:
+        self.session.too_late = True
 
     def open(self, page: Page) -> None:
         self.session.pages.append(page)
@@ -102,10 +138,11 @@ class Context:
         detail: str = "",
         drawing: Drawing | None = None,
         enabled: object = True,
+        does: Device | None = None,
     ) -> Button:
         if enabled:
             self.target(id, *actions)
-        return Button(id, label, detail, drawing, tone, bool(enabled))
+        return Button(id, label, detail, drawing, tone, bool(enabled), does=does)
 
     def back_button(self) -> Button:
         return self.button("back", self.w("Back"), self.on_undo or self.back)
@@ -127,16 +164,18 @@ class Pager:
     """Shows a long list a page at a time."""
 
     page: int = 0
+    size: int = ROWS_A_PAGE
 
     def pages(self, count: int) -> int:
-        return max(1, -(-count // ROWS_A_PAGE))
+        return max(1, -(-count // self.size))
 
-    def shown(self, count: int) -> range:
+    def shown(self, c: Context, count: int) -> range:
+        self.size = c.rows_a_page
         self.page = min(self.page, self.pages(count) - 1)
-        return range(self.page * ROWS_A_PAGE, min(count, (self.page + 1) * ROWS_A_PAGE))
+        return range(self.page * self.size, min(count, (self.page + 1) * self.size))
 
-    def rows(self, rows: Sequence[Row]) -> tuple[Row, ...]:
-        return tuple(rows[index] for index in self.shown(len(rows)))
+    def rows(self, c: Context, rows: Sequence[Row]) -> tuple[Row, ...]:
+        return tuple(rows[index] for index in self.shown(c, len(rows)))
 
     def buttons(self, c: Context, count: int) -> list[Button]:
         def turn(by: int) -> Action:

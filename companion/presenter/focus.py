@@ -1,6 +1,6 @@
 """How "next" and "confirm" reach everything that a finger can."""
 
-from ui.model import Picker, Prompt, Rows, Scores, View
+from ui.model import Group, Pad, Picker, Prompt, Rows, Scores, View
 
 
 class Focus:
@@ -16,14 +16,21 @@ class Focus:
                 for row in rows:
                     stops += [row.id, *(button.id for button in row.buttons if button.enabled)]
             case Picker(groups=groups):
-                for group in groups:
-                    keys = [key.id for key in group.keys if key.enabled]
-                    if len(groups) > 1 and len(keys) > 1:
-                        self.groups[group.id], keys = keys, [group.id]
-                    stops += keys
+                stops += self._grouped(groups)
+            case Pad(grid=grid, keys=keys, players=players):
+                stops += [*self._grouped(grid), *(key.id for key in (*keys, *players) if key.enabled)]
         stops += [action.id for action in view.actions if action.enabled]
         stops += [card.id for card in view.body.cards] if isinstance(view.body, Scores) else []
         self.stops = [stop for stop in (*stops, view.banner.id if view.banner else "") if stop]
+
+    def _grouped(self, groups: tuple[Group, ...]) -> list[str]:
+        stops = []
+        for group in groups:
+            keys = [key.id for key in group.keys if key.enabled]
+            if len(groups) > 1 and len(keys) > 1:
+                self.groups[group.id], keys = keys, [group.id]
+            stops += keys
+        return stops
 
     def group_of(self, at: str | None) -> str | None:
         return next((group for group, keys in self.groups.items() if at in keys), None)

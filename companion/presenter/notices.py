@@ -23,6 +23,8 @@ NOTICES = {
     "taught": N_("The colours are learnt."),
     "not-taught": N_("The colours could not be learnt."),
     "fault": N_("The camera was not followed for a moment. The game is safe."),
+    "no-phones": N_("The page for phones cannot be served."),
+    "cube": N_("A score cube may be miscounted."),
 }
 NOT_TAUGHT = {
     "no-board": N_("No nine-row board is in view."),
@@ -36,6 +38,9 @@ NOT_TAUGHT = {
 def notice_sentence(w: Words, notice: "Notice") -> str:
     if notice.violation:
         return violation_sentence(w, notice.violation)
+    if notice.code == "cube" and notice.player is not None:
+        name, (seen, score) = w.name(notice.player), notice.numbers
+        return w("{name}'s cube is on {seen}. By the referee's count it is {score}.", name=name, seen=seen, score=score)
     if notice.code == "not-taught" and notice.detail in NOT_TAUGHT:
         return w(NOT_TAUGHT[notice.detail], colours=w.all_of([w.colour(colour) for colour in notice.colours]))
     return w(NOTICES[notice.code]) if notice.code in NOTICES else w.plain(notice.text)

@@ -8,10 +8,13 @@ from dataclasses import replace
 from companion.loop.commands import Dismiss, Pause, ShutDown
 from companion.loop.status import Desk, Notice, Status
 from companion.presenter.banners import LASTING, banner, lamp
-from companion.presenter.context import Context, Session
+from companion.presenter.context import Context, GamePlan, Session
 from companion.presenter.focus import Focus
-from companion.presenter.pages.home import home, skip_scoring
-from ui.commands import ButtonPress, Command, Drag, Tap, Type
+from companion.presenter.pages.home import TOAST_SECONDS, home, skip_scoring
+from companion.presenter.pages.phones import InvitationPage
+from companion.presenter.pages.scoreboard import scoreboard
+from companion.presenter.pages.seats import follow_seat, own
+from ui.commands import ButtonPress, Command, Drag, Fill, Tap, Type
 from ui.model import Aim, Photo, View
 
 NOTICE_SECONDS = 7.0
@@ -24,9 +27,10 @@ class Presenter:
 
     _view: View
 
-    def __init__(self, desk: Desk, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, desk: Desk, clock: Callable[[], float] = time.monotonic, session: Session | None = None) -> None:
         self._desk, self._clock = desk, clock
-        self._session = Session()
+        self._session = session or Session()
+        self._plan = ""
         self._presses: deque[str] = deque()
         self._focus: list[tuple[Hashable, str | None]] = []  # for the home screen and each page over it
         self._focus_shown = True
@@ -38,6 +42,23 @@ class Presenter:
         skip_scoring(self._context)
         self._build()
 
+    @property
+    def plan(self) -> GamePlan:
+        """The next game, for other presenters at the same table to share."""
+        return self._session.draft
+
+    @property
+    def context(self) -> Context:
+        """That of the latest view."""
+        return self._context
+
+    def invite(self) -> None:
+        """Show the phones' code until somebody closes it, or it has had its time and the game has moved on."""
+        page, until = InvitationPage(), self._clock() + LEFT_OPEN_SECONDS
+        history = self._desk.status.history
+        self._session.pages.append(lambda c: page(c) if c.status.history is history or c.now < until else None)
+        self._build()
+
     def press(self, button: str) -> None:
         """Confirm, next, undo, pause or shutdown. It takes effect at the next `refresh`."""
         self._presses.append(str(button))
@@ -46,8 +67,19 @@ class Presenter:
         """The view, without the live picture: the same object for as long as nothing changes."""
         while self._presses:
             self.handle(ButtonPress(self._presses.popleft()))
-        if self._desk.status is not self._context.status or self._clock() >= self._context.wake:
+        c, session = self._context, self._session
+        if (
+            self._desk.status is not c.status
+            or self._clock() >= c.wake
+            or session.too_late
+            or repr(session.draft) != self._plan
+        ):
             self._build()
+        return self._view
+
+    def rebuild(self) -> View:
+        """The view, after a change to the session that was made from outside."""
+        self._build()
         return self._view
 
     def view(self) -> View:
@@ -65,9 +97,19 @@ class Presenter:
             self._view = replace(view, photo=self._photo)
         return self._view
 
-    def handle(self, command: Command) -> None:
-        """Act on the view that was last shown, whatever has happened since."""
+    def handle(self, command: Command, seen: Context | None = None) -> None:
+        """Act on the view that was last shown, whatever has happened since.
+
+        A phone may still show an earlier one, whose context is `seen`. If the game has moved on since, the command
+        goes with the game as it was, and the referee says whether it still holds. If the page has, it is dropped.
+        """
         c, self._touched = self._context, self._clock()
+        moved_on = seen is not None and seen.status.moment != c.status.moment
+        if seen is not None and seen.showing != c.showing:
+            self._session.too_late |= moved_on
+            self._build()
+            return
+        c = seen if seen and moved_on else c
         match command:
             case Tap(id) if id in c.actions:
                 self._focus_shown = False
@@ -78,6 +120,8 @@ class Presenter:
                 c.on_type(text)
                 self._focus_shown = True
                 self._move_focus("done")
+            case Fill(text) if c.on_fill:
+                c.on_fill(text)
             case Drag(handle, to) if c.on_drag:
                 c.on_drag(handle, to)
         self._build()
@@ -111,15 +155,25 @@ class Presenter:
     def _build(self) -> None:
         status, session = self._desk.status, self._session
         self._follow(self._context.status, status)
-        view = None
+        watcher = session.visitor is not None and session.visitor.watcher
+        view, self._plan = None, repr(session.draft)
         while view is None:
             c = Context(self._desk, status, session, self._clock())
-            view = session.pages[-1](c) if session.pages else home(c)
+            follow_seat(c)
+            view = session.pages[-1](c) if session.pages else scoreboard(c) if watcher else home(c)
             if view is None:
                 session.pages.pop()
-        self._expire_notice(c)
+        c.showing = (view.kind, *map(id, session.pages[-1:]))
+        if session.too_late:
+            session.too_late = False
+            session.toast = (c.w("The game had just moved on. Look again."), c.now + TOAST_SECONDS, "warning")
         word, tone = lamp(c)
-        view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone), banner=banner(c, view))
+        view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone))
+        if watcher:
+            c.actions.clear()
+        else:
+            self._expire_notice(c)
+            view = replace(view, banner=banner(c, view), own=own(c) if c.visitor else None)
         self._context, self._stops = c, Focus(view)
         focus = self._place_focus(c, view)
         rotation = status.settings.rotation
@@ -148,4 +202,4 @@ class Presenter:
         if old_key != key or not self._stops.has(at):
             at = c.first if c.first == "" or self._stops.has(c.first) else self._stops.step(None, 1)
         self._focus[depth] = (key, at or None)
-        return at or None if self._focus_shown else None
+        return at or None if self._focus_shown and not c.visitor else None

@@ -9,7 +9,7 @@ from companion.rules import Move, Reason, Reasons, Why, total
 from ui.model import Line, Tone
 
 if TYPE_CHECKING:
-    from companion.history import Turn
+    from companion.history import History, Turn
 
 MOST_LINES = 4
 TOGETHER = {
@@ -50,7 +50,9 @@ def reason_sentence(w: Words, reason: Reason) -> str:
     row = (reason.line or 0) + 1
     fields = {"line": w.line(reason.line), "row": row, "next": row + 1, "column": (reason.column or 0) + 1}
     fields |= {"colour": w.colour(reason.colour), "count": reason.count, "across": reason.across, "down": reason.down}
-    if reason.why is not Why.TILE:
+    if reason.why is Why.ROUND_COLOUR and not reason.colour:
+        message = N_("{count} in the round's colour")
+    elif reason.why is not Why.TILE:
         message = REASONS[reason.why]
     elif reason.across and reason.down:
         message = N_("{line}: {across} across, {down} down")
@@ -110,3 +112,26 @@ def turn_with_reasons(w: Words, turn: "Turn") -> str:
         return turn_sentence(w, turn)
     who = w("{name} {score}", name=w.name(turn.move.player), score=w.number(total(turn.reasons), signed=True))
     return w("{name}: {text}", name=who, text=reasons_sentence(w, turn.reasons))
+
+
+def sheet_sentence(w: Words, history: "History", index: int) -> str:
+    """An entry on the score pad or a photographed board, with what it scored."""
+    from companion.history import Counted, Jotted
+
+    game, entry = history.game, history.entries[index]
+    if isinstance(step := entry.step, Counted):
+        player, text = step.player, ""
+        reasons = game.round_reasons(entry.ended or entry.after, player, entry.tiling)
+    elif isinstance(step, Jotted):
+        player, kind, count, *_ = step.jotting
+        reasons = jotted[1] if (jotted := game.jotted(entry.before, step.jotting)) else ()
+        text = w("{count} pieces left on strips", count=count) if kind == "leftovers" else ""
+        text = w("{count} down the broken-glass track", count=count) if kind == "broken" else text
+    else:
+        return w("Final scores")
+    who = w("{name} {score}", name=w.name(player), score=w.number(total(reasons), signed=True))
+    return w(
+        "{name}: {text}",
+        name=who if reasons else w.name(player),
+        text=reasons_sentence(w, reasons) or text or w("nothing"),
+    )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from companion.history import Dealt, History, Moved, Tiled, Undone
+from companion.history import Dealt, History, Keeping, Moved, Tiled, Undone
 from companion.journal.shelf import PastGame, Summary, standings
 from companion.loop.commands import AnswerQuestion, Command, Rename
 from companion.loop.referee import Referee
-from companion.loop.status import About, Camera, Notice, Status
+from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
 from companion.loop.vision_step import VisionStep
 from companion.presenter.presenter import Presenter
 from companion.rules import Code
@@ -147,6 +147,19 @@ def _by_hand(status: Status, history: History, final: History) -> Iterator[Stop]
         yield "enter-strip", _look(replace(status, history=history), "player-0", "strips", "#-1")
 
 
+def _with_phones(status: Status, history: History) -> Iterator[Stop]:
+    sheet = History(replace(history.started, keeping=Keeping.PAD, seats=()))
+    blank = replace(status, history=sheet, watching=False)
+    yield "pad", _look(blank, "wall-0-0", "wall-2")
+    yield "final-scores", _look(blank, "totals", "digit-4", "digit-2")
+    links = PhoneLinks(
+        *(f"http://192.168.1.20:8420/{secret}/" for secret in ("a-players-link-like-it", "a-watchers-link-like-it"))
+    )
+    yield "phones", _look(replace(status, links=links), "menu", "phones")
+    cameras = (("auto", ""), ("phone", ""), ("0", "HD Webcam"), ("none", ""))
+    yield "cameras", _look(replace(status, cameras=cameras), "menu", "settings", "cameras")
+
+
 def _shelf(status: Status, final: History) -> Status:
     """This game and a rematch with the names passed round, as stored games."""
     summary = Summary.of(final)
@@ -180,6 +193,7 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     yield "standings", _look(_shelf(status, final), "menu", "past")
     yield "past-games", _look(_shelf(status, final), "menu", "past", "switch")
     yield "settings", _look(status, "menu", "settings")
+    yield from _with_phones(status, status.history)
     yield "pause", _look(replace(status, paused=True))
     yield "camera-lost", _look(replace(status, camera=Camera.LOST, following=False))
     yield "notice", _look(replace(status, unsaved=True, notices=(Notice(About.DISK_FULL, "The disk is full."),)))

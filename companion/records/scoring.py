@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from companion.errors import InputError
-from companion.history import Dealt, Ended, History, Moved, Tiled
+from companion.history import Dealt, Ended, History, Moved, SheetStep, Tiled
+from companion.history.steps import sheet_refusal
 from companion.records.files import Document
 from companion.records.shape import MovePart, Record, RoundPart, parse_record
 from companion.records.steps import Translator
@@ -61,11 +62,13 @@ class _Scorer:
 
     def scored(self) -> Scored:
         record = self.record
-        for number, part in enumerate(record.rounds, 1):
-            try:
-                self._round(number, part)
-            except _Breached as breached:
-                return Scored(self.history, {}, Breach(number, breached.move, breached.violation))
+        number = 1
+        try:
+            for number, part in enumerate(record.rounds, 1):
+                (self._round if self.history.by_moves else self._counted_round)(number, part)
+            self._sheet()
+        except _Breached as breached:
+            return Scored(self.history, {}, Breach(number, breached.move, breached.violation))
         if record.ended_by_hand:
             self.history = self.history.then(Ended(0.0))
         record.first_player = self.history.setup.first_player + 1
@@ -76,6 +79,33 @@ class _Scorer:
             if round_.scores is not None:
                 given["scores"] = list(round_.scores)
         return Scored(self.history, fields | result_fields(self.history))
+
+    def _counted_round(self, number: int, part: RoundPart) -> None:
+        part.model_fields_set.discard("scores")
+        with _at(f"round {number}"):
+            tiling = [self.translator.tiling(step) for step in part.tiling]
+            boards = [self.translator.counted(board, tiling) for board in part.boards]
+            if part.moves or self.history.counted or not boards or len({b.player for b in boards}) < len(boards):
+                raise InputError('each round needs one of "boards" for each player, and no moves')
+        for board in boards:
+            self._enter(board, None)
+
+    def _sheet(self) -> None:
+        record = self.record
+        if self.history.by_moves and (record.entries or record.totals or any(part.boards for part in record.rounds)):
+            raise InputError('"boards", "entries" and "totals" need "kept": "pad" or "photos"')
+        for number, part in enumerate(record.entries, 1):
+            with _at(f"entry {number}"):
+                self._enter(self.translator.jotted(part), number)
+        if record.totals:
+            with _at('"totals"'):
+                self._enter(self.translator.totalled(record.totals), None)
+
+    def _enter(self, step: SheetStep, number: int | None) -> None:
+        after = self.history.then(step)
+        if violation := sheet_refusal(self.game, after.entries[-1]):
+            raise _Breached(violation, number)
+        self.history = after
 
     def _round(self, number: int, part: RoundPart) -> None:
         part.model_fields_set.discard("scores")

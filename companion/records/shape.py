@@ -15,6 +15,7 @@ MOST_ROUNDS = 200  # a classic game has no limit, but seldom passes 8
 MOST_MOVES = 500  # in a round, which has at most 36 tiles
 MOST_POINTS = 10_000
 ONE_OF = {"rounds": "round", "moves": "move", "factories": "factory", "changes": "change", "cells": "cell"}
+ONE_OF |= {"boards": "board", "entries": "entry"}
 EXPECTED = {"list": "a list, in [ and ]", "int": "a whole number", "string": "text", "bool": "true or false"}
 
 Points = Annotated[Number, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
@@ -67,6 +68,28 @@ class TilingPart(RecordPart):
     column: Number
 
 
+class CountedPart(RecordPart):
+    player: Number
+    cells: list[CellPart] = Field([], max_length=MOST_MOVES)
+    whole: bool = False
+    score_before: Points | None = None
+    round: Annotated[Number, Field(ge=1, le=MOST_ROUNDS)] | None = None
+
+
+class JottingPart(RecordPart):
+    player: Number
+    window: Number | None = None
+    keep: Word | None = None
+    in_round_colour: Number = 0
+    broken: Number | None = None
+    leftovers: Number | None = None
+
+
+class TotalsPart(RecordPart):
+    scores: list[Points]
+    winners: list[Number] = Field([])
+
+
 class RoundPart(RecordPart):
     factories: list[list[Word]]
     misdeal: bool = False
@@ -74,6 +97,7 @@ class RoundPart(RecordPart):
     changes: list[ChangePart] = Field([], max_length=MOST_MOVES)
     tiling: list[TilingPart] = Field([], max_length=MOST_MOVES)
     irregular_end: bool = False
+    boards: list[CountedPart] = Field([], max_length=PLAYERS[-1])
     scores: Any = None
 
 
@@ -106,6 +130,9 @@ class Record(RecordPart):
     strips: list[list[StripPart]] = Field([])
     joined: JoinedPart | None = None
     rounds: list[RoundPart] = Field(max_length=MOST_ROUNDS)
+    kept: Word = "moves"
+    entries: list[JottingPart] = Field([], max_length=MOST_MOVES)
+    totals: TotalsPart | None = None
     ended_by_hand: bool = False
     final_scores: Any = None
     winners: Any = None

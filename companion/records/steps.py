@@ -4,8 +4,19 @@ import re
 from collections.abc import Collection, Sequence
 
 from companion.errors import InputError
-from companion.history import Joined, Moved, Placed, Started, Stood
-from companion.records.shape import CellPart, ChangePart, JoinedPart, MovePart, Record, StoodPart, TilingPart
+from companion.history import Counted, Joined, Jotted, Keeping, Moved, Placed, Started, Stood, Totalled
+from companion.records.shape import (
+    CellPart,
+    ChangePart,
+    CountedPart,
+    JoinedPart,
+    JottingPart,
+    MovePart,
+    Record,
+    StoodPart,
+    TilingPart,
+    TotalsPart,
+)
 from companion.records.spelling import squashed, word
 from companion.rules import (
     CENTRE,
@@ -14,7 +25,9 @@ from companion.rules import (
     JOKER,
     MARKER,
     PAWN,
+    UNSAID,
     Code,
+    Jotting,
     Move,
     SetupError,
     Strip,
@@ -58,7 +71,8 @@ class Translator:
             )
         except SetupError as error:
             raise InputError(str(error)) from error
-        self.started = Started(0.0, game.name, setup, tuple(record.players))
+        keeping = Keeping(one_of("way of keeping score", record.kept, [way.value for way in Keeping]))
+        self.started = Started(0.0, game.name, setup, tuple(record.players), keeping=keeping)
         needed = game.setup_fields(setup).keys() - {"options"} - record.model_fields_set - record.options.keys()
         for key in sorted(needed):
             raise InputError(f'"{key}" is missing')
@@ -116,7 +130,7 @@ class Translator:
         shape = self.game.zones[one_of("zone", named[1], self.game.zones)]
         row = index("row", int(named[2]), shape.rows)
         column = index("column", int(named[3]), shape.columns if shape.rows > 1 else MOST_TILES)
-        tile = part.tile and one_of("tile", part.tile, (*self.game.colours, MARKER, JOKER, PAWN))
+        tile = part.tile and one_of("tile", part.tile, (*self.game.colours, MARKER, JOKER, PAWN, UNSAID))
         part.cell = part.cell.replace("-", " ")
         return Placed(self.player(part.player), (named[1], row, column), tile or "")
 
@@ -124,6 +138,31 @@ class Translator:
         wall = self.game.zones[self.game.wall_zone]
         line, column = index("line", part.line, wall.rows), index("column", part.column, wall.columns)
         return Tiling(self.player(part.player), line, column)
+
+    def counted(self, part: CountedPart, tiling: Sequence[Tiling]) -> Counted:
+        player, cells = self.player(part.player), tuple(map(self.cell, part.cells))
+        if self.game.scores_in_turns:
+            raise InputError(f'{self.game.name} scores nothing at the end of a round. Give "entries"')
+        if any(placed.player != player for placed in cells):
+            raise InputError(f"the board of player {part.player} has another player's cell")
+        if any(placed.tile not in self.game.colours and placed.cell[0] != "floor" for placed in cells):
+            raise InputError("a tile on a line or a wall needs its colour")
+        round_ = None if part.round is None else index("round", part.round, self.game.rounds or part.round)
+        columns = tuple(step for step in tiling if step.player == player)
+        return Counted(0.0, player, cells, columns, part.whole, part.score_before, round_)
+
+    def jotted(self, part: JottingPart) -> Jotted:
+        given = [kind for kind in ("window", "broken", "leftovers") if getattr(part, kind) is not None]
+        if len(given) != 1:
+            raise InputError('give one of "window", "broken" and "leftovers"')
+        number = getattr(part, given[0]) - (given[0] == "window")
+        return Jotted(0.0, Jotting(self.player(part.player), given[0], number, part.keep, part.in_round_colour))
+
+    def totalled(self, part: TotalsPart) -> Totalled:
+        if len(part.scores) != self.players:
+            raise InputError(f'"scores" needs one number for each of the {self.players} players')
+        best = (player for player, score in enumerate(part.scores) if score == max(part.scores))
+        return Totalled(0.0, tuple(part.scores), tuple(sorted(set(map(self.player, part.winners)) or best)))
 
     def joined(self, part: JoinedPart) -> Joined:
         if len(part.scores) != self.players or len(part.steps) not in (0, self.players):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from companion.history import History, Joined, Placed, Round, Stood, Turn
-from companion.rules import CENTRE, FLOOR, Move, Phase, Tiles, Tiling
+from companion.history import Counted, History, Joined, Jotted, Placed, Round, Stood, Totalled, Turn
+from companion.rules import CENTRE, FLOOR, Jotting, Move, Phase, Tiles, Tiling
 
 VERSION = 1
 
@@ -19,9 +19,34 @@ def record_of(history: History) -> Fields:
     if history.joined:
         record["joined"] = joined_fields(history.joined)
     record["rounds"] = [round_fields(history, round_) for round_ in history.rounds]
+    if not history.by_moves:
+        record |= sheet_fields(history)
     if history.ended_by_hand:
         record["ended_by_hand"] = True
     return record | result_fields(history)
+
+
+def sheet_fields(history: History) -> Fields:
+    fields: Fields = {"kept": history.started.keeping.value}
+    for step in history.steps:
+        if isinstance(step, Jotted):
+            fields.setdefault("entries", []).append(jotting_fields(step.jotting))
+        elif isinstance(step, Totalled):
+            fields["totals"] = {"scores": list(step.scores), "winners": [player + 1 for player in step.winners]}
+    return fields
+
+
+def jotting_fields(jotting: Jotting) -> Fields:
+    player, kind, number, keep, matching = jotting
+    if kind == "window":
+        return {"player": player + 1, "window": number + 1, "keep": keep, "in_round_colour": matching}
+    return {"player": player + 1, kind: number}
+
+
+def counted_fields(step: Counted) -> Fields:
+    fields = {"player": step.player + 1, "cells": cell_fields(step.cells), "whole": step.whole}
+    given = {"score_before": step.before, "round": from_one(step.round)}
+    return fields | {key: value for key, value in given.items() if value is not None}
 
 
 def result_fields(history: History) -> Fields:
@@ -41,6 +66,9 @@ def round_fields(history: History, round_: Round) -> Fields:
             tiled = {"tiled": True} if turn.before.phase in (Phase.DEAL, Phase.OVER) else {}
             change = {"after": len(fields["moves"]), **tiled, **stood_fields(turn.stood), "time": seconds(turn.time)}
             fields.setdefault("changes", []).append(change)
+    for index, _ in round_.counts:
+        if isinstance(step := history.entries[index].step, Counted):
+            fields.setdefault("boards", []).append(counted_fields(step))
     if history.game.chooses_columns:
         tiling = round_.tiling if round_.scores is not None else history.tiling
         if tiling or round_.scores is not None:
@@ -54,7 +82,7 @@ def round_fields(history: History, round_: Round) -> Fields:
 
 def is_irregular(history: History, round_: Round) -> bool:
     """Whether corrections have left a round that does not end as the rules say."""
-    if (ended := round_.ended) is None:
+    if (ended := round_.ended) is None or round_.counts:
         return False
     refusal = history.game.tiling_refusal(ended, round_.tiling)
     if round_ is history.rounds[-1]:

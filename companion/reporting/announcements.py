@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from companion.history import (
     Corrected,
+    Counted,
     Dealt,
     Event,
     History,
     Joined,
+    Jotted,
     Moved,
     Renamed,
     Seated,
@@ -48,6 +50,8 @@ def announcements(before: Status, after: Status, events: Sequence[Event]) -> Ite
 def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator[tuple[str, str, Fields]]:
     if (before.camera, before.camera_problem) != (after.camera, after.camera_problem) and after.camera in CAMERA:
         yield "camera", f"{CAMERA[after.camera]} {after.camera_problem}".strip(), {"state": after.camera.value}
+    if (links := after.links) and links != before.links:
+        yield "phones", f"Phones: {links.url} to play, {links.watch_url} to watch.", vars(links)
     for notice in after.notices:
         if notice not in before.notices:
             yield "notice", notice.text, {"code": notice.code.value}
@@ -92,6 +96,9 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
         case Tiled(tiling=(player, line, column)):
             message = f"{names[player]}: line {line + 1} to column {column + 1}"
             yield "tiling", message, {"round": round_, **tiling_fields([event.tiling])[0]}
+        case Counted() | Jotted():
+            player = event.player if isinstance(event, Counted) else event.jotting.player
+            yield "entry", f"{names[player]}: entered.", {"player": player + 1, "scores": scores}
         case Undone():
             moves = sum(turn.move is not None for turn in history.turns)
             yield "undo", f"Taken back. Moves that stand: {moves}.", {"moves": moves, "scores": scores}

@@ -42,9 +42,15 @@ def signaller(panel: Panel) -> Listener:
     return show
 
 
-def run_headless(live: Live, presenter: Presenter, heartbeat: Callable[[], None], until: Callable[[], bool]) -> bool:
+def run_headless(
+    live: Live,
+    presenter: Presenter,
+    heartbeat: Callable[[], None],
+    until: Callable[[], bool],
+    outlast_film: bool = False,
+) -> bool:
     """True once `until` holds; False when told to stop, or when a recording ends."""
-    while not live.stop.wait(HEADLESS_SECONDS) and live.referee.status.camera is not Camera.ENDED:
+    while not live.stop.wait(HEADLESS_SECONDS) and (outlast_film or live.referee.status.camera is not Camera.ENDED):
         presenter.refresh()
         heartbeat()
         if until():

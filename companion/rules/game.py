@@ -15,6 +15,7 @@ from companion.rules.state import (
     Cells,
     Choice,
     Colour,
+    Jotting,
     Option,
     OptionValue,
     Phase,
@@ -45,6 +46,7 @@ class Game(Draft):
     rounds: int | None = None  # at most
     floor_costs: tuple[int, ...] = ()  # printed on the floor's spaces
     chooses_columns = False  # the players pick wall cells at the end of a round
+    scores_in_turns = False  # and not at the end of a round
 
     def factory_count(self, players: int) -> int:
         return 2 * players + 1
@@ -180,6 +182,10 @@ class Game(Draft):
         board, reasons = self._tile(state, 0, self._columns(state, 0, ()))
         after = state._replace(boards=(board, board))
         return Appraisal(self.problems(cells, options), reasons, self._bonuses(after, 0), self._finished(after))
+
+    def jotted(self, state: State, jotting: Jotting) -> tuple[State, Reasons] | None:
+        """The state after an entry on the score pad, and what it scores. None if it cannot have happened."""
+        return None
 
     # The end of a round
 

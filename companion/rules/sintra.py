@@ -14,9 +14,11 @@ from companion.rules.state import (
     JOKER,
     MARKER,
     PAWN,
+    UNSAID,
     Cell,
     Cells,
     Colour,
+    Jotting,
     Move,
     Option,
     OptionValue,
@@ -30,7 +32,7 @@ from companion.rules.state import (
     Unknown,
 )
 from companion.rules.strips import COLOURS, FACES, SETS, laid_out, likely_backs
-from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, Why, stopped_at_zero
+from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, Why, stopped_at_zero, total
 
 ROUNDS = 6
 SUPPLY = dict.fromkeys(COLOURS, 20)
@@ -80,6 +82,7 @@ class Sintra(Game):
     options = OPTIONS
     rounds = ROUNDS
     factory_size = 4
+    scores_in_turns = True
 
     # Setting up
 
@@ -243,17 +246,43 @@ class Sintra(Game):
             pieces = replaced(pieces, glazier, strip)
         reasons: Reasons = ()
         if count or marker:
-            track = self._numbers(state, "track")
-            laps, steps = divmod(steps + count + marker, len(track) - 1)
-            lost += laps * track[-1]
-            reasons = (Reason(Why.TRACK_END, -track[-1]),) * laps
-            if laps and self._stops_at_zero(state):
-                reasons = stopped_at_zero(state.scores[move.player], reasons)
+            steps, lost, reasons = self._broken(state, move.player, count + marker)
         if not all(strip):
             return Palace(pieces, windows, glazier, steps, lost), reasons
         windows = replaced(windows, glazier, (*windows[glazier], move.keep or move.colour))
         board = Palace(replaced(pieces, glazier, BARE), windows, glazier, steps, lost)
         return board, reasons + self._glazing(state, board, strip)
+
+    def _broken(self, state: State, player: int, count: int) -> tuple[int, int, Reasons]:
+        """The player's place on the track after so many steps, all that they have lost there, and what it costs now."""
+        board: Palace = state.boards[player]
+        track = self._numbers(state, "track")
+        laps, steps = divmod(board.steps + count, len(track) - 1)
+        reasons: Reasons = (Reason(Why.TRACK_END, -track[-1]),) * laps
+        if laps and self._stops_at_zero(state):
+            reasons = stopped_at_zero(state.scores[player], reasons)
+        return steps, board.lost + laps * track[-1], reasons
+
+    def jotted(self, state: State, jotting: Jotting) -> tuple[State, Reasons] | None:
+        player, kind, number, keep, matching = jotting
+        board: Palace = state.boards[player]
+        reasons: Reasons = ()
+        if kind == "window" and number in board.remaining() and keep in COLOURS and 0 <= matching <= SPACES:
+            windows = replaced(board.windows, number, (*board.windows[number], keep))
+            board = board._replace(windows=windows, glazier=number)
+            reasons = (Reason(Why.ROUND_COLOUR, matching, line=number, count=matching),) * bool(matching)
+            reasons += self._glazing(state, board, ())
+        elif kind == "broken" and 0 < number <= sum(SUPPLY.values()):
+            steps, lost, reasons = self._broken(state, player, number)
+            board = board._replace(steps=steps, lost=lost)
+        elif kind == "leftovers" and 0 <= number <= (SPACES - 1) * len(board.remaining()):
+            spaces = [(strip, space) for space in range(SPACES) for strip in board.remaining()][:number]
+            pieces = (tuple(UNSAID * ((s, i) in spaces) for i in range(SPACES)) for s in range(STRIPS))
+            board = board._replace(pieces=tuple(pieces))
+        else:
+            return None
+        scores = replaced(state.scores, player, state.scores[player] + total(reasons))
+        return state._replace(boards=replaced(state.boards, player, board), scores=scores), reasons
 
     def _glazing(self, state: State, board: Palace, strip: Tiles) -> Reasons:
         """The points for the window under the glazier, just glazed from these pieces."""

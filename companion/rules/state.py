@@ -14,6 +14,7 @@ OptionValue: TypeAlias = str | bool | tuple[int, ...]
 MARKER = "marker"
 JOKER = "joker"
 PAWN = "pawn"
+UNSAID = "tile"  # one whose colour nobody gave, since it does not matter
 
 CENTRE = -1  # as a move's source
 NOWHERE = -2  # the source of a turn that takes nothing
@@ -61,6 +62,16 @@ class Tiling(NamedTuple):
     player: int
     line: int
     column: int
+
+
+class Jotting(NamedTuple):
+    """What a score pad is told of a game that scores during its rounds."""
+
+    player: int
+    kind: str  # "window" (number is which), "broken" or "leftovers" (number is how many pieces)
+    number: int
+    keep: Colour | None = None  # the piece that went into the window
+    matching: int = 0  # how many of its strip's pieces had the round's colour
 
 
 class Choice(NamedTuple):

@@ -12,7 +12,7 @@ from companion.encoding import decode_mixed
 from companion.errors import InputError
 from companion.saving import save_whole
 from companion.settings.folders import settings_path
-from companion.settings.values import Settings, WrongSetting, key_name, understand
+from companion.settings.values import Settings, WrongSetting, is_address, key_name, understand
 from hardware.addresses import without_secrets
 
 MAX_BYTES = 100_000
@@ -56,7 +56,10 @@ class SettingsFile:
         """Save new values and return all the settings. A file that cannot be understood is left as it is."""
         import tomlkit
 
-        document = tomlkit.parse(self._understand(self._read() or template())[0])
+        text, old = self._understand(self._read() or template())
+        if changes.get("camera", old.camera) != old.camera and is_address(old.camera):
+            changes.setdefault("other_camera", old.camera)
+        document = tomlkit.parse(text)
         written = {key_name(key): key for key in document}
         for name, value in changes.items():
             document[written.get(name, name)] = "none" if value is None else value

@@ -36,6 +36,9 @@ class Settings:
     led_pin: int | None = Pins.led
     buzzer_pin: int | None = Pins.buzzer
     record_limit_mb: int = 500
+    phones: bool = False
+    phones_address: str = "8420"
+    other_camera: str = "none"
 
     @property
     def pins(self) -> Pins:
@@ -82,8 +85,27 @@ def _one_of(*choices: object, **other_names: object) -> Callable[[object], objec
 
 def _camera(value: object) -> str:
     if type(value) not in (str, int) or not str(value).strip():
-        raise ValueError('"auto", "pi", "none", a USB camera\'s number or a stream\'s address')
+        raise ValueError('"auto", "pi", "phone", "none", a USB camera\'s number or a stream\'s address')
     return str(value).strip()
+
+
+def is_address(camera: str) -> bool:
+    """Whether somebody had to type it: it is none of those that the screen offers by itself."""
+    return camera.lower() not in ("auto", "pi", "phone", "none") and not camera.isdecimal()
+
+
+def host_and_port(value: object) -> tuple[str, int]:
+    """From PORT or HOST:PORT. The host is "" for every network. Raises ValueError."""
+    host, _, port = str(value).strip().rpartition(":")
+    host = host.strip().removeprefix("[").removesuffix("]")
+    if not (port := _plain(port)).isdecimal() or len(port) > 5 or int(port) > 65535 or re.search(r"[^\w.:-]", host):
+        raise ValueError("a port from 0 to 65535, or a host and a port such as 192.168.1.20:8420")
+    return host, int(port)
+
+
+def _address(value: object) -> str:
+    host, port = host_and_port(value)
+    return f"{host}:{port}" if host else str(port)
 
 
 def _pin(value: object) -> int | None:
@@ -127,6 +149,9 @@ CHECKS: dict[str, Callable[[object], object]] = {
     "touch_invert_x": _switch,
     "touch_invert_y": _switch,
     "record_limit_mb": _megabytes,
+    "phones": _switch,
+    "phones_address": _address,
+    "other_camera": _camera,
     **dict.fromkeys(PIN_KEYS, _pin),
 }
 

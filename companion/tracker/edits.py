@@ -23,6 +23,7 @@ from companion.history import (
 )
 from companion.history.questions import Answer, Ask, Question
 from companion.rules import Cells, Code, Game, Move, Phase, State, Tiles, Unknown
+from companion.tracker.cubes import cubes_of
 from companion.tracker.decisions import (
     AdoptTable,
     AsItLies,
@@ -44,14 +45,17 @@ from companion.tracker.decisions import (
 )
 from companion.tracker.notices import Flag
 from companion.tracker.open_moves import common_length, open_moves
+from vision.reading import Reading
 
 
-def events_for(history: History, decision: Entering | Revising, now: float) -> list[Event]:
+def events_for(
+    history: History, decision: Entering | Revising, now: float, reading: Reading | None = None
+) -> list[Event]:
     match decision:
         case StartGame():
-            return starting(decision, now)
+            return starting(decision, now, reading)
         case JoinGame():
-            return [Undone(now, 0), _joined(decision, history.joined, now)]
+            return [Undone(now, 0), _joined(decision, history.joined, now, reading)]
         case RecordDeal():
             return [Dealt(now, decision.factories)]
         case RecordMoves():
@@ -80,18 +84,19 @@ def supposed(history: History, decision: Entering | Revising) -> History:
 # Entering
 
 
-def starting(start: StartGame, now: float) -> list[Event]:
+def starting(start: StartGame, now: float, reading: Reading | None = None) -> list[Event]:
     started = Started(now, start.game, start.setup, start.names, tuple(range(start.setup.players)), chosen=start.chosen)
-    return [started, _joined(start.joining, None, now)] if start.joining else [started]
+    return [started, _joined(start.joining, None, now, reading)] if start.joining else [started]
 
 
-def _joined(join: JoinGame, old: Joined | None, now: float) -> Joined:
-    """What people have said of an older position still holds."""
+def _joined(join: JoinGame, old: Joined | None, now: float, reading: Reading | None) -> Joined:
+    """What people have said of an older position still holds. Until they say, the scores are those of the cubes."""
     boards, factories, centre = join.position.boards, join.position.factories, join.position.centre
     cells = tuple(Placed(player, cell, tile) for player, board in enumerate(boards) for cell, tile in board.items())
     if old and old.scores_known:
         return replace(old, time=now, cells=cells, factories=factories, centre=centre, turn=0, marker=join.marker)
-    return Joined(now, cells, factories, centre, join.round, 0, (0,) * len(boards), marker=join.marker)
+    scores = tuple(cube or 0 for cube in cubes_of(boards, reading))
+    return Joined(now, cells, factories, centre, join.round, 0, scores, marker=join.marker)
 
 
 def _moves(history: History, record: RecordMoves, now: float) -> list[Event]:

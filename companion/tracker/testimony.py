@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from companion.history import Dealt, Ended, History, Moved, Step, Stood, Tiled
+from companion.history import Dealt, History, Moved, Step, Stood, Tiled
 
 
 def _said_in(step: Step) -> Hashable:
@@ -11,7 +11,7 @@ def _said_in(step: Step) -> Hashable:
             return step if step.by_hand else None
         case Stood():
             return step.scores or None
-        case Ended():
+        case _:  # the camera has no part in the rest
             return step
 
 

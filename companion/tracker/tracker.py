@@ -8,14 +8,17 @@ from companion.history import (
     Asked,
     Closed,
     Corrected,
+    Counted,
     Dealt,
     Ended,
     Event,
     History,
+    Keeping,
     Moved,
     Renamed,
     Seated,
     SetUp,
+    SheetStep,
     Started,
     Stood,
     Tiled,
@@ -23,7 +26,7 @@ from companion.history import (
 )
 from companion.history.questions import Ask, Question
 from companion.rules import GAMES, Move, Phase, SetupError, Tiles, Tiling, Unknown, Violation
-from companion.tracker import edits
+from companion.tracker import edits, sheet
 from companion.tracker.decisions import (
     AskQuestion,
     ClearFlag,
@@ -82,6 +85,7 @@ class Tracker:
         self._ledger = Ledger().after(events)
         self._now = max((event.time for event in events), default=0.0)
         self._offset: float | None = None if self.history else 0.0  # the game's clock less the camera's
+        self._reading: Reading | None = None
         self._fresh: list[Event] = []
         self._next_game = NextGame(game, tuple(names), dict(options or {}))
         self._situation = Situation(self._ledger, self._next_game)
@@ -106,9 +110,14 @@ class Tracker:
         return STAGES[self.history.state.phase] if self.history else Stage.LOOKING
 
     @property
+    def heeds_camera(self) -> bool:
+        """Not while the players keep the game by hand, on the score pad or from photos."""
+        return self.watching and (self.history is None or self.history.by_moves)
+
+    @property
     def following(self) -> bool:
         """Whether the table, as far as it is in view, agrees with the game or shows a move under way."""
-        return self._policy.following and self.watching and not self.paused
+        return self._policy.following and self.heeds_camera and not self.paused
 
     @property
     def undecided(self) -> bool:
@@ -157,7 +166,8 @@ class Tracker:
         """
         with self.lock:
             self._set_clock(time)
-            if self.paused or not self.watching or not (reading or self._news or self._now >= self._policy.wake):
+            self._reading = reading or self._reading
+            if self.paused or not self.heeds_camera or not (reading or self._news or self._now >= self._policy.wake):
                 return
             situation, news, self._news = self._situation, self._news, []
             situation.ledger, situation.next_game, situation.now = self._ledger, self._next_game, self._now
@@ -211,7 +221,7 @@ class Tracker:
         before = self._ledger
         match decision:
             case StartGame():
-                self._write(*edits.starting(decision, self._now))
+                self._write(*edits.starting(decision, self._now, self._reading))
             case RaiseFlag():
                 self._ledger = self._ledger.with_flag(decision, self._now)
             case ClearFlag():
@@ -230,7 +240,7 @@ class Tracker:
             self.explain(text)
 
     def _edit(self, decision: Entering | Revising) -> None:
-        written = self._write_for_camera(edits.events_for(self._ledger.game, decision, self._now))
+        written = self._write_for_camera(edits.events_for(self._ledger.game, decision, self._now, self._reading))
         if written and isinstance(decision, RecordMoves) and decision.question:
             self._write(Asked(self._now, decision.question))
 
@@ -274,6 +284,7 @@ class Tracker:
         names: Sequence[str] = (),
         options: Mapping[str, object] | None = None,
         first_player: int = 0,
+        keeping: Keeping = Keeping.MOVES,
     ) -> list[Event]:
         """Leave the present game. With `game` and `players`, start one at once; else the camera starts the next."""
         if game is not None and game not in GAMES:
@@ -287,7 +298,7 @@ class Tracker:
                 setup = GAMES[game].setup(players, first_player, options)
             except SetupError as error:
                 raise Refused(str(error)) from error
-            self._write(Started(self._now, game, setup, tuple(names), chosen=tuple(options or ())))
+            self._write(Started(self._now, game, setup, tuple(names), chosen=tuple(options or ()), keeping=keeping))
         self._news.insert(0, self._policy.start_afresh)  # first, so that older news finds no game to apply to
         return self.drain()
 
@@ -322,6 +333,18 @@ class Tracker:
         asked = self._ledger.open_questions(Ask.ROUND_COLOUR) if unknown.player is None else {}
         self._close(number for number, question in asked.items() if question.number == unknown.number)
         return self._write_for_person(told)
+
+    # The score pad, and photos
+
+    def keep_score(self, step: SheetStep, index: int | None = None) -> list[Event]:
+        """Enter a step on the score pad, or with `index` replace one. Its time is set here."""
+        return self._write_for_person(sheet.entered(self._ledger.game, step, index, self._now))
+
+    def recount(self, boards: Sequence[Counted]) -> list[Event]:
+        """All the boards that the photos so far show, round by round."""
+        if self._ledger.game.started.keeping is not Keeping.PHOTOS:
+            raise Refused("This game is not scored from photos.")
+        return self._write_for_person(*sheet.recounted(self._ledger.game, boards, self._now))
 
     # Corrections
 
@@ -417,6 +440,12 @@ class Tracker:
             self.watching = on
             self._clear_flags()
             self._news.append(self._policy.look_away)
+        return self.drain()
+
+    def change_camera(self) -> list[Event]:
+        """Another camera numbers the boards in its own way, so the table is found again, as after a restart."""
+        self._clear_flags()
+        self._news += [self._policy.look_away, self._policy.start_afresh]
         return self.drain()
 
     def end_game(self) -> list[Event]:

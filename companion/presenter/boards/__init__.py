@@ -3,11 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, groupby
 
 from companion.presenter.boards import lines, palace
 from companion.presenter.boards.plan import Plan
-from companion.presenter.words import Words
+from companion.presenter.words import Words, capital
 from companion.rules import Cell, Cells, Game, State
 from ui import model
 from ui.model import Drawing, Mark
@@ -30,24 +30,65 @@ def board(
     marks: Mapping[Cell, Mark] | None = None,
     arrows: Iterable[tuple[Cell, Cell]] = (),
     as_seen: bool = False,
+    target: Callable[[Cell], str] | None = None,
 ) -> Drawing:
-    """A player's board as the state has it, or with these `cells` on it. `as_seen`: they are the camera's."""
+    """A player's board as the state has it, or with these `cells` on it. `as_seen`: they are the camera's.
+
+    `target` gives the id that a touch on a cell sends.
+    """
     cells, marks = game.cells(state, player) if cells is None else cells, marks or {}
     plan, printed = PLANS[game.name](w, game, state, player, cells), game.printed(state, player)
     plan.places |= {} if as_seen else plan.tidy
     texts = {cell: text for cell, text in plan.texts.items() if cell not in cells}
+    spare = [cell for cell in plan.unprinted if cell not in cells][:1] if target else []  # room to add to a heap
+
+    def touch(cell: Cell) -> tuple[str, str]:
+        if target is None:
+            return "", ""
+        return target(cell), w(
+            "{name}: {text}", name=cell_name(w, game, cell), text=w.colour(cells.get(cell)) or w("nothing")
+        )
+
     spaces = [
-        model.Cell(x, y, cells.get(cell), printed.get(cell), texts.get(cell, ""), marks.get(cell))
+        model.Cell(x, y, cells.get(cell), printed.get(cell), texts.get(cell, ""), marks.get(cell), True, *touch(cell))
         for cell, (x, y) in plan.places.items()
         if cell not in plan.unprinted
     ]
     spaces += [
-        model.Cell(*plan.places[cell], cells.get(cell), mark=marks.get(cell), space=False)
+        model.Cell(*plan.places[cell], cells.get(cell), None, "", marks.get(cell), cell in spare, *touch(cell))
         for cell in plan.unprinted
-        if cell in cells or cell in marks
+        if cell in cells or cell in marks or cell in spare
     ]
     paths = tuple((plan.places[start], plan.places[end]) for start, end in arrows if {start, end} <= plan.places.keys())
-    return Drawing(plan.width, plan.height, (*plan.labels, *spaces), paths, board=True)
+    return Drawing(plan.width, plan.height, (*plan.labels, *spaces), paths, True, _spoken(w, game, cells))
+
+
+def _row_name(w: Words, game: Game, zone: str, row: int) -> str:
+    if zone == game.wall_zone:
+        return (
+            w("window {number}", number=row + 1) if game.scores_in_turns else w("{wall} row {number}", number=row + 1)
+        )
+    return w.line(row) if zone == game.target_zone else w(w.terms.floor_name)
+
+
+def cell_name(w: Words, game: Game, cell: Cell) -> str:
+    zone, row, column = cell
+    return capital(w("{row}, space {number}", row=_row_name(w, game, zone, row), number=column + 1))
+
+
+def _spoken(w: Words, game: Game, cells: Cells) -> str:
+    """What lies on a board, row by row."""
+    parts = []
+    for (zone, row), held in groupby(sorted(cells.items()), key=lambda item: item[0][:2]):
+        if game.zones[zone].ordered and game.zones[zone].pieces:
+            text = w.listed(w("{colour} in column {number}", colour=w.colour(t), number=c[2] + 1) for c, t in held)
+        elif game.zones[zone].pieces:
+            text = w.tiles(tile for _, tile in held)
+        else:
+            parts += [w("{name}: {text}", name=w("glazier"), text=w.line(row))] * (zone == "glazier")
+            continue
+        parts.append(w("{name}: {text}", name=_row_name(w, game, zone, row), text=text))
+    return capital(w("; ").join(parts)) or w("An empty board")
 
 
 def pieces(tiles: Sequence[str], across: int = 10, marks: Mapping[int, Mark] | None = None) -> Drawing:

@@ -10,7 +10,9 @@ from companion.presenter import boards
 from companion.presenter.advice import advice_words
 from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
-from companion.presenter.pages.new_game import NewGamePage, next_game
+from companion.presenter.pages.new_game import next_game
+from companion.presenter.pages.phones import PHONE, invite, phone_camera, stop_filming
+from companion.presenter.pages.ways import start_afresh
 from companion.presenter.terms import TERMS
 from companion.rules import GAMES, PLAYERS
 from ui.model import Aim, Button, Outline, Point, Tone, View
@@ -46,6 +48,8 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
     w, status, reading = c.w, c.status, c.status.reading
     if status.camera is Camera.STARTING:
         return w("One moment"), w("The camera is starting."), "plain"
+    if status.camera is Camera.LOST and status.settings.camera == PHONE:
+        return w("No phone is filming"), w("Open the table's page on a phone, and choose “Use as camera”."), "warning"
     if status.camera in (Camera.LOST, Camera.ENDED):
         return w("No camera"), w("Check its cable. Or start a new game and enter the moves by hand."), "alarm"
     if status.advice or reading is None:
@@ -61,9 +65,15 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
 def aiming(c: Context, leave: Button) -> View:
     w, status = c.w, c.status
     headline, text, tone = _advice(c)
-    new_game = c.button("new-game", w("New game"), partial(NewGamePage.start_afresh, c), tone="primary")
+    new_game = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
     teachable = status.picture_size and (status.history.game if status.history else next_game(c)) is TAUGHT_GAME
     c.first = "back" if c.session.pages else "new-game"
+    phone = None
+    if c.visitor and c.visitor.filming:
+        phone = c.button("stop-filming", w("Stop filming"), partial(stop_filming, c))
+    elif status.camera is Camera.LOST and status.cameras:
+        film = c.button("phone-camera", w("Use as camera"), partial(c.open, phone_camera))
+        phone = film if c.visitor else c.button("phones", w("Phones"), partial(invite, c))
     return c.view(
         "aiming",
         w("Aim the camera"),
@@ -71,6 +81,7 @@ def aiming(c: Context, leave: Button) -> View:
         leave,
         c.button("corners", w("Corners"), lambda: c.open(CornersPage.at(status)), enabled=status.picture_size),
         c.button("teach", w("Colours"), partial(c.open, teaching)) if teachable else None,
+        None if phone and teachable and not c.visitor else phone,
         None if c.session.pages else new_game,
     )
 
@@ -103,6 +114,10 @@ class CornersPage:
         right, down = BOARD_OFFSETS[len(self.handles) // 4]
         self.handles += [(x + right, y + down) for x, y in FIRST_CORNERS]
 
+    def drag(self, handle: int, to: Point) -> None:
+        if handle < len(self.handles):
+            self.handles[handle] = to
+
     def remove(self) -> None:
         del self.handles[-4:]
 
@@ -112,7 +127,7 @@ class CornersPage:
         w, (width, height), count = c.w, c.status.picture_size, len(self.handles) // 4
         marked = [self.handles[4 * board : 4 * board + 4] for board in range(count)]
         corners = tuple(tuple((x * width, y * height) for x, y in _clockwise(board)) for board in marked)
-        c.on_drag = self.handles.__setitem__
+        c.on_drag = self.drag
         text = w("Drag each ring to a corner of a player's board.") if count else w("The boards will be found unaided.")
         shaped = all(map(_is_board_shaped, marked))
         done, which, draft, game = [partial(c.submit, SetCorners(corners))], None, c.session.draft, next_game(c).name

@@ -4,6 +4,7 @@ from functools import partial
 
 from companion.history import History
 from companion.loop.commands import Pause, Undo, Watch
+from companion.loop.status import Camera
 from companion.presenter.context import Context
 from companion.presenter.pages import alerts, entry, play, scoring, strips
 from companion.presenter.pages.aiming import aiming
@@ -11,7 +12,10 @@ from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.menu import menu
 from companion.presenter.pages.moves import MoveList, step_sentence
 from companion.presenter.pages.new_game import NewGamePage
+from companion.presenter.pages.pad import pad
+from companion.presenter.pages.photos import photos
 from companion.presenter.pages.results import results
+from companion.presenter.pages.ways import ways
 from companion.rules import Phase
 from ui.model import Button, Prompt, View
 
@@ -28,6 +32,8 @@ def home(c: Context) -> View:
         go_on = c.button("resume", w("Go on"), partial(c.submit, Pause(False)), tone="primary")
         text = w("The clocks are stopped and the camera is not watching.")
         return c.view("pause", w("Pause"), Prompt(w("Paused"), text, tone="warning"), go_on, to_menu)
+    if status.history is None and c.visitor and not (c.visitor.filming or status.camera is Camera.RUNNING):
+        return ways(c, to_menu)
     if status.history is None:
         return NewGamePage().show(c, to_menu) if c.by_hand else aiming(c, to_menu)
     to_moves = c.button("moves", w("Moves"), lambda: c.open(MoveList()))
@@ -37,10 +43,14 @@ def home(c: Context) -> View:
         return alerts.question(c, status.question, to_moves, to_menu)
     c.on_undo = partial(_undo, c)
     undo = c.button("undo", w("Undo"), c.on_undo, enabled=c.history.entries)
+    if status.tally:
+        return photos(c, undo, to_menu)
     if view := _round_end(c).show(c):
         return view
     if c.history.over:
         return results(c, undo, to_moves, to_menu)
+    if not c.history.by_moves:
+        return pad(c, undo, c.button("scores", w("Boards"), partial(c.open, play.overview)), to_menu)
     if c.by_hand:
         return _by_hand(c, undo, to_menu)
     by_hand = c.button("by-hand", w("By hand"), partial(c.submit, Watch(False)))
@@ -69,7 +79,7 @@ def _undo(c: Context) -> None:
     if entries := c.history.entries:
         c.submit(Undo())
         text = c.w("Taken back: {step}", step=step_sentence(c.w, c.history, len(entries) - 1))
-        c.session.toast = (text, c.now + TOAST_SECONDS)
+        c.session.toast = (text, c.now + TOAST_SECONDS, "good")
 
 
 def _last_scored(history: History) -> int | None:
@@ -79,7 +89,7 @@ def _last_scored(history: History) -> int | None:
 
 def _round_end(c: Context) -> scoring.RoundEnd:
     index = _last_scored(c.history)
-    occasion = (c.history.started.time, index)
+    occasion = (c.status.moment.game, index)
     page: scoring.RoundEnd = c.kept("round-end", occasion, lambda: scoring.RoundEnd(index, c.now))
     return page
 

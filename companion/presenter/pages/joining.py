@@ -6,6 +6,7 @@ from functools import partial
 from companion.history import History, Turn
 from companion.loop.commands import SetScores
 from companion.presenter.context import Context, Pager
+from companion.tracker.cubes import cubes_of
 from ui.model import Button, Row, Rows, View
 
 MOST_POINTS = 999
@@ -28,6 +29,7 @@ class ScoresSoFar:
     """The scores, the round and any tracks, as they stood when the camera joined the game."""
 
     values: dict[str, int] = field(default_factory=dict)
+    changed: set[str] = field(default_factory=set)  # the rest follow the game, and the cubes
     pager: Pager = field(default_factory=Pager)
 
     def __call__(self, c: Context) -> View | None:
@@ -36,9 +38,10 @@ class ScoresSoFar:
     def _row(
         self, c: Context, id: str, label: str, start: int, limits: range, by: tuple[int, ...], seat: int | None
     ) -> Row:
-        value = self.values.setdefault(id, start)
+        value = self.values[id] = self.values[id] if id in self.changed else start
 
         def change(step: int) -> None:
+            self.changed.add(id)
             self.values[id] = min(limits[-1], max(limits[0], value + step))
 
         keys = tuple(c.button(f"{id}{step:+}", c.w.number(step, signed=True), partial(change, step)) for step in by)
@@ -49,7 +52,13 @@ class ScoresSoFar:
         game, players, gap = history.game, range(history.players), last_gap(history)
         opening = gap.after if gap else history.opening
         points = range(-MOST_POINTS, MOST_POINTS + 1)
-        rows = [self._row(c, f"score-{p}", w.name(p), opening.scores[p], points, (-10, -1, 1, 10), p) for p in players]
+        asking = not gap and history.joined is not None and not history.joined.scores_known
+        cubes = cubes_of(
+            game.position(history.state).boards,
+            c.status.reading if asking and history.state.round == opening.round else None,
+        )
+        scores = [score or cube or 0 for score, cube in zip(opening.scores, cubes, strict=True)]
+        rows = [self._row(c, f"score-{p}", w.name(p), scores[p], points, (-10, -1, 1, 10), p) for p in players]
         rounds = range(1, (game.rounds or MOST_ROUNDS) + 1)
         round_ = self._row(c, "round", w("Round"), opening.round + 1, rounds, (-1, 1), None)
         rows += [] if gap else [round_]
@@ -61,5 +70,8 @@ class ScoresSoFar:
         command = SetScores(tuple(self.values[f"score-{p}"] for p in players), self.values["round"] - 1, steps)
         done = c.button("done", w("Done"), partial(c.submit, command), c.back, tone="primary")
         note = w("Enter the scores as they stood when the camera took up the game.")
-        body = Rows(self.pager.rows(rows), note)
+        if asking and any(scores):
+            note = w("These were read from the score cubes. Are they right?")
+            c.first = "done"
+        body = Rows(self.pager.rows(c, rows), note)
         return c.view("joining", w("Scores so far"), body, leave, *self.pager.buttons(c, len(rows)), done)

@@ -14,7 +14,10 @@ from companion.presenter.pages.aiming import aiming
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
+from companion.presenter.pages.pad import final_scores, finish
+from companion.presenter.pages.phones import CameraChooser, camera_words, invite, phone_camera, stop_filming
 from companion.presenter.pages.strips import round_colours
+from companion.presenter.pages.ways import start_afresh
 from companion.presenter.terms import TERMS, Terms
 from companion.presenter.words import Words
 from ui.model import Button, Prompt, Row, Rows, View
@@ -38,20 +41,32 @@ def menu(c: Context) -> View:
 
     ending = w("End the game now?"), w("This round is scored as it stands, and then the bonuses are added.")
     closing = w("Shut down?"), w("An unfinished game goes on at the next start.")
+    end = item(
+        "end-game", w("End the game"), partial(_sure, "end-game", *ending, w("End the game"), EndGame()), playing
+    )
+    if history and playing and not history.by_moves and history.game.scores_in_turns:
+        end = c.button("end-game", w("End the game"), partial(finish, c))
     choices = [
         item("moves", w("Moves"), MoveList(), history),
         item("players", w("Players"), NewGamePage(), history),
         c.button("pause", w("Pause"), partial(c.submit, Pause()), c.home, enabled=playing and not status.paused),
-        c.button("new-game", w("New game"), partial(NewGamePage.start_afresh, c)),
-        item("end-game", w("End the game"), partial(_sure, "end-game", *ending, w("End the game"), EndGame()), playing),
+        c.button("new-game", w("New game"), partial(start_afresh, c)),
+        end,
         item("camera", w("Camera"), lambda c: aiming(c, c.back_button()), status.camera is not Camera.NONE),
         item("past", w("Past games"), PastGames()),
         item("settings", w("Settings"), settings),
+        c.button("phones", w("Phones"), partial(invite, c)),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
     ]
     if takes_scores(history):
         choices.append(item("scores", w("Scores so far"), ScoresSoFar()))
-    if history and history.setup.round_colours:
+    if c.visitor and c.visitor.filming:
+        choices.insert(6, c.button("stop-filming", w("Stop filming"), partial(stop_filming, c), c.home))
+    elif c.visitor and status.cameras:
+        choices.insert(6, item("phone-camera", w("Use as camera"), phone_camera))
+    if history and playing and not history.by_moves:
+        choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))
+    if history and history.by_moves and history.setup.round_colours:
         choices.append(item("round-colours", w("Round colours"), round_colours))
     return c.view("menu", w("Menu"), Prompt(choices=tuple(choices)), c.back_button())
 
@@ -72,13 +87,20 @@ def settings(c: Context) -> View:
 
     angles = [(angle, w.plain(w.number(angle) + "°")) for angle in (0, 90, 180, 270)]
     hertz = [(value, w("{number} Hz", number=value)) for value in (50, 60)]
-    rows = (
-        Row(w("Language"), buttons=keys("language", list(LANGUAGES.items()))),
+    rows = [
+        Row(
+            w("Language"),
+            w("Of the table's screen") if c.visitor else "",
+            buttons=keys("language", list(LANGUAGES.items())),
+        ),
         Row(w("Sound"), buttons=keys("muted", [(False, w("On")), (True, w("Off"))])),
         Row(w("Turn the screen"), buttons=keys("rotation", angles)),
         Row(w("Mains frequency"), w("Against flicker, from the next start"), buttons=keys("mains_hz", hertz)),
-    )
-    return c.view("settings", w("Settings"), Rows(rows), c.back_button())
+    ]
+    if c.status.cameras:
+        change = c.button("cameras", w("Change"), partial(c.open, CameraChooser()))
+        rows.append(Row(w("Camera"), camera_words(w, now.camera)[0], buttons=(change,)))
+    return c.view("settings", w("Settings"), Rows(tuple(rows)), c.back_button())
 
 
 def _stored_name(w: Words, name: str) -> str:
@@ -107,10 +129,10 @@ class PastGames:
         w, status = c.w, c.status
         count = len(status.past if self.games else status.standings)
         if self.games:
-            rows = [_game_row(w, status.past[at]) for at in self.pager.shown(count)]
+            rows = [_game_row(w, status.past[at]) for at in self.pager.shown(c, count)]
         else:
             rows = []
-            for standing in (status.standings[at] for at in self.pager.shown(count)):
+            for standing in (status.standings[at] for at in self.pager.shown(c, count)):
                 wins = w.plural("{count} win", "{count} wins", standing.wins)
                 games = w.plural("{count} game", "{count} games", standing.games)
                 detail = w("{wins} in {games}, best score {best}", wins=wins, games=games, best=standing.best)

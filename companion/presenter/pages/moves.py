@@ -3,18 +3,20 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from companion.history import Dealt, History, Round, Tiled, Turn
+from companion.history import Counted, Dealt, History, Jotted, Round, SheetStep, Tiled, Totalled, Turn
 from companion.presenter import boards
 from companion.presenter.context import Action, Context, Pager
 from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.entry import MoveEntry, correct_column
 from companion.presenter.pages.joining import ScoresSoFar, last_gap
+from companion.presenter.pages.pad import BoardEntry, correct_jotting, final_scores
+from companion.presenter.pages.photos import PhotoRound
 from companion.presenter.pages.scoring import RoundEnd
-from companion.presenter.reasons import reasons_sentence, turn_sentence
+from companion.presenter.reasons import reasons_sentence, sheet_sentence, turn_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import Words
 from companion.rules import MARKER, PAWN, Phase
-from ui.model import ROWS_A_PAGE, Row, Rows, View
+from ui.model import Row, Rows, View
 
 Item = tuple[Round, int | None]  # a step by its index, or with None the end of the round
 
@@ -23,6 +25,8 @@ def step_sentence(w: Words, history: History, index: int) -> str:
     step = history.entries[index].step
     if isinstance(step, Dealt):
         return w("Round {number} is dealt", number=history.entries[index].after.round + 1)
+    if isinstance(step, SheetStep):
+        return sheet_sentence(w, history, index)
     if isinstance(step, Tiled):
         player, line, column = step.tiling
         return w("{name}: {line} to column {column}", name=w.name(player), line=w.line(line), column=column + 1)
@@ -33,10 +37,12 @@ def step_sentence(w: Words, history: History, index: int) -> str:
 def _items(history: History) -> list[Item]:
     items: list[Item] = []
     for round_ in history.rounds:
-        steps = [turn.index for turn in round_.turns] + [index for index, _ in round_.choices]
+        steps = [turn.index for turn in round_.turns] + [index for index, _ in (*round_.choices, *round_.counts)]
         steps += [] if round_.deal_index is None else [round_.deal_index]
         items += [(round_, index) for index in sorted(steps)]
         items += [(round_, None)] * (round_.scores is not None)
+    after = Round(history.state.round, (), None)
+    items += [(after, index) for index, step in enumerate(history.steps) if isinstance(step, Jotted | Totalled)]
     return items[::-1]
 
 
@@ -54,6 +60,24 @@ def _turn_detail(w: Words, round_: Round, turn: Turn) -> str:
     return w("Round {number}, move {move}", number=round_.number + 1, move=round_.turns.index(turn) + 1)
 
 
+def _sheet_row(c: Context, index: int, step: SheetStep, sentence: str) -> Row:
+    if isinstance(step, Totalled):
+        return Row(sentence, id=c.target(f"step-{index}", partial(final_scores, c, (), index)))
+    if isinstance(step, Jotted):
+        player, correct = step.jotting.player, partial(correct_jotting, c, index, step.jotting)
+        return Row(c.w.name(player), sentence, seat=player, id=c.target(f"step-{index}", correct))
+    return Row(
+        c.w.name(step.player), sentence, seat=step.player, id=c.target(f"step-{index}", _recount(c, index, step))
+    )
+
+
+def _recount(c: Context, index: int, step: Counted) -> Action:
+    if c.status.tally:
+        rounds = (at for at, round_ in enumerate(c.history.rounds) if (index, step.player) in round_.counts)
+        return partial(c.open, PhotoRound(next(rounds)))
+    return lambda: c.open(BoardEntry.correcting(c.history, index, step.player))
+
+
 def _row(c: Context, round_: Round, index: int | None) -> Row:
     w, history = c.w, c.history
 
@@ -68,6 +92,8 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
         return Row(w("End of round {number}", number=round_.number + 1), scores, id=explain)
     step, before, *_ = history.entries[index]
     label = step_sentence(w, history, index)
+    if isinstance(step, SheetStep):
+        return _sheet_row(c, index, step, label)
     if isinstance(step, Dealt):
         size = history.game.factory_size
         tiles = w.tiles(sorted(tile for tiles in step.factories for tile in tiles))
@@ -101,14 +127,14 @@ class MoveList:
             return None
         w, items = c.w, _items(c.history)
         if self.to_fault and (fault := next((turn for turn in c.history.turns if turn.violation), None)):
-            self.to_fault, self.pager.page = False, [index for _, index in items].index(fault.index) // ROWS_A_PAGE
-        shown = self.pager.shown(len(items))
+            self.to_fault, self.pager.page = False, [index for _, index in items].index(fault.index) // c.rows_a_page
+        shown = self.pager.shown(c, len(items))
         rows = tuple(_row(c, *items[at]) for at in shown)
         earlier = [at for at in range(shown.stop, len(items)) if items[at][1] is None]
         jump = None
         if earlier:
             label = w("Round {number}", number=items[earlier[0]][0].number + 1)
-            jump = c.button("round", label, lambda: setattr(self.pager, "page", earlier[0] // ROWS_A_PAGE))
+            jump = c.button("round", label, lambda: setattr(self.pager, "page", earlier[0] // c.rows_a_page))
         body = Rows(rows, w("Touch an entry to correct it.") if rows else w("Nothing has been played yet."))
         actions = (c.back_button(), *self.pager.buttons(c, len(items)), jump)
         return c.view("moves", w("Moves"), body, *actions, subtitle=self.pager.position(w, len(items)))

@@ -10,13 +10,24 @@ from ui.model import Group, Picker, Prompt, View
 
 LONGEST_NAME = 16
 MOST_OFFERED = 12
+MOST_ON_A_PHONE = 4
 KEYS_A_GROUP = 6
 HALF_SPACE = "\u200c"
+JOINERS = HALF_SPACE + "\u200d"  # part of how some scripts are spelt
 ALPHABETS = {  # by the label of the key that leads to each
     "ABC": "abcdefghijklmnopqrstuvwxyz0123456789",
     "ابپ": "اآبپتثجچحخدذرزژسشصضطظعغفقکگلمنوهیئء" + HALF_SPACE,
     "Éñ-": "àáâäãåæçèéêëìíîïñòóôöõøßùúûüğşł-'.&_",
 }
+
+
+def _letters(text: str) -> str:
+    return "".join(letter for letter in text if letter in JOINERS or unicodedata.category(letter)[0] != "C")
+
+
+def typed(text: str) -> str:
+    """A name from a phone's keyboard, in one spelling and with nothing in it that steers a screen."""
+    return _letters(" ".join(unicodedata.normalize("NFC", text).split()))[:LONGEST_NAME].strip()
 
 
 @dataclass
@@ -31,6 +42,8 @@ class NamePage:
     def __call__(self, c: Context) -> View:
         w = c.w
         known = [name for name in c.status.names if name not in self.taken][:MOST_OFFERED]
+        if c.visitor:
+            return self._on_a_phone(c, known)
         if self.typing or not known:
             return self._keyboard(c)
         choices = tuple(
@@ -40,9 +53,21 @@ class NamePage:
         keyboard = c.button("type", w("Type a name"), lambda: setattr(self, "typing", True), tone="primary")
         return c.view("names", w("Who is playing?"), Prompt(choices=choices), c.back_button(), keyboard)
 
+    def _on_a_phone(self, c: Context, known: list[str]) -> View:
+        w = c.w
+        c.on_fill = self._fill
+        offered = tuple(
+            c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
+            for number, name in enumerate(known[:MOST_ON_A_PHONE])
+        )
+        done = c.button("done", w("Done"), lambda: self.give(c, self.name.strip(" " + JOINERS)), c.back, tone="primary")
+        return c.view("keyboard", w("Type a name"), Picker((), entry=self.name), *offered, c.back_button(), done)
+
+    def _fill(self, text: str) -> None:
+        self.name = typed(text)
+
     def _type(self, text: str) -> None:
-        letters = "".join(letter for letter in text if letter == HALF_SPACE or unicodedata.category(letter)[0] != "C")
-        self.name, self.shifted = (self.name + letters).lstrip()[:LONGEST_NAME], False
+        self.name, self.shifted = (self.name + _letters(text)).lstrip()[:LONGEST_NAME], False
 
     def _delete(self) -> None:
         self.name = self.name[:-1]

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal, TypeAlias
 
-from companion.history import History
-from companion.loop.commands import NewGame, Pause, Rename, SetOptions, Watch
+from companion.history import History, Keeping
+from companion.loop.commands import NamePlayer, NewGame, Pause, Rename, SetOptions, Watch
 from companion.loop.status import Camera
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
@@ -12,6 +13,8 @@ from companion.presenter.pages.options import OptionsPage
 from companion.presenter.terms import TERMS
 from companion.rules import GAMES, PLAYERS, Game
 from ui.model import Button, Row, Rows, View
+
+Way: TypeAlias = Literal["camera", "by-hand", "pad"]
 
 
 def _seeing(c: Context) -> bool:
@@ -24,44 +27,56 @@ def next_game(c: Context) -> Game:
     return GAMES[c.session.draft.game or (reading.game if reading else next(iter(GAMES)))]
 
 
+def _plan_name(c: Context, place: int, name: str) -> None:
+    names = [*c.session.draft.names, *[""] * PLAYERS[-1]][: PLAYERS[-1]]
+    c.session.draft.names = (*names[:place], name, *names[place + 1 :])
+
+
+def name_place(c: Context, place: int, name: str) -> None:
+    """By place, since the first move renumbers the players, perhaps while a name is being typed."""
+    if c.status.history:
+        c.submit(NamePlayer(place, name))
+    else:
+        _plan_name(c, place, name)
+        c.submit(Rename(c.session.draft.names))
+
+
 @dataclass
 class NewGamePage:
     afresh: bool = False  # the present game is left when the new one is started, and not before
     leaves: float | None = None  # when that game started
+    way: Way | None = None  # if it has been chosen already
 
     @staticmethod
-    def start_afresh(c: Context) -> None:
+    def remember(c: Context) -> None:
+        """The present game's players and options are offered for the next."""
         draft, history = c.session.draft, c.status.history
         if history:
-            seats = history.started.seats or range(history.players)
-            draft.names = tuple(name for _, name in sorted(zip(seats, history.given_names, strict=True)))
+            draft.names = tuple(name for _, name in sorted(zip(history.places, history.given_names, strict=True)))
             draft.options[history.game.name] = dict(history.setup.options)
             if c.by_hand:
                 draft.game, draft.players = history.game.name, history.players
-        c.open(NewGamePage(True, history.started.time) if history else NewGamePage())
+
+    @staticmethod
+    def start_afresh(c: Context, way: Way | None = None) -> None:
+        NewGamePage.remember(c)
+        history = c.status.history
+        c.open(NewGamePage(True, history.started.time, way) if history else NewGamePage(way=way))
 
     def __call__(self, c: Context) -> View:
         draft, history = c.session.draft, c.status.history
         if self.afresh and history and history.started.time != self.leaves:  # the deal came first: this is that game
             self.afresh = False
-            c.submit(Rename(tuple((*draft.names, *[""] * history.players)[seat] for seat in history.started.seats)))
-            c.submit(SetOptions(draft.options.get(history.game.name, {})))
+            if seats := history.started.seats:  # else somebody else has started it, with these names or their own
+                c.submit(Rename(tuple((*draft.names, *[""] * history.players)[seat] for seat in seats)))
+                c.submit(SetOptions(draft.options.get(history.game.name, {})))
         return self.show(c, c.back_button())
 
     def _present(self, c: Context) -> History | None:
         return None if self.afresh else c.status.history
 
     def _rename(self, seat: int, c: Context, name: str) -> None:
-        """By seat, since the first move renumbers the players, perhaps while a name is being typed."""
-        draft, history = c.session.draft, self._present(c)
-        names = list(history.given_names if history else (*draft.names, *[""] * PLAYERS[-1])[: PLAYERS[-1]])
-        seats = history.started.seats if history else ()
-        if (player := seats.index(seat) if seat in seats else seat) < len(names):
-            names[player] = name
-        if history is None:
-            draft.names = tuple(names)
-        if not self.afresh:
-            c.submit(Rename(tuple(names)))
+        (_plan_name if self.afresh else name_place)(c, seat, name)
 
     def _set_options(self, game: Game, c: Context, options: dict[str, object]) -> None:
         c.session.draft.options[game.name] = options
@@ -69,11 +84,12 @@ class NewGamePage:
         if not self.afresh and (history is None or history.game is game):
             c.submit(SetOptions(options))
 
-    def _start(self, c: Context, players: int, by_hand: bool) -> None:
-        draft, game = c.session.draft, next_game(c)
+    def _start(self, c: Context, players: int, way: Way) -> None:
+        draft, game, by_hand = c.session.draft, next_game(c), way != "camera"
         chosen = game.name if by_hand else draft.game
         names = draft.names[:players] if by_hand else draft.names
-        c.submit(NewGame(chosen, players if by_hand else None, names, draft.options.get(game.name, {})))
+        options, keeping = draft.options.get(game.name, {}), Keeping.PAD if way == "pad" else Keeping.MOVES
+        c.submit(NewGame(chosen, players if by_hand else None, names, options, keeping=keeping))
         if c.status.paused:
             c.submit(Pause(False))
         c.submit(Watch(not by_hand or not _seeing(c)))
@@ -94,13 +110,13 @@ class NewGamePage:
 
     def show(self, c: Context, leave: Button) -> View:
         draft, history, reading = c.session.draft, self._present(c), c.status.reading
-        seeing = _seeing(c)
+        seeing = _seeing(c) if self.way is None else self.way == "camera"
         seen = min(max(len(reading.boards) if reading else 0, PLAYERS[0]), PLAYERS[-1])
         game, players = (history.game, history.players) if history else (next_game(c), draft.players or seen)
         w = c.w if history else replace(c.w, game=game.name, names=draft.names)
         rows = [Row(w(w.terms.title)) if history else self._game_row(c, players, seeing)]
         for player in range(players):
-            seat = history.started.seats[player] if history and history.started.seats else player
+            seat = history.places[player] if history else player
             page = NamePage(w.names[player] if player < len(w.names) else "", partial(self._rename, seat), w.names)
             detail = (
                 w("Board {number} in the camera's picture", number=seat + 1)
@@ -114,9 +130,12 @@ class NewGamePage:
         actions = [leave, c.button("options", w("Options"), partial(c.open, options), enabled=can_change)]
         if history:
             return c.view("players", w("Players"), Rows(tuple(rows)), *actions)
-        if seeing:
-            actions.append(c.button("by-hand", w("By hand"), partial(self._start, c, players, True)))
-        actions.append(c.button("start", w("Start"), partial(self._start, c, players, not seeing), tone="primary"))
+        if self.way is None:
+            actions.append(c.button("pad", w("Score pad"), partial(self._start, c, players, "pad")))
+        if self.way is None and seeing:
+            actions.append(c.button("by-hand", w("By hand"), partial(self._start, c, players, "by-hand")))
+        way = self.way or ("camera" if seeing else "by-hand")
+        actions.append(c.button("start", w("Start"), partial(self._start, c, players, way), tone="primary"))
         c.first = "start"
         leaving = self.afresh and c.status.history is not None and not c.history.over
         subtitle = w("This leaves the present game") if leaving else ""

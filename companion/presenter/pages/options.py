@@ -101,4 +101,4 @@ class NumbersPage:
             "done", w("Done"), partial(self.owner.set, c, self.option, tuple(numbers)), c.back, tone="primary"
         )
         actions = (c.back_button(), *self.pager.buttons(c, len(rows)), done)
-        return c.view("numbers", _label(w, self.option.key), Rows(self.pager.rows(rows)), *actions)
+        return c.view("numbers", _label(w, self.option.key), Rows(self.pager.rows(c, rows)), *actions)

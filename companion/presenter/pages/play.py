@@ -7,7 +7,7 @@ from companion.history import History
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.pages import strips
-from companion.presenter.reasons import reason_lines, turn_sentence
+from companion.presenter.reasons import reason_lines, sheet_sentence, turn_sentence
 from companion.presenter.words import Words
 from companion.rules import MARKER, Cell, Phase, State
 from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Scores, View
@@ -36,7 +36,7 @@ def deal_sentence(w: Words, history: History) -> str:
 def _outlook(w: Words, history: History, player: int) -> str:
     """What the player would have if the round ended now; where rounds score nothing, if the game did."""
     game, state = history.game, history.state
-    if state.phase is Phase.DEAL:
+    if state.phase is Phase.DEAL or (not history.by_moves and player not in history.counted):
         return ""
     if game.gauges(state, player):
         return w("Game end: {score}", score=game.final_scores(state)[player])
@@ -52,8 +52,8 @@ def _news(history: History, player: int) -> dict[Cell, Mark]:
     return {cell: "new" for cell in after.keys() - before.keys() if history.game.zones[cell[0]].pieces}
 
 
-@lru_cache(maxsize=1)
-def _cards(w: Words, history: History) -> tuple[Card, ...]:
+@lru_cache(maxsize=4)  # one for each language, and for a phone that is a move behind
+def cards_of(w: Words, history: History) -> tuple[Card, ...]:
     state = history.state
     return tuple(
         Card(
@@ -62,7 +62,7 @@ def _cards(w: Words, history: History) -> tuple[Card, ...]:
             w.number(state.scores[player]),
             _outlook(w, history, player),
             boards.board(w, history.game, state, player, marks=_news(history, player)),
-            player == state.turn and state.phase is not Phase.TILING,
+            player == state.turn and state.phase is not Phase.TILING and history.by_moves,
             f"player-{player}",
         )
         for player in range(history.players)
@@ -71,9 +71,13 @@ def _cards(w: Words, history: History) -> tuple[Card, ...]:
 
 def play(c: Context, *actions: Button) -> View:
     w, history = c.w, c.history
-    state, cards = history.state, _cards(w, history)
+    state, cards = history.state, cards_of(w, history)
     for card in cards:
         c.target(card.id, partial(c.open, BoardPage(card.seat)))
+    if not history.by_moves:
+        last = sheet_sentence(w, history, len(history.entries) - 1) if history.entries else ""
+        title = w("Scores so far") if history.game.scores_in_turns else round_title(w, history, state)
+        return c.view("play", title, Scores(cards, last), *actions)
     kind, title, body = "play", w("{name}'s turn", name=w.name(state.turn)), Scores(cards)
     if state.phase is Phase.DEAL:
         kind, title = "deal", w("Deal {count} {pieces}", count=history.game.to_deal(state))

@@ -4,7 +4,7 @@ from functools import partial
 
 from companion.history import History
 from companion.presenter.context import Context
-from companion.presenter.pages.new_game import NewGamePage
+from companion.presenter.pages.ways import start_afresh
 from companion.presenter.reasons import HEADINGS
 from companion.presenter.words import Words
 from companion.rules import total
@@ -30,16 +30,17 @@ def results(c: Context, *actions: Button) -> View:
     assert result
     names = [w.name(player) for player in result.winners]
     headline = w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
-    lines = [(w("In play"), *map(w.number, state.scores))]
+    lines = [(w("In play"), *map(w.number, state.scores))] if any(result.bonuses) else []
     for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(HEADINGS).index):
         points = (total(reason for reason in own if reason.why is why) for own in result.bonuses)
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
     lines.append((w("Total"), *map(w.number, result.scores)))
     cards = tuple(Card(player, w.name(player), w.number(score)) for player, score in enumerate(result.scores))
-    subtitle = w("Ended by hand") if history.ended_by_hand else ""
+    jotted = history.game.scores_in_turns and not history.by_moves  # such a game has no other way to end
+    subtitle = w("Ended by hand") if history.ended_by_hand and not jotted else ""
     if result.scores.count(max(result.scores)) > len(result.winners):
         subtitle = w("Won on the tie-break")
-    again = c.button("new-game", w("New game"), partial(NewGamePage.start_afresh, c), tone="primary")
+    again = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
     c.first = "new-game"
     body = Results(headline, cards, tuple(lines), chart(w, history, result.scores))
     return c.view("game-end", w("Game over"), body, *actions, again, subtitle=subtitle)

@@ -88,7 +88,7 @@ class RoundEnd:
             c.button("previous", w("Previous"), c.on_undo, enabled=self.step),
             c.button("next", w("Next"), partial(self._go, self.step + 1), tone="primary"),
             c.button("skip", w("Skip"), self.close),
-            subtitle=then if round_ is history.rounds[-1] and not history.over else "",
+            subtitle=then if round_ is history.rounds[-1] and history.by_moves and not history.over else "",
         )
 
 

@@ -104,7 +104,7 @@ class OtherFace:
 
 
 def correct_button(c: Context, player: int) -> Button | None:
-    if not c.history.setup.strips:
+    if not c.history.setup.strips or not c.history.by_moves:
         return None
     return c.button("strips", c.w("Correct a strip"), partial(c.open, partial(_which_strip, player)))
 

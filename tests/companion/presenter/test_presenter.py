@@ -222,7 +222,7 @@ def test_scores_can_be_given_for_moves_that_were_missed():
     desk.obey, desk.submit = lambda: None, sent.append
     seat = Seat(desk)
     seat.tap("scores", "score-1+10", "done")
-    assert [command.scores for command in sent] == [(state.scores[0], state.scores[1] + 10)]
+    assert [seen.command.scores for seen in sent] == [(state.scores[0], state.scores[1] + 10)]
     assert seat.tap("moves").body.rows[0].detail == "Some moves were missed"
 
 

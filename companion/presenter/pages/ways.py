@@ -1,0 +1,60 @@
+"""A phone's first page: how shall the score be kept?"""
+
+from functools import partial
+
+from companion.history import Keeping
+from companion.loop.commands import NewGame, Pause
+from companion.loop.status import Camera
+from companion.presenter.context import Context
+from companion.presenter.pages.new_game import NewGamePage, Way
+from companion.presenter.pages.phones import phone_camera
+from companion.rules import PLAYERS
+from ui.model import Button, Prompt, View
+
+PHOTOGRAPHED = "classic"  # until the first photo shows which game it is
+
+
+def start_afresh(c: Context) -> None:
+    """What "New game" leads to."""
+    if c.visitor:
+        c.open(lambda c: ways(c, c.back_button()))
+    else:
+        NewGamePage.start_afresh(c)
+
+
+def _photos(c: Context) -> None:
+    """With no names, since nothing says yet whose board comes first."""
+    c.submit(NewGame(PHOTOGRAPHED, PLAYERS[0], keeping=Keeping.PHOTOS))
+    c.submit(Pause(False))
+    c.home()
+
+
+def _film(c: Context) -> None:
+    if c.status.history:
+        NewGamePage.remember(c)
+        c.submit(NewGame(names=c.session.draft.names))
+    c.home()
+    c.open(phone_camera)
+
+
+def ways(c: Context, leave: Button) -> View:
+    w, status = c.w, c.status
+
+    def set_up(way: Way, label: str, detail: str) -> Button:
+        return c.button(way, label, partial(NewGamePage.start_afresh, c, way), detail=detail)
+
+    choices = [
+        c.button(
+            "photos", w("A photo each round"), partial(_photos, c), detail=w("Every point explained, with no typing.")
+        ),
+        set_up("pad", w("Score pad"), w("Tap only what scored, or just the final scores.")),
+        set_up("by-hand", w("Every move by hand"), w("Two taps a move, and each is checked.")),
+    ]
+    if status.cameras and not (c.visitor and c.visitor.filming):
+        detail = w("It follows every move, and flags mistakes.")
+        choices.insert(1, c.button("phone-camera", w("This phone as the camera"), partial(_film, c), detail=detail))
+    if status.camera in (Camera.RUNNING, Camera.STARTING):
+        choices.insert(0, set_up("camera", w("The table's camera"), w("Deal, and the game starts by itself.")))
+    leaving = w("This leaves the present game") if status.history and not status.history.over else ""
+    body = Prompt(w("How shall the score be kept?"), choices=tuple(choices))
+    return c.view("ways", w("New game"), body, leave, subtitle=leaving)

@@ -1,0 +1,37 @@
+from companion.journal.journal import Journal
+from companion.loop.cameras import ChosenCamera
+from companion.loop.referee import Referee
+from companion.loop.status import Camera
+from companion.settings import SettingsFile, settings_path
+from tests.companion.presenter.seat import Seat
+
+STREAM = "http://name:secret@127.0.0.1:9/video"
+
+
+def choose(seat, feed, label):
+    rows = seat.tap("menu", "settings", "cameras").body.rows
+    assert "secret" not in str(rows)
+    seat.tap(next(row for row in rows if row.label == label).buttons[0].id, "back", "back")
+    feed.next(0)
+
+
+def test_the_chooser_changes_the_camera_and_keeps_an_address_that_was_typed(tmp_path, monkeypatch):
+    monkeypatch.setattr("hardware.usb.usb_cameras", lambda: {2: "Webcam"})
+    monkeypatch.setattr("sys.platform", "linux")
+    file = SettingsFile(settings_path(tmp_path))
+    settings = file.change(camera=STREAM)
+    with Journal(tmp_path) as journal:
+        seat, feed = Seat(Referee(journal, settings=settings, camera=Camera.STARTING)), ChosenCamera(settings)
+        feed.follow(seat.referee)
+        assert [source for source, _ in seat.referee.status.cameras] == ["auto", "phone", "2", STREAM, "none"]
+        choose(seat, feed, "No camera")
+        assert seat.referee.status.camera is Camera.NONE and seat.view.kind == "new-game"
+    assert (file.load().camera, file.load().other_camera) == ("none", STREAM)
+
+
+def test_a_camera_that_can_never_work_is_a_lost_one_with_its_reason(tmp_path):
+    settings = SettingsFile(settings_path(tmp_path)).change(camera="none", other_camera=str(tmp_path / "gone.mp4"))
+    seat, feed = Seat(Referee(settings=settings)), ChosenCamera(settings)
+    feed.follow(seat.referee)
+    choose(seat, feed, "Your own camera")
+    assert seat.referee.status.camera is Camera.LOST and "does not exist" in feed.problem
