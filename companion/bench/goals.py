@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import numpy as np
 
-from companion.bench import processes, steps
+from companion.bench import phones, processes, steps
 from companion.errors import CompanionError
 from companion.simulation import Restless, Simulation
 from companion.simulation.film import write_video
@@ -57,6 +57,7 @@ def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Measure]:
     if quick:
         return
 
+    yield from phone_rows(film, sift)
     slow, fast = (steps.analysis(simulation, film.with_stem(f"clip-{fps}"), fps) for fps in (5, 30))
     yield Measure("Analysis at 30 frames a second against 5", 100 * fast / slow, "%", 200)
     try:
@@ -70,6 +71,16 @@ def rows(simulation: Simulation, film: Path, quick: bool) -> Iterator[Measure]:
     stored = f"{evening['games']:.0f} games finished and stored"
     yield Measure("Tenth game against the first: time a frame", 100 * evening["time"], "%", 110, stored)
     yield Measure("Tenth game against the first: memory", 100 * evening["memory"], "%", 110)
+
+
+def phone_rows(film: Path, sift: float) -> Iterator[Measure]:
+    """The start of the film at its own pace, with many pages open. `sift` is the yardstick, in milliseconds."""
+    alone, served = (processes.measure(name, film) for name in ("no_pages", "pages"))
+    pages, moves = f"{phones.PAGES} pages", f"of {served['moves']:.0f} moves"
+    yield Measure(f"{pages}: a move on all of them, slowest", served["delay"], "s", 0.2, moves)
+    yield Measure(f"{pages}: a frame in which nothing moved", 1000 * served["still"], "ms", sift / 1000)
+    yield Measure(f"{pages}: judging a move, slowest", 1000 * served["move"], "ms", sift / 20)
+    yield Measure(f"{pages}: more memory", served["megabytes"] - alone["megabytes"], "MB", 60)
 
 
 def restless_rows(calm: Simulation, film: Path, rounds: int) -> Iterator[Measure]:

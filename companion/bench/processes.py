@@ -134,8 +134,20 @@ def screen(film: Path) -> Figures:
     return figures
 
 
+def no_pages(film: Path) -> Figures:
+    from companion.bench import phones
+
+    return phones.follow(film, 0)
+
+
+def pages(film: Path) -> Figures:
+    from companion.bench import phones
+
+    return phones.follow(film, phones.PAGES)
+
+
 MEASURES: dict[str, Callable[[Path], Figures]] = {
-    each.__name__: each for each in (pictures, planes, replay, evening, screen)
+    each.__name__: each for each in (pictures, planes, replay, evening, screen, no_pages, pages)
 }
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ def amount(value: float, unit: str) -> str:
 @click.command("bench")
 @click.option("--game", type=game_choice, default="classic", show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
-@click.option("--quick", is_flag=True, help="Leave out the faster film, the screen and the ten games in a row.")
+@click.option("--quick", is_flag=True, help="Leave out the phones, the faster film, the screen and ten games.")
 @json_option
 def command(game: str, seed: int, quick: bool, as_json: bool) -> None:
     """Measure, on one core, how fast this machine follows a simulated game for four."""

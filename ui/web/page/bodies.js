@@ -80,6 +80,7 @@ function Scores({ cards, last_move, last_pieces }) {
   const others = cards.filter((each) => !own.includes(each));
   const paired = others.length > 1 && cards.length + own.length > 2 && !cards.some((each) => each.lines);
   return [
+    view.own && html("div", { "aria-hidden": "true" }, chips(cards)),
     last_move && html("div", { class: "last" }, sketch(last_pieces, 26, true), paragraph(last_move)),
     html(
       "div",
