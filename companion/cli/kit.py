@@ -6,6 +6,7 @@ import click
 
 from companion.cli.output import say
 from companion.errors import InputError
+from companion.presenter.catalogue import LANGUAGES
 
 
 @click.command("kit")
@@ -18,13 +19,20 @@ from companion.errors import InputError
     help="The size of the pages. The parts are the same size on both.",
 )
 @click.option("--players", type=click.IntRange(2, 4), default=4, show_default=True, help="How many boards to print.")
-def command(out: Path, paper: str, players: int) -> None:
+@click.option(
+    "--language",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    default="en",
+    show_default=True,
+    help="The language of the instructions, the rules and the boards.",
+)
+def command(out: Path, paper: str, players: int, language: str) -> None:
     """Make the printable nine-row boards, factories and pieces."""
     from companion.kit.pdf import make_kit
 
     if out.suffix.lower() != ".pdf" and out.is_file() and out.stat().st_size:
         raise InputError(f"{out} exists and is not a PDF, so it was left alone. Give a name that ends in .pdf.")
-    pdf = make_kit(paper, players)
+    pdf = make_kit(paper, players, language)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(pdf)

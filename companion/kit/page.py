@@ -4,21 +4,18 @@ from collections.abc import Iterable
 
 import numpy as np
 from reportlab.lib.pagesizes import A4, LETTER
-from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Paragraph
 
+from companion.kit.lettering import Lettering
+from companion.presenter import kit as text
 from vision.arrays import Array, Point
 from vision.palette import Shade
-from vision.render.nine_row.artwork import GOLD, MIST, NAVY, WHITE, flower
-from vision.render.nine_row.drawing import CAPITAL_HEIGHT, FilledShape, Label, Mark, VectorArt, box, font_file, placed
+from vision.render.nine_row.artwork import GOLD, JEWELS, NAVY, flower
+from vision.render.nine_row.drawing import CAPITAL_HEIGHT, FilledShape, Label, Mark, VectorArt, box, circle, placed
 
 PAPERS = {"a4": A4, "letter": LETTER}
 WIDTH, HEIGHT = 197.0, 266.0  # A4's width and Letter's height, less a quarter of an inch all round
-FONTS = {False: "Kit", True: "Kit-Bold"}
 INK: Shade = (34, 38, 48)
 PENCIL: Shade = (130, 130, 130)
 RULER = 100
@@ -28,20 +25,14 @@ def _colour(shade: Shade) -> list[float]:
     return [channel / 255 for channel in shade]
 
 
-def register_fonts() -> None:
-    for bold, name in FONTS.items():
-        pdfmetrics.registerFont(TTFont(name, font_file(bold)))
-    pdfmetrics.registerFontFamily(FONTS[False], normal=FONTS[False], bold=FONTS[True])
-
-
 class Page:
     """Use it in a `with`, which ends the page."""
 
-    def __init__(self, canvas: Canvas, paper: str, title: str, sideways: bool = False) -> None:
+    def __init__(self, canvas: Canvas, paper: str, say: Lettering, title: str, sideways: bool = False) -> None:
         order = -1 if sideways else 1
         width, height = PAPERS[paper][::order]
         self.width, self.height = (WIDTH, HEIGHT)[::order]
-        self._canvas = canvas
+        self._canvas, self.say = canvas, say
         canvas.setPageSize((width, height))
         canvas.bookmarkPage(title)
         canvas.addOutlineEntry(title, title)
@@ -62,41 +53,65 @@ class Page:
                 canvas.drawPath(self._path(mark.outline), stroke=0, fill=1)
             else:
                 write = {"left": canvas.drawString, "middle": canvas.drawCentredString, "right": canvas.drawRightString}
-                canvas.setFont(FONTS[mark.bold], mark.size)
-                write[mark.align](mark.at[0], -mark.at[1] - mark.size * CAPITAL_HEIGHT / 2, mark.text)
+                canvas.saveState()
+                canvas.translate(mark.at[0], -mark.at[1])
+                canvas.rotate(-mark.angle)
+                canvas.setFont(self.say.font(mark.bold), mark.size)
+                write[mark.align](0, -mark.size * CAPITAL_HEIGHT / 2, mark.text)
+                canvas.restoreState()
+
+    def across(self, x: float, width: float = 0.0) -> float:
+        """The left edge of something that lies `x` from the side at which reading starts."""
+        return self.width - x - width if self.say.right_to_left else x
+
+    def write(self, line: str, at: Point, size: float, fill: Shade = INK, bold: bool = False) -> None:
+        """A line that starts `at`, counted from the side at which reading starts."""
+        start = self.across(at[0]), at[1]
+        self.draw(
+            [Label(self.say.shaped(line), start, size, fill, bold, "right" if self.say.right_to_left else "left")]
+        )
 
     def cut_out(self, drawing: VectorArt, at: Point) -> None:
         """A thing with its origin `at`, and a line to cut along."""
         self.draw(placed(drawing.marks, at))
         self.line(drawing.outline + at)
 
-    def line(self, points: Array, dashed: bool = False) -> None:
-        self._canvas.setStrokeColorRGB(*_colour(PENCIL))
-        self._canvas.setLineWidth(0.15)
-        self._canvas.setDash([2, 1.5] if dashed else [])
+    def line(self, points: Array, dashed: bool = False, fold: bool = False) -> None:
+        """One to cut along, or a heavier dashed one to fold on."""
+        self._canvas.setStrokeColorRGB(*_colour(INK if fold else PENCIL))
+        self._canvas.setLineWidth(0.5 if fold else 0.15)
+        self._canvas.setDash([2, 1.5] if dashed or fold else [])
         self._canvas.drawPath(self._path(points), stroke=1, fill=0)
 
-    def text(self, markup: str, at: Point, width: float, size: float = 3.3) -> float:
-        """A paragraph from its top left corner. Returns where it ends."""
-        style = ParagraphStyle("", fontName=FONTS[False], fontSize=size, leading=1.42 * size, textColor=_colour(INK))
-        paragraph = Paragraph(markup, style)
-        bottom = at[1] + float(paragraph.wrap(width, self.height)[1])
-        paragraph.drawOn(self._canvas, at[0], -bottom)
-        return bottom
-
-    def upwards(self, marks: Iterable[Mark], at: Point) -> None:
-        """Marks turned to read from the bottom of the page to the top."""
-        self._canvas.saveState()
-        self._canvas.translate(at[0], -at[1])
-        self._canvas.rotate(90)
-        self.draw(marks)
-        self._canvas.restoreState()
+    def paragraph(self, paragraph: str, at: Point, width: float, size: float = 3.3) -> float:
+        """From its top corner, counted as for `write`. Returns where it ends."""
+        leading, y = (1.6 if self.say.right_to_left else 1.42) * size, at[1]
+        for line in self.say.lines(paragraph, size, width):
+            x = at[0]
+            for part, bold in line:
+                self.write(part, (x, y + 0.65 * size), size, bold=bold)
+                x += self.say.width(part, size, bold) + self.say.width(" ", size, bold)
+            y += leading
+        return y
 
     def banner(self, title: str, subtitle: str) -> None:
         middle = self.width / 2
-        self.draw([FilledShape(box(0, 0, self.width, 30, 4), NAVY)])
-        self.draw([Label(title, (middle, 11.5), 10.0, WHITE, bold=True), Label(subtitle, (middle, 22.5), 3.8, MIST)])
-        self.draw([*flower((17, 15), 16, GOLD, MIST), *flower((self.width - 17, 15), 16, MIST, GOLD)])
+        self.draw(
+            [Label(self.say(title), (middle, 8), 9.0, NAVY, True), Label(self.say(subtitle), (middle, 19), 3.8, INK)]
+        )
+        self.draw([*flower((10, 11), 16, GOLD, JEWELS[0]), *flower((self.width - 10, 11), 16, JEWELS[0], GOLD)])
+        jewels = enumerate(np.linspace(2, self.width - 2, 43).tolist())
+        self.draw(FilledShape(circle((x, 26.5), 1.8, 4), JEWELS[index % len(JEWELS)]) for index, x in jewels)
+
+    def ruler(self, at: Point, angle: float = 0.0) -> None:
+        """A scale to check the print with, from its top left corner."""
+        marks: list[Mark] = [FilledShape(box(0, 0, RULER, 0.2), INK)]
+        for tick in range(RULER + 1):
+            marks.append(FilledShape(box(tick - 0.08, 0, 0.16, 1.8 + (tick % 5 == 0) + (tick % 10 == 0)), INK))
+        marks += [Label(self.say.words.number(tick), (tick, 6), 2.5, INK) for tick in range(0, RULER + 1, 10)]
+        self.draw(
+            placed([*marks, Label(self.say(text.MILLIMETRES), (RULER + 4, 6), 2.5, INK, align="left")], at, angle)
+        )
 
     def _path(self, points: Array) -> object:
         path = self._canvas.beginPath()
@@ -107,12 +122,3 @@ class Page:
         if len(rest) > 1:
             path.close()
         return path
-
-
-def ruler() -> list[Mark]:
-    """A scale to check the print with, from its top left corner."""
-    marks: list[Mark] = [FilledShape(box(0, 0, RULER, 0.2), INK)]
-    for tick in range(RULER + 1):
-        marks.append(FilledShape(box(tick - 0.08, 0, 0.16, 1.8 + (tick % 5 == 0) + (tick % 10 == 0)), INK))
-    marks += [Label(str(tick), (tick, 6), 2.5, INK) for tick in range(0, RULER + 1, 10)]
-    return [*marks, Label("mm", (RULER + 4, 6), 2.5, INK, align="left")]

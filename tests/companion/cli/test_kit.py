@@ -6,9 +6,10 @@ from companion.cli import run
 
 def test_the_kit_is_written_for_the_paper_and_the_players(tmp_path):
     out = tmp_path / "new folder" / "kit.PDF"
-    assert run(["kit", str(out), "--paper", "Letter", "--players", "3"]) == 0
+    assert run(["kit", str(out), "--paper", "Letter", "--players", "3", "--language", "FA"]) == 0
     pdf = pypdfium2.PdfDocument(out)
-    assert len(pdf) == 12 and pdf[0].get_size() == pytest.approx((612, 792))
+    assert len(pdf) == 13 and pdf[0].get_size() == pytest.approx((612, 792))
+    assert pdf.get_metadata_value("Title").startswith("نه‌ردیفه")
 
 
 def test_a_file_that_is_no_pdf_is_left_alone(tmp_path, capsys):

@@ -5,23 +5,28 @@ Nothing here comes from the simulated table, so it checks the reader against a s
 
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pypdfium2
 
-from companion.kit.pdf import make_kit
+from companion.kit.pdf import PIECE_SHEETS, make_kit
 from vision.games.nine_row import measures as m
 from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
 from vision.reading import MARKER
 
 SCALE = 2.5  # pixels a millimetre on paper
-FIRST_BOARD, FACTORIES, CENTRE, PIECES = 2, -4, -3, -1  # pages
+FIRST_BOARD = 2  # pages
 
 
 @cache
 def document(paper):
-    return pypdfium2.PdfDocument(make_kit(paper))
+    """`paper` is "a4", "letter", either with a language as in "a4 fa", or the path of the first release's PDF."""
+    if isinstance(paper, Path):
+        return pypdfium2.PdfDocument(paper)
+    size, _, language = paper.partition(" ")
+    return pypdfium2.PdfDocument(make_kit(size, 4, language or "en"))
 
 
 @cache
@@ -43,15 +48,19 @@ def cut(paper, number, middle, size, disc=False):
 
 
 def cut_piece(paper, colour):
+    first_release, mirror = isinstance(paper, Path), -1 if str(paper).endswith(" fa") else 1
     if colour == MARKER:
-        return cut(paper, PIECES, (-85.5, 101.0), (m.PIECE, m.PIECE))
-    row, column = divmod([name for name, count in m.SUPPLY.items() for _ in range(count)].index(colour), 10)
-    return cut(paper, PIECES, (-85.5 + column * m.PIECE, -107.0 + row * m.PIECE), (m.PIECE, m.PIECE))
+        number, middle = (-1, (-85.5, 101.0)) if first_release else (-2, (-85.5 * mirror, 108.0))
+        return cut(paper, number, middle, (m.PIECE, m.PIECE))
+    sheets, top = ([m.COLOURS], -107.0) if first_release else (PIECE_SHEETS, -95.5)
+    number = next(number for number, colours in enumerate(sheets) if colour in colours)
+    row, column = divmod([name for name in sheets[number] for _ in range(m.SUPPLY[name])].index(colour), 10)
+    return cut(paper, number - len(sheets), (-85.5 + column * m.PIECE, top + row * m.PIECE), (m.PIECE, m.PIECE))
 
 
 @dataclass
 class Household:
-    paper: str = "a4"
+    paper: str | Path = "a4"
     tilt: float = 20.0
     distance: float = 900.0
     size: tuple = (2304, 1296)
@@ -118,9 +127,14 @@ class Household:
         return self.plane.pixels(project(whole, rectangle(*m.BOARD_SIZE) - np.array(m.BOARD_SIZE) / 2))
 
     def disc(self, x, y, colours=(), centre=False):
-        number, middle, radius = (
-            (CENTRE, (-13.5, 48.0), m.MAT_RADIUS) if centre else (FACTORIES, (-49.4, -55.0), m.FACTORY_RADIUS)
-        )
+        factories = -4 if isinstance(self.paper, Path) else -5
+        number, middle, radius = factories, (-49.4, -55.0), m.FACTORY_RADIUS
+        if centre:
+            number, middle, radius = (
+                factories + 1,
+                (13.5 if str(self.paper).endswith(" fa") else -13.5, 48.0),
+                m.MAT_RADIUS,
+            )
         art = cut(self.paper, number, middle, (2 * radius, 2 * radius), disc=True)
         self.lay(self._inked(art, self.grey), rigid(x, y, 0, self.print_scale))
         for index, colour in enumerate(colours):

@@ -9,6 +9,7 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.nine_row import measures as m
 from vision.geometry.plane import project, rigid
+from vision.palette import Shade
 from vision.reading import MARKER
 from vision.render.box import Lying, PlacedSolid, Print, Solid
 from vision.render.nine_row import artwork
@@ -20,8 +21,9 @@ KINDS = ("paper", "card", "counter", "tile")  # cut-outs, cut-outs glued to card
 
 
 @cache
-def _sheet(seat: int | None) -> Picture:
-    return rasterise(artwork.lines_sheet() if seat is None else artwork.window_sheet(seat), PRINT_SCALE)
+def _sheet(seat: int | None, ground: Shade) -> Picture:
+    drawing = artwork.lines_sheet(ground=ground) if seat is None else artwork.window_sheet(seat, ground=ground)
+    return rasterise(drawing, PRINT_SCALE)
 
 
 @cache
@@ -45,6 +47,7 @@ class NineRowBox:
         shades: Mapping[str, Sequence[float]] | None = None,
     ) -> None:
         self._seed = int(rng.integers(1 << 31))
+        self._ground = artwork.BOARD_GROUND if self._seed % 3 else m.GROUND  # the first release printed the darker
         chosen = KINDS[rng.choice(len(KINDS), p=(0.3, 0.15, 0.25, 0.3))]
         self.kind = kind or chosen
         self._paper = rng.uniform(228, 250) + rng.uniform(-7, 5) * np.array([1.0, 0.2, -0.6])
@@ -112,7 +115,7 @@ class NineRowBox:
 
     def _half(self, seat: int | None) -> Print:
         if seat not in self._sheets:
-            self._sheets[seat] = Print(self._printed(_sheet(seat), self._grey), m.SHEET_SIZE)
+            self._sheets[seat] = Print(self._printed(_sheet(seat, self._ground), self._grey), m.SHEET_SIZE)
         return self._sheets[seat]
 
     def _printed(self, art: Picture, grey: bool = False) -> Picture:

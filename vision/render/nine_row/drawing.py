@@ -30,6 +30,7 @@ class Label:
     fill: Shade
     bold: bool = False
     align: Literal["left", "middle", "right"] = "middle"
+    angle: float = 0.0  # degrees clockwise, about `at`
 
 
 Mark: TypeAlias = FilledShape | Label
@@ -75,12 +76,12 @@ def square(at: Point, side: float, rounding: float = 0.0) -> Array:
 
 
 def placed(marks: Iterable[Mark], at: Point, angle: float = 0.0, scale: float = 1.0) -> list[Mark]:
-    """The marks moved so that their origin lies `at`. Labels stay upright."""
+    """The marks moved so that their origin lies `at`. Labels turn with them."""
     move = rigid(*at, angle, scale)
     return [
         FilledShape(project(move, mark.outline), mark.fill)
         if isinstance(mark, FilledShape)
-        else replace(mark, at=tuple(project(move, [mark.at])[0]), size=mark.size * scale)
+        else replace(mark, at=tuple(project(move, [mark.at])[0]), size=mark.size * scale, angle=mark.angle + angle)
         for mark in marks
     ]
 
@@ -101,6 +102,15 @@ def _font(bold: bool, pixels: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(font_file(bold), max(pixels, 1))
 
 
+def _write(image: Image.Image, label: Label, at: Array, scale: float) -> None:
+    font = _font(label.bold, round(label.size * scale))
+    reach = round(font.getlength(label.text) + font.size)
+    mask = Image.new("L", (2 * reach, 2 * reach))
+    base = reach, reach + label.size * scale * CAPITAL_HEIGHT / 2
+    ImageDraw.Draw(mask).text(base, label.text, fill=255, font=font, anchor=label.align[0] + "s")
+    image.paste((*label.fill, 255), (round(at[0]) - reach, round(at[1]) - reach), mask.rotate(-label.angle))
+
+
 def rasterise(drawing: VectorArt, scale: float) -> Picture:
     """BGRA at `scale` pixels a millimetre, clear outside the paper."""
     finer = 3
@@ -112,7 +122,5 @@ def rasterise(drawing: VectorArt, scale: float) -> Picture:
         if isinstance(mark, FilledShape):
             pen.polygon(((mark.outline - drawing.corner) * stretch).ravel().tolist(), fill=mark.fill)
         else:
-            x, y = (np.array(mark.at) + np.array([0, mark.size * CAPITAL_HEIGHT / 2]) - drawing.corner) * stretch
-            font = _font(mark.bold, round(mark.size * scale * finer))
-            pen.text((x, y), mark.text, fill=mark.fill, font=font, anchor=mark.align[0] + "s")
+            _write(image, mark, (np.array(mark.at) - drawing.corner) * stretch, scale * finer)
     return np.dstack([np.asarray(band.reduce(finer)) for band in map(image.getchannel, "BGRA")])
