@@ -1,6 +1,7 @@
-"""Print the manual's table of camera heights, from the sizes of the components and each module's field of view."""
+"""Print docs/mount.md's tables of camera heights, from the sizes of the components and each module's field of view."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ from vision.render.table import SimulatedTable
 SEEDS = range(20)
 ROOMY = 75  # the percentile of the simulated tables that must fit
 MARGINAL = 1.2  # pixels a millimetre; any tilt takes the far side of the table below the readers' limit
+ROOM = 100.0  # millimetres from the factories to a board: this gives the 1.07 m that real photos of four players show
+
+Size = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -35,8 +39,17 @@ CAMERAS = (
 )
 
 
-def width_in_view(game: str, players: int, size: tuple[int, int]) -> float:
-    """The millimetres that a picture of this shape must span."""
+def one_to_a_side(game: str, players: int, size: Size) -> float:
+    """The millimetres that a picture of this shape must span. The first two players face each other along it."""
+    table = SimulatedTable(game, players, GAMES[game].factory_count(players), 0, size)
+    width, depth = table.box.board_size
+    far = max(table.ring + ROOM, width / 2 * (players > 2)) + depth  # from the middle to a board's outer edge
+    across = sum(far if players >= seat else max(table.ring, width / 2) for seat in (3, 4))
+    return max(2 * far + 2 * VIEW_MARGIN, (across + 2 * VIEW_MARGIN) * size[0] / size[1])
+
+
+def drawn_close(game: str, players: int, size: Size) -> float:
+    """The same, with the boards close to the factories and laid out to suit the picture."""
     widths = []
     for seed in SEEDS:
         table = SimulatedTable(game, players, GAMES[game].factory_count(players), seed, size)
@@ -46,16 +59,23 @@ def width_in_view(game: str, players: int, size: tuple[int, int]) -> float:
     return float(np.percentile(widths, ROOMY))
 
 
-def entry(game: str, players: int, camera: CameraModule) -> str:
-    centimetres = 5 * math.ceil(width_in_view(game, players, camera.size) / camera.spread / 50)
+def entry(width: float, camera: CameraModule) -> str:
+    centimetres = 5 * math.ceil(width / camera.spread / 50)
     resolution = round(camera.size[0] / (10 * centimetres * camera.spread), 1)
     text = f"{centimetres} ({resolution})"
     return f"**{text}**" if resolution < MARGINAL else text
 
 
-if __name__ == "__main__":
+def print_table(width_in_view: Callable[[str, int, Size], float]) -> None:
     print("| Game | Players |", " | ".join(camera.name for camera in CAMERAS), "|")
     print("|---" * (2 + len(CAMERAS)) + "|")
     for game in ("classic", "sintra", "nine-row"):
         for players in (2, 3, 4):
-            print(f"| `{game}` | {players} |", " | ".join(entry(game, players, camera) for camera in CAMERAS), "|")
+            entries = (entry(width_in_view(game, players, camera.size), camera) for camera in CAMERAS)
+            print(f"| `{game}` | {players} |", " | ".join(entries), "|")
+
+
+if __name__ == "__main__":
+    print_table(one_to_a_side)
+    print()
+    print_table(drawn_close)

@@ -15,7 +15,8 @@ from ui.bidi import drawn
 from vision.render.nine_row.artwork import ENGLISH, Wording
 from vision.render.nine_row.drawing import font_file
 
-PERSIAN_NUMERALS = 9.0  # millimetres. Persian digits are slighter, and the camera goes by a row number's ink
+# Millimetres. Persian digits are slighter, and the camera needs each row's number to have about as much ink.
+PERSIAN_NUMERALS, PERSIAN_ONE = 9.0, 0.6
 
 Stretches = list[tuple[str, bool]]  # a line's text in reading order, each part with whether it is bold
 
@@ -76,6 +77,7 @@ class Lettering:
             seats=tuple(map(self.shaped, self.seats)),
             digits=self.words.digits,
             numeral_size=PERSIAN_NUMERALS if self.right_to_left else ENGLISH.numeral_size,
+            thicker_one=PERSIAN_ONE * self.right_to_left,
         )
 
 

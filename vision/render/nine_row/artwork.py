@@ -35,6 +35,7 @@ class Wording:
     seats: tuple[str, ...] = tuple(SEATS)
     digits: Callable[[str], str] = str
     numeral_size: float = 7.0  # a row's number must have ink enough for the camera to miss it under a white piece
+    thicker_one: float = 0.0  # millimetres, where the digit 1 is a bare stroke
 
 
 ENGLISH = Wording()
@@ -109,7 +110,8 @@ def lines_sheet(words: Wording = ENGLISH, ground: Shade = BOARD_GROUND) -> Vecto
         x, y = m.cell_middle("lines", row, -1)
         last = row == m.ROWS - 1  # a marker crowds it
         (across, down), size = ((9.0, 0.0), 0.63 * words.numeral_size) if last else (m.NUMERAL, words.numeral_size)
-        marks.append(Label(words.digits(str(row + 1)), (x + across, y + down), size, NAVY, bold=True))
+        for aside in (-words.thicker_one / 2, words.thicker_one / 2) if words.thicker_one and not row else (0.0,):
+            marks.append(Label(words.digits(str(row + 1)), (x + across + aside, y + down), size, NAVY, bold=True))
         marks.append(FilledShape(circle((m.SHEET_SIZE[0] - 3.6, y), 2.0, 3, 90), JEWELS[row % len(JEWELS)]))
     marks += [FilledShape(circle(place, 1.1, 4), mixed(ground, WHITE, 0.3)) for place in m.GLASS_PLACES]
     # On the ground itself, lettering dark enough to read could pass for a piece. So it runs along the slanting edge.
