@@ -279,6 +279,7 @@ class TeachColours:
 @dataclass(frozen=True)
 class ChangeSettings:
     changes: Mapping[str, object] = field(default_factory=dict)  # by the names of the fields of Settings
+    save: bool = True  # False: for this run only
 
 
 @dataclass(frozen=True)

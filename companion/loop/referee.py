@@ -253,7 +253,7 @@ class Referee:
             case TeachColours():
                 self.taught(PaletteError("There is no picture to learn the colours from.", "no-board"))
             case ChangeSettings():
-                self._change_settings(dict(command.changes))
+                self._change_settings(dict(command.changes), command.save)
             case Dismiss():
                 self._publish(notices=tuple(notice for notice in status.notices if notice.code != command.code))
             case RenewLinks():
@@ -290,9 +290,9 @@ class Referee:
             except CompanionError as error:
                 self.notify(Notice(About.SETTINGS, str(error)))
 
-    def _change_settings(self, changes: dict[str, Any]) -> None:
+    def _change_settings(self, changes: dict[str, Any], save: bool) -> None:
         self._publish(settings=replace(self.status.settings, **changes))  # they hold for now, even if not saved
-        if self._journal:
+        if self._journal and save:
             SettingsFile(settings_path(self._journal.folder)).change(**changes)
 
     # Writing, then showing

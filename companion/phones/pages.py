@@ -13,7 +13,7 @@ from companion.phones.limits import Allowance
 from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.context import Context, GamePlan, Session, Visitor
 from companion.presenter.pages.names import LONGEST_NAME, typed
-from companion.presenter.pages.phones import PHONE, phone_camera
+from companion.presenter.pages.phones import PHONE, phone_camera, start_filming
 from companion.presenter.presenter import Presenter
 from companion.rules import PLAYERS
 from ui.commands import Command
@@ -119,8 +119,8 @@ class OpenPages:
                     return None
                 del self._pages[asleep.id]
             page = OpenPage(self._desk, role, self._plan, asked)
-            resumes = role == "player" and self._filming is None and self._desk.status.settings.camera == PHONE
-            page.visitor.filming = resumes and bool(asked.get("filming"))
+            if role == "player" and asked.get("filming") and self._desk.status.cameras and not self._filming:
+                start_filming(self._desk, page.visitor)  # the table has restarted under it
         page.hang_up()
         page.line = asyncio.Event()
         page.visitor.language = language_of(asked, page.visitor.language)
@@ -153,3 +153,4 @@ class OpenPages:
             page.moved = new_secret if page.visitor.renewing else ""
             page.hang_up()
         self._pages.clear()
+        self._filming = None

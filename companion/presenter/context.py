@@ -36,6 +36,7 @@ class Visitor:
     name: str = ""
     game: object = None  # the one in which they were last seen to sit there
     filming: bool = False
+    aiming: bool = False  # while filming, it shows its picture and not the boards
     camera_before: str = ""  # the camera from which this phone took over
     renewing: bool = False  # they have asked for new links, so are not shut out by them
 

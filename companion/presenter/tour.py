@@ -150,7 +150,7 @@ def _by_hand(status: Status, history: History, final: History) -> Iterator[Stop]
 def _with_phones(status: Status, history: History) -> Iterator[Stop]:
     sheet = History(replace(history.started, keeping=Keeping.PAD, seats=()))
     blank = replace(status, history=sheet, watching=False)
-    yield "pad", _look(blank, "wall-0-0", "wall-2")
+    yield "pad", _look(blank, *["wall-0-0", "wall-2-3"] * (not history.game.chooses_columns))
     yield "final-scores", _look(blank, "totals", "digit-4", "digit-2")
     links = PhoneLinks(
         *(f"http://192.168.1.20:8420/{secret}/" for secret in ("a-players-link-like-it", "a-watchers-link-like-it"))

@@ -35,7 +35,9 @@ def _square(inset: float, height: float, fill: str, more: str = "") -> str:
 def _symbols() -> str:
     """Each piece, and each space on which one is printed, one unit wide."""
     rim = f' stroke="{_hex(theme.SPACE)}" stroke-width=".03"'
-    drawn = {"space": _square(0.06, 0.88, _hex(theme.SPACE)), "piece-pawn": _shapes(pieces.PAWN, _hex(theme.INK), 0.28)}
+    pawn = _shapes(pieces.PAWN, _hex(theme.INK), 0.28)
+    halo = f'<g stroke="{_hex(theme.BOARD)}" stroke-width=".09" stroke-linejoin="round">{pawn}</g>'
+    drawn = {"space": _square(0.06, 0.88, _hex(theme.SPACE)), "piece-pawn": halo + pawn}
     for name, (colour, symbol, ink) in (theme.PIECES | {"tile": theme.UNKNOWN_PIECE}).items():
         shapes, holes = pieces.SYMBOLS[symbol]
         piece = _square(0.03, 0.94, _hex(colour, share=0.42)) + _square(0.06, 0.85, _hex(colour))

@@ -41,6 +41,8 @@ def home(c: Context) -> View:
         return alerts.flag(c, status.flag, to_moves, to_menu)
     if status.question:
         return alerts.question(c, status.question, to_moves, to_menu)
+    if (visitor := c.visitor) and visitor.filming and visitor.aiming and status.watching and not c.history.over:
+        return aiming(c, c.button("scores", w("Boards"), partial(setattr, visitor, "aiming", False)))
     c.on_undo = partial(_undo, c)
     undo = c.button("undo", w("Undo"), c.on_undo, enabled=c.history.entries)
     if status.tally:

@@ -62,7 +62,7 @@ def menu(c: Context) -> View:
         choices.append(item("scores", w("Scores so far"), ScoresSoFar()))
     if c.visitor and c.visitor.filming:
         choices.insert(6, c.button("stop-filming", w("Stop filming"), partial(stop_filming, c), c.home))
-    elif c.visitor and status.cameras:
+    elif c.visitor and status.cameras and (history is None or history.by_moves):
         choices.insert(6, item("phone-camera", w("Use as camera"), phone_camera))
     if history and playing and not history.by_moves:
         choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))

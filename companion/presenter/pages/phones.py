@@ -5,8 +5,8 @@ from functools import lru_cache, partial
 from pathlib import PurePath
 
 from companion.loop.commands import ChangeSettings, RenewLinks, Watch
-from companion.loop.status import About
-from companion.presenter.context import Context, Pager
+from companion.loop.status import About, Desk
+from companion.presenter.context import Context, Pager, Visitor
 from companion.presenter.words import Words
 from hardware.addresses import without_secrets
 from ui.model import Button, Invitation, Line, Prompt, Row, Rows, View
@@ -123,10 +123,7 @@ def phone_camera(c: Context) -> View | None:
         return c.view("camera-warning", w("Use as camera"), body, c.back_button(), go_on)
 
     def start() -> None:
-        if c.status.settings.camera != PHONE:
-            visitor.camera_before = c.status.settings.camera
-        visitor.filming = True
-        c.submit(ChangeSettings({"camera": PHONE}))
+        start_filming(c.desk, visitor)
         c.submit(Watch())
         c.home()
 
@@ -140,10 +137,18 @@ def phone_camera(c: Context) -> View | None:
     return c.view("phone-camera", w("Use as camera"), body, c.back_button(), film)
 
 
+def start_filming(desk: Desk, visitor: Visitor) -> None:
+    """For this run only: the phone may not be there next time."""
+    if desk.status.settings.camera != PHONE:
+        visitor.camera_before = desk.status.settings.camera
+    visitor.filming = visitor.aiming = True
+    desk.submit(ChangeSettings({"camera": PHONE}, save=False))
+
+
 def stop_filming(c: Context) -> None:
     """The camera that this phone took over from comes back."""
     if visitor := c.visitor:
         visitor.filming = False
         if visitor.camera_before:
-            c.submit(ChangeSettings({"camera": visitor.camera_before}))
+            c.submit(ChangeSettings({"camera": visitor.camera_before}, save=False))
             visitor.camera_before = ""

@@ -38,7 +38,7 @@ def _camera(c: Context) -> list[Button]:
 
 def photos(c: Context, undo: Button, to_menu: Button) -> View:
     """`undo` is the game's own, which serves for what is no photo: an end by hand, or final scores."""
-    w, sheet = c.w, _sheet(c)
+    w, sheet, c.first = c.w, _sheet(c), "menu"
     if takes_photos(c.history):
         c.on_undo = partial(amend, c, None)
         undo = c.button("undo", w("Undo"), c.on_undo, enabled=sheet.rounds)
@@ -169,7 +169,7 @@ def _question(c: Context, sheet: Sheet, doubt: Doubt, *actions: Button) -> View:
         amend(c, lambda tally: tally.answer(doubt.key, choice))
         c.home()
 
-    c.key = doubt.key
+    c.key, c.first = doubt.key, "answer-0"
     choices = [
         c.button(f"answer-{number}", label, partial(answer, c, number), tone="plain" if number else "primary")
         for number, label in enumerate(answer_words(w, sheet, doubt))

@@ -10,9 +10,12 @@ from http.client import HTTPSConnection
 from random import Random
 from urllib.parse import urlsplit
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image
 
+from companion.cli.table import say_code
 from companion.history import Keeping
 from companion.loop.commands import ChangeSettings, NewGame
 from companion.loop.status import About
@@ -20,9 +23,12 @@ from companion.phones import limits
 from companion.phones.certificate import secure_context
 from companion.phones.keys import stored_secrets
 from companion.phones.network import best_address
+from companion.presenter.pages.phones import qr_modules
 from companion.settings import SettingsFile, settings_path
 from tests.companion.loop.by_hand import next_command
 from tests.companion.phones.served import PATIENCE, WirePage, ask, until
+from ui.model import Header, Invitation, View
+from ui.window import save_picture
 
 ROUTES = ("", "main.js", "words", "views", "picture", "command", "frame", "photo")
 
@@ -161,7 +167,7 @@ def test_uploads_past_their_limits_are_refused_before_they_are_sent(table):
         assert json.load(page.post("photo", photo, "application/octet-stream"))["code"] == code
 
 
-def test_only_the_last_phone_to_offer_is_the_camera(serve):
+def test_only_the_last_phone_to_offer_is_the_camera_and_it_goes_on_after_a_restart(serve):
     served = serve()
     first, second = (WirePage(served.url, secure=1, open="camera") for _ in range(2))
     assert first.post("frame", picture((640, 480)), "image/jpeg").status == 409
@@ -172,6 +178,11 @@ def test_only_the_last_phone_to_offer_is_the_camera(serve):
     second.tap("film", "aiming")
     first.wait(lambda view: not view["own"].get("filming"))
     assert first.post("frame", picture((640, 480)), "image/jpeg").status == 409
+    served.close()
+    served.start()
+    assert SettingsFile(settings_path(served.folder)).load().camera == "auto"
+    second = WirePage(served.url, page=second.view["page"], filming=1)
+    until(lambda: served.status.settings.camera == "phone")
     second.tap("stop-filming")
     until(lambda: served.status.settings.camera == "none")
 
@@ -248,3 +259,15 @@ def test_play_with_no_camera_and_no_screen_prints_the_code_and_the_links(tmp_pat
     assert not SettingsFile(settings_path(tmp_path)).load().phones
     refused = subprocess.run([*command, "99999"], capture_output=True, text=True, check=False)
     assert refused.returncode == 2 and "a port from 0 to 65535" in refused.stderr
+
+
+def test_the_codes_on_the_screen_and_in_the_terminal_scan_as_the_link(tmp_path, capfd):
+    url = "http://192.168.1.20:8420/Zm9vYmFyYmF6cXV4MTIzNA/"
+    view = View("phones", Header(""), Invitation("", "", url, qr_modules(url)))
+    save_picture(view, (800, 480), tmp_path / "screen.png")
+    capfd.readouterr()
+    say_code(url)
+    lines = capfd.readouterr().err.splitlines()
+    light = np.array([[block in lit for block in line] for line in lines for lit in ("█▀", "█▄")], np.uint8)
+    pictures = cv2.imread(str(tmp_path / "screen.png")), 255 * np.kron(light, np.ones((8, 8), np.uint8))
+    assert [cv2.QRCodeDetector().detectAndDecode(picture)[0] for picture in pictures] == [url, url]

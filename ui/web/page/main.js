@@ -81,6 +81,7 @@ function bar() {
     "div",
     { class: "bar", "data-seat": view.own?.seat },
     view.own && button(view.own.button),
+    filming.on && view.body.type !== "Aim" && html("div", { "data-kept": "thumbnail" }),
     html("span", { class: `lamp ${lamp_tone}` }, lamp),
     html("button", { type: "button", class: "key plain", lang: other, "data-language": other }, page.languages[other]),
   );
@@ -114,10 +115,9 @@ function show() {
     html("main", { class: body.type }, BODIES[body.type](body)),
     html("nav", { "aria-label": word("actions"), hidden: !actions.length }, actions.map((action) => button(action))),
   ]);
-  const finder = root.querySelector("[data-kept=picture]");
+  const finder = root.querySelector("[data-kept=picture], [data-kept=thumbnail]");
   const picture = filming.on ? filming.video : preview.image;
   if (finder && finder.firstChild !== picture) finder.replaceChildren(picture);
-  if (!finder && filming.on && filming.video.parentNode !== document.body) document.body.append(filming.video);
 }
 
 // Another page has come up.
