@@ -118,7 +118,7 @@ class Window:
 
 def save_picture(view: View, size: tuple[int, int], path: Path) -> Any:
     """Draw a view into a PNG file, with no display. Returns the screen that was drawn."""
-    open_window(Display(offscreen=True))
+    open_window(Display((800, 480), offscreen=True))
     from kivy.clock import Clock
     from kivy.lang import Builder
     from PIL import Image

@@ -32,8 +32,8 @@ def home(c: Context) -> View:
         go_on = c.button("resume", w("Go on"), partial(c.submit, Pause(False)), tone="primary")
         text = w("The clocks are stopped and the camera is not watching.")
         return c.view("pause", w("Pause"), Prompt(w("Paused"), text, tone="warning"), go_on, to_menu)
-    if status.history is None and c.visitor and not (c.visitor.filming or status.camera is Camera.RUNNING):
-        return ways(c, to_menu)
+    if status.history is None and c.visitor:
+        return (aiming if c.visitor.filming or status.camera is Camera.RUNNING else ways)(c, to_menu)
     if status.history is None:
         return NewGamePage().show(c, to_menu) if c.by_hand else aiming(c, to_menu)
     to_moves = c.button("moves", w("Moves"), lambda: c.open(MoveList()))
