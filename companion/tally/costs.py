@@ -23,6 +23,7 @@ NEW_PLAYER = 10.0
 JOINED_LATE = 8.0  # for each player, if the first photos have tiles on the walls
 ALONE = 12.0  # only one player's board is ever photographed
 RETAKE, RETAKEN_ROW = 2.0, 5.0  # a board again in the same round, and at most this for each row that differs
+TWIN = 4.0  # two players whose boards look the same
 MISSING, WAITING = 10.0, 3.0  # a board left out of a round, and the last round being short of boards
 MISSED_ROUND = 14.0
 OUT_OF_ORDER = 3.0  # players who have changed places round the table

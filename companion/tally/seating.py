@@ -163,10 +163,12 @@ class SeatingSearch:
         sights = [sight_in(self._photos, slots[player]) for slots in seating.rounds]
         if sights[-1]:
             return _again(self._rules, sights[-1], sight)
+        beside = (other for slot in seating.rounds[-1] if (other := sight_in(self._photos, slot)))
+        twin = costs.TWIN * any(_again(self._rules, other, sight) < costs.RETAKE + costs.MARGIN for other in beside)
         if earlier := next(filter(None, reversed(sights)), None):
-            return _a_round_later(self._rules, earlier, sight)
+            return twin + _a_round_later(self._rules, earlier, sight)
         others = [other for slot in seating.rounds[0] if (other := sight_in(self._photos, slot))]
         tiles = _wall_tiles(self._rules, sight)
         if len(sights) > 1 or not others or any(_wall_tiles(self._rules, other) for other in others):
             tiles = min(tiles, costs.JOINED_LATE)
-        return tiles + costs.NEW_PLAYER + costs.MISSING * (len(sights) - 1) * (not self._players)
+        return twin + tiles + costs.NEW_PLAYER + costs.MISSING * (len(sights) - 1) * (not self._players)

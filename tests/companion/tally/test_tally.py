@@ -147,6 +147,12 @@ def test_photos_of_tiled_walls_and_repeated_ones_are_no_rounds():
     assert said(tally) == []
 
 
+@pytest.mark.parametrize("singly", [False, True])
+def test_taking_every_photo_twice_makes_no_more_players(singly):
+    tally = tally_of(*(photo for photo in photographed("classic", 2, 1, singly) for _ in range(2)))
+    assert (scores_of(tally.sheet), said(tally)) == (truth("classic", 2, 1), [])
+
+
 def test_a_correction_stands_against_any_photo():
     tally = tally_of([ANN_1, BO_1]).correct(0, 1, ("floor", 0, 0), "red").correct(0, 0, ("lines", 0, 0), "")
     assert scores(tally) == [(0, 0)]

@@ -1,9 +1,12 @@
 """The score cube, on one board whose place is known."""
 
+import json
+
 import cv2
 import numpy as np
 import pytest
 
+from companion import cli
 from training.photography import PaintedPhoto
 from vision.games.classic import measures as m
 from vision.games.classic.board import ClassicBoard, Sides
@@ -75,3 +78,10 @@ def test_a_board_follows_its_cube_though_no_tile_has_moved():
         board.read(photo(view(), *solids), view())
         seen.append(board.cube)
     assert seen == [4, 4, None, 5]
+
+
+@pytest.mark.parametrize("name", ["photos/table-low", "wild/product-board"])
+def test_read_gives_the_cubes_of_a_real_photo(shared, tmp_path, capsys, name):
+    assert cli.run(["read", str(shared / f"{name}.jpg"), "--json", "--data-dir", str(tmp_path)]) == 0
+    found, labelled = (json.loads(text) for text in (capsys.readouterr().out, (shared / f"{name}.json").read_text()))
+    assert {board["cube"] for board in found["boards"]} == {board["cube"] for board in labelled["boards"]}
