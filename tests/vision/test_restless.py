@@ -239,6 +239,7 @@ def test_a_board_that_is_being_pulled_aside_is_no_new_player(evening, bare):
     for seat in table.seats:
         seat.hide()
     pulled = evening.table.draw(replace(scene, boards=changed(scene.boards, 0, push=Push(110, 0))))
-    assert len(boards := table.find_boards(pulled)) == 2
+    boards = table.find_boards(pulled)
+    assert len(boards) == 2
     table.update(pulled, boards, 1.0)
     assert len(table.seats) == 2

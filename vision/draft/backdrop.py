@@ -23,7 +23,9 @@ SETTLING = 0.02  # a second: how fast a light that stays becomes the usual one
 
 LEAST_AREA_MM = 3500.0  # less than a hand
 STAYS_SECONDS = 5.0  # what has lain still for longer is taken for part of the table: a drink, a patch of light
+STILL_SHARE = 0.85  # of its pixels
 GHOST = 0.8  # an outline that is fainter than this against the ground's is of something that has gone
+PROVEN_SECONDS = 6.0  # ground that has looked the same for this long holds no arm, so nothing can have gone from it
 MOST_SHARE = 0.6  # when more than this differs, it is another lamp or another cloth
 _WIDE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 35 mm: wider than a piece, narrower than a wrist
 _NEAR = np.ones((3, 3), np.uint8)
@@ -66,27 +68,45 @@ class Backdrop:
         self._ground: Array | None = None  # the table with no arm and no shadow
         self._arms: Array = np.zeros(self._size[::-1], bool)
         self._light: Array = np.zeros(self._size[::-1], np.float32)
+        self._former: Array = np.zeros((*self._size[::-1], 3), np.float32)  # the ground before its last change
+        self._proven_at: Array = np.zeros(self._size[::-1])  # when each pixel of the ground will have proved itself
+        self._stirred_at: Array = np.zeros(self._size[::-1])  # when each pixel of an arm last changed
         self._last: Array | None = None
-        self._since = self._time = 0.0
+        self._time = 0.0
 
     def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         view = log_view(picture, self.table, self._corner, self._size, white)
-        ground = self._first_ground(view) if self._ground is None else self._ground
+        if (ground := self._ground) is None:
+            ground = self._first_ground(view)
+            self._former[:], self._proven_at[:] = ground, time + PROVEN_SECONDS
         light, odd = compare(view, ground)
-        arms = self._reaching(odd, view, ground)
-        plain = 1 - cv2.dilate(np.maximum(odd, arms.astype(np.uint8)), _NEAR).astype(np.float32)
+        proven = self._proven_at <= time
+        wide = self._reaching(odd, view, ground, proven)
+        plain = 1 - cv2.dilate(np.maximum(odd, wide.astype(np.uint8)), _NEAR).astype(np.float32)
         self._light = self._spread(light, plain)
-        if arms.any():
-            resting = self._last is not None and self._arms.any() and compare(view, self._last)[1][arms].mean() < 0.08
-            if not resting:
-                self._since = time
-            if arms.mean() > MOST_SHARE or (resting and (settled or time >= self._since + STAYS_SECONDS)):
-                arms = np.zeros_like(arms)
+        staying = self._staying(wide, view, time, settled)
+        arms = wide & ~staying if wide.mean() <= MOST_SHARE else np.zeros_like(wide)
+        changed = (odd > 0) & ~arms
+        self._former[changed & proven] = ground[changed & proven]
+        self._proven_at[changed] = time + PROVEN_SECONDS
+        self._proven_at[staying] = np.inf  # it may yet go
         settling = SETTLING * min(abs(time - self._time), 2.0)
         unshaded = view - (self._light - self._light.clip(-settling, settling))[..., None]
         near_arms = cv2.dilate(arms.astype(np.uint8), _WIDE) > 0
         self._ground = np.where(near_arms[..., None], ground, unshaded)
         self._arms, self._last, self._time = arms, view, time
+
+    def _staying(self, arms: Array, view: Array, time: float, settled: bool) -> Array:
+        """Those of the arms that have lain still for too long to be one."""
+        staying = np.zeros_like(arms)
+        if self._last is None or not arms.any():
+            return staying
+        self._stirred_at[~self._arms | (compare(view, self._last)[1] > 0)] = time
+        still = self._stirred_at < time if settled else self._stirred_at <= time - STAYS_SECONDS
+        count, labels = cv2.connectedComponents(arms.astype(np.uint8))
+        for own in (labels == label for label in range(1, count)):
+            staying |= own & (still[own].mean() > STILL_SHARE)
+        return staying
 
     def _first_ground(self, view: Array) -> Array:
         earlier, self._earlier = self._earlier, None
@@ -104,12 +124,15 @@ class Backdrop:
             spread = (cv2.blur(light * plain, (span, span)) + doubt * spread) / (cv2.blur(plain, (span, span)) + doubt)
         return spread
 
-    @staticmethod
-    def _reaching(odd: Picture, view: Array, ground: Array) -> Array:
-        """Where arms are. The place from which one has gone differs too, but its outline is in the ground."""
+    def _reaching(self, odd: Picture, view: Array, ground: Array, proven: Array) -> Array:
+        """Where arms are. The place from which one has gone differs too, but its outline is in the ground.
+
+        A bold cloth has stronger outlines than any arm, so that is asked only where the ground could hold one.
+        """
         arms = np.zeros(odd.shape, bool)
         if cv2.countNonZero(odd) < LEAST_AREA_MM * SCALE**2 / 2:
             return arms
+        odd = odd & compare(view, self._former)[1]  # what looks as it did before is the table again
         whole = cv2.morphologyEx(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _NEAR), cv2.MORPH_OPEN, _WIDE)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(whole)
         for label in range(1, count):
@@ -119,7 +142,7 @@ class Backdrop:
                 own = (labels == label).astype(np.uint8)
                 outline = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, _NEAR) > 0
                 now, before = (_coarse_edges(each)[outline].sum() for each in (view, ground))
-                arms |= (own > 0) & (now > GHOST * before)
+                arms |= (own > 0) & (now > GHOST * before or proven[own > 0].mean() > 0.5)
         return arms
 
     def under_arm(self, points: Array) -> Array:

@@ -1,0 +1,51 @@
+"""Arms over the middle of the table, told from the cloth."""
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.draft.backdrop import Backdrop
+from vision.geometry.plane import Plane
+from vision.motion.steady import SteadyPicture
+
+MIDDLE = np.array([(150.0, 250.0)])
+PLAIN = np.full((500, 500, 3), (150, 170, 160), np.uint8)
+STRIPED = np.where((np.arange(500) // 25 % 2)[:, None, None], (30, 10, 80), np.full_like(PLAIN, 220)).astype(np.uint8)
+
+
+def with_arm(cloth):
+    return cv2.line(cloth.copy(), (0, 210), (330, 290), (70, 90, 130), 80)
+
+
+def arms_seen(*looks):
+    backdrop, seen = Backdrop(Plane(np.eye(3), np.zeros(3)), (0, 0), (500, 500)), []
+    for time, picture in looks:
+        backdrop.look(SteadyPicture.of(picture), np.full(3, 230.0), time, False)
+        seen.append(bool(backdrop.under_arm(MIDDLE)[0]))
+    return seen
+
+
+@pytest.mark.parametrize("cloth", [PLAIN, STRIPED], ids=["plain", "striped"])
+def test_an_arm_is_seen_while_it_is_there_and_no_longer(cloth):
+    assert arms_seen((0, cloth), (10, with_arm(cloth)), (11, cloth)) == [False, True, False]
+
+
+def test_an_arm_that_was_there_from_the_start_leaves_no_ghost():
+    assert arms_seen((0, with_arm(PLAIN)), (1, PLAIN)) == [False, False]
+
+
+def test_nor_does_one_that_rested_for_so_long_that_it_passed_for_the_table():
+    arm = with_arm(PLAIN)
+    assert arms_seen((0, PLAIN), (10, arm), (16, arm), (60, PLAIN)) == [False, True, False, False]
+
+
+def test_an_arm_that_passed_for_a_bold_cloth_leaves_no_ghost_on_it():
+    assert arms_seen((0, STRIPED), (1, with_arm(STRIPED)), (2, STRIPED))[-1] is False
+
+
+def test_what_lies_still_joins_the_table_while_an_arm_moves_elsewhere():
+    looks = [
+        (10 + step, cv2.line(with_arm(PLAIN), (500, 40), (300, 40 + 60 * (step % 2)), (40, 40, 140), 70))
+        for step in range(7)
+    ]
+    assert arms_seen((0, PLAIN), *looks) == [False, *[True] * 5, False, False]
