@@ -11,6 +11,7 @@ IDLE_SECONDS = 30.0
 ACCEPT_SECONDS = 0.004  # between new connections. A refusal closes its own, so this paces every kind of flood
 COMMAND_BYTES = 4_000
 FRAME_BYTES = 4_000_000
+MOST_FRAMES_ARRIVING = 3
 PHOTO_BYTES = 25_000_000
 PHOTO_MEGAPIXELS = 50
 MOST_PHOTOS_WAITING = 3

@@ -53,11 +53,14 @@ def _from_another_site(request: web.BaseRequest) -> bool:
         return True
 
 
+def _check_size(size: int | None, most: int) -> None:
+    if (size or 0) > most:
+        raise TurnedAway(413, "too-large", most // 1000)
+
+
 async def _body(request: web.BaseRequest, kind: str, most: int, seconds: float = limits.ARRIVAL_SECONDS) -> bytes:
     """`kind` is never one that a form on another site can send."""
-    too_large = TurnedAway(413, "too-large", most // 1000)
-    if (request.content_length or 0) > most:
-        raise too_large
+    _check_size(request.content_length, most)
     if request.content_type != kind or "Content-Encoding" in request.headers:
         raise TurnedAway(415, "malformed")
     content = bytearray()
@@ -65,8 +68,7 @@ async def _body(request: web.BaseRequest, kind: str, most: int, seconds: float =
         async with asyncio.timeout(seconds):
             async for chunk in request.content.iter_any():
                 content += chunk
-                if len(content) > most:
-                    raise too_large
+                _check_size(len(content), most)
     except TimeoutError:
         raise TurnedAway(408, "too-slow") from None
     return bytes(content)
@@ -81,6 +83,7 @@ class Routes:
         self._desk, self._pages, self._camera = desk, pages, camera
         self._requests: dict[tuple[str | None, Role], Allowance] = {}
         self._openings = {role: Allowance(*limits.OPENINGS) for role in ("player", "watcher")}
+        self._frames_arriving = asyncio.Semaphore(limits.MOST_FRAMES_ARRIVING)
         self._gets: dict[str, Route] = {"words": self._words, "views": self._views, "picture": self._picture}
         self._posts: dict[str, Route] = {"command": self._command, "frame": self._frame, "photo": self._photo}
 
@@ -181,12 +184,14 @@ class Routes:
         return _reply(status=204)
 
     async def _frame(self, request: web.BaseRequest, role: Role) -> web.Response:
-        content = await _body(request, "image/jpeg", limits.FRAME_BYTES)
+        _check_size(request.content_length, limits.FRAME_BYTES)
         page = self._sender(request, role)
         if self._camera is None or not page.visitor.filming:
             raise TurnedAway(409, "not-the-camera")
-        if not page.frames.take():
+        if not page.frames.take() or self._frames_arriving.locked():
             raise TurnedAway(429, "too-fast")
+        async with self._frames_arriving:
+            content = await _body(request, "image/jpeg", limits.FRAME_BYTES)
         try:
             self._camera.put(content)
         except BadFile:
