@@ -106,7 +106,7 @@ def _round(c: Context, sheet: Sheet, round_: int, *actions: Button | None) -> Vi
     text = w("Touch a misread cell to correct it, or a name to change it.") if c.visitor else ""
     if sheet.players == 1 or (sheet.waiting and round_ == len(sheet.rounds) - 1):
         text = w("Now photograph the other boards.")
-    elif flags and not c.visitor:
+    elif flags:
         text = flag_words(w, sheet, flags[0])
     body = Scores(tuple(_card(c, sheet, round_, player) for player in range(sheet.players)), text)
     title = w("End of round {number}", number=sheet.rounds[round_].number + 1)
