@@ -132,7 +132,7 @@ class Backdrop:
         arms = np.zeros(odd.shape, bool)
         if cv2.countNonZero(odd) < LEAST_AREA_MM * SCALE**2 / 2:
             return arms
-        odd = odd & compare(view, self._former)[1]  # what looks as it did before is the table again
+        odd = cv2.min(odd, compare(view, self._former)[1])  # what looks as it did before is the table again
         whole = cv2.morphologyEx(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _NEAR), cv2.MORPH_OPEN, _WIDE)
         count, labels, stats, _ = cv2.connectedComponentsWithStats(whole)
         for label in range(1, count):
