@@ -1,0 +1,72 @@
+"""What the camera gets wrong for a long while must not become an accusation, a wrong move or a stuck game."""
+
+from companion.rules import Code
+from tests.tracker.table import ROUND, Table, played
+
+
+class Unsure(Table):
+    """`doubts` maps a part to a function that changes the probabilities of its zones in place."""
+
+    def __init__(self, *arguments, **settings):
+        self.doubts = {}
+        super().__init__(*arguments, **settings)
+
+    def _heap(self, name, heap):
+        part = super()._heap(name, heap)
+        self.doubts.get(name, id)(part.zones)
+        return part
+
+    def _board(self, player):
+        part = super()._board(player)
+        self.doubts.get(player, id)(part.zones)
+        return part
+
+
+def believe(zone, row, column, **chances):
+    zone.p[row, column] = [chances.get(name, 0.0001) for name in zone.classes]
+
+
+def test_a_lone_tile_that_seems_to_change_colour_accuses_nobody():
+    table = played(ROUND[:2])
+    table.misread = {(0, 2): lambda row: ["yellow", *row[1:]]}
+    assert table.wait(10).undisturbed and table.moves == ROUND[:2]
+
+
+def test_one_piece_of_print_on_an_emptied_factory_accuses_nobody():
+    table = played(ROUND[:2])
+    table.misread = {"factory 0": lambda _: ["white"]}
+    assert table.wait(10).undisturbed and table.moves == ROUND[:2]
+
+
+def test_a_light_that_tints_a_whole_line_accuses_nobody():
+    table = Unsure().play(*ROUND[0]).play(*ROUND[1])
+    table.doubts = {0: lambda zones: [believe(zones["lines"], 2, c, yellow=0.82, red=0.18) for c in range(3)]}
+    assert table.wait(10).undisturbed and table.moves == ROUND[:2]
+
+
+def test_a_move_is_entered_in_the_end_though_one_of_its_tiles_is_never_seen():
+    table = Table()
+    table.misread = {(0, 2): lambda row: row[:2]}
+    assert table.play(*ROUND[0]).moves == []
+    assert table.wait(4).moves == ROUND[:1] and table.undisturbed
+
+
+def test_a_speck_that_has_long_passed_for_a_tile_does_not_draw_a_move_to_its_line():
+    table = played([(0, 1, "blue", 4), (1, 3, "yellow", 3)])
+    table.misread = {(0, 1): lambda _: ["blue"]}
+    assert table.wait(1.4).play(0, 0, "blue", 4).moves[2:] == [(0, 0, "blue", 4)]
+
+
+def test_a_misdeal_stays_flagged_when_its_fifth_tile_is_only_unsure():
+    table = Unsure(deal="RRRBY BBYY KKWR YYYY WBKK").wait(2)
+    table.doubts = {"factory 0": lambda zones: believe(zones["heap"], 0, 4, yellow=0.4, empty=0.6)}
+    assert table.wait(2).flag.code is Code.MISDEAL and not table.moves
+
+
+def test_a_tile_that_had_another_colour_in_the_deal_is_mended_from_the_centre():
+    table = Unsure(deal=None)
+    table.doubts = {
+        "factory 0": lambda zones: zones["heap"].p.size and believe(zones["heap"], 0, 3, white=0.7, blue=0.3)
+    }
+    table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0]).wait(3)
+    assert table.history.rounds[0].factories[0] == ("blue", "red", "red", "red") and table.undisturbed
