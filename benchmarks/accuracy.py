@@ -54,8 +54,9 @@ class Trial(NamedTuple):
     @property
     def story(self) -> Story:
         kinds = restless_named(self.restless, self.game, self.seed) if self.restless else frozenset()
+        options = {"side": "AB"[self.seed // 3 % 2]} if self.game == "sintra" else {}
         story = Story(
-            self.game, self.players, self.seed, self.messy, rounds=self.rounds, hard=self.hard, restless=kinds
+            self.game, self.players, self.seed, self.messy, (), self.rounds, options, hard=self.hard, restless=kinds
         )
         return sized(story, RESOLUTION) if kinds else story
 
@@ -115,9 +116,8 @@ def totals(results: Sequence[Result]) -> Counter[str]:
 
 
 def wrong_unasked(results: Sequence[Result]) -> list[Result]:
-    """Games that end wrong with no question and no gap. Sintra's side is asked in every game, so warns of nothing."""
-    wrong = [result for result in results if not result["exact"] and not result.get("gaps")]
-    return [result for result in wrong if all(asked["kind"] == "option" for asked in result["asked"])]
+    """Games that end wrong with no question and no gap."""
+    return [result for result in results if not (result["exact"] or result.get("gaps") or result["asked"])]
 
 
 def restless_goals(results: Sequence[Result]) -> dict[str, bool]:

@@ -28,7 +28,8 @@ def heap_errors(name: str, lying: list[str], read: list[str]) -> Iterator[str]:
 
 def board_errors(name: str, board: BoardScene, part: PartReading, simulation: Simulation) -> Iterator[str]:
     cells = {(zone, row, row + 1 if column < 0 else column): tile for (zone, row, column), tile in board.cells.items()}
-    for key, zone in part.zones.items():
+    for key in simulation.game.zones:
+        zone = part.zones[key]
         if zone.visible.shape[1] != simulation.game.zones[key].columns:
             if zone.visible.all():
                 yield from heap_errors(

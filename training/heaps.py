@@ -11,6 +11,7 @@ from training.photography import PaintedPhoto, tile_set
 from vision.arrays import Array, Point
 from vision.games.classic import measures as m
 from vision.games.nine_row.measures import GLASS
+from vision.games.sintra import measures as sintra
 from vision.geometry.plane import project, rigid
 from vision.nets.loose import SCALE, STEEPEST
 from vision.nets.network import Flips, balanced, turned_leans
@@ -22,16 +23,15 @@ from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
 from vision.render.scene import BoardScene
+from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
 from vision.render.table_plan import open_box
 
 VIEW = 160  # millimetres, and pixels, across
 MOST = 40  # pieces in a view
-COLOURS = {
-    "nine-row": ("red", "blue", "yellow", "green", "white", "white", "white", "black", MARKER),
-    "sintra": ("pink", "orange", "yellow", "blue", "clear", "clear", MARKER),
-}
+NINE_ROW = ("red", "blue", "yellow", "green", "white", "white", "white", "black", MARKER)
+GLASS_NAMES = (0, 1, 2, 3, 4, 4, 5)  # of Sintra's colours and the marker. Clear pieces are the hardest
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class LooseSet:
     mat: Print | None
     height: float  # at which the reader flattens
     classic: bool = False
+    names: tuple[int, ...] = ()  # what the network should call each of `looks`, if it is to name them
+    sintra: SintraBox | None = None
     sheet: Print | None = None  # the half of a nine-row board that has the broken glass
 
 
@@ -78,23 +80,47 @@ def jumble(rng: Generator, size: Point, scale: float) -> Array:
     return pen.picture
 
 
+def sintra_set(rng: Generator) -> LooseSet:
+    box = SintraBox(rng, 4, rng.uniform(0.8, 1.8))
+    looks = [box.moulded((*sintra.COLOURS, MARKER)[name], rng) for name in GLASS_NAMES]
+    factory = box.factory_print(int(rng.integers(7)))
+    return LooseSet(looks, factory, None, sintra.PIECE_HEIGHT, names=GLASS_NAMES, sintra=box)
+
+
+def round_indicator(shot: PaintedPhoto, box: SintraBox) -> tuple[Array, list[PlacedSolid]]:
+    """Paint the middle of Sintra's score board, and return where pieces stand on it, and its cubes."""
+    rng = shot.rng
+    rounds = {("round", 0, index): MARKER for index in range(sintra.ROUNDS) if rng.random() < 0.6}
+    board, standing = box.side_board(rng.integers(100, size=4).tolist(), rounds)
+    (x, y), turn = rng.uniform(65, 95, 2), rng.uniform(0, 360)
+    pose = rigid(x, y, turn) @ rigid(-0.38 * board.size[0], -0.5 * board.size[1])
+    x, y = project(pose, [np.array(board.size) / 2])[0]
+    lay(board, shot.plane, (x, y), turn).paint(shot.picture)
+    moved = [PlacedSolid(each.look, tuple(project(pose, [each.at])[0]), each.angle + turn) for each in standing]
+    first = len(moved) - len(rounds)
+    places = np.array([(*each.at, each.angle) for each in moved[first:]]).reshape(-1, 3)
+    return places + rng.normal(0, 0.5, places.shape), moved[:first]
+
+
 def components(rng: Generator, game: str | None = None) -> LooseSet:
-    game = game or str(rng.choice(["classic", "nine-row", "sintra", "counters"], p=(0.42, 0.28, 0.19, 0.11)))
+    game = game or str(rng.choice(["classic", "nine-row", "counters"], p=(0.5, 0.34, 0.16)))
+    if game == "sintra":
+        return sintra_set(rng)
     if game == "classic":
         glazes = tile_art.glazes(rng)
         looks = tile_set(
             rng, tile_art.patterned(glazes, rng) if rng.random() < 0.3 else glazes, int(rng.integers(1 << 31))
         )
         plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
-        return LooseSet(looks, plate, None, m.TILE_HEIGHT, classic=True)
-    box = open_box("nine-row" if game == "counters" else game, rng, 2)
+        return LooseSet(looks, plate, None, m.TILE_HEIGHT, classic=True, names=tuple(range(len(looks))))
+    box = open_box("nine-row", rng, 2)
     if game == "counters":
         shape = rng.uniform(14, 22), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
         looks = [counter(rng, *shape) for _ in range(6)]
     else:
-        looks = [box.look(colour) for colour in COLOURS[game]]
+        looks = [box.look(colour) for colour in NINE_ROW]
     plate = board_art.factory(rng, rng.uniform(75, 100), wild=True) if rng.random() < 0.15 else box.factory
-    sheet = box.board(0, BoardScene())[0][0].print if game != "sintra" and rng.random() < 0.4 else None
+    sheet = box.board(0, BoardScene())[0][0].print if rng.random() < 0.4 else None
     return LooseSet(looks, plate, box.centre_mat, rng.uniform(2, 7), sheet=sheet)
 
 
@@ -138,7 +164,7 @@ def lay_out(shot: PaintedPhoto, kit: LooseSet) -> Array:
 
 
 def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list[Array]:
-    shot, middle = PaintedPhoto.of(rng, (-4, -4), (VIEW + 8, VIEW + 8)), (VIEW / 2, VIEW / 2)
+    shot, middle = PaintedPhoto.of(rng, (-4, -4), (VIEW + 8, VIEW + 8), steep=not kit.sintra), (VIEW / 2, VIEW / 2)
 
     def outskirts(distance: float) -> Point:
         x, y = project(rigid(*middle, rng.uniform(0, 360)), [(distance, 0)])[0]
@@ -149,7 +175,10 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
     if rng.random() < 0.2:
         x, y = outskirts(stray.size[0] / 2 + rng.uniform(10, 70))
         lay(stray, shot.plane, (x, y), np.degrees(np.arctan2(y - middle[1], x - middle[0])) - 90).paint(shot.picture)
-    if kit.classic and stray.size == (m.BOARD, m.BOARD) and rng.random() < 0.4:  # tiles astray on a board
+    others: list[PlacedSolid] = []
+    if kit.sintra and rng.random() < 0.16:
+        placed, others = round_indicator(shot, kit.sintra)
+    elif kit.classic and stray.size == (m.BOARD, m.BOARD) and rng.random() < 0.4:  # tiles astray on a board
         lay(stray, shot.plane, (rng.uniform(140, 190), rng.uniform(25, 75)), 0).paint(shot.picture)
         placed = pile(rng, np.empty((0, 3)), rng.uniform(70, 110, 2), 55, int(rng.integers(12)), kit.looks[0].size)
     elif kit.sheet and rng.random() < 0.6:
@@ -162,11 +191,15 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
     shares = rng.dirichlet(np.full(len(kit.looks), 0.9))
     kinds = rng.choice(len(kit.looks), len(placed), p=shares)
     pieces = [PlacedSolid(kit.looks[kind], (x, y), angle) for kind, (x, y, angle) in zip(kinds, placed, strict=True)]
-    others = []
     if rng.random() < 0.12:
         at, look = outskirts(rng.uniform(30, 100)), (clutter.drink, clutter.phone)[rng.integers(2)](rng)
+        look = kit.sintra.tower if kit.sintra and rng.random() < 0.5 else look
         if not pieces or np.linalg.norm(placed[:, :2] - at, axis=1).min() > 75:
             others.append(PlacedSolid(look, at, rng.uniform(0, 360)))
+    if kit.sintra and rng.random() < 0.2:
+        at = outskirts(rng.uniform(0, 80))
+        if not pieces or np.linalg.norm(placed[:, :2] - at, axis=1).min() > 35:
+            others.append(PlacedSolid(kit.sintra.pawn(0), at))
     shot.set_out(pieces + others)
     if rng.random() < 0.2:
         shot.reach(hand, outskirts(rng.uniform(0, 130)))
@@ -182,7 +215,7 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
         spot = plane.millimetres(shot.plane.pixels([piece.at], piece.look.height), kit.height)[0] * SCALE
         column, row = np.round(spot).clip(0, VIEW - 1).astype(int)
         spot = np.where((turn.mirror, turn.flip), VIEW - 1 - spot, spot)[:: -1 if turn.swap else 1]
-        label[:] = *spot, kind if kit.classic else -1, covered[row, column] / 255
+        label[:] = *spot, kit.names[kind] if kit.names else -1, covered[row, column] / 255
     facts = turned_leans(lean).clip(0, STEEPEST).astype(np.float32)
     return [np.dstack([turn.apply(view), turn.apply(hidden)])[None], facts, labels[None]]
 
@@ -190,7 +223,8 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
 def examples(rng: Generator, game: str | None = None) -> Iterator[list[Array]]:
     """Endless views (BGR, and where hands are), leans and pieces."""
     while True:
-        stray = board_art.BoardArt(rng).finish(rng, None) if rng.random() < 0.3 else clutter.place_mat(rng)
+        classic = game != "sintra" and rng.random() < 0.3
+        stray = board_art.BoardArt(rng).finish(rng, None) if classic else clutter.place_mat(rng)
         for _ in range(6):
             kit, hand = components(rng, game), arm(rng)
             for _ in range(4):

@@ -1,4 +1,4 @@
-"""The two networks, their losses, and the cheap changes made to each batch.
+"""The networks, their losses, and the cheap changes made to each batch.
 
 Facts are subtracted from features: OpenCV 5 takes a sum after a convolution for a residual, which may not broadcast.
 """
@@ -7,7 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training import sintra
+from vision.boards.changes import PATCH
 from vision.games.classic import cells
+from vision.games.sintra import cells as sintra_cells
 from vision.nets import loose
 
 CROP = 112  # pixels of a view that the loose network learns from at a time
@@ -33,6 +36,7 @@ def recoloured(pictures: Tensor, gain: float) -> Tensor:
 
 class CellNet(nn.Module):
     batch = 128
+    outputs = len(cells.CLASSES) + 2
 
     def __init__(self) -> None:
         super().__init__()
@@ -40,7 +44,7 @@ class CellNet(nn.Module):
         self.facts = nn.Sequential(nn.Conv2d(9, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 1))
         self.far = nn.Sequential(layer(32, 32), layer(32, 48, 2), layer(48, 48), layer(48, 96, size=5, padding=0))
         self.hints = nn.Conv2d(9, 96, 1)
-        self.verdict = nn.Sequential(nn.Conv2d(96, 64, 1), nn.ReLU(), nn.Conv2d(64, len(cells.CLASSES) + 2, 1))
+        self.verdict = nn.Sequential(nn.Conv2d(96, 64, 1), nn.ReLU(), nn.Conv2d(64, self.outputs, 1))
 
     def forward(self, pictures: Tensor, facts: Tensor) -> Tensor:
         scores: Tensor = self.verdict(self.far(self.near(pictures) - self.facts(facts)) - self.hints(facts))
@@ -48,7 +52,7 @@ class CellNet(nn.Module):
 
     @staticmethod
     def sample() -> tuple[Tensor, Tensor]:
-        return torch.zeros(2, 3, cells.PATCH, cells.PATCH), torch.zeros(2, 9, 1, 1)
+        return torch.zeros(2, 3, PATCH, PATCH), torch.zeros(2, 9, 1, 1)
 
     def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
         scores, shift = (
@@ -58,6 +62,27 @@ class CellNet(nn.Module):
         miss = (shift - wanted * rightwards) * rightwards  # nothing, where no shift is known
         naming = functional.cross_entropy(scores, shares, label_smoothing=0.002)
         return naming + 4 * functional.smooth_l1_loss(miss, torch.zeros_like(miss), beta=0.2)
+
+
+class SintraCellNet(CellNet):
+    outputs = sintra_cells.MIRRORED + 1
+
+    def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
+        scores = self(recoloured(pictures, 0.1), facts[:, :, None, None]).flatten(1)
+
+        def naming(scores: Tensor, names: Tensor) -> Tensor:
+            return functional.cross_entropy(scores, names.long(), ignore_index=sintra.UNKNOWN, reduction="sum")
+
+        holds, mirrored = sintra_cells.HOLDS, labels[:, sintra.MIRRORED]
+        total = functional.cross_entropy(scores[:, holds], labels[:, holds], reduction="sum", label_smoothing=0.001)
+        total += 0.5 * naming(scores[:, sintra_cells.PRINT], labels[:, sintra.PRINT])
+        total += 0.15 * naming(
+            scores[:, sintra_cells.ICON].reshape(4 * len(labels), -1), labels[:, sintra.ICON].flatten()
+        )
+        total += 0.4 * functional.binary_cross_entropy_with_logits(
+            scores[:, sintra_cells.MIRRORED], mirrored.clamp(min=0), (mirrored >= 0).float(), reduction="sum"
+        )
+        return total / len(labels)
 
 
 class LooseNet(nn.Module):

@@ -47,10 +47,11 @@ class PaintedPhoto:
     scale: float  # pixels a millimetre, along the best direction
 
     @staticmethod
-    def of(rng: Generator, corner: Point, size: Point) -> "PaintedPhoto":
-        """A camera somewhere above this rectangle."""
-        tilt = rng.uniform(*((0, 22), (0, 40), (25, 55), (45, 68))[rng.choice(4, p=(0.3, 0.25, 0.3, 0.15))])
-        scale = max(np.exp(rng.uniform(np.log(0.85), np.log(3.0))), 0.55 / np.cos(np.radians(tilt)))
+    def of(rng: Generator, corner: Point, size: Point, steep: bool = True) -> "PaintedPhoto":
+        """A camera somewhere above this rectangle. If not `steep`, it is within 55 degrees and not very near."""
+        shares, finest = ((0.3, 0.25, 0.3, 0.15), 3.0) if steep else ((0.3, 0.45, 0.25, 0), 2.2)
+        tilt = rng.uniform(*((0, 22), (0, 40), (25, 55), (45, 68))[rng.choice(4, p=shares)])
+        scale = max(np.exp(rng.uniform(np.log(0.85), np.log(finest))), 0.55 / np.cos(np.radians(tilt)))
         distance, middle = rng.uniform(600, 1400), (corner[0] + size[0] / 2, corner[1] + size[1] / 2)
         plane = look_at(Lens(scale * distance, (0, 0)), middle, distance, tilt, rng.uniform(0, 360), 0)
         outline = rectangle(*size) + corner

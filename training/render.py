@@ -1,15 +1,23 @@
-"""Render shards of examples: `python -m training.render cells|loose FOLDER FIRST_SEED SHARDS`."""
+"""Render shards of examples: `python -m training.render NETWORK FOLDER FIRST_SEED SHARDS`."""
 
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from training import boards, heaps
+from training import boards, heaps, sintra
+from vision.arrays import Array
 
-SOURCES = {"cells": (boards.examples, 400), "loose": (heaps.examples, 960)}  # and pictures in a shard
+SOURCES: dict[str, tuple[Callable[[np.random.Generator], Iterator[list[Array]]], int]] = {  # and pictures in a shard
+    "cells": (boards.examples, 400),
+    "loose": (heaps.examples, 960),
+    "sintra-cells": (sintra.examples, 400),
+    "sintra-loose": (partial(heaps.examples, game="sintra"), 960),
+}
 
 
 def main(network: str, folder: str, first_seed: str, shards: str) -> None:

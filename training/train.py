@@ -1,4 +1,4 @@
-"""Train a network on rendered shards: `python -m training.train cells|loose FOLDER STEPS OUT.onnx [START.onnx]`."""
+"""Train a network on rendered shards: `python -m training.train NETWORK FOLDER STEPS OUT.onnx [START.onnx]`."""
 
 import sys
 import time
@@ -9,9 +9,14 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from training.models import CellNet, LooseNet
+from training.models import CellNet, LooseNet, SintraCellNet
 
-MODELS: dict[str, type[CellNet] | type[LooseNet]] = {"cells": CellNet, "loose": LooseNet}
+MODELS: dict[str, type[CellNet] | type[LooseNet]] = {
+    "cells": CellNet,
+    "loose": LooseNet,
+    "sintra-cells": SintraCellNet,
+    "sintra-loose": LooseNet,
+}
 RATE = 4e-3
 
 
@@ -78,7 +83,7 @@ def main(network: str, folder: str, steps: str, out: str, start: str | None = No
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=0.04, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser,
-        RATE / 5 if start else RATE,
+        RATE / 2 if start else RATE,
         int(steps),
         pct_start=0.05,
         anneal_strategy="linear",

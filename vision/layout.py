@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane
+from vision.nets.network import Network
 from vision.reading import Zone
 
 
@@ -50,15 +51,15 @@ class Pieces:
     scale: float  # pixels a millimetre
     spots: Array  # n x 2: the middle of each top, in the view's pixels
     sure: Array  # n: the probability that each is a piece at all
-    tiles: Array  # n x 6: if it is a classic tile, then blue, yellow, red, black, white or the marker
+    tiles: Array  # n x 6: each of classic's colours or the marker; of the game's colours, if it has its own network
 
 
 @runtime_checkable
-class Translucent(Protocol):
-    """A layout whose pieces the common finder may overlook."""
+class OwnNetwork(Protocol):
+    """A layout whose loose pieces the common network would overlook."""
 
-    def overlooked(self, view: Picture, spots: Array) -> tuple[Array, Array]:
-        """Those of these pixels of a `Pieces.view` at which a piece may lie, and its probabilities at each."""
+    @property
+    def loose_network(self) -> Network: ...
 
 
 class Layout(Protocol):

@@ -4,11 +4,12 @@ Indices count from 0. The zones of each game, as (rows, columns):
 
     classic, classic-grey   lines (5, 5)   wall (5, 5)   floor (1, 7)
     nine-row                lines (9, 9)   wall (9, 9)   floor (1, n)
-    sintra                  strips (8, 5)  faces (8, 5)  windows (8, 2)  glazier (8, 1)
+    sintra                  strips (8, 5)  faces (8, 5)  windows (8, 2)  glazier (8, 1)  backs (8, 5)
 
 Line r uses columns 0 to r, left to right; its other columns are empty. Nine-row's floor is a heap, in no order.
 Sintra's strips run left to right and their spaces top to bottom: `strips` holds the pieces, `faces` the printed
-colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip.
+colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip. `backs`, which a reading may
+lack, is each strip's other face, as the icon on its head tells it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -24,6 +25,7 @@ EMPTY = "empty"
 MARKER = "marker"
 JOKER = "joker"
 PAWN = "pawn"
+SIDES = ("A", "B", EMPTY)
 
 SURE = 0.9  # a cell whose likeliest class is less likely than this is shown as unsure
 
@@ -109,7 +111,7 @@ class Reading:
     centre: PartReading
     still: bool = True  # nothing is moving anywhere on the table
     settled: bool = False  # a still from a folder: it counts as having stood for as long as anyone could ask
-    extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra: "round" (1, 6), the round indicator, if seen
+    extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra, if seen: "round" (1, 6) and "side" (1, 1)
     advice: tuple[Advice, ...] = ()
     numbering: int = 0  # goes up when the parts were found anew, and may have changed their order
 

@@ -12,6 +12,7 @@ import cv2
 from vision.arrays import Array, Picture
 from vision.boards.advice import colourless
 from vision.frame import Frame
+from vision.games.search import find_game
 from vision.geometry.optics import Optics
 from vision.motion.camera import SteadyCamera
 from vision.motion.change import Movement, Regions, moved
@@ -166,6 +167,10 @@ class Watcher:
 
     def _find_again(self, table: Table, frame: Frame, camera: SteadyCamera) -> bool:
         """Look for what is missing from the table that is known. Say whether this is still that table."""
+        if self._game is None and len(table.seats) == 1 and not table.draft.factories:  # it may be no board at all
+            found = find_game(frame.picture(), None, self._palette)
+            if found and found.components is not table.components:
+                return False
         lost = [seat.lost_since is not None for seat in table.seats]
         if any(lost) or table.may_gain_a_board:
             adrift = camera.lost

@@ -36,7 +36,7 @@ def say_position(reading: Reading, position: Fields, options: Mapping[str, Optio
         heaps.append(("Centre", position["centre"], position["centre_unsure"]))
         say_table([(name, (" ".join(tiles) or "empty") + " (unsure)" * unsure) for name, tiles, unsure in heaps])
     for name in reading.extras:
-        say(f"{name.capitalize()}: {spelt(position[name])}")
+        say(f"{name.capitalize()}: {position[name] if isinstance(position[name], str) else spelt(position[name])}")
     for advice in position["advice"]:
         say(advice["message"])
 

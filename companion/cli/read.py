@@ -42,7 +42,7 @@ def command(
     """Read the position in one picture, and say what each board would score if the round ended now."""
     from companion.cli.position import say_position
     from companion.records.expectations import load_expected, position_differences
-    from companion.records.positions import position_of
+    from companion.records.positions import options_shown, position_of
     from companion.rules import GAMES
     from hardware.pictures import load_picture, save_picture
     from vision.overlay import draw
@@ -55,7 +55,7 @@ def command(
     reading = read_picture(picture, game, taught_colours(data_dir).palette)
     if reading is None:
         raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
-    checked = GAMES[reading.game].setup(2, options=options).options
+    checked = GAMES[reading.game].setup(2, options=options_shown(reading) | options).options
     position = position_of(reading, checked)
     if overlay:
         save_picture(overlay, draw(picture, reading))

@@ -20,8 +20,14 @@ def position_of(reading: Reading, options: Mapping[str, OptionValue] | None = No
         "centre_unsure": heap_fields(reading.centre)["unsure"],
         "centre_confidence": heap_fields(reading.centre)["confidence"],
     }
-    position |= {name: grid(zone)[0] for name, zone in reading.extras.items()}
+    position |= {name: grid(zone)[0] for name, zone in reading.extras.items()} | options_shown(reading)
     return position | {"advice": [{"code": advice.code, "message": sentence(advice)} for advice in reading.advice]}
+
+
+def options_shown(reading: Reading) -> dict[str, str]:
+    """The house options that the table tells, such as the side of Sintra's palaces."""
+    keys = (option.key for option in GAMES[reading.game].options)
+    return {key: reading.extras[key].best(0, 0) for key in keys if key in reading.extras}
 
 
 def grid(zone: Zone) -> list[list[str | None]]:

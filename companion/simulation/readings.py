@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.rules import Cells, Game
 from vision.arrays import Array, Point
-from vision.reading import EMPTY, JOKER, MARKER, PAWN, Advice, PartReading, Reading, Zone
+from vision.reading import EMPTY, JOKER, MARKER, PAWN, SIDES, Advice, PartReading, Reading, Zone
 from vision.render.restless import Restless
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.table import SimulatedTable
@@ -92,8 +92,9 @@ class SceneReader:
         return zones
 
     def _extras(self, scene: Scene) -> Mapping[str, Zone]:
-        rounds = range(self._game.rounds or 0)
-        return {
+        rounds, side = range(self._game.rounds or 0), scene.boards[0].printed.get(("side", 0, 0))
+        sides = {"side": Zone.heap(SIDES, self._chances(SIDES, [side], False))} if side else {}
+        return sides | {
             zone: Zone.heap(
                 self._pieces,
                 self._chances(self._pieces, [scene.extras.get((zone, 0, i), EMPTY) for i in rounds], False),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, State
+from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, Game, Setup, State
 from companion.rules.draft import replaced
 from companion.simulation.players import PlayerStyle
 from companion.simulation.story import Incident, Story
@@ -68,6 +68,18 @@ def table_of(story: Story) -> SimulatedTable:
     )
 
 
+def _printed(game: Game, setup: Setup, player: int) -> Cells:
+    """What a board with strips shows of the set-up."""
+    if not setup.strips:
+        return {}
+    return {("side", 0, 0): str(game.option(setup, "side"))} | {
+        (zone, number, space): name
+        for number, strip in enumerate(setup.strips[player])
+        for zone, face in zip(("fronts", "backs"), strip, strict=True)
+        for space, name in enumerate(face)
+    }
+
+
 class Staging:
     """Players are numbered as in the rules, from the one who moves first; `seats` says where each sits."""
 
@@ -83,7 +95,10 @@ class Staging:
         self.pace = story.pace or self.rng.uniform(*(BRISK_PACE if Restless.BRISK in self.restless else USUAL_PACE))
         self.styles = [PlayerStyle.drawn(self.rng, self.pace, story.messy) for _ in range(players)]
 
-        boards = tuple(BoardScene(self.game.cells(self.state, self.seats.index(seat))) for seat in range(players))
+        boards = tuple(
+            BoardScene(self.game.cells(self.state, player), printed=_printed(self.game, self.state.setup, player))
+            for player in map(self.seats.index, range(players))
+        )
         self._first = Scene(boards, (FactoryScene(),) * factories, extras=self.game.extras(self.state))
         self.scene = self._first  # with every edit written so far
         self._edits: list[tuple[float, Edit]] = []

@@ -125,6 +125,7 @@ class Thresholds:
     changed_strip: float = 0.5  # a strip that misfits by more may have been played on
     printed_face: float = 2.0  # a face from the box wins over the one read, if it costs less than this
     novel_face: float = 1.0  # each space must be this sure for a face to be learnt that is not in the box
+    icon: float = 0.9  # the least probability of the back that a strip's icon shows
     round_colour: float = 0.8  # the least probability of a piece on the round indicator
 
 
@@ -155,6 +156,7 @@ class Delays:
     blind: float = 3.0  # nothing is in view, so whole turns may have been missed
     lost: float = 2.0  # a table that nothing explains is taken as it is
     give_up: float = 60.0  # the same, where it was seen to be upset and nobody plays on: time to put it back
+    last_take: float = 12.0  # the game's last pieces have gone and show nowhere, so the likeliest move ends it
     last_word: float = 60.0  # after the game's last move, the tiling is still checked
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from companion.history import Dealt, History, Moved, Step, Stood, Tiled
+from companion.tracker.model.games import MODELS
 
 
 def _said_in(step: Step) -> Hashable:
@@ -31,6 +32,13 @@ def _made_illegal(history: History) -> int:
     return sum(turn.by_hand and turn.violation is not None for turn in history.turns)
 
 
+def _overrules_option(before: History, after: History) -> bool:
+    """Only one that the table shows may be changed, and only while nobody has given it."""
+    old, new = before.setup.options, after.setup.options
+    free = set(MODELS[before.game.name].table_options) - {*old, *before.started.chosen}
+    return any(old.get(key) != new.get(key) for key in {*old, *new} - free)
+
+
 def overrules(before: History, after: History) -> bool:
     """Whether `after` drops, changes or makes illegal anything that a person said in `before`."""
     return (
@@ -38,7 +46,7 @@ def overrules(before: History, after: History) -> bool:
         or _made_illegal(after) > _made_illegal(before)
         or _said_of_joining(after) != _said_of_joining(before)
         or after.as_told(after.setup) != after.setup
-        or after.setup.options != before.setup.options
+        or _overrules_option(before, after)
     )
 
 

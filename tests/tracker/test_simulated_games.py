@@ -29,7 +29,7 @@ def differences(story, **view):
     return grade(simulation.truth(stills=view.get("stills", False)), replay).differences
 
 
-@pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey"])
+@pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey", "sintra"])
 def test_a_messy_game_is_followed_with_every_mistake_flagged(game):
     assert differences(Story(game, 3, seed=1, messy=True)) == []
 
@@ -49,6 +49,29 @@ def test_seven_unseen_turns_still_give_exact_scores():
     simulation = Simulation(Story("nine-row", 3, seed=1, cues=(Cue(Incident.BLACKOUT, after=10),), rounds=3))
     tracker = follow(simulation.readings())
     assert tracker.history.state.scores == simulation.state.scores and not tracker.flag_log
+
+
+@pytest.mark.parametrize(("printed", "given", "played"), [("A", {}, "A"), ("B", {}, "B"), ("B", {"side": "A"}, "A")])
+def test_sintras_side_is_read_from_the_palaces_unless_it_was_given(printed, given, played):
+    simulation = Simulation(Story("sintra", 2, seed=2, rounds=1, options={"side": printed}))
+    tracker = follow(simulation.readings(stills=True), options=given)
+    assert record_of(tracker.history)["side"] == played and not tracker.question_log
+
+
+def test_sintra_ends_though_the_pieces_of_its_last_move_are_never_seen_again():
+    simulation = Simulation(Story("sintra", 2, seed=2))
+    readings = list(simulation.readings(stills=True))
+    last = max(index for index, (_, reading) in enumerate(readings) if reading.centre.heap.pieces())
+    (time, before), after = readings[last], readings[last + 1][1]
+    tracker = follow(readings[: last + 1])
+    tracker.observe(replace(after, boards=before.boards, time=time + 1, settled=False))
+    tracker.tick(time + 6)
+    assert not tracker.history.over
+    tracker.tick(time + 20)
+    tracker.tick(time + 30)
+    assert tracker.history.over and len(tracker.history.turns) == sum(
+        len(r["moves"]) for r in simulation.truth()["rounds"]
+    )
 
 
 def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
@@ -71,20 +94,9 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
         pytest.param(Story("sintra", 2, 102, True, rounds=3), id="an unseen return of the glazier is no mistake"),
         pytest.param(Story("sintra", 4, 116, True, rounds=1), id="an unseen run begins with the glazier's return"),
         pytest.param(Story("sintra", 3, 103, True, rounds=3), id="a piece that would have broken is left behind"),
-    ],
-)
-def test_tables_that_nearly_fit_another_story(story):
-    assert differences(story) == []
-
-
-@pytest.mark.parametrize(
-    "story",
-    [
         pytest.param(Story("sintra", 3, 11011, True, rounds=2), id="a move is changed to one that fills a strip"),
         pytest.param(Story("sintra", 2, 111, True, rounds=2), id="pieces broken by choice rewrite no old move"),
     ],
 )
-def test_sintra_moves_stay_right_whether_or_not_every_mistake_is_seen(story):
-    simulation = Simulation(story)
-    marks = grade(simulation.truth(), record_of(follow(simulation.readings()).history))
-    assert marks.right == marks.moves and marks.exact
+def test_tables_that_nearly_fit_another_story(story):
+    assert differences(story) == []

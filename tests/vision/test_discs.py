@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from tests.vision.render.dealing import heap
-from vision.draft.discs import find_alike
 from vision.games.classic.factories import find_factories
+from vision.games.sintra import factories as sintra
 from vision.geometry.fit import robust_fit
 from vision.geometry.plane import project, rigid
 from vision.render.pen import arc
@@ -107,10 +107,9 @@ def test_only_middles_in_the_rectangle_count():
     assert find_factories(picture, table.plane, (3000, 0), (200, 200)) == []
 
 
-def test_discs_of_an_unknown_print_are_found_with_their_size():
+def test_sintras_factories_are_found_with_their_size():
     table, picture, places = dealt("sintra")
-    boards = [spot.corners() for spot in table.board_spots]
-    discs = find_alike(picture, table.plane, *EVERYWHERE, np.arange(28.0, 62.0, 1.5), boards)
+    discs = sintra.find_factories(picture, table.plane, *EVERYWHERE)
     assert_found(discs, places, within=3)
     assert discs[0].radius == pytest.approx(table.box.factory.size[0] / 2, abs=3)
 

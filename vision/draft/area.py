@@ -168,7 +168,7 @@ class DraftArea:
                 factory.hide()
                 factory.due = time + COVERED_SECONDS
                 continue
-            factory.read(picture, white, backdrop.shade, self._full)
+            factory.patch.read(picture, white, backdrop.shade)
             share = factory.rim_share(picture)
             # Flecks of bare wood pass for skin, but are too few to explain a rim that has gone.
             hand = not factory.away and factory.patch.under_hand(spots).mean() > max(0.05, (1 - share) / 3)

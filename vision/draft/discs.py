@@ -1,8 +1,7 @@
 """Finding factories and mats, for every game.
 
 Edges vote for the places that they face, at the distances at which a rim may lie. Each likely place is then looked at
-closely. A game whose print is known gives a `DiscPrint`, and the rim is traced along rays. A game whose print is not
-known gives only a range of sizes, and gets the discs of one size that look alike.
+closely: each game gives a `DiscPrint`, and the rim is traced along rays.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -26,11 +25,9 @@ ON_RIM = 1.2  # millimetres from the fitted rim
 LEAST_IN_VIEW = 0.6  # a rim is judged by its part in the picture, but as if at least this share were
 OVERLAP = 0.75  # of the sum of two discs' radii: any nearer, and the weaker is the same disc
 OVAL = 12.0  # millimetres between a rim's longest and shortest radius at which its score falls to a third
-LEAST_VOTE, LEAST_VOTE_ALIKE = 0.06, 0.12  # of the vote for a perfect circle
+LEAST_VOTE = 0.06  # of the vote for a perfect circle
 DOUBTFUL = 0.72  # of the least score: enough for a disc among sure ones that look like it
 NEIGHBOURS, ALIKE_HUE = 4.5, 0.2  # how near it must be to one, in radii and in the colour of its rim
-MOST_ALIKE = 9
-WHOLE_RIM = 0.36  # the least share of a perfect edge round an unknown print; pieces hang over it, and hands hide some
 
 _TURNS = np.arange(RAYS) * 2 * np.pi / RAYS
 _OUTWARDS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).astype(np.float32)
@@ -40,7 +37,6 @@ _STIFFNESS = np.array([0.01, 0.01, 0.05, 1.0, 1.0])
 _CIRCLES = np.pad(np.mgrid[-6:7:2, -6:7:2, -6:7:1.5].reshape(3, -1).T, ((0, 0), (0, 2)))  # first guesses at those
 _CIRCLE_OFFSETS = (_CIRCLES @ _SHAPES.T).astype(np.float32)
 _BESIDE = np.array([-2.0, 0.0, 2.0])  # millimetres from a ring's middle at which its edges are sought
-_WEAKEST = np.array([1, 2, 3, 3, 2, 2, 1, 1, 1, 0, 0, 0]) / 16  # the weights of twelve arcs, weakest first
 
 
 @dataclass(frozen=True)
@@ -54,6 +50,7 @@ class DiscPrint:
     candidates: int  # how many places are looked at closely
     agreeing: Callable[[Array], float] | None = None  # given the rays on which the rim shows, the share that count
     is_centre: bool = False
+    exact: bool = True  # its radius is known, and need not be taken from the rim
 
 
 class _Traced(NamedTuple):
@@ -71,29 +68,6 @@ def find_printed(picture: Picture, table: Plane, corner: Point, size: Point, pri
     return _apart([(score, disc) for score, disc in found if ((low <= disc.centre) & (disc.centre <= high)).all()])
 
 
-def find_alike(
-    picture: Picture, table: Plane, corner: Point, size: Point, radii: Array, avoiding: Sequence[Array] = ()
-) -> list[Disc]:
-    """The discs that share one of these radii and look alike. `avoiding` are outlines in the table's millimetres."""
-    edges = _Edges(picture, table, corner, size, radii[-1] + 6, avoiding)
-    places = edges.faced(radii[1::3], 2.8, LEAST_VOTE_ALIKE, 2 * MOST_ALIKE + 4)
-    if len(places) == 0:
-        return []
-    places, rims = edges.rims(places, radii * SCALE)
-    # Rings in the artwork have rims too, so take the widest that most of the discs have.
-    support = np.sort(np.where(rims > WHOLE_RIM, rims, 0), axis=0)[-MOST_ALIKE:].sum(axis=0)
-    if support.max() == 0:
-        return []
-    peaks = (support >= np.append(support[1:], 0)) & (support >= np.append(0, support[:-1]))
-    chosen = int(np.flatnonzero(peaks & (support > 0.72 * support.max()))[-1])
-    scores, radius = rims[:, max(chosen - 1, 0) : chosen + 2].max(axis=1), float(radii[chosen])
-    good = scores > max(WHOLE_RIM, 0.62 * scores.max())
-    middles = edges.millimetres(places[good]).tolist()
-    discs = _apart([(score, Disc((x, y), radius)) for score, (x, y) in zip(scores[good], middles, strict=True)], 0.9)
-    alike = _alike(edges.view, edges.pixels(np.array([disc.centre for disc in discs])), radius * SCALE)
-    return [disc for disc, kept in zip(discs, alike, strict=True) if kept][:MOST_ALIKE]
-
-
 def _in_company(traced: Sequence[_Traced], look: DiscPrint) -> Iterator[tuple[float, Disc]]:
     """The sure discs, and the doubtful ones that lie among them and have their size and their colour of rim."""
     sure = [each for each in traced if each.score >= look.least_score]
@@ -106,37 +80,30 @@ def _in_company(traced: Sequence[_Traced], look: DiscPrint) -> Iterator[tuple[fl
             and np.abs(each.hue - other.hue).max() < ALIKE_HUE
         ]
         if each.score >= look.least_score or (alike and len(sure) >= 2):
-            yield each.score, Disc(each.centre, look.radius, look.is_centre)
+            radius = look.radius * (1 if look.exact else each.radius / look.rim_radius)
+            yield each.score, Disc(each.centre, radius, look.is_centre)
 
 
-def _apart(scored: list[tuple[float, Disc]], overlap: float = OVERLAP) -> list[Disc]:
+def _apart(scored: list[tuple[float, Disc]]) -> list[Disc]:
     """Best first, less those that lie on a better one."""
     kept: list[Disc] = []
     for _, disc in sorted(scored, key=lambda each: -each[0]):
         gaps = (np.hypot(*np.subtract(disc.centre, other.centre)) / (disc.radius + other.radius) for other in kept)
-        if min(gaps, default=1.0) > overlap:
+        if min(gaps, default=1.0) > OVERLAP:
             kept.append(disc)
     return kept
 
 
-def _round(middles: Array, radii: Array) -> Array:
-    """middles x (radii x RAYS) points, as a map for remap."""
-    points = middles[:, None, None].astype(np.float32) + radii[:, None, None].astype(np.float32) * _OUTWARDS
-    return points.reshape(len(middles), -1, 2)
-
-
 class _Edges:
-    """A rectangle of the table and a margin round it, seen from above. Places are in the pixels of `view`.
+    """A rectangle of the table and a margin round it, seen from above. Places are in its pixels.
 
     Each pixel's edge is a vector, at most 1 long, at twice its angle, so that dark on light and light on dark agree.
     """
 
-    def __init__(
-        self, picture: Picture, table: Plane, corner: Point, size: Point, margin: float, avoiding: Sequence[Array] = ()
-    ) -> None:
+    def __init__(self, picture: Picture, table: Plane, corner: Point, size: Point, margin: float) -> None:
         self._origin, self._margin = np.array(corner) - margin, round(margin * SCALE)
         x, y = self._origin
-        self.view = view = table.flatten(picture, (x, y), (size[0] + 2 * margin, size[1] + 2 * margin), SCALE)
+        view = table.flatten(picture, (x, y), (size[0] + 2 * margin, size[1] + 2 * margin), SCALE)
         xx, yy, xy = np.zeros((3, *view.shape[:2]), np.float32)
         for channel in cv2.split(cv2.GaussianBlur(view, (3, 3), 0.7)):
             across, down = (slope.astype(np.float32) for slope in cv2.spatialGradient(channel))
@@ -147,9 +114,6 @@ class _Edges:
         faint = (0.25 * float(view[::5, ::5].mean()) + 8) ** 2
         energy += faint + min(2 * float(np.median(energy[::5, ::5])), 2 * faint)
         self._parts = [cv2.divide(xx - yy, energy), cv2.divide(xy, energy, scale=2)]
-        for outline in avoiding:
-            for part in self._parts:
-                cv2.fillConvexPoly(part, np.round(self.pixels(outline)).clip(-9999, 9999).astype(np.int32), (0,))
         self._halves = [cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) for part in self._parts]
 
     def millimetres(self, places: Array) -> Array:
@@ -160,17 +124,14 @@ class _Edges:
         places: Array = (points - self._origin) * SCALE
         return places
 
-    def faced(self, radii: Sequence[float] | Array, band: float, least: float, most: int) -> Array:
-        """The places that edges face most, from within about `band` millimetres of one of these distances."""
-        reach = int((max(radii) + 2 * band) * SCALE / 2) + 1
+    def faced(self, radius: float, band: float, most: int) -> Array:
+        """The places that edges face most, from within about `band` millimetres of this distance."""
+        reach = int((radius + 2 * band) * SCALE / 2) + 1
         y, x = np.mgrid[-reach : reach + 1, -reach : reach + 1] * 2 / SCALE
-        far, turn = np.hypot(x, y), 2 * np.arctan2(y, x)
-        best = np.zeros(self._halves[0].shape, np.float32)
-        for radius in radii:
-            ring = np.exp(-0.5 * ((far - radius) / band) ** 2)
-            cosine, sine = (ring * wave(turn) / ring.sum() for wave in (np.cos, np.sin))
-            best = np.maximum(best, cv2.filter2D(self._halves[0], -1, cosine) + cv2.filter2D(self._halves[1], -1, sine))
-        peaks = (best == cv2.dilate(best, np.ones((9, 9), np.uint8))) & (best > least)
+        ring, turn = np.exp(-0.5 * ((np.hypot(x, y) - radius) / band) ** 2), 2 * np.arctan2(y, x)
+        cosine, sine = (ring * wave(turn) / ring.sum() for wave in (np.cos, np.sin))
+        best = cv2.filter2D(self._halves[0], -1, cosine) + cv2.filter2D(self._halves[1], -1, sine)
+        peaks = (best == cv2.dilate(best, np.ones((9, 9), np.uint8))) & (best > LEAST_VOTE)
         inner = self._margin // 2
         rows, columns = np.nonzero(peaks[inner:-inner, inner:-inner])
         order = np.argsort(-best[rows + inner, columns + inner])[:most]
@@ -183,38 +144,10 @@ class _Edges:
         facing: Array = cosine * np.cos(2 * _TURNS).astype(np.float32) + sine * np.sin(2 * _TURNS).astype(np.float32)
         return facing
 
-    def rims(self, places: Array, radii: Array) -> tuple[Array, Array]:
-        """Better places, and how complete an edge each has round it at each radius."""
-        nudges = np.stack(np.meshgrid([-0.8, 0, 0.8], [-0.8, 0, 0.8]), axis=-1).reshape(-1, 2)
-        tried = (places[:, None] + nudges).reshape(-1, 2)
-        facing = self.facing(_round(tried, radii))
-        beside = np.pad(facing, ((0, 0), (1, 1), (0, 0)), mode="edge")
-        slack = np.maximum(facing, 0.85 * np.maximum(beside[:, :-2], beside[:, 2:]))
-        # A patterned cloth or a square thing faces a place here and there; only a disc does all the way round.
-        arcs = np.sort(slack.reshape(len(tried), len(radii), 12, -1).mean(axis=3), axis=2)
-        rims = (arcs @ _WEAKEST).reshape(len(places), len(nudges), -1)
-        best = rims.max(axis=2).argmax(axis=1)
-        return places + nudges[best], rims[np.arange(len(places)), best]
-
 
 def _sampled(picture: Array, places: Array) -> Array:
     xs, ys = cv2.split(places)
     return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR)
-
-
-def _alike(view: Picture, places: Array, radius: float) -> Array:
-    """Which discs have the same colours near the rim as most of the others. A coaster or a drink does not."""
-    if len(places) < 4:
-        return np.ones(len(places), bool)
-    seen = _sampled(view, _round(places, radius * np.array([0.72, 0.8, 0.88, 0.95]))).reshape(len(places), 4, RAYS, 3)
-    shades = np.log(np.median(seen, axis=2) + 12.0)
-    change = shades - np.median(shades, axis=0)
-    level = change.mean(axis=(1, 2), keepdims=True)
-    unlike = np.abs(change - level).mean(axis=(1, 2)) + 0.25 * np.abs(level[:, 0, 0])
-    # Away from the others, a disc has to look more like them.
-    apart = np.sort(np.linalg.norm(places[:, None] - places, axis=2), axis=1)[:, 1:3].mean(axis=1)
-    alike: Array = unlike * (apart / np.median(apart)).clip(1) ** 3 < max(0.17, 3 * float(np.median(unlike)))
-    return alike
 
 
 def _rays(picture: Picture, table: Plane, middles: Array, radii: Array) -> tuple[Array, Array]:
@@ -270,7 +203,7 @@ def _traced(picture: Picture, table: Plane, middles: Array, look: DiscPrint) -> 
 
 def _scored(picture: Picture, table: Plane, edges: _Edges, look: DiscPrint) -> Iterator[_Traced]:
     """Each likely disc of this kind. It scores by how much of its rim shows, how sharp it is, and how round."""
-    places = edges.faced([look.rim_radius], 0.4 * SIZE_ERROR * look.rim_radius, LEAST_VOTE, look.candidates)
+    places = edges.faced(look.rim_radius, 0.4 * SIZE_ERROR * look.rim_radius, look.candidates)
     shapes, on_rim, shares = _traced(picture, table, edges.millimetres(places), look)
     if len(shapes) == 0:
         return

@@ -7,7 +7,6 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.draft import prints, rim
 from vision.draft.heap import OVERHANG_MM, Heap
-from vision.draft.patch import Shade
 from vision.geometry.plane import Plane
 from vision.layout import Disc
 
@@ -38,12 +37,6 @@ class Factory(Heap):
         """Points spread over it, in the table's millimetres."""
         samples: Array = self.centre + self.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD])
         return samples
-
-    def read(self, picture: Picture, white: Array, shade: Shade, full: int) -> None:
-        """One that seems to be a piece short of `full` gets a closer look."""
-        if self.patch.read(picture, white, shade) and (self.pieces()[:, -1] < prints.HARDLY).sum() == full - 1:
-            grid = np.mgrid[-self.radius : self.radius : 4, -self.radius : self.radius : 4].reshape(2, -1).T
-            self.patch.look_closer(self.centre + grid[np.linalg.norm(grid, axis=1) < self.radius - 7])
 
     def _profiles(self, picture: Picture) -> Array:
         return rim.profiles(picture, self._table.homography, self.centre, self.radius)

@@ -7,11 +7,10 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, rectangle
-from vision.layout import Layout, Translucent
+from vision.layout import Layout, OwnNetwork
 from vision.nets import loose
 from vision.nets.network import WHITE, balanced
 
-APART_MM = 17.0  # the least distance between the middles of two pieces
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
 
 # For a view's corner, its size in pixels and its scale: the gains that undo the shadows on it, or None if it has none.
@@ -23,6 +22,7 @@ class Patch:
 
     def __init__(self, layout: Layout, table: Plane, corner: Point, size: Point) -> None:
         self._layout, self._table, self._corner = layout, table, corner
+        self._network = layout.loose_network if isinstance(layout, OwnNetwork) else loose.NETWORK
         whole = [8 * np.ceil(side * loose.SCALE / 8) / loose.SCALE for side in size]
         self._size = (whole[0], whole[1])
         self._lean = table.lean([(corner[0] + size[0] / 2, corner[1] + size[1] / 2)])[0]
@@ -45,19 +45,10 @@ class Patch:
         if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
             return False
         self._look, self.view = look, view
-        pieces, self._hands = loose.search(view, self._lean)
+        pieces, self._hands = loose.search(view, self._lean, self._network)
         self.spots = pieces.spots.reshape(-1, 2) / loose.SCALE + self._corner
         self.p = self._layout.name_pieces(pieces) if len(self.spots) else self.p[:0]
         return True
-
-    def look_closer(self, places: Array) -> None:
-        """Add any piece that was overlooked at one of these places."""
-        if not isinstance(self._layout, Translucent):
-            return
-        found = self.spots[self.p[:, -1] < 0.8]
-        places = places[(np.linalg.norm(places[:, None] - found, axis=2) > APART_MM).all(axis=1)]
-        spots, p = self._layout.overlooked(self.view, self.in_view(places))
-        self.spots, self.p = np.vstack([self.spots, spots / loose.SCALE + self._corner]), np.vstack([self.p, p])
 
     @property
     def outline(self) -> Array:

@@ -41,14 +41,13 @@ class Components:
     heaps: tuple[str, ...] = ()  # the zones of a board in which pieces lie loose
     extras: bool = False  # it has more on the table than boards, factories and the centre
     teach: Callable[[Picture, Sequence[Array]], Palette] | None = None  # if people may bring their own pieces
-    handed: bool = True  # its finder tells a board from its mirror image
 
 
-# In the order in which they are tried: those that are surest of themselves come first.
+# In the order in which they are tried: Sintra's score board can pass for a scrap of a classic board.
 COMPONENTS = (
+    Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, extras=True),
     Components(("classic", "classic-grey"), _classic, lambda boards: 2 * boards + 1),
     Components(("nine-row",), _nine_row, lambda boards: 5, pieces=5, heaps=("floor",), teach=_teach_nine_row),
-    Components(("sintra",), _sintra, lambda boards: 2 * boards + 1, extras=True, handed=False),
 )
 
 

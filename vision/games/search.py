@@ -49,7 +49,7 @@ def find_game(
     kinds = components_for(game)
     found = next((each for each in _tries(picture, kinds, palette) if each.boards), None)
     if found is None:
-        found = Found(kinds[-1], kinds[-1].layout(palette), (), Optics((picture.shape[1], picture.shape[0])), picture)
+        found = Found(kinds[0], kinds[0].layout(palette), (), Optics((picture.shape[1], picture.shape[0])), picture)
     else:
         found = _straightened(found, picture, palette)
     found = _with_marked(
@@ -59,7 +59,7 @@ def find_game(
 
 
 def _tries(picture: Picture, kinds: Sequence[Components], palette: Palette | None) -> Iterator[Found]:
-    """Each game's boards in turn, and then in the flipped picture if the game's finder can tell the two apart."""
+    """Each game's boards in turn, in the picture as it is and flipped."""
     plain, flipped = (Optics((picture.shape[1], picture.shape[0]), mirrored) for mirrored in (False, True))
     for components in kinds:
         layout = components.layout(palette)
@@ -68,7 +68,7 @@ def _tries(picture: Picture, kinds: Sequence[Components], palette: Palette | Non
             optics = flipped if mirrored and boards else plain
             yield Found(components, layout, boards, optics, optics.corrected(picture))
             continue
-        for optics in (plain, flipped)[: 1 + components.handed]:
+        for optics in (plain, flipped):
             corrected = optics.corrected(picture)
             yield Found(components, layout, layout.find_boards(corrected), optics, corrected)
 

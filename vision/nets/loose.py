@@ -1,4 +1,4 @@
-"""Finding loose pieces of any game, on factories and in the centre."""
+"""Finding loose pieces on factories and in the centre, with the common network or a game's own of the same shape."""
 
 import cv2
 import numpy as np
@@ -14,10 +14,10 @@ APART = 9.5  # pixels; votes closer than this are for the same piece
 FAINTEST = 0.1  # pieces less likely than this are left out
 STEEPEST = 2.6
 HAND_DOUBT = 0.8  # log odds held against a hand: a cloth taken for a sleeve would hide the centre for good
-# An answer's channels: is a piece's middle near, where it is (in strides), which classic tile, is this a hand.
+# An answer's channels: is a piece's middle near, where it is (in strides), which colour, is this a hand.
 PIECE, OFFSET, TILE, HAND = 0, slice(1, 3), slice(3, 9), 9
 
-_NETWORK = Network("vision.nets", "loose.onnx")
+NETWORK = Network("vision.nets", "loose.onnx")
 
 
 def _chance(scores: Array) -> Array:
@@ -53,7 +53,7 @@ def _agreement(scores: Array, spots: Array) -> Array:
     return _chance((scores[around[..., 1], around[..., 0]] * say).sum(axis=1) / say.sum(axis=1))
 
 
-def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
+def search(view: Picture, lean: Array | Point, network: Network = NETWORK) -> tuple[Pieces, Array]:
     """The pieces, and for each pixel of the view the probability that a hand or a sleeve hides it.
 
     The view is flattened at the height of a piece's top, at SCALE, with white print at about 230. Hands are known by
@@ -65,7 +65,7 @@ def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
     turned = turn.apply(view)
     rows, columns = turned.shape[:2]
     padded = cv2.copyMakeBorder(turned, 0, -rows % STRIDE, 0, -columns % STRIDE, cv2.BORDER_REPLICATE)
-    answers = _NETWORK.run(padded[None], turned_leans(leans).clip(0, STEEPEST))[0].transpose(1, 2, 0)
+    answers = network.run(padded[None], turned_leans(leans).clip(0, STEEPEST))[0].transpose(1, 2, 0)
     spots, sure, tiles = count_votes(answers)
     spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
     coarse = _chance(answers[..., HAND] - HAND_DOUBT)
@@ -73,8 +73,3 @@ def search(view: Picture, lean: Array | Point) -> tuple[Pieces, Array]:
     spots = turn.points_back(spots, width, height)
     kept = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1) & (sure > FAINTEST)
     return Pieces(view, SCALE, spots[kept], sure[kept], tiles[kept]), turn.undo(hands)
-
-
-def find_pieces(view: Picture, lean: Array | Point) -> Pieces:
-    """The pieces in a view as `search` takes it."""
-    return search(view, lean)[0]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vision.arrays import Picture, Point
 from vision.render.scene import BoardScene, Cell
@@ -25,6 +25,7 @@ class Solid:
     size: float  # millimetres across
     height: float
     opacity: float = 1.0  # below 1, what lies beneath shows through, tinted
+    profile: tuple[float, ...] = ()  # a turned piece's width at even heights from its base, as shares of `size`
 
 
 @dataclass(frozen=True)
@@ -70,3 +71,13 @@ class GameBox(Protocol):
         self, scores: Sequence[int], extras: Mapping[Cell, str]
     ) -> tuple[Print, Sequence[PlacedSolid]] | None:
         """The shared score board, if the game has one, and what stands on it."""
+
+
+@runtime_checkable
+class TowerBox(Protocol):
+    """A box whose discards go into a tower, and whose factories are not all alike."""
+
+    @property
+    def tower(self) -> Solid: ...
+
+    def factory_print(self, index: int) -> Print: ...

@@ -11,7 +11,7 @@ from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render import clutter
-from vision.render.box import Print, Solid
+from vision.render.box import Print, Solid, TowerBox
 from vision.render.camera import BLUR_REACH, GRAINS, SimulatedCamera
 from vision.render.hands import Reach, arm
 from vision.render.scene import Hand, Loose, Scene
@@ -72,7 +72,10 @@ class Painter:
             if rng.random() < 0.2:
                 x, y = np.array([spot.x, spot.y]) * 1.15 + rng.uniform(-60, 60, 2)
                 yield Thing(clutter.place_mat(rng), x, y, spot.angle)
-        yield Thing(clutter.lid(rng, table.lid_spot.size[0]), *table.lid, 0.0)
+        if isinstance(table.box, TowerBox):
+            yield Thing(table.box.tower, *table.lid, rng.uniform(0, 90))
+        else:
+            yield Thing(clutter.lid(rng, table.lid_spot.size[0]), *table.lid, 0.0)
         taken = list(table.spots)
         for look in (clutter.drink(rng), clutter.phone(rng), clutter.drink(rng)):
             room = (look.size + (1.6 if table.hard else 0.8) * look.height,) * 2 if look.height > 20 else (148, 148)
@@ -82,6 +85,7 @@ class Painter:
     def _things(self, scene: Scene) -> Iterator[Thing]:
         """Everything on the table; prints come bottom first."""
         table, box = self._table, self._table.box
+        tower_box = box if isinstance(box, TowerBox) else None
 
         def heap(pose: Array, pieces: tuple[Loose, ...]) -> list[Thing]:
             return [_on(pose, box.look(piece.colour), (piece.x, piece.y), piece.angle) for piece in pieces]
@@ -90,13 +94,13 @@ class Painter:
         if box.centre_mat:
             yield Thing(box.centre_mat, *table.centre, 0.0)
         yield from heap(rigid(*table.centre), scene.centre)
-        if table.clutter:
+        if table.clutter and not tower_box:
             yield from heap(rigid(*table.lid), scene.discards)
-        for spot, factory in zip(table.factory_spots, scene.factories, strict=False):
+        for index, (spot, factory) in enumerate(zip(table.factory_spots, scene.factories, strict=False)):
             if factory.away:
                 continue
             pose = rigid(spot.x + factory.push.x, spot.y + factory.push.y, factory.push.angle)
-            yield _on(pose, box.factory, (0, 0), spot.angle)
+            yield _on(pose, tower_box.factory_print(index) if tower_box else box.factory, (0, 0), spot.angle)
             yield from heap(pose, factory.pieces)
         for seat, board in enumerate(scene.boards):
             pose, (prints, pieces) = table.board_pose(seat, scene), box.board(seat, board)

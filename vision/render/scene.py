@@ -40,6 +40,7 @@ class BoardScene:
     score: int = 0  # where its score cube stands
     push: Push = Push()
     marker: Point | None = None  # where the marker lies beside it, in the board's own millimetres
+    printed: Mapping[Cell, str] = field(default_factory=dict)  # Sintra: its "side", strips' "fronts" and "backs"
 
 
 @dataclass(frozen=True)

@@ -138,8 +138,30 @@ def shadow(look: Solid, plane: Plane, at: Point, angle: float, lamp: TableLamp) 
     return Sprite(left, top, cv2.cvtColor(cv2.bitwise_not(soft), cv2.COLOR_GRAY2BGR))
 
 
+def _turned(look: Solid, plane: Plane, at: Point, lamp: TableLamp) -> Sprite:
+    """A pawn, as a stack of discs that are lighter towards the lamp."""
+    shares, outline = np.linspace(0, 1, 2 * len(look.profile)), _mould(look).outline
+    widths = np.interp(shares, np.linspace(0, 1, len(look.profile)), look.profile)
+    to_lamp = -np.array(lamp.cast) / (np.linalg.norm(lamp.cast) + 0.2) * look.size / 2
+    discs = [
+        (plane.pixels(at + width * (part * outline + 0.7 * (1 - part) * to_lamp), share * look.height), light)
+        for share, width in zip(shares, widths, strict=True)
+        for part, light in ((1.0, lamp.sides * (0.75 + 0.2 * share)), (0.7, (lamp.sides + share) / 1.9 + 0.15))
+    ]
+    left, top, width, height = bounds(np.vstack([points for points, _ in discs]), 1)
+    canvas = np.zeros((height * FINE, width * FINE, 4), np.uint8)
+    for points, light in discs:
+        colour = (*(light * np.array(look.side)).tolist(), 255)
+        cv2.fillConvexPoly(canvas, fixed((points - (left, top) + 0.5) * FINE - 0.5), colour, cv2.LINE_8, 4)
+    seen = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
+    keep = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(seen, 3)), cv2.COLOR_GRAY2BGR)
+    return Sprite(left, top, keep, cv2.cvtColor(seen, cv2.COLOR_BGRA2BGR))
+
+
 def stand(look: Solid, plane: Plane, at: Point, angle: float, lamp: TableLamp, lift: float = 0.0) -> Sprite:
     """A solid piece, `lift` millimetres above the plane."""
+    if look.profile:
+        return _turned(look, plane, at, lamp)
     mould, own = _mould(look), plane.moved(rigid(*at, angle))
     low, high = own.raised(lift), own.raised(lift + look.height)
     base, rim = project(low, mould.outline), project(high, mould.outline)

@@ -31,11 +31,12 @@ class BoardModel(ABC):
     trust: Mapping[str, Trust]  # for each zone
     marks: Mapping[str, tuple[str, ...]] = {}  # what can be seen in each zone that holds no pieces
     extra_zones: Mapping[str, Shape] = {}  # of the shared board
+    hint_zones: Mapping[str, Shape] = {}  # of a player's board: they tell of the set-up, and a reading may lack them
     marker_row: RowName | None = None  # where the marker's holder lays it
     faint: Tiles = ()  # colours whose loose pieces are hard to see
     faint_zones: tuple[str, ...] = ()  # where they are as hard to see on a board
     shows_breakage = True  # tiles that do not fit stay in view
-    unseen_options: tuple[str, ...] = ()  # house options that differ from game to game and cannot be read
+    table_options: tuple[str, ...] = ()  # house options that differ from game to game. Each is an extra zone
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -20,7 +20,9 @@ class BoardEvidence:
         grids: Mapping[str, GridEvidence],
         partly_hidden: bool,
         marker_row: RowName | None,
+        hints: Mapping[str, GridEvidence],
     ) -> None:
+        self.hints = hints  # of the set-up
         self.rows, self.grids, self.partly_hidden, self._marker_row = rows, grids, partly_hidden, marker_row
         self.cache: dict[Hashable, Any] = {}  # what has been worked out from this evidence
 

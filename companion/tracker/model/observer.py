@@ -28,8 +28,11 @@ class Observer:
 
     def extras(self, reading: Reading) -> Mapping[str, Zone]:
         """The zones of the shared board."""
-        shapes = self._model.extra_zones
-        return {name: zone for name, zone in reading.extras.items() if name in shapes and self._is(zone, shapes[name])}
+        return self._among(reading.extras, self._model.extra_zones)
+
+    def _among(self, zones: Mapping[str, Zone], shapes: Mapping[str, Shape]) -> dict[str, Zone]:
+        named = ((name, zones[name], shape) for name, shape in shapes.items() if name in zones)
+        return {name: zone for name, zone, shape in named if self._is(zone, shape, self._model.marks.get(name, ()))}
 
     def _board(self, index: int, part: PartReading) -> BoardEvidence | None:
         if not part.clear:
@@ -48,7 +51,11 @@ class Observer:
             else:
                 faint = model.faint if name in model.faint_zones else ()
                 rows[name] = rows_of(zones[name], model.trust[name], shape.triangle, faint)
-        return BoardEvidence(rows, grids, not all(zone.visible.all() for zone in zones.values()), model.marker_row)
+        partly_hidden = not all(zones[name].visible.all() for name in self._game.zones)
+        hints = {
+            name: GridEvidence(zone, model.trust[name]) for name, zone in self._among(zones, model.hint_zones).items()
+        }
+        return BoardEvidence(rows, grids, partly_hidden, model.marker_row, hints)
 
     def _heap(self, source: int, part: PartReading) -> RowEvidence | None:
         if not part.clear:

@@ -14,12 +14,14 @@ from companion.tracker.model.mismatches import Area, Mismatches, row_mismatch
 from companion.tracker.model.observation import BoardEvidence, Observation
 from companion.tracker.model.tiles import without
 from companion.tracker.params import PLAIN, TRUST, UNTIDY
-from vision.reading import Zone
+from vision.reading import SIDES, Zone
 
 SINTRA = GAMES["sintra"]
-ZONE_TRUST = {"strips": TRUST.strip, "windows": TRUST.window, "faces": TRUST.face, "glazier": TRUST.glazier}
-MARKS = {"faces": (*SINTRA.colours, JOKER), "glazier": (PAWN,)}
-EXTRA_ZONES = {"round": Shape(1, SINTRA.rounds or 0, ordered=True)}
+ZONE_TRUST = {"strips": TRUST.strip, "windows": TRUST.window, "glazier": TRUST.glazier}
+ZONE_TRUST |= dict.fromkeys(("faces", "backs"), TRUST.face)
+MARKS = {"glazier": (PAWN,), "side": SIDES[:-1]} | dict.fromkeys(("faces", "backs"), (*SINTRA.colours, JOKER))
+EXTRA_ZONES = {"round": Shape(1, SINTRA.rounds or 0, ordered=True), "side": Shape(1, 1, ordered=True)}
+HINT_ZONES = {"backs": SINTRA.zones["faces"]}
 
 
 def _pieces(board: Palace, strip: int) -> Tiles:
@@ -30,10 +32,11 @@ class PalaceModel(BoardModel):
     trust = ZONE_TRUST
     marks = MARKS
     extra_zones = EXTRA_ZONES
+    hint_zones = HINT_ZONES
     faint = ("clear",)
     faint_zones = ("windows",)
     shows_breakage = False
-    unseen_options = ("side",)
+    table_options = ("side",)
 
     def _face_cost(self, state: State, player: int, strip: int, seen: BoardEvidence) -> float:
         """A face is evidence only of how often its strip has been filled, and none while pieces tint it."""

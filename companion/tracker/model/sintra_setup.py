@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.rules import Game, Setup, State, Tiles, Unknown
 from companion.rules.palace import SPACES, Palace
-from companion.rules.strips import COLOURS, FACES
+from companion.rules.strips import COLOURS, FACES, likely_backs
 from companion.tracker.model.evidence import GridEvidence
 from companion.tracker.model.observation import BoardEvidence, Observation
 from companion.tracker.params import PLAIN
@@ -17,7 +17,7 @@ def setup_shown(game: Game, state: State, observation: Observation, indicator: Z
     setup = state.setup
     for player, seen in enumerate(observation.boards):
         for strip in state.boards[player].remaining():
-            if seen and (found := _new_face(state, player, strip, seen, idle)):
+            if seen and (found := _new_face(state, player, strip, seen, idle) or _back(state, player, strip, seen)):
                 side, face = found
                 setup = game.tell(setup, Unknown("face", player, strip, (), side), face)
     return replace(setup, round_colours=_round_colours(state, indicator))
@@ -36,6 +36,16 @@ def _new_face(state: State, player: int, strip: int, seen: BoardEvidence, idle: 
     if not glazed and (not known.front or (idle and bare and not any(board.pieces[strip]))):
         return FRONT, face
     return None
+
+
+def _back(state: State, player: int, strip: int, seen: BoardEvidence) -> tuple[int, Tiles] | None:
+    """What the icon says of a strip that has not been turned, if it plainly shows a back that the box has for it."""
+    strips, icons = state.setup.strips[player], seen.hints.get("backs")
+    if icons is None or strips[strip].back or state.boards[player].windows[strip]:
+        return None
+    back = icons.seen[strip]
+    plain = seen.grids["faces"].seen[strip] == strips[strip].front and icons.p[strip].max(axis=1).min() >= PLAIN.icon
+    return (BACK, back) if plain and back in likely_backs(strips, strip) else None
 
 
 def _plain_face(faces: GridEvidence, strip: int) -> Tiles:

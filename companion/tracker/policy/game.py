@@ -22,7 +22,8 @@ from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy
 from companion.tracker.policy.questions import review_moves
-from companion.tracker.policy.setup import ask_what_matters, learn_setup
+from companion.tracker.policy.seating import other_mover
+from companion.tracker.policy.setup import ask_for_round_colour, learn_setup
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.budget import Budget, Reserve
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -69,6 +70,10 @@ class GamePolicy:
         self.misreads.forgive_only(Pardon.SEARCH, mismatches)
         strays.forgive(self._situation, self.misreads, mismatches)
 
+    def other_mover(self, observation: Observation) -> int | None:
+        search = self.search(observation)
+        return other_mover(search) if self._worth_searching(observation) and search.first_time("mover") else None
+
     def undecided(self, observation: Observation) -> bool:
         """Whether moves seem to have been made that are neither entered nor flagged."""
         search = self._search_made(observation)
@@ -109,7 +114,9 @@ class GamePolicy:
 
     def _worth_searching(self, observation: Observation) -> bool:
         """A part of the table seldom explains what the whole of it could not."""
-        return observation.whole or not (self.lost or self._reserve.exhausted(self._situation.now))
+        if self.lost:
+            return observation.whole and not self._reserve.exhausted(self._situation.now)
+        return observation.whole or not self._reserve.exhausted(self._situation.now)
 
     def _widen(self, search: HypothesisSearch) -> Decisions:
         """Tiling gone wrong is not explained away by rewriting the round's last move."""
@@ -173,7 +180,7 @@ class GamePolicy:
             strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))
             if observation.whole and search.first_time("review"):
                 yield from review_moves(situation, search)
-        yield from ask_what_matters(situation, self.model)
+        yield from ask_for_round_colour(situation)
 
     def _note_if_lost(self, search: HypothesisSearch) -> None:
         history, mismatches = search.history, search.mismatches(search.best)

@@ -13,6 +13,7 @@ from companion.tracker.policy.questions import guess_moves
 from companion.tracker.policy.situation import Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
+from companion.tracker.search.last_take import last_takes
 
 
 def _traceless(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
@@ -46,6 +47,9 @@ class MovePolicy:
         self, search: HypothesisSearch, trusted: Callable[[Hypothesis], bool]
     ) -> Generator[Decision, None, Hypothesis | None]:
         """Returns the hypothesis that moves were entered from, if any were."""
+        if (endings := last_takes(search)) and self._timers.stood("last take", DELAY.last_take):
+            yield from guess_moves(self._situation, search, endings)
+            return endings[0]
         hypotheses, recorded = _given_the_benefit(search), search.recorded
         if (moves := agreed_moves(search, hypotheses)) == recorded and (finished := self._finished(search)):
             hypotheses, moves = finished, agreed_moves(search, finished)

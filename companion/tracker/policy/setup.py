@@ -1,9 +1,10 @@
 """The set-up: learnt from the table where it shows, and guessed and asked for where it matters and does not."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from companion.history.questions import Answer, Ask, Question
-from companion.rules import Unknown
+from companion.rules import Option, Unknown
 from companion.tracker.decisions import AskQuestion, ReviseSetup, WithdrawQuestion
 from companion.tracker.edits import round_colour
 from companion.tracker.model.boards import BoardModel
@@ -13,6 +14,34 @@ from vision.reading import Zone
 
 
 def learn_setup(
+    situation: Situation, model: BoardModel, observation: Observation, extras: Mapping[str, Zone], idle: bool
+) -> Decisions:
+    history = situation.history
+    for option in history.game.options:
+        if option.key in model.table_options and situation.history is history:
+            yield from _learn_option(situation, option, extras.get(option.key))
+    if situation.history is history:
+        yield from _learn_faces_and_colours(situation, model, observation, extras, idle)
+
+
+def _learn_option(situation: Situation, option: Option, shown: Zone | None) -> Decisions:
+    """One that nobody has given is read from the table, or else asked for once play has begun."""
+    ledger, history, key = situation.ledger, situation.history, option.key
+    given = {*history.started.chosen, *history.setup.options, *situation.next_game.options}
+    if key in given or not history.started.seats or history.over:  # a game started by hand had its options given
+        return
+    open_questions = ledger.open_questions(Ask.OPTION)
+    asked = any(question.kind is Ask.OPTION and question.colour == key for question in ledger.question_log)
+    if shown is not None and (value := shown.best(0, 0)) in option.choices:
+        if value != option.default:
+            yield ReviseSetup(replace(history.setup, options={**history.setup.options, key: value}))
+        yield from (WithdrawQuestion(number) for number, each in open_questions.items() if each.colour == key)
+    elif history.turns and not asked and not ledger.open_questions():
+        answers = tuple(Answer(tiles=(str(value),)) for value in option.choices)
+        yield AskQuestion(Question(situation.now, Ask.OPTION, answers, colour=key))
+
+
+def _learn_faces_and_colours(
     situation: Situation, model: BoardModel, observation: Observation, extras: Mapping[str, Zone], idle: bool
 ) -> Decisions:
     """A colour that was only guessed gives way to the first that is seen."""
@@ -33,21 +62,14 @@ def learn_setup(
     yield from map(WithdrawQuestion, settled)
 
 
-def ask_what_matters(situation: Situation, model: BoardModel) -> Decisions:
-    """Ask for a round's colour once a move has scored without it, and for options that nobody has given."""
+def ask_for_round_colour(situation: Situation) -> Decisions:
+    """Once a move has scored without it."""
     history = situation.history
-    if not history.turns:
-        return
-    if unknown := _colour_missed(situation):
+    if history.turns and (unknown := _colour_missed(situation)):
         yield ReviseSetup(history.game.tell(history.setup, unknown, unknown.answers[0]))
         if len(unknown.answers) > 1:
             answers = tuple(Answer(tiles=tiles) for tiles in unknown.answers)
             yield AskQuestion(Question(situation.now, Ask.ROUND_COLOUR, answers, number=unknown.number))
-    elif history.started.seats:  # a game that was started by hand had its options given
-        for option in history.game.options:
-            if option.key in model.unseen_options and _may_ask_for(situation, option.key):
-                answers = tuple(Answer(tiles=(str(value),)) for value in option.choices)
-                yield AskQuestion(Question(situation.now, Ask.OPTION, answers, colour=option.key))
 
 
 def _colour_missed(situation: Situation) -> Unknown | None:
@@ -56,10 +78,3 @@ def _colour_missed(situation: Situation) -> Unknown | None:
         return None
     scored = (turn for turn in history.rounds[-1].turns if turn.move and turn.move.keep)
     return next((part for turn in scored for part in history.game.unknowns(turn.before) if part.player is None), None)
-
-
-def _may_ask_for(situation: Situation, option: str) -> bool:
-    ledger, history = situation.ledger, situation.history
-    asked = (question.colour for question in ledger.question_log if question.kind is Ask.OPTION)
-    known = {*asked, *history.started.chosen, *history.setup.options, *situation.next_game.options}
-    return option not in known and not ledger.open_questions()

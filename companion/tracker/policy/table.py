@@ -17,7 +17,7 @@ from companion.tracker.policy import flags
 from companion.tracker.policy.game import GamePolicy
 from companion.tracker.policy.opening import TableKind, joining, kind_of_table, swept
 from companion.tracker.policy.recovery import take_up, untiled
-from companion.tracker.policy.seating import Seating, other_mover, rotated
+from companion.tracker.policy.seating import Seating, rotated
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.testimony import dealt_by_hand
 from vision.reading import Reading
@@ -28,6 +28,7 @@ class TablePolicy:
         self._situation, self._timers = situation, situation.timers
         self._observers = {name: Observer(model) for name, model in MODELS.items()}
         self._reading: Reading | None = None
+        self._turn_given_at: Reading | None = None
         self._blind_since = -math.inf
         self.following = False  # the table, as far as it is in view, agrees with the game or shows a move under way
         self.undecided = False  # something seems to have been played that is not entered, flagged or asked about
@@ -190,8 +191,11 @@ class TablePolicy:
     def _find_turn(self, game: GamePolicy, observation: Observation) -> Decisions:
         """Where nobody knows whose turn it is, it is that of whoever moves."""
         history = self._situation.history
-        if not turn_is_unknown(history) or (player := other_mover(game.search(observation))) is None:
+        if not turn_is_unknown(history) or self._turn_given_at is self._reading:
+            return  # a table that makes no sense can look like anybody's turn, each after the other
+        if (player := game.other_mover(observation)) is None:
             return
+        self._turn_given_at = self._reading
         if history.turns:
             yield GiveTurn(player)
             return

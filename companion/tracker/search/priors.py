@@ -36,6 +36,7 @@ class MovePriors:
         hints, pairs = self.hints, zip(earlier, self.recorded, strict=True)
         rewritten = any(move.take != old.take for move, old in pairs)
         not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
+        not_first |= rewritten and hints.first_colour is not None  # it was seen before any old move was changed
         cost = PRIOR.untouched_centre * (hints.quiet_centre and source == CENTRE) + PRIOR.out_of_order * not_first
         return cost + PRIOR.older * rewritten
 

@@ -5,7 +5,8 @@ import pytest
 
 from tests.vision.render.dealing import heap
 from vision.games.classic import measures as m
-from vision.nets.loose import SCALE, find_pieces, search
+from vision.games.sintra.layout import SintraLayout
+from vision.nets.loose import NETWORK, SCALE, search
 from vision.nets.network import Flips, balanced, turned_leans
 from vision.render.scene import BoardScene, FactoryScene, Hand, Scene
 from vision.render.table import SimulatedTable
@@ -33,13 +34,13 @@ def centre_view(table, scene):
 @pytest.mark.parametrize(("game", "hard"), [("classic", True), ("nine-row", False), ("sintra", False)])
 def test_each_piece_of_a_crowded_centre_is_found_once(game, hard):
     table, scene = crowded(game, hard=hard)
-    pieces = find_pieces(*centre_view(table, scene))
+    pieces = search(*centre_view(table, scene), SintraLayout.loose_network if game == "sintra" else NETWORK)[0]
     sure = pieces.sure > 0.5
     assert sure.sum() == len(scene.centre)
     for piece in scene.centre:
         apart = np.linalg.norm(pieces.spots[sure] / SCALE - REACH - (piece.x, piece.y), axis=1)
         assert apart.min() < 4
-        if game == "classic":
+        if game != "nine-row":
             assert COLOURS[game][pieces.tiles[sure][apart.argmin()].argmax()] == piece.colour
 
 
@@ -54,7 +55,7 @@ def test_a_hand_is_marked_and_the_bare_table_is_not():
 
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_blank_view_has_no_pieces(level):
-    pieces = find_pieces(np.full((50, 77, 3), level, np.uint8), (0.1, -0.4))
+    pieces = search(np.full((50, 77, 3), level, np.uint8), (0.1, -0.4))[0]
     assert (pieces.spots.shape, pieces.sure.shape, pieces.tiles.shape) == ((0, 2), (0,), (0, 6))
 
 

@@ -15,13 +15,14 @@ FACES = ("YYOOO", "OOOOO", "BBPPP", "CCCCC", "POOOO", "BYYYY", "PPCCC", "CBBBB")
 ROUNDS = "BPOBCY"
 
 
-def board(faces=FACES, strips=None, windows=None, glazier=0):
+def board(faces=FACES, strips=None, windows=None, glazier=0, backs=(), side="A"):
     """Letters for colours and dots for bare spaces. A strip with no face has gone."""
     cells = {("glazier", glazier, 0): PAWN}
     for zone, rows in (("faces", dict(enumerate(faces))), ("strips", strips or {}), ("windows", windows or {})):
         for strip, letters in rows.items():
             cells |= {(zone, strip, index): NAMES[letter] for index, letter in enumerate(letters) if letter != "."}
-    return BoardScene(cells)
+    printed = {("backs", strip, i): NAMES[letter] for strip, back in enumerate(backs) for i, letter in enumerate(back)}
+    return BoardScene(cells, printed=printed | {("side", 0, 0): side})
 
 
 def indicator(letters):
@@ -52,7 +53,7 @@ def cells_of(zones):
         (name, row, column): zone.best(row, column)
         for name, zone in zones.items()
         for row, column in np.ndindex(zone.visible.shape)
-        if zone.best(row, column) != EMPTY
+        if zone.best(row, column) != EMPTY and name != "backs"
     }
     return in_sight(cells)
 
@@ -82,6 +83,6 @@ class Watched:
     def after(self, first, **changes):
         return self.board.read(self.table.draw(with_board(self.scene, first, **changes)), self.plane)
 
-    def rounds(self, letters):
-        picture = self.table.draw(replace(self.scene, extras=indicator(letters)))
+    def rounds(self, letters, **changes):
+        picture = self.table.draw(replace(self.scene, extras=indicator(letters), **changes))
         return self.layout.extras(picture, self.ground).get("round")

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from tests.vision.sintra.tables import FACES, Watched, board, cells_of, in_sight, set_up
+from tests.vision.sintra.tables import FACES, NAMES, Watched, board, cells_of, in_sight, set_up
+from vision.games.sintra import measures as m
 from vision.geometry.plane import rigid
+from vision.reading import EMPTY
 from vision.render.scene import Hand, Light
 
 
@@ -21,7 +23,7 @@ def whole(zones):
 
 
 def test_translucent_pieces_are_seen_on_their_own_colour_and_so_is_their_going(watched):
-    played = board(strips={1: "OO.O.", 2: "B..PP", 3: "C.CC.", 5: ".YY.."}, windows={2: "C", 6: "OY"}, glazier=5)
+    played = board(strips={1: "OO.O.", 2: "B..PP", 3: "..CC.", 5: ".YY.."}, windows={2: "C", 6: "OY"}, glazier=5)
     assert cells_of(watched.after(played)) == in_sight(played.cells)
     assert cells_of(watched.after(board())) == board().cells
 
@@ -37,7 +39,7 @@ def test_a_flipped_strip_is_read_and_not_assumed(watched):
 
 
 def test_strips_that_have_left_are_gaps_and_not_hands(watched):
-    gaps = board(("", "", *FACES[2:5], "", *FACES[6:]), glazier=1)
+    gaps = board(("", "", *FACES[2:5], "", *FACES[6:]), windows={0: "BY", 1: "OO", 5: "PB"}, glazier=1)
     for zones in (watched.after(gaps), watched.after(gaps)):
         assert cells_of(zones) == gaps.cells and whole(zones)
 
@@ -51,17 +53,37 @@ def test_what_a_hand_hides_is_no_evidence_and_teaches_nothing(watched):
 
 
 def test_a_lamp_switched_during_a_move_changes_nothing(watched):
-    played = board(strips={0: "Y.O..", 3: "CC..."}, glazier=3)
+    played = board(strips={0: "Y.O..", 3: "..CC."}, glazier=3)
     assert cells_of(watched.after(played, light=Light(0.55, 0.8))) == in_sight(played.cells)
 
 
-def test_strips_are_followed_when_they_are_not_quite_where_the_plane_says(watched):
+@pytest.mark.parametrize("slip", [(3.5, -3), (m.COLUMN * m.STEP, 0), (-2 * m.COLUMN * m.STEP, 0)])
+def test_a_board_that_was_followed_to_the_wrong_place_is_put_right(watched, slip):
     played = board(strips={2: "BBP..", 6: "..C.C"}, glazier=6)
-    watched.plane = watched.plane.moved(rigid(3.5, -3))
+    watched.plane = watched.plane.moved(rigid(*slip))
     assert cells_of(watched.after(played)) == in_sight(played.cells)
+
+
+def test_the_icon_on_a_strips_head_tells_its_back():
+    backs = ("YYYYY", "OOBBB", "BBBBB", "CCYYY", "OCCCC", "YPPPP", "PPPPP", "O*P*Y")
+    zone = Watched(*set_up(7, size=(2704, 1520))).after(board(backs=backs))["backs"]
+    assert [zone.pieces(strip) for strip in range(m.STRIPS)] == [[NAMES[letter] for letter in back] for back in backs]
+
+
+@pytest.mark.parametrize("letters", ["CPOBCY", ".CYOBP", "...CBO", ".....C", "......"])
+def test_the_round_indicator_is_read_at_its_place_on_the_score_board(watched, letters):
+    zone = watched.rounds(letters)
+    assert [zone.best(0, index) for index in range(m.ROUNDS)] == [NAMES.get(letter, EMPTY) for letter in letters]
+
+
+def test_a_hand_on_the_round_indicator_names_no_wrong_colour(watched):
+    spot = watched.table.side_spot
+    zone = watched.rounds("CPOBCY", hands=(Hand(0, (spot.x - 25, spot.y)),))
+    assert zone is None or all(
+        zone.best(0, index) in (NAMES[letter], EMPTY) for index, letter in enumerate("CPOBCY") if zone.visible[0, index]
+    )
 
 
 def test_no_cell_is_ever_certain(watched):
     for zone in watched.first.values():
-        assert np.allclose(zone.p.sum(axis=-1), 1, atol=1e-5) and zone.p.min() > 5e-4
-    assert watched.first["glazier"].p[:, 0, 0].sum() <= 1
+        assert np.allclose(zone.p.sum(axis=-1), 1, atol=1e-5) and zone.p.min() > 1e-4

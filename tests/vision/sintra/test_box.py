@@ -1,6 +1,8 @@
 import numpy as np
 
+from companion.rules import strips
 from tests.vision.sintra.tables import FACES, board
+from vision.games.sintra import measures
 from vision.render.sintra.box import SintraBox
 
 
@@ -8,22 +10,26 @@ def box(seed):
     return SintraBox(np.random.default_rng(seed), 2)
 
 
-def test_boxes_differ_in_size_spacing_shape_and_shade():
-    styles = [box(seed).style for seed in range(30)]
-    assert np.ptp([style.row_pitch for style in styles]) > 3
-    assert np.ptp([style.column_pitch / style.row_pitch for style in styles]) > 0.15
-    assert len({style.space_shape for style in styles}) >= 4
-    assert len({style.glass["pink"] for style in styles}) == 30
+def test_boxes_differ_in_what_nobody_has_measured():
+    boxes = [box(seed) for seed in range(30)]
+    assert np.ptp([each.board_size[0] for each in boxes]) > 20
+    assert np.ptp([each.look("pink").height for each in boxes]) > 1.5
+    assert np.ptp([each.look("clear").opacity for each in boxes]) > 0.2
+    assert {each.colour_blind for each in boxes} == {True, False}
 
 
-def test_pieces_are_translucent_and_clear_ones_most():
-    assert box(1).look("clear").opacity < box(1).look("blue").opacity < 1
+def test_the_reader_knows_the_same_faces_as_the_rules():
+    assert set(measures.FACES) == set(strips.FACES)
 
 
-def test_a_move_leaves_every_other_strip_and_piece_exactly_where_it_was():
+def test_pieces_are_translucent():
+    assert max(box(1).look(colour).opacity for colour in measures.COLOURS) < 1
+
+
+def test_a_move_leaves_every_strip_and_every_other_piece_exactly_where_it_was():
     one = box(2)
     before, after = (one.board(0, board(strips={0: "YY...", **more})) for more in ({}, {4: "P...."}))
-    assert [old == new for old, new in zip(before[0], after[0], strict=True)] == [True] * 5 + [False] + [True] * 3
+    assert [old == new for old, new in zip(before[0], after[0], strict=True)] == [True] * 9
     assert set(before[1]) < set(after[1])
 
 

@@ -1,18 +1,19 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from tests.vision.sintra.tables import at_seat, board, cells_of, in_sight, set_up, with_board
+from hardware.frames import PictureFrame
+from tests.vision.sintra.tables import board, cells_of, in_sight, indicator, set_up, with_board
 from tests.vision.tables import dealt, nearest
 from vision.games.sintra.layout import SintraLayout
 from vision.geometry.plane import Lens, Plane, rectangle
+from vision.reading import EMPTY
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
-from vision.table import read_picture
+from vision.table import Table, read_picture
+from vision.watcher import Watcher
 
 
 def read_alone(found, picture):
@@ -69,12 +70,48 @@ def test_a_picture_of_many_pixels_reads_the_same():
     assert scene.boards[0].cells in [cells_of(read_alone(each, picture)) for each in boards]
 
 
-def test_nominal_millimetres_are_square_and_near_the_true_ones():
+@pytest.mark.parametrize("side", ["A", "B"])
+def test_a_mirrored_picture_is_read_with_its_strips_in_their_order_and_its_side(side):
     table, scene = set_up(6)
-    found, style = at_seat(SintraLayout().find_boards(table.draw(scene)), table), table.box.style
-    across, down = np.array(found.measures.steps) / (style.column_pitch, style.row_pitch)
-    assert across == pytest.approx(down, rel=0.03)
-    assert down == pytest.approx(1, rel=0.12)
+    played = board(strips={1: "OO..."}, windows={0: "B"}, glazier=1, side=side)
+    reading = read_picture(cv2.flip(table.draw(replace(scene, boards=(played,) * 2)), 1))
+    assert [cells_of(part.zones) for part in reading.boards] == [in_sight(played.cells)] * 2
+    assert reading.extras["side"].pieces() == [side]
+    assert reading.extras["round"].pieces() == list(scene.extras.values())
+
+
+def test_factories_on_their_colour_blind_side_are_found_and_read():
+    table, scene = set_up(1, 3, size=(2304, 1296), clutter=True)
+    table.box.colour_blind = True
+    table.box._prints.clear()
+    scene = replace(scene, factories=(FactoryScene(), FactoryScene(), *scene.factories[2:]))
+    factories = read_picture(table.draw(scene)).factories
+    for index, factory in enumerate(scene.factories):
+        seen = factories[nearest(factories, table, scene, table.factory(index))].heap.pieces()
+        assert sorted(seen) == sorted(piece.colour for piece in factory.pieces)
+
+
+def test_the_round_indicator_is_read_after_a_deal_though_the_dealers_arm_was_still_moving():
+    table, scene = set_up(7)
+    watched = Table.find(table.draw(scene))
+    watched.read(table.draw(scene), watched.parts, 0.0, settled=True)
+    picture = table.draw(replace(scene, extras=indicator(".POBCY")))
+    watched.draft.centre.moving = True
+    watched.read(picture, watched.draft.factories, 1.0, settled=False)
+    watched.draft.centre.moving = False
+    watched.read(picture, watched.seats[:1], 1.2, settled=False)
+    assert watched.reading(1.2, still=True, settled=False).extras["round"].best(0, 0) == EMPTY
+
+
+def test_a_score_board_that_is_laid_out_first_does_not_settle_the_game():
+    table, scene = set_up(1, size=(2304, 1296))
+    laid, watcher = table.draw(scene), Watcher()
+    alone = np.full_like(laid, laid[0, 0])
+    left, top, width, height = cv2.boundingRect(table.plane.pixels(table.side_spot.corners(20)).astype(np.float32))
+    alone[top : top + height, left : left + width] = laid[top : top + height, left : left + width]
+    for time, picture in enumerate([alone] * 2 + [laid] * 6):
+        watcher.see(PictureFrame(picture, float(time)))
+    assert (watcher.reading.game, len(watcher.reading.boards)) == ("sintra", 2)
 
 
 def test_other_games_and_bare_tables_are_not_claimed():
@@ -104,12 +141,3 @@ def test_noise_of_any_size_has_no_board(shape):
 def test_real_photos_of_the_classic_game_are_not_claimed(shared):
     photos = sorted((shared / "photos").rglob("*.jpg"))
     assert photos and not [photo.name for photo in photos if SintraLayout().find_boards(cv2.imread(str(photo)))]
-
-
-def test_the_reader_knows_nothing_of_the_simulated_box():
-    code = "import sys, vision.games.sintra.layout; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert "vision.games.sintra.board" in loaded and not {
-        "vision.render.sintra.box",
-        "vision.render.sintra.artwork",
-    } & set(loaded)

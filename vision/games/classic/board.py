@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
+from vision.boards.changes import Looks
 from vision.games.classic import cells, finder, fit, overflow, twins
 from vision.games.classic import measures as m
-from vision.games.classic.changes import Looks
 from vision.games.classic.cube import Cube
 from vision.games.classic.leaning import extra_lean, leaning
 from vision.games.classic.side import Side

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.boards.changes import PATCH
+from vision.boards.light import evenly_lit
 from vision.games.classic import light
 from vision.games.classic import measures as m
 from vision.geometry.plane import Plane
@@ -12,7 +14,6 @@ from vision.nets.network import Flips, Network, softmax, turned_leans
 from vision.reading import EMPTY, MARKER
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY, "covered")
-PATCH = 40  # pixels across
 SCALE = 1.1  # pixels a millimetre
 TOWARDS_BASE = 0.3  # a patch is moved this share of the way from a top to its base, to take in the tile's sides
 STEEPEST = 2.6  # the longest lean that was trained on
@@ -38,7 +39,7 @@ class CellView(NamedTuple):
         """The board on this plane. Its white is measured unless given."""
         white = light.white_of(picture, plane) if white is None else white
         flat = plane.flatten(picture, CORNER, SIZE, SCALE, m.TILE_HEIGHT)
-        return CellView(light.evenly_lit(flat, white), plane.lean(MIDDLES), white)
+        return CellView(evenly_lit(flat, white), plane.lean(MIDDLES), white)
 
     def patches(self, which: Array, slides: Array | float = 0.0, drop: float = 0.0) -> Picture:
         """n x PATCH x PATCH x 3, round these cells or so many millimetres right of and below them."""

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.boards.light import colours_at
 from vision.games.classic import measures as m
-from vision.games.classic.light import colours_at
 from vision.geometry.plane import Plane, rigid
 
 SIDES = (8.0, 9.5)  # millimetres; the real ones that were measured have 9 to 10

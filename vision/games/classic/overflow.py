@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.boards.changes import Looks
 from vision.games.classic import cells
 from vision.games.classic import measures as m
-from vision.games.classic.changes import Looks
 from vision.nets import loose
 
 LINES = 4  # the fifth ends at the board's border

@@ -3,9 +3,9 @@
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.boards.light import colours_at
 from vision.games.classic import measures as m
 from vision.games.classic.cells import MIDDLES
-from vision.games.classic.light import colours_at
 from vision.geometry.plane import Plane
 
 # Warmth is red less blue, over the brighter of them. Real prints have over 0.45 (red, yellow) or under -0.2 (blue);

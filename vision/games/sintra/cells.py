@@ -1,46 +1,76 @@
-"""Where a board's cells are. All its patches are cut and judged together, in the order given here."""
+"""A board's patches, and what the network makes of each: spaces, frames, strips' heads and the glazier's places."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from vision.arrays import Array, Point
-from vision.games.sintra import patches
-from vision.games.sintra.lattice import SPACES, STRIPS
+from vision.arrays import Array, Picture
+from vision.boards.changes import PATCH
+from vision.boards.light import colours_at, evenly_lit
+from vision.games.sintra import measures as m
 from vision.geometry.plane import Plane
+from vision.nets.network import WHITE, Network, balanced
 
-ABOVE, BELOW = 42.0, 20.0  # millimetres of board beyond the first space (for the glazier) and the lower frame
-ON_STRIPS, IN_WINDOWS, FOR_PAWN = slice(0, 40), slice(40, 56), slice(56, 64)
-PRINTED, PATCHES = 56, 64
-# The patches as they lie: for each strip, the glazier's ground, five spaces and two frames.
-GRID = np.hstack([np.arange(PATCHES)[zone].reshape(STRIPS, -1) for zone in (FOR_PAWN, ON_STRIPS, IN_WINDOWS)])
+_SHAPES = {"strips": m.SPACES, "windows": 2, "backs": 1, "glazier": 1}
+CELLS = [(zone, strip, index) for zone, count in _SHAPES.items() for strip, index in np.ndindex(m.STRIPS, count)]
+SPACES, FRAMES, HEADS, PAWNS = slice(0, 40), slice(40, 56), slice(56, 64), slice(64, 72)
+MIDDLES = np.array([m.cell(*cell) for cell in CELLS])
+
+# The network's outputs. `HOLDS` is a piece of each colour, the glazier, nothing, or a hand.
+HOLDS, PAWN, NOTHING, COVERED = slice(0, 8), 5, 6, 7
+PRINT, GAP = slice(8, 15), 6  # under a space: each of `measures.PRINTS`, or no strip
+ICON = slice(15, 39)  # on a head: each of `measures.PRINTS`, for each of its diamonds but the first
+MIRRORED = 39  # on a frame: the log odds that its arrow is seen in a mirror
+
+STEEPEST = 1.8  # the longest lean that was trained on
+CORNER, SIZE = (-8.0, 12.0), (276.0, 256.0)  # the part of a board that its patches come from, at a pixel a millimetre
+PAWN_SCALE = 0.6  # pixels a millimetre: it is tall, and stands less exactly
+PANE = np.array([0.88, 0.98, 0.95])  # BGR, as shares of white: the pale glass between the upper spaces
+PANE_CONTRAST, LEAST_PANES = 1.3, 6  # against the lead beside it. A hand or a gap has none
+
+_KINDS = np.eye(len(_SHAPES))[[list(_SHAPES).index(zone) for zone, _, _ in CELLS]]
+_PANES = np.array(
+    [
+        [m.place(strip + side * x / m.COLUMN, row + y) for x, y in ((0.33, 0.5), (0.27, 0.25), (0.55, 0.5))]
+        for strip, row in np.ndindex(m.STRIPS, 2)
+        for side in (-1, 1)
+    ]
+)
+_BAND = np.array([[m.place(strip + side, m.SPIRE + 0.15) for strip in range(m.STRIPS) for side in (-0.42, 0.42)]])
+_NETWORK = Network("vision.games.sintra", "cells.onnx")
 
 
-@dataclass(frozen=True)
-class Measures:
-    """A board's nominal millimetres."""
-
-    steps: Point  # between strips, and between a strip's spaces
-    frames: tuple[float, float]  # from a strip's first space down to each frame of its window
-
-    @property
-    def first_space(self) -> Point:
-        return self.steps[0] / 2 + 2, ABOVE
-
-    @property
-    def size(self) -> Point:
-        return STRIPS * self.steps[0] + 4, ABOVE + self.frames[1] + BELOW
-
-    def centres(self) -> Array:
-        """The middle of every patch."""
-        levels = (np.arange(SPACES) * self.steps[1], self.frames, [-patches.PAWN_REACH])
-        centres = [(strip * self.steps[0], y) for level in levels for strip in range(STRIPS) for y in level]
-        placed: Array = np.array(centres) + self.first_space
-        return placed
+def white_of(picture: Picture, plane: Plane) -> Array | None:
+    """The BGR value that white print would have, if enough of the strips shows."""
+    seen = colours_at(picture, plane, _PANES)
+    panes = seen[seen[:, 0, 1] > PANE_CONTRAST * seen[:, 1:, 1].min(axis=1) + 2, 0]
+    if len(panes) < LEAST_PANES:
+        return None
+    white: Array = np.median(panes[np.argsort(panes[:, 1])[len(panes) // 2 :]], axis=0) / PANE
+    return white
 
 
-def board_maps(plane: Plane, centres: Array, strip_step: float) -> Array:
-    pawn_span = (patches.PAWN_SPAN[0] * strip_step, patches.PAWN_SPAN[1])
-    printed = patches.windows_onto(plane.homography, centres[:PRINTED])
-    ground = patches.windows_onto(plane.raised(patches.PAWN_LEVEL), centres[FOR_PAWN], pawn_span)
-    return np.concatenate([printed, ground])
+class Patches(NamedTuple):
+    pictures: Picture  # for each of CELLS
+    facts: Array  # its lean, its kind, and for the glazier the player's colour
+
+    @staticmethod
+    def cut(picture: Picture, plane: Plane, white: Array) -> "Patches":
+        """Print is flattened at its own level, so that it is always in the same place, and pieces lean off it."""
+        board = evenly_lit(plane.flatten(picture, CORNER, SIZE, 1.0), white)
+        reach = PATCH / 2 / PAWN_SCALE
+        corner, size = (-reach, MIDDLES[-1, 1] - reach), (m.BOARD[0] + 2 * reach, 2 * reach)
+        band = balanced(plane.flatten(picture, corner, size, PAWN_SCALE, m.PAWN_HEIGHT / 2), white)
+        pictures = [cv2.getRectSubPix(board, (PATCH, PATCH), at) for at in (MIDDLES[: PAWNS.start] - CORNER).tolist()]
+        pictures += [
+            cv2.getRectSubPix(band, (PATCH, PATCH), at) for at in ((MIDDLES[PAWNS] - corner) * PAWN_SCALE).tolist()
+        ]
+        colour = np.median(colours_at(picture, plane, _BAND)[0], axis=0) * WHITE / np.maximum(white, 8) / 128 - 1
+        leans = plane.lean(MIDDLES).clip(-STEEPEST, STEEPEST)
+        return Patches(np.stack(pictures), np.hstack([leans, _KINDS, _KINDS[:, -1:] * colour]).astype(np.float32))
+
+    def answers(self, which: Array | slice) -> Array:
+        """The network's outputs, a row for each of these patches."""
+        pictures = self.pictures[which]
+        return _NETWORK.run(pictures, self.facts[which]).reshape(len(pictures), -1)

@@ -1,308 +1,215 @@
-"""Our own artwork for a simulated Sintra box. Nobody measured the published one, so most of it is drawn by lot."""
+"""Our own artwork for Sintra's strips, palaces and pieces, on the measured structure of the real ones.
 
-import colorsys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+Shapes are in the steps of `measures`. Shades, line widths and gleam differ from one print run to the next.
+"""
+
+from functools import cached_property
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Array, Picture, Point
+from vision.arrays import Array, Picture
+from vision.games.sintra import measures as m
 from vision.reading import JOKER
+from vision.render.pen import Ink, Pen, arc, around, clouds, mix, rounded, shaded
 
-Ink: TypeAlias = tuple[float, float, float]  # BGR
-
-SCALE = 3.0  # pixels a millimetre
-SHAPES = ("square", "square", "rounded", "rounded", "octagon", "round", "arch")
-# Hue in degrees, saturation and value: the range of each.
-SHADES = {
-    "pink": ((318, 350), (0.48, 0.80), (0.80, 0.97)),
-    "orange": ((14, 29), (0.72, 0.95), (0.85, 0.98)),
-    "yellow": ((46, 58), (0.62, 0.92), (0.86, 0.98)),
-    "blue": ((188, 220), (0.55, 0.90), (0.68, 0.93)),
-    "clear": ((170, 250), (0.00, 0.09), (0.86, 0.97)),
+SCALE = 70  # pixels a step
+FACE = 48  # pixels across a piece
+HALF = m.COLUMN / 2
+WHITE, BLACK = (250, 250, 250), (20, 20, 22)
+GLASS = {  # BGR
+    "pink": (148, 32, 221),
+    "orange": (32, 84, 213),
+    "yellow": (52, 192, 200),
+    "blue": (171, 162, 82),
+    "clear": (175, 178, 180),
+    JOKER: (118, 115, 112),
 }
+PLAYERS = ((72, 45, 234), (40, 190, 228), (135, 135, 135), (158, 134, 76))  # red, yellow, grey, blue
+VALUES = "43322112"
 
 
-def ink(hue: float, saturation: float, value: float) -> Ink:
-    red, green, blue = colorsys.hsv_to_rgb(hue / 360 % 1, min(max(saturation, 0), 1), min(max(value, 0), 1))
-    return 255 * blue, 255 * green, 255 * red
+def varied(rng: Generator, colour: Ink, spread: float) -> Array:
+    """Another printer's idea of the same colour."""
+    own = np.asarray(colour, float)
+    vivid = mix(np.full(3, own.mean()), own, rng.normal(1, 0.1 * spread))
+    shade: Array = (vivid * rng.normal(1, 0.05 * spread) + rng.normal(0, 0.035 * spread * np.ptp(own) + 2, 3)).clip(
+        0, 255
+    )
+    return shade
 
 
-def shaded(colour: Ink, amount: float) -> Ink:
-    """Towards white for an amount above 0, towards black below."""
-    blue, green, red = (part + (255 - part) * amount if amount > 0 else part * (1 + amount) for part in colour)
-    return blue, green, red
+def diamond(radius: float, x: float = 0.0, y: float = 0.0) -> Array:
+    return np.array([(x, y - radius), (x + radius, y), (x, y + radius), (x - radius, y)])
 
 
-def contrasting(colour: Ink, amount: float) -> Ink:
-    return shaded(colour, -amount if sum(colour) > 380 else amount)
+def glass(rng: Generator, name: str, colour: Array, relief: float, corner: float) -> Picture:
+    """A square of glass in BGRA: a round dish with a motif for its colour, and gleams."""
+    u = rng.uniform
+    y, x = np.mgrid[-1 : 1 : FACE * 1j, -1 : 1 : FACE * 1j].astype(np.float32)
+    far, turn, lamp = np.hypot(x, y), np.arctan2(y, x), u(0, 2 * np.pi)
+    dish, along = np.clip((u(0.72, 0.92) - far) * 10, 0, 1), x * np.cos(lamp) + y * np.sin(lamp)
+    petals, depth = (8, u(0.1, 0.45)) if name == "blue" else (6 + 2 * m.PRINTS.index(name), u(0, 0.18))
+    motif = (np.cos(petals * turn) > -0.3) * np.clip((u(0.45, 0.7) - far) * 8, 0, 1)
+    light = dish * (u(-0.15, 0.15) + u(0.05, 0.45) * along * far - depth * motif) - (1 - dish) * u(0, 0.25) * along
+    light += u(0.02, 0.09) * clouds(rng, FACE, FACE, 14, 14) - u(0, 0.3) * dish * (1 - dish) * 4 * (along < 0)
+    for side in (-1, 1):
+        off, size = side * u(0.3, 0.6), u(0.1, 0.32)
+        light += u(0, 0.9) * np.exp(-((x - off * np.cos(lamp)) ** 2 + (y - off * np.sin(lamp)) ** 2) / size**2)
+    light = (relief * light).clip(-0.8, 1)[..., None]
+    pen = Pen((2, 2), FACE / 2, colour, (1, 1))
+    pen.picture = (colour + np.where(light > 0, 255 - colour, colour) * light).astype(np.uint8)
+    return pen.cut(rounded(2, 2, corner))
 
 
-def outline(shape: str, size: float) -> Array:
-    """A shape `size` across, about (0, 0)."""
-    if shape == "square":
-        return np.array([(x * size / 2, y * size / 2) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
-    if shape == "octagon":
-        turn = (np.arange(8) + 0.5) * np.pi / 4
-        corners: Array = np.stack([np.cos(turn), np.sin(turn)], axis=1) * size / 2 / np.cos(np.pi / 8)
-        return corners
-    turn = np.arange(48) * np.pi / 24
-    ring = np.stack([np.cos(turn), np.sin(turn)], axis=1)
-    power = {"round": 1.0, "rounded": 0.35, "arch": np.where(ring[:, 1:] < 0, 0.9, 0.15)}[shape]
-    points: Array = np.sign(ring) * np.abs(ring) ** power * size / 2
-    return points
+def marker(rng: Generator) -> Picture:
+    line = varied(rng, (95, 65, 45), 2)
+    pen = Pen((2, 2), FACE / 2, varied(rng, (222, 218, 212), 1), (1, 1))
+    pen.stroke(line, rng.uniform(0.07, 0.16), arc(0.64 + 0.07 * np.cos(np.linspace(0, 8 * np.pi, 40)), steps=40))
+    pen.fill(line, *around(diamond(rng.uniform(0.06, 0.16), 0.75, 0.75), 4))
+    pen.fill(line, rounded(rng.uniform(0.14, 0.28), 0.8, 0.04), *around([(-0.22, 0.3), (0.22, 0.3), (0, 0.45)], 2))
+    return pen.cut(rounded(2, 2, 0.15))
 
 
-def star(points: int, outer: float, inner: float, turn: float = 0.0) -> Array:
-    angles = np.arange(2 * points) * np.pi / points + turn
-    reach = np.tile([outer, inner], points)
-    return np.stack([reach * np.cos(angles), reach * np.sin(angles)], axis=1)
+def _pointed_arch(half: float, spring: float, apex: float) -> Array:
+    share = np.linspace(0, 1, 9)
+    left = np.column_stack([-half * (1 - share**3), spring + (apex - spring) * share])
+    return np.vstack([left, left[::-1] * (-1, 1)])
 
 
-class ArtSheet:
-    """Card to draw on, in millimetres."""
+class PalaceArt:
+    """One print run of the strips and palaces. `spread` is how far it may be from the rulebook's."""
 
-    def __init__(self, size: Point, ground: Ink) -> None:
-        self.size = size
-        self.colour = np.empty((round(size[1] * SCALE), round(size[0] * SCALE), 3), np.uint8)
-        self.colour[:] = np.clip(ground, 0, 255)
-        self._stretch = np.array(self.colour.shape[1::-1]) / size
+    def __init__(self, rng: Generator, spread: float = 1.0) -> None:
+        u, self._seed = rng.uniform, int(rng.integers(1 << 31))
+        self.inks = {name: varied(rng, colour, spread) for name, colour in GLASS.items()}
+        self._lead, self._stone = varied(rng, (58, 66, 78), 2 * spread), varied(rng, (172, 192, 210), spread)
+        self._gold = varied(rng, (105, 150, 185), 2 * spread)
+        self._pane, self._teal = varied(rng, (206, 231, 223), 0.5 * spread), varied(rng, (172, 182, 85), spread)
+        self._space, self._frame = 0.41 + spread * u(-0.015, 0.015), 0.385 + spread * u(-0.02, 0.02)
+        self._lead_width, self._shine, self._stroke = u(0.18, 0.23), u(0.15, 0.5), u(0.022, 0.05)
+        self._mottle, self._relief, self._icon = u(0.02, 0.07), u(0.7, 1.5), u(0.06, 0.095)
 
-    def _fixed(self, points: Array, at: Point) -> list[Array]:
-        return [np.round(((points + at) * self._stretch - 0.5) * 16).astype(np.int32)]
+    def _leaded(self, pen: Pen, y: float, inner: float) -> None:
+        """A diamond of lead, with light along its ridge and most at its joints."""
+        ridge = inner + self._lead_width / 2
+        pen.fill(self._lead, diamond(inner + self._lead_width, 0, y))
+        pen.stroke(mix(self._lead, self._stone, self._shine), 0.04, diamond(ridge, 0, y), closed=True)
+        pen.stroke(self._lead * 0.65, 0.03, diamond(inner + 0.015, 0, y), closed=True)
 
-    def fill(self, points: Array, colour: Ink, at: Point = (0, 0)) -> None:
-        cv2.fillPoly(self.colour, self._fixed(points, at), colour, cv2.LINE_AA, 4)
+    def _joints(self, pen: Pen, heights: list[float]) -> None:
+        for y in heights:
+            crossed = np.array([[(-0.08, y - 0.08), (0.08, y + 0.08)], [(0.08, y - 0.08), (-0.08, y + 0.08)]])
+            pen.stroke(mix(self._lead, self._stone, 0.4 + self._shine), 0.04, *crossed)
 
-    def line(self, points: Array, colour: Ink, width: float, at: Point = (0, 0)) -> None:
-        thickness = max(1, round(width * SCALE))
-        cv2.polylines(self.colour, self._fixed(points, at), len(points) > 2, colour, thickness, cv2.LINE_AA, 4)
+    def _glazed(self, pen: Pen, tealness: Array) -> None:
+        """Fill a sheet with glass that goes from pale to teal."""
+        share = tealness.clip(0, 1.15)[..., None]
+        pen.picture = (self._pane + (self._teal - self._pane) * share).clip(0, 255).astype(np.uint8)
 
-    def text(self, words: str, colour: Ink, height: float, at: Point) -> None:
-        font, scale = cv2.FONT_HERSHEY_SIMPLEX, height * SCALE / 22
-        (width, rise), _ = cv2.getTextSize(words, font, scale, 1)
-        corner = (round(at[0] * SCALE - width / 2), round(at[1] * SCALE + rise / 2))
-        cv2.putText(self.colour, words, corner, font, scale, colour, 1, cv2.LINE_AA)
+    def _mottled(self, pen: Pen, rng: Generator) -> None:
+        rows, width = pen.picture.shape[:2]
+        pen.picture = shaded(pen.picture, 1 + self._mottle * clouds(rng, width, rows, width // 5, rows // 5))
 
-    def mottle(self, rng: Generator, strength: float, grain: float) -> None:
-        rows, columns = self.colour.shape[:2]
-        coarse = rng.normal(128, 128 * strength, (int(self.size[1] / grain) + 2, int(self.size[0] / grain) + 2))
-        gain = cv2.resize(np.clip(coarse, 0, 255).astype(np.uint8), (columns, rows))
-        self.colour = cv2.multiply(self.colour, cv2.merge([gain] * 3), scale=1 / 128).astype(np.uint8)
+    @cached_property
+    def _spaces(self) -> dict[str, Picture]:
+        """A space is printed as a smaller picture of its piece."""
+        rng, side = np.random.default_rng(self._seed), round(2 * self._space * SCALE)
+        turn = cv2.getRotationMatrix2D((FACE / 2 - 0.5,) * 2, 45, side / FACE / 2**0.5)
+        turn = turn + np.array([0, 0, (side - FACE) / 2])
+        faces = {name: glass(rng, name, colour, self._relief, 0.02) for name, colour in self.inks.items()}
+        return {name: cv2.warpAffine(face, turn, (side, side), flags=cv2.INTER_NEAREST) for name, face in faces.items()}
 
-    def cut(self, points: Array | None = None, at: Point = (0, 0)) -> Picture:
-        """The sheet in BGRA, cut to this outline."""
-        alpha = np.full(self.colour.shape[:2], 255 if points is None else 0, np.uint8)
-        if points is not None:
-            cv2.fillPoly(alpha, self._fixed(points, at), (255,), cv2.LINE_AA, 4)
-        return np.dstack([self.colour, alpha])
-
-
-def ornament(sheet: ArtSheet, kind: int, at: Point, size: float, colour: Ink) -> None:
-    """One of eight motifs, the first of which is nothing."""
-    half = size / 2
-    if kind == 1:
-        sheet.line(star(2, 0.8 * half, 0.8 * half), colour, 0.5, at)
-    elif kind == 2:
-        sheet.fill(star(4, 0.75 * half, 0.25 * half, np.pi / 4), colour, at)
-    elif kind == 3:
-        sheet.line(outline("round", 0.6 * size), colour, 0.7, at)
-    elif kind == 4:
-        for arm in ([[-1, -1], [1, 1]], [[-1, 1], [1, -1]]):
-            sheet.line(np.array(arm) * 0.65 * half, colour, 0.5, at)
-    elif kind == 5:
-        sheet.line(star(8, 0.8 * half, 0.45 * half), colour, 0.4, at)
-    elif kind == 6:
-        for x, y in star(2, 0.42 * half, 0.42 * half):
-            sheet.fill(outline("round", 0.24 * size), colour, (at[0] + x, at[1] + y))
-    elif kind == 7:
-        sheet.line(outline("square", 0.55 * size), colour, 0.5, at)
-
-
-@dataclass(frozen=True)
-class Style:
-    """The sizes (millimetres) and shades of one box."""
-
-    piece: float
-    space: float
-    row_pitch: float
-    strip_width: float
-    column_pitch: float
-    head: float  # from a strip's top end to the middle of its first space
-    foot: float  # from the middle of its last space to its lower end
-    frames: tuple[float, float]  # from the palace's top edge to the middle of each frame
-    palace_height: float
-    glass: dict[str, Ink]
-    printed: dict[str, Ink]
-    motifs: dict[str, int]
-    motif_shade: float
-    stone: Ink
-    wall: Ink
-    pane: Ink
-    lead: float  # the width of the line round a space
-    space_shape: str
-    frame_shape: str
-    points: tuple[float, float]  # how far a strip's two ends come to a point
-    mottle: float
-    trim: int
-
-    @property
-    def strip_length(self) -> float:
-        return self.head + 4 * self.row_pitch + self.foot
+    @cached_property
+    def _blank_strip(self) -> Picture:
+        rng = np.random.default_rng(self._seed)
+        pen = self._strip_pen()
+        y, x = np.mgrid[m.HEAD : m.FOOT : len(pen.picture) * 1j, -HALF : HALF : pen.picture.shape[1] * 1j]
+        self._glazed(pen, (y - rng.uniform(1, 2)).clip(0) / 3 * (0.1 + 2.2 * np.abs(x)) + (y > 4) * 0.3)
+        head = [(-HALF, m.HEAD), (HALF, m.HEAD), (HALF, -1.0), (0, -0.45), (-HALF, -1.0)]
+        pen.fill(mix(self._lead, self._gold, rng.uniform(0.1, 0.5)), head)
+        for dx, dy in (*m.ICON_DIAMONDS, (0, 0.28), (0, -0.28), (-0.3, 0), (0.3, 0)):
+            pen.stroke(mix(self._gold, self._pane, self._shine), 0.03, diamond(0.145, dx, m.ICON + dy), closed=True)
+            pen.fill(self._pane * (0.95 if dy >= 0 else 0.6), diamond(0.07, dx, m.ICON + dy))
+        for row in range(m.SPACES):
+            self._leaded(pen, row, self._space)
+        self._joints(pen, [row - 0.5 for row in range(m.SPACES)])
+        for side in (-1, 1):
+            pen.stroke(self._lead, 0.17, [(side * 0.57, -0.8), (side * 0.57, m.LEDGE)])
+            pen.stroke(mix(self._lead, self._stone, self._shine), 0.03, [(side * 0.54, -0.8), (side * 0.54, 4.1)])
+            pen.stroke(mix(self._lead, self._stone, 0.5), 0.05, [(side * 0.47, 4.2), (side * HALF, 4.2)])
+        pen.block(self._lead * 0.6, -HALF, m.LEDGE, HALF, m.BAND)
+        for left in np.arange(-HALF, HALF, 0.12):
+            pen.block(self._stone * 0.7, left, m.LEDGE + 0.05, left + 0.07, m.LEDGE + 0.09)
+        self._mottled(pen, rng)
+        return pen.picture
 
     @staticmethod
-    def drawn(rng: Generator) -> "Style":
-        between = rng.uniform
-        piece = between(17.8, 20.4)
-        space = piece * between(1.0, 1.1)
-        width = space + between(5, 10)
-        shades = {name: [between(*limits) for limits in ranges] for name, ranges in SHADES.items()}
-        dark = rng.random() < 0.4
-        stone = ink(between(0, 360), between(0, 0.16), between(0.18, 0.42) if dark else between(0.5, 0.76))
-        wall = ink(between(0, 360), between(0.02, 0.3), between(0.3, 0.92))
-        points = (between(4, 11) * (rng.random() < 0.7), between(3, 7) * (rng.random() < 0.4))
-        first = space / 2 + between(4, 17)
-        second = first + space + between(3.5, 11)
-        same_motif = int(rng.integers(8)) if rng.random() < 0.5 else None
-        return Style(
-            piece=piece,
-            space=space,
-            row_pitch=space + between(3.8, 7.5),
-            strip_width=width,
-            column_pitch=width + between(1.2, 3.5),
-            head=space / 2 + between(3, 6) + points[0],
-            foot=space / 2 + between(3, 7) + points[1],
-            frames=(first, second),
-            palace_height=second + space / 2 + between(11, 22),
-            glass={name: ink(*shade) for name, shade in shades.items()},
-            printed={
-                name: ink(hue + between(-3, 3), saturation * between(0.78, 1.03), value * between(0.93, 1.04))
-                for name, (hue, saturation, value) in shades.items()
-            },
-            motifs={name: int(rng.integers(8)) if same_motif is None else same_motif for name in (*SHADES, JOKER)},
-            motif_shade=between(0.1, 0.32) * rng.choice([-1, 1]),
-            stone=stone,
-            wall=wall,
-            pane=contrasting(wall, between(0.3, 0.75)),
-            lead=between(0.4, 1.2) * (rng.random() < 0.7),
-            space_shape=str(rng.choice(SHAPES)),
-            frame_shape=str(rng.choice(SHAPES)),
-            points=points,
-            mottle=between(0.005, 0.045),
-            trim=int(rng.integers(1 << 16)),
-        )
+    def _strip_pen() -> Pen:
+        return Pen((m.COLUMN, m.FOOT - m.HEAD), SCALE, BLACK, (HALF, -m.HEAD))
 
+    def strip(self, face: tuple[str, ...], back: tuple[str, ...], player: Array) -> Picture:
+        pen, arch = self._strip_pen(), _pointed_arch(0.55, -0.6, m.HEAD + 0.06)
+        pen.picture = self._blank_strip.copy()
+        pen.fill(player, [(-HALF, -0.6), *arch, (HALF, -0.6), (HALF, m.HEAD), (-HALF, m.HEAD)])
+        pen.stroke(self._lead, 0.15, arch)
+        pen.stroke(self._gold, 0.05, arch)
+        pen.block(player, -HALF, m.BAND, HALF, m.FOOT)
+        pen.fill(self._lead * 0.5, diamond(0.1, -0.38, m.SPIRE), diamond(0.1, 0.38, m.SPIRE))
+        for row, name in enumerate(face):
+            pen.paste(self._spaces[name], 0, row)
+        for (x, y), name in zip(m.ICON_DIAMONDS, m.icon(back) if back else (), strict=False):
+            pen.fill(self.inks[name], diamond(self._icon, x, m.ICON + y))
+        return pen.cut([(-HALF, m.HEAD), (HALF, m.HEAD), (HALF, m.FOOT), (0, m.SPIRE), (-HALF, m.FOOT)])
 
-def strip(style: Style, face: Sequence[str], accent: Ink, rng: Generator) -> Picture:
-    width, length = style.strip_width, style.strip_length
-    sheet = ArtSheet((width, length), style.stone)
-    top, bottom = style.points
-    left = [[width / 2, length], [0, length - bottom], [0, top]]
-    edge = np.array([*left, [width / 2, 0], [width, top], [width, length - bottom]])
-    if style.trim & 1:
-        sheet.line(edge, contrasting(style.stone, 0.3), 1.4)
-    if style.trim & 2 and top:
-        sheet.fill(star(4, 2.6, 1.4), accent, (width / 2, top * 0.75))
-    shape = outline(style.space_shape, style.space)
-    for row, name in enumerate(face):
-        at = (width / 2, style.head + row * style.row_pitch)
-        if name == JOKER:
-            _joker(sheet, style, shape, at)
-        else:
-            sheet.fill(shape, style.printed[name], at)
-            shade = -abs(style.motif_shade) * 0.7 if name == "clear" else style.motif_shade
-            ornament(sheet, style.motifs[name], at, style.space, shaded(style.printed[name], shade))
-        if style.lead:
-            sheet.line(shape, shaded(style.stone, 0.55 if style.trim & 12 == 12 else -0.6), style.lead, at)
-    sheet.mottle(rng, style.mottle, 4)
-    return sheet.cut(edge)
+    def _window(self, rng: Generator, player: Array) -> Pen:
+        pen = Pen((m.COLUMN, m.BOTTOM - m.SPIRE), SCALE, BLACK, (HALF, -m.SPIRE))
+        y, x = np.mgrid[m.SPIRE : m.BOTTOM : len(pen.picture) * 1j, -HALF : HALF : pen.picture.shape[1] * 1j]
+        self._glazed(pen, rng.uniform(0.3, 0.6) + 0.45 * np.abs(y - m.ORNAMENT) + 0.5 * np.abs(x))
+        teal, ink = pen.picture.copy(), mix(self._lead, self._teal, rng.uniform(0, 0.3))
+        pen.block(mix(self._teal, self._lead, 0.55), -HALF, m.SPIRE, HALF, m.FRAMES[0] - 0.1)
+        pen.stroke(mix(self._teal, self._lead, 0.6), 0.015, *([(-HALF, y), (HALF, y)] for y in (m.ORNAMENT, 7.15)))
+        for middle in m.FRAMES:
+            self._leaded(pen, middle, self._frame)
+        for middle in m.FRAMES:
+            np.copyto(pen.picture, teal, where=(np.abs(x) + np.abs(y - middle) < self._frame)[..., None])
+        self._joints(pen, [m.ORNAMENT])
+        # A turning arrow in the top frame, and a strip that leaves in the bottom one.
+        top, low = m.FRAMES
+        pen.stroke(ink, self._stroke, arc(rng.uniform(0.19, 0.23), rng.uniform(80, 110), 360) + np.array([0, top]))
+        pen.fill(ink, [(0.12, top - 0.04), (0.32, top - 0.04), (0.22, top + 0.09)])
+        leaving = [(-0.15, low - 0.16), (0, low - 0.16), (0, low + 0.16), (-0.075, low + 0.1), (-0.15, low + 0.16)]
+        pen.fill(mix(self._teal, self._pane, rng.uniform(0.4, 1)), leaving)
+        pen.stroke(ink, self._stroke * 1.2, leaving, closed=True)
+        pen.stroke(ink, self._stroke, [(0.07, low), (0.27, low)], [(0.2, low - 0.07), (0.28, low), (0.2, low + 0.07)])
+        arch = _pointed_arch(0.55, 6.0, 4.96)
+        pen.fill(player, [(-HALF, 6.0), *arch, (HALF, 6.0), (HALF, m.SPIRE), (-HALF, m.SPIRE)])
+        pen.stroke(self._lead, 0.18, arch + np.array([0, 0.03]))
+        pen.stroke(self._stone, 0.08, arch)
+        for side in (-1, 1):
+            pen.stroke(self._lead, 0.19, [(side * 0.59, 6.0), (side * 0.59, 7.3)])
+            pen.stroke(self._stone * 0.9, 0.11, [(side * 0.59, 6.0), (side * 0.59, 7.3)])
+            pen.stroke(self._stone, 0.09, *([(side * 0.52, y), (side * HALF, y)] for y in (6.05, 7.2)))
+        pen.block(self._lead, -HALF, 7.28, HALF, m.BOTTOM)
+        pen.block(mix(self._stone, self._gold, 0.3), -HALF, 7.33, HALF, 7.48)
+        pen.block(player * 0.7, -HALF, 7.56, HALF, m.BOTTOM)
+        plaque = _pointed_arch(0.25, 7.6, 7.2)
+        pen.fill(mix(self._stone, WHITE, 0.4), plaque)
+        pen.stroke(mix(self._lead, self._gold, 0.3), 0.05, plaque, closed=True)
+        return pen
 
-
-def _joker(sheet: ArtSheet, style: Style, shape: Array, at: Point) -> None:
-    """A dark or grey space, bare or with a dot of each colour."""
-    ground = ink(style.trim % 360, 0.12, 0.55 if sum(style.stone) < 340 else 0.27)
-    sheet.fill(shape, ground, at)
-    if style.trim & 16:
-        for (x, y), colour in zip(star(5, 0.28 * style.space, 0)[::2], style.printed.values(), strict=True):
-            sheet.fill(outline("round", 0.2 * style.space), colour, (at[0] + x, at[1] + y))
-    else:
-        ornament(sheet, style.motifs[JOKER], at, style.space, shaded(ground, 0.3))
-
-
-def palace(style: Style, margin: float, accent: Ink, rng: Generator) -> Picture:
-    width, height = 8 * style.column_pitch + 2 * margin, style.palace_height
-    sheet = ArtSheet((width, height), style.wall)
-    if style.trim & 32:
-        for y in np.arange(3, height, 5 + style.trim % 5):
-            sheet.line(np.array([[0, y], [width, y]]), contrasting(style.wall, 0.1), 0.4)
-    sheet.fill(np.array([[0, height - 3], [width, height - 3], [width, height], [0, height]]), accent)
-    shape = outline(style.frame_shape, style.space)
-    for column, value in enumerate((4, 3, 3, 2, 2, 1, 1, 2)):
-        x = margin + (column + 0.5) * style.column_pitch
-        if style.trim & 64:
-            pillar = np.array([[style.column_pitch / 2, 1], [style.column_pitch / 2, height - 4]])
-            sheet.line(pillar, contrasting(style.wall, 0.2), 1.6, (x, 0))
-        for y in style.frames:
-            sheet.fill(shape, style.pane, (x, y))
-            ornament(sheet, style.trim >> 7 & 7, (x, y), style.space, contrasting(style.pane, 0.18))
-            if style.trim & 1024:
-                sheet.line(shape, shaded(accent, -0.3) if style.trim & 2048 else shaded(style.pane, -0.5), 0.9, (x, y))
-        above = style.trim & 4096 and style.frames[0] - style.space / 2 > 10
-        label = (x, 5.0 if above else style.frames[1] + style.space / 2 + 5)
-        if style.trim & 8192:
-            sheet.fill(outline("round", 7), contrasting(style.wall, 0.25), label)
-        sheet.text(str(value), contrasting(style.wall, 0.85), 4.5, label)
-    sheet.mottle(rng, style.mottle, 7)
-    return sheet.cut()
-
-
-def factory(diameter: float, rng: Generator) -> Picture:
-    """A rose window."""
-    between = rng.uniform
-    hue, vivid = between(0, 360), between(0.08, 0.5)
-    ground = ink(hue, vivid * between(0.2, 0.8), between(0.4, 0.93))
-    sheet = ArtSheet((diameter, diameter), ink(hue + between(-60, 60), between(0.1, 0.7), between(0.2, 0.9)))
-    middle, inside = (diameter / 2, diameter / 2), diameter - between(4, 12)
-    sheet.fill(outline("round", inside), ground, middle)
-    petals = int(rng.integers(5, 13))
-    for reach in sorted(between(0.12, 0.48, int(rng.integers(2, 5))) * inside, reverse=True):
-        colour = ink(between(0, 360), vivid * between(0.4, 1), between(0.45, 0.95))
-        rose = star(petals, reach, reach * between(0.45, 0.85), np.pi / petals * rng.integers(2))
-        sheet.fill(rose, colour, middle)
-        if rng.random() < 0.5:
-            sheet.line(rose, shaded(colour, -0.45), 0.5, middle)
-    sheet.line(outline("round", diameter - 1), contrasting(ground, between(0.3, 0.8)), between(1, 2.5), middle)
-    sheet.mottle(rng, 0.02, 5)
-    return sheet.cut(outline("round", diameter), middle)
-
-
-def piece(size: float, colour: Ink, motif: int, relief: float) -> Picture:
-    """A moulded top: a bevel and a motif that catch the light on one side."""
-    sheet = ArtSheet((size, size), colour)
-    middle, edge = (size / 2, size / 2), outline("rounded", size)
-    sheet.line(edge, shaded(colour, -relief), 1.2, middle)
-    sheet.line(edge * 0.86, shaded(colour, 1.3 * relief), 0.7, middle)
-    ornament(sheet, motif, (middle[0] + 0.35, middle[1] + 0.35), 0.8 * size, shaded(colour, -0.7 * relief))
-    ornament(sheet, motif, (middle[0] - 0.25, middle[1] - 0.25), 0.8 * size, shaded(colour, relief))
-    return sheet.cut(edge, middle)
-
-
-def marker(size: float, rng: Generator) -> Picture:
-    ground = ink(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.8, 0.97))
-    sheet, middle = ArtSheet((size, size), ground), (size / 2, size / 2)
-    drawn = ink(rng.uniform(0, 360), rng.uniform(0.2, 0.8), rng.uniform(0.1, 0.4))
-    sheet.line(outline(str(rng.choice(SHAPES)), 0.8 * size), drawn, rng.uniform(0.8, 1.8), middle)
-    sheet.fill(
-        np.array([[-2.6, -2.5], [-0.8, -5], [1.4, -5], [1.4, 5], [-1.2, 5], [-1.2, -2]]) * size / 19, drawn, middle
-    )
-    return sheet.cut(outline("rounded", size), middle)
-
-
-def token(size: float, colour: Ink, shape: str) -> Picture:
-    """The top of a pawn or a cube."""
-    sheet, middle = ArtSheet((size, size), colour), (size / 2, size / 2)
-    sheet.fill(outline(shape, 0.5 * size), shaded(colour, 0.2), middle)
-    return sheet.cut(outline(shape, size), middle)
+    def palace(self, player: Array, side: str) -> Picture:
+        rng = np.random.default_rng(self._seed)
+        pen = Pen((m.STRIPS * m.COLUMN, m.BOTTOM - m.SPIRE), SCALE, BLACK, (0, -m.SPIRE))
+        pen.picture = np.tile(self._window(rng, player).picture, (1, m.STRIPS, 1))
+        for window, value in enumerate(VALUES):
+            pen.write(BLACK, value, (window + 0.5) * m.COLUMN, m.VALUE, 0.2, 2)
+        pen.write(self._lead, side, 0.24, m.ORNAMENT, 0.2)
+        for x in np.arange(1, m.STRIPS, 2) * m.COLUMN if side == "A" else ():
+            for colour, radius in ((self._lead, 0.27), (self._stone, 0.23), (BLACK, 0.175)):
+                pen.fill(colour, diamond(radius, x, m.ORNAMENT))
+            pen.square(WHITE, x, m.ORNAMENT, 0.08)
+        self._mottled(pen, rng)
+        spires = [(half * HALF, m.SPIRE if half % 2 else m.FOOT) for half in range(2 * m.STRIPS + 1)]
+        return pen.cut([*spires, (m.STRIPS * m.COLUMN, m.BOTTOM), (0, m.BOTTOM)])

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.games.classic.cells import PATCH
 
+PATCH = 40  # pixels across what is seen of a cell
 SPOTS = PATCH // 4  # across a patch; each is 4 mm wide
 CHANGED = 20  # levels that a spot must move by
 MOST_RELIT = 0.22  # the share by which a spot's light may change and be put down to what `evenly_lit` left over
