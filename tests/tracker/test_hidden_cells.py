@@ -86,3 +86,10 @@ def test_a_flag_for_a_wall_tile_stays_while_a_head_hides_the_tile():
     assert table.wait(5).flag.code is Code.WRONG_WALL_CELL
     table.hidden, table.walls[0] = set(), {(2, 4): "red"}
     assert table.wait().flag is None and len(table.tracker.flag_log) == 1
+
+
+def test_a_lone_tile_of_the_last_move_that_goes_to_a_hidden_wall_cell_rewrites_no_move():
+    table = played([*ROUND[:6], (0, CENTRE, "white", 0), (1, CENTRE, "red", 2)]).tidy().wait()
+    table.hidden = {(1, "wall", 2)}
+    table.tile(1, 2).wait(3).hidden = set()
+    assert table.wait(2).flag.code is Code.WRONG_WALL_CELL and table.moves[-1] == (1, CENTRE, "red", 2)

@@ -203,7 +203,7 @@ def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_th
 
 
 def test_bare_wood_that_passes_for_skin_in_places_does_not_hide_a_factory_that_was_stacked_away(evening, monkeypatch):
-    monkeypatch.setattr(Patch, "under_hand", lambda _, points: np.arange(len(points)) % 7 == 0)
+    monkeypatch.setattr(Patch, "under_hand", lambda _, points: np.arange(len(points)) % 7 > 1)
     evening.show(factories=changed(evening.scene.factories, 2, pieces=()))
     assert all_in_view(evening.show(2, factories=changed(evening.scene.factories, 2, push=Push(0, 3000))))
 

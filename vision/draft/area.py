@@ -170,8 +170,9 @@ class DraftArea:
                 continue
             factory.patch.read(picture, white, backdrop.shade)
             share = factory.rim_share(picture)
-            # Flecks of bare wood pass for skin, but are too few to explain a rim that has gone.
-            hand = not factory.away and factory.patch.under_hand(spots).mean() > max(0.05, (1 - share) / 3)
+            # Bare wood passes for skin where a factory has been stacked away. Flecks explain no rim that has gone.
+            vacant = not factory.colours and not len(factory.pieces())
+            hand = not vacant and factory.patch.under_hand(spots).mean() > max(0.05, (1 - share) / 3)
             if (hand or under_arm.mean() > 0.05) and share < WHOLE_RIM:
                 factory.hide()
                 factory.due = time + COVERED_SECONDS

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Generator, Sequence
 
 from companion.history import History
-from companion.rules import Move
+from companion.rules import Move, Phase
 from companion.tracker.decisions import Decision
 from companion.tracker.open_moves import common_length
 from companion.tracker.params import DELAY, MARGIN
@@ -32,10 +32,15 @@ def _given_the_benefit(search: HypothesisSearch) -> list[Hypothesis]:
 
 def _in_view(search: HypothesisSearch, moves: Sequence[Move]) -> bool:
     """Whether enough is in view to say that these moves are no longer on the table."""
-    observation = search.observation
-    return all(
-        observation.boards[move.player] and (not move.takes or observation.source(move.source)) for move in moves
-    )
+    observation, tiling = search.observation, search.history.state.phase is not Phase.DRAFT
+
+    def in_view(move: Move) -> bool:
+        board = observation.boards[move.player]
+        if board is None or (tiling and not all(grid.visible.all() for grid in board.grids.values())):
+            return False  # its tiles may have gone to a hidden cell of the wall
+        return not move.takes or observation.source(move.source) is not None
+
+    return all(map(in_view, moves))
 
 
 class MovePolicy:
