@@ -46,6 +46,7 @@ has_desktop() {
 list_packages() {
     local packages=(python3-venv python3-numpy libdrm2 libgbm1 libegl1 libgl1 libgles2 libgl1-mesa-dri libmtdev1)
     packages+=(fontconfig fonts-noto-core fonts-wqy-microhei) # for names in any script
+    packages+=(espeak-ng alsa-utils)                          # speech and tunes
     if $on_a_pi; then packages+=(python3-picamera2 python3-gpiozero python3-lgpio); fi
     if has_desktop && ! $boot_to_console; then packages+=(xwayland x11-xserver-utils x11-utils); fi
     echo "${packages[*]}"
@@ -84,10 +85,10 @@ build_release() {
 add_user() {
     step "User and settings"
     local group
-    for group in azul video render input gpio; do groupadd --force --system "$group"; done
+    for group in azul video render input gpio audio; do groupadd --force --system "$group"; done
     id azul >/dev/null 2>&1 ||
         useradd --system --gid azul --home-dir /var/lib/azul --no-create-home --shell /usr/sbin/nologin azul
-    usermod --append --groups video,render,input,gpio azul
+    usermod --append --groups video,render,input,gpio,audio azul
     if [[ ! -d $home ]]; then
         install -d -m 750 "$home"
         chown azul:azul "$home"

@@ -9,20 +9,11 @@ from typing import Any
 
 from hardware.errors import HardwareError
 from hardware.gpio_chip import pin_factory
-from hardware.panel import PanelLight, Pins, Press, Sound
+from hardware.panel import TUNES, PanelLight, Pins, Press, Sound
 
 BOUNCE_SECONDS = 0.03
 HOLD_SECONDS = 3.0
 BLINK_SECONDS = {PanelLight.WAITING: 0.8, PanelLight.FLAGGED: 0.12}
-
-# (hertz, seconds); 0 is a rest. A piezo disc is loudest from 2 to 4 kHz.
-TUNES: dict[Sound, tuple[tuple[int, float], ...]] = {
-    Sound.MOVE: ((2093, 0.03),),
-    Sound.FLAG: ((784, 0.18), (0, 0.05), (523, 0.35)),
-    Sound.QUESTION: ((1319, 0.08), (0, 0.04), (1760, 0.14)),
-    Sound.ROUND: ((1047, 0.1), (1319, 0.1), (1568, 0.16)),
-    Sound.END: ((1047, 0.12), (1319, 0.12), (1568, 0.12), (2093, 0.4)),
-}
 
 
 class GpioPanel:
@@ -84,7 +75,7 @@ class GpioPanel:
         try:
             return pin_factory()
         except HardwareError as error:
-            self._problems.append(f"{error}, so there are no buttons, light or sound.")
+            self._problems.append(f"{error}, so there are no buttons, light or buzzer.")
             return None
 
     def _wire(self, pins: Pins, hold_seconds: float) -> None:

@@ -27,6 +27,18 @@ class Sound(StrEnum):
     QUESTION = "question"
     ROUND = "round"
     END = "end"
+    TIME = "time"
+
+
+# (hertz, seconds); 0 is a rest. A piezo disc is loudest from 2 to 4 kHz.
+TUNES: dict[Sound, tuple[tuple[int, float], ...]] = {
+    Sound.MOVE: ((2093, 0.03),),
+    Sound.FLAG: ((784, 0.18), (0, 0.05), (523, 0.35)),
+    Sound.QUESTION: ((1319, 0.08), (0, 0.04), (1760, 0.14)),
+    Sound.ROUND: ((1047, 0.1), (1319, 0.1), (1568, 0.16)),
+    Sound.END: ((1047, 0.12), (1319, 0.12), (1568, 0.12), (2093, 0.4)),
+    Sound.TIME: ((1760, 0.09), (0, 0.07), (1760, 0.09), (0, 0.07), (1760, 0.09)),
+}
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,17 @@ from ui.drawing import extent
 from ui.model import Group, Invitation, Pad, Picker, Prompt, Results, Row, Rows, Scores
 from ui.text import Text, width_of
 from ui.theme import look, u
-from ui.widgets import Box, Column, Key, Stack, Touchable, natural_width, sketch_beside
+from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
 
 LARGEST_KEY = 84
 
 
 class PlayerCard(Touchable):
     wide = BooleanProperty(False)  # the board is beside the score, not under it
+
+
+class LargeCard(Touchable):
+    pass
 
 
 class PlayerChip(Box):
@@ -32,8 +36,9 @@ class ScoresBody(Column):
         board = self.model.cards[0].drawing
         square = board is not None and board.width < 1.4 * board.height
         wide = count > (2 if look.upright else 3) or (square and count == 2)
-        self.cards = [PlayerCard(model=card, wide=wide) for card in self.model.cards]
-        across = 1 if look.upright else 2 if count > 3 else count
+        self.cards = [LargeCard(model=c) if c.large else PlayerCard(model=c, wide=wide) for c in self.model.cards]
+        across = 1 if look.upright else 2 if count > 3 and board else count
+        across = 2 if look.upright and count > 3 and not board else across
         for start in range(0, count, across):
             row = Box(spacing=u(theme.GAP))
             row.add(self.cards[start : start + across])
@@ -54,7 +59,7 @@ class PromptBody(Box):
         self.ids.lines.add(ReasonLine(model=line) for line in prompt.lines)
         pictured = any(choice.drawing for choice in prompt.choices)
         wordy = any(len(choice.label) > 18 for choice in prompt.choices)
-        count, narrow = len(prompt.choices), prompt.drawing is not None or look.upright
+        count, narrow = len(prompt.choices), bool(prompt.drawing or prompt.table or look.upright)
         longest = max((choice.label.count("\n") + 1 for choice in prompt.choices), default=1)
         if wordy and (count <= 6 if look.upright else count <= 4 and count * longest <= 9):
             columns = 1
@@ -74,10 +79,16 @@ class PromptBody(Box):
             and extent(prompt.drawing)[0] > 2 * prompt.drawing.height - 2
             and not keys
         ):
-            self.ids.sketch.size_hint_x = 1.25
+            self.ids.pictures.size_hint_x = 1.25
+        if prompt.drawing and prompt.table:  # side by side over the words, or all in one column
+            self.orientation, self.ids.pictures.size_hint = "vertical", (1, 2.3 if look.upright else 1.75)
+            self.ids.headline.size_hint_y, self.ids.headline.font, self.ids.text.font = 1.2, theme.LARGE, theme.BODY
+        elif prompt.table and keys:
+            self.ids.pictures.size_hint = (1, 0.5) if look.upright else (0.55, 1)
         if keys:
             self.ids.choices.size_hint_y = math.ceil(count / columns)
-        self.keep(sketch=prompt.drawing, headline=prompt.headline, text=prompt.text, note=prompt.note)
+        self.keep(sketch=prompt.drawing, table=prompt.table, pictures=prompt.drawing or prompt.table)
+        self.keep(headline=prompt.headline, text=prompt.text, note=prompt.note)
         self.keep(lines=prompt.lines, choices=keys)
 
 
@@ -104,12 +115,13 @@ class ListRow(Touchable):
         self.keep(buttons=row.buttons)
 
 
-class RowsBody(Stack):
+class RowsBody(Box):
     model: Rows
 
     def on_kv_post(self, _base: Any) -> None:
-        self.add(ListRow(model=row) for row in self.model.rows)
-        self.keep(note=self.model.note)
+        for row in self.model.rows:
+            self.ids.rows.add_widget(ListRow(model=row))
+        self.keep(note=self.model.note, table=self.model.table)
 
 
 class KeyGroup(Box):

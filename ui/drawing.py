@@ -11,7 +11,7 @@ from kivy.properties import NumericProperty, ObjectProperty
 from PIL import Image
 
 from ui import pieces, theme
-from ui.model import Drawing, Mark, Point
+from ui.model import Drawing, Mark, Patch, Point
 from ui.text import Painted, width_of, write
 from ui.theme import u
 
@@ -58,7 +58,7 @@ class Sketch(Painted):
 
     def paint(self) -> None:
         drawing: Drawing | None = self.drawing
-        if drawing is None or not drawing.cells:
+        if drawing is None or not (drawing.cells or drawing.patches):
             return
         across, down = extent(drawing)
         side = max(2, int(min(self.width / across, self.height / down, u(self.largest))))
@@ -72,6 +72,9 @@ class Sketch(Painted):
             Color(*theme.BOARD)
             corner = (round(self.center_x - across * side / 2), round(self.center_y - down * side / 2))
             SmoothRoundedRectangle(pos=corner, size=(round(across * side), round(down * side)), radius=[side * 0.35])
+        for patch in drawing.patches:
+            if not patch.label:
+                _patch(patch, *middle(patch.x - 0.5, patch.y - 0.5), side)
         alike = defaultdict(list)
         for cell in drawing.cells:
             if cell.piece or cell.space:
@@ -90,8 +93,17 @@ class Sketch(Painted):
                 SmoothEllipse(pos=(x - side * 0.25, y - side * 0.25), size=(side * 0.5, side * 0.5))
                 Color(*theme.INK)
                 write(cell.text, x, y, round(side * 0.44), bold=True)
+            if cell.framed and not cell.piece:
+                x, y = middle(cell.x - 0.41, cell.y + 0.41)
+                Color(*theme.BOARD_TEXT[:3], 0.9 if side >= LEGIBLE else 0.4)
+                SmoothLine(
+                    rounded_rectangle=(x, y, side * 0.82, side * 0.82, side * 0.12), width=max(1.05, side * 0.04)
+                )
             if cell.mark:
                 _ring(cell.mark, *middle(cell.x, cell.y), side)
+        for patch in drawing.patches:
+            if patch.label:
+                _patch(patch, *middle(patch.x - 0.5, patch.y - 0.5), side)
         for start, end in drawing.arrows:
             _arrow(middle(*start), middle(*end), side)
         for cell in drawing.cells:
@@ -117,6 +129,26 @@ class QrCode(Painted):
         Rectangle(
             texture=texture, size=(side, side), pos=(round(self.center_x - side / 2), round(self.center_y - side / 2))
         )
+
+
+def _patch(patch: Patch, x: float, y: float, side: int) -> None:
+    width, height = patch.width * side, patch.height * side
+    number = patch.seat is None and patch.label
+    radius = height / 2 if patch.seat is None else side * 0.35
+    fill = theme.SEATS[patch.seat] if patch.seat is not None else theme.BOARD_TEXT if number else theme.SPACE
+    layers = [(theme.MARKS[patch.mark], 0.28 * side)] if patch.mark and not number else []
+    for colour, rim in (*layers, (theme.MARKS[patch.mark] if patch.mark and number else fill, 0.0)):
+        Color(*colour)
+        corner, size = (x - width / 2 - rim, y - height / 2 - rim), (width + 2 * rim, height + 2 * rim)
+        if patch.seat is None:
+            SmoothEllipse(pos=corner, size=size)
+        else:
+            SmoothRoundedRectangle(pos=corner, size=size, radius=[radius + rim])
+    if patch.label:
+        pixels = max(1, round(side * 1.1))
+        Color(*(theme.TEXT if number else theme.INK))
+        fitting = int(pixels * 0.92 * width / max(1, width_of(patch.label, pixels, True)))
+        write(patch.label, x, y, max(1, min(pixels, fitting)), bold=True)
 
 
 def _ring(mark: Mark, x: float, y: float, side: int) -> None:

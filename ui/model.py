@@ -9,6 +9,8 @@ from typing import Literal, TypeAlias
 Point: TypeAlias = tuple[float, float]
 Tone: TypeAlias = Literal["plain", "good", "warning", "alarm", "primary", "chosen"]
 Mark: TypeAlias = Literal["wrong", "right", "new", "run"]
+Crop: TypeAlias = tuple[float, float, float, float]  # left, top, right and bottom, in shares of a picture
+WHOLE_PICTURE: Crop = (0.0, 0.0, 1.0, 1.0)
 # What a phone does for a button before its tap is sent, or instead: take a photo, choose photos that it has, go to
 # the secure page, or open its camera.
 Device: TypeAlias = Literal["take-photo", "choose-photos", "secure", "film"]
@@ -27,6 +29,20 @@ class Cell:
     space: bool = True  # False: a label or a loose piece, with no space drawn under it
     id: str = ""  # sent when it is touched on a phone
     spoken: str = ""  # what a screen reader calls a cell that has an id
+    framed: bool = False  # an empty space has a dark frame
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A part of a table, about its middle: a player's seat, or else a disc. One with a label lies over the cells."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    label: str = ""
+    seat: int | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,7 @@ class Drawing:
     arrows: tuple[tuple[Point, Point], ...] = ()  # from cell to cell
     board: bool = False  # drawn on a panel
     spoken: str = ""  # for a screen reader; without it, the pieces are named
+    patches: tuple[Patch, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +91,7 @@ class Card:
     to_move: bool = False
     id: str = ""  # sent when the card is touched
     lines: tuple[Line, ...] = ()  # shown only where there is room to scroll
+    large: bool = False  # the score fills the card
 
 
 @dataclass(frozen=True)
@@ -97,6 +115,7 @@ class Prompt:
     note: str = ""  # what follows from the lines
     tone: Tone = "plain"
     as_on_board: bool = False  # the choices are columns of the drawing, so run left to right in every language
+    table: Drawing | None = None  # where on the table it is
 
 
 @dataclass(frozen=True)
@@ -116,6 +135,7 @@ class Rows:
 
     rows: tuple[Row, ...]
     note: str = ""
+    table: Drawing | None = None  # who sits where
 
 
 ROWS_A_PAGE = 5  # what fits 480 pixels at a finger's height, with a note
@@ -184,6 +204,7 @@ class Aim:
     outlines: tuple[Outline, ...] = ()
     handles: tuple[Point, ...] = ()  # corners that can be dragged
     drawing: Drawing | None = None
+    crop: Crop = WHOLE_PICTURE  # the part that is shown, to which the outlines refer
 
 
 @dataclass(frozen=True)
@@ -249,6 +270,14 @@ class Own:
 
 
 @dataclass(frozen=True)
+class Speech:
+    """The latest thing to be said aloud by a phone. It is said when its number changes."""
+
+    number: int
+    text: str
+
+
+@dataclass(frozen=True)
 class View:
     """One whole screen. What changes often stands apart from the body, so that little is drawn again."""
 
@@ -263,3 +292,4 @@ class View:
     right_to_left: bool = False
     rotation: int | None = None  # degrees; None leaves the window as it was opened
     own: Own | None = None
+    speech: Speech | None = None

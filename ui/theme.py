@@ -38,7 +38,7 @@ TEXT_TONES = {"plain": TEXT, "good": GOOD, "warning": WARNING, "alarm": ALARM, "
 FILL_TONES = {"plain": RAISED, "good": GOOD, "warning": WARNING, "alarm": ALARM_GROUND, "primary": GOLD, "chosen": TEXT}
 ON_FILL = {"plain": TEXT, "good": INK, "warning": INK, "alarm": TEXT, "primary": INK, "chosen": INK}
 
-# A piece's colour, its symbol, and the symbol's colour. The first six are those of the printed kit.
+# A piece's colour, its symbol, and the symbol's colour. The first six and the marker are those of the printed kit.
 PIECES = {
     "red": (_colour(0xD5352F), "circle", TEXT),
     "blue": (_colour(0x2472CE), "square", TEXT),
@@ -50,12 +50,13 @@ PIECES = {
     "orange": (_colour(0xF07A1A), "moon", TEXT),
     "clear": (_colour(0xE9F7FC), "ring", _colour(0x55798C)),
     "joker": (_colour(0x77707E), "asterisk", TEXT),
-    "marker": (_colour(0xFFF8E4), "one", _colour(0x1D4E9E)),
+    "marker": (_colour(0xB034B8), "one", TEXT),
 }
 UNKNOWN_PIECE = (_colour(0x8C8C8C), "ring", TEXT)
 
 FONT = str(Path(__file__).parent / "fonts" / "Vazirmatn-Regular.ttf")
 BOLD_FONT = str(Path(__file__).parent / "fonts" / "Vazirmatn-Bold.ttf")
+HUGE = 170
 SCORE, TITLE, LARGE, BODY, SMALL, SMALLEST = 68, 30, 26, 22, 18, 13
 
 TOUCH = 52  # 9.3 mm on the 800x480 display, 9.4 mm on the 720x1280 one

@@ -62,6 +62,7 @@ def command(
 def play(
     game: str, headless: bool, language: str, size: tuple[int, int], rounds: int | None, phones: str | None = None
 ) -> None:
+    from contextlib import nullcontext
     from dataclasses import replace
 
     from companion.cli.table import announcer, run_table, with_phones
@@ -73,9 +74,11 @@ def play(
     from companion.loop.status import Camera, Status
     from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
+    from companion.reporting.outputs import sounding
     from companion.settings import Settings
     from companion.simulation import Simulation, demo_story
     from hardware.frames import Frame
+    from ui.display import available
 
     say_error(f"A simulated game of {game}, followed from its pictures alone{', headless' if headless else ''}.")
     simulation = Simulation(replace(demo_story(game), rounds=rounds))
@@ -101,7 +104,8 @@ def play(
 
     referee.listeners += [announcer(as_json=False), linger]
     presenter, watched = Presenter(referee), phones is not None
-    with PhoneService(referee, presenter.plan, needed=watched):
+    sound = nullcontext() if headless or not available() else sounding(referee)
+    with PhoneService(referee, presenter.plan, needed=watched), sound:
         if watched:
             presenter.invite()
         run_table(

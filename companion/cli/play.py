@@ -67,7 +67,7 @@ def command(
     from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
     from companion.records.writing import record_of
-    from companion.reporting.outputs import signaller
+    from companion.reporting.outputs import signaller, sounding
     from companion.settings import SettingsFile, settings_path
     from hardware.gpio import GpioPanel
     from hardware.power import power_off
@@ -113,6 +113,7 @@ def command(
         for listener in (announcer(as_json, advise=headless, outlast_output=True), signaller(panel)):
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
+        stack.enter_context(sounding(referee))
         stack.enter_context(PhoneService(referee, presenter.plan, data_dir, feed.phone, needed=phones is not None))
         stack.enter_context(feed)
         if phones is not None:

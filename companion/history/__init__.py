@@ -1,6 +1,7 @@
 """A game as an append-only list of events, and the fold over them. `history.stored` turns events into JSON."""
 
 from companion.history.events import (
+    Adjusted,
     Asked,
     Closed,
     Corrected,
@@ -14,6 +15,8 @@ from companion.history.events import (
     Moved,
     Placed,
     Renamed,
+    Resigned,
+    Ruling,
     Seated,
     SetUp,
     SheetStep,
@@ -30,6 +33,7 @@ from companion.history.rounds import Round, Turn
 from companion.history.steps import Entry
 
 __all__ = [
+    "Adjusted",
     "Asked",
     "Closed",
     "Corrected",
@@ -45,8 +49,10 @@ __all__ = [
     "Moved",
     "Placed",
     "Renamed",
+    "Resigned",
     "Result",
     "Round",
+    "Ruling",
     "Seated",
     "SetUp",
     "SheetStep",

@@ -88,6 +88,23 @@ class Ended:
 
 
 @dataclass(frozen=True)
+class Adjusted:
+    """The players gave one of them these points, or took them away."""
+
+    time: float
+    player: int
+    points: int
+
+
+@dataclass(frozen=True)
+class Resigned:
+    """The others play on without this player. When one is left, the game ends as it does by hand."""
+
+    time: float
+    player: int
+
+
+@dataclass(frozen=True)
 class Counted:
     """One player's board at the end of a round, before it is tiled. The round is scored once everybody's is in."""
 
@@ -116,7 +133,8 @@ class Totalled:
 
 
 SheetStep: TypeAlias = Counted | Jotted | Totalled  # of a game whose moves are not kept
-Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended | SheetStep
+Ruling: TypeAlias = Adjusted | Resigned  # what the players settle among themselves, outside the rules
+Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended | Ruling | SheetStep
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from companion.history.events import (
+    Adjusted,
     Asked,
     Closed,
     Corrected,
@@ -14,6 +15,8 @@ from companion.history.events import (
     Joined,
     Keeping,
     Renamed,
+    Resigned,
+    Ruling,
     Seated,
     SetUp,
     Started,
@@ -118,7 +121,11 @@ class History:
                 marker=None if joined.marker is None else (joined.marker - first) % self.players,
                 steps=_from(first, joined.steps),
             )
-        return History(started, joined, shift=self.shift + first)._with(self.steps)
+        steps = (
+            replace(step, player=(step.player - first) % self.players) if isinstance(step, Ruling) else step
+            for step in self.steps
+        )
+        return History(started, joined, shift=self.shift + first)._with(steps)
 
     def as_told(self, setup: Setup) -> Setup:
         """A set-up, with every part that a person has given put back."""
@@ -183,7 +190,8 @@ class History:
     @property
     def since(self) -> float:
         """The time of the last step, from which the player to move has been thinking."""
-        return self.entries[-1].step.time if self.entries else self.started.time
+        steps = (entry.step for entry in reversed(self.entries) if not isinstance(entry.step, Adjusted))
+        return next(steps, self.started).time
 
     @property
     def tiling(self) -> tuple[Tiling, ...]:
@@ -214,7 +222,16 @@ class History:
 
     @property
     def ended_by_hand(self) -> bool:
-        return any(isinstance(entry.step, Ended) for entry in self.entries)
+        """Or by a resignation that left one player."""
+        return any(
+            isinstance(step, Ended) or (isinstance(step, Resigned) and after.phase is Phase.OVER)
+            for step, _, after, *_ in self.entries
+        )
+
+    @cached_property
+    def last_round(self) -> bool:
+        """Whether the game is certain to end with this round."""
+        return self.game.is_last_round(self.state)
 
     @cached_property
     def result(self) -> Result | None:

@@ -3,7 +3,20 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from companion.history.events import Counted, Dealt, Ended, Jotted, Moved, Placed, Step, Stood, Tiled, Totalled
+from companion.history.events import (
+    Adjusted,
+    Counted,
+    Dealt,
+    Ended,
+    Jotted,
+    Moved,
+    Placed,
+    Resigned,
+    Step,
+    Stood,
+    Tiled,
+    Totalled,
+)
 from companion.rules import Cell, Cells, Code, Game, Phase, Position, State, Tiling, Violation
 from companion.rules.draft import replaced
 
@@ -60,6 +73,10 @@ def with_board(game: Game, state: State, step: Counted) -> State:
     return game.adopt(state, Position(overlaid(boards, step.cells), state.factories))._replace(phase=Phase.TILING)
 
 
+def _best(state: State, step: Totalled) -> int:
+    return max(score for player, score in enumerate(step.scores) if player not in state.resigned)
+
+
 def sheet_refusal(game: Game, entry: Entry) -> Violation | None:
     """Why this entry on the score pad cannot be. A photo shows what it shows, and is never refused."""
     step, before = entry.step, entry.before
@@ -74,7 +91,7 @@ def sheet_refusal(game: Game, entry: Entry) -> Violation | None:
             return game.tiling_refusal(state, entry.tiling)
         case Jotted() if entry.after is before:
             return Violation(Code.UNEXPLAINED, step.jotting.player, "no-such-move")
-        case Totalled() if not step.winners or any(step.scores[p] < max(step.scores) for p in step.winners):
+        case Totalled() if not step.winners or any(step.scores[p] < _best(before, step) for p in step.winners):
             return Violation(Code.UNEXPLAINED, kind="no-such-move")
     return None
 
@@ -106,6 +123,14 @@ def take_step(
             return Entry(step, state, jotted[0])
         case Totalled():
             return Entry(step, state, state._replace(scores=step.scores, phase=Phase.OVER))
+        case Adjusted(player=player):
+            scores = replaced(state.scores, player, state.scores[player] + step.points)
+            return Entry(step, state, state._replace(scores=scores), None, tiling)
+        case Resigned() if state.phase is not Phase.OVER:
+            after = game.resign(state, step.player)
+            if len(after.resigned) + 1 < after.players:
+                return Entry(step, state, after, None, tiling)
+            return Entry(step, state, game.end_by_hand(after, tiling), unscored, tiling)
         case Ended():
             return Entry(step, state, game.end_by_hand(state, tiling), unscored, tiling)
     return Entry(step, state, state, None, tiling)

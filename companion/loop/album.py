@@ -61,12 +61,14 @@ class Album:
         self._path = folder / FILE_NAME if folder else None
         self.tally = _restored(history, self._path)
         self._earlier: list[Tally] = []
+        self.undone: list[Tally] = []  # the next to redo last
 
     def change(self, tracker: Tracker, change: Callable[[Tally], Tally]) -> list[Event]:
         """Raises TallyRefusal."""
         tally = change(self.tally)
         events = self._write(tracker, tally)
         self._earlier, self.tally = [*self._earlier[-MOST_UNDONE:], self.tally], tally
+        self.undone = []
         return events
 
     def add(self, tracker: Tracker, photo: Photo) -> list[Event]:
@@ -80,6 +82,14 @@ class Album:
         if not self._earlier and not self.tally.photos:
             raise Refused("There is nothing to undo.")
         tally = self._earlier.pop() if self._earlier else self.tally.without(max(self.tally.photos))
+        self.undone.append(self.tally)
+        return self._go_to(tracker, tally)
+
+    def redo(self, tracker: Tracker) -> list[Event]:
+        self._earlier.append(self.tally)
+        return self._go_to(tracker, self.undone.pop())
+
+    def _go_to(self, tracker: Tracker, tally: Tally) -> list[Event]:
         self.tally = replace(tally, options=self.tally.options, over=self.tally.over)
         return self._write(tracker, self.tally)
 

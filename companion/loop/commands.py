@@ -49,6 +49,14 @@ class StepCommand(GameCommand):
         return moment.steps()
 
 
+class FlagCommand(GameCommand):
+    """One about the flag that is shown."""
+
+    def acts_on(self, moment: Moment) -> Hashable:
+        flag = moment.flag
+        return moment.game, flag and (flag.time, flag.code, flag.player, flag.source)
+
+
 class TableCommand(GameCommand):
     """One that means the same whichever game is on."""
 
@@ -95,13 +103,17 @@ class AnswerQuestion(GameCommand):
 
 
 @dataclass(frozen=True)
-class LetStand(GameCommand):
+class LetStand(FlagCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.let_stand()
 
-    def acts_on(self, moment: Moment) -> Hashable:
-        flag = moment.flag
-        return moment.game, flag and (flag.time, flag.code, flag.player, flag.source)
+
+@dataclass(frozen=True)
+class DenyFlag(FlagCommand):
+    """The camera is wrong."""
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.deny_flag()
 
 
 @dataclass(frozen=True)
@@ -177,6 +189,28 @@ class KeepScore(GameCommand):
 class Undo(StepCommand):
     def carry_out(self, tracker: Tracker) -> list[Event]:
         return tracker.undo()
+
+
+@dataclass(frozen=True)
+class Redo(StepCommand):
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.redo()
+
+
+@dataclass(frozen=True)
+class Adjust(StepCommand):
+    points: tuple[int, ...]  # for each player
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.adjust(self.points)
+
+
+@dataclass(frozen=True)
+class Resign(GameCommand):
+    player: int
+
+    def carry_out(self, tracker: Tracker) -> list[Event]:
+        return tracker.resign(self.player)
 
 
 @dataclass(frozen=True)

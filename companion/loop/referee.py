@@ -23,6 +23,7 @@ from companion.loop.commands import (
     Moment,
     NewGame,
     Pause,
+    Redo,
     RenewLinks,
     SetCorners,
     ShutDown,
@@ -30,7 +31,7 @@ from companion.loop.commands import (
     Watch,
 )
 from companion.loop.gaps import GapWatch, Progress
-from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
+from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, is_timed
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker import Refused, Stage, Tracker
 from companion.tracker.cubes import CubeWatch
@@ -154,6 +155,10 @@ class Referee:
         if cameras != self.status.cameras:
             self._publish(cameras=cameras)
 
+    def report_silence(self, silence: str) -> None:
+        if silence != self.status.silence:
+            self._publish(silence=silence)
+
     def report_links(self, links: PhoneLinks | None) -> None:
         if links != self.status.links:
             self._publish(links=links)
@@ -225,6 +230,8 @@ class Referee:
                     self._carry_out(meant)
                 else:
                     command.too_late()
+            case Redo() if self._album and self._album.undone and not self._tracker.can_redo:
+                self._commit(self._album.redo(self._tracker))
             case GameCommand():
                 notices = tuple(notice for notice in status.notices if notice.code is not About.REFUSED)
                 events = command.carry_out(self._tracker)
@@ -332,7 +339,13 @@ class Referee:
 
     def _glance(self) -> tuple[object, ...]:
         tracker = self._tracker
-        return tracker.history, tracker.flag_log, tracker.question_log, tracker.following
+        return tracker.history, tracker.flag_log, tracker.question_log, tracker.following, self._overtime()
+
+    def _overtime(self) -> bool:
+        history, settings = self._tracker.history, self.status.settings
+        if history is None or not is_timed(history, settings) or self._gaps.open or self._tracker.flags:
+            return False  # nobody is hurried for a move that may have been made
+        return self._tracker.time >= history.since + settings.turn_seconds
 
     def _game_fields(self) -> dict[str, Any]:
         """The tracker's part of a status. It is taken only once the journal has the events that led to it."""
@@ -347,6 +360,8 @@ class Referee:
             "flag_log": tracker.flag_log,
             "question_log": tracker.question_log,
             "paused": tracker.paused,
+            "can_redo": tracker.can_redo or bool(self._album and self._album.undone),
+            "overtime": self._overtime(),
             "watching": tracker.heeds_camera,
         }
 

@@ -10,7 +10,7 @@ from companion.journal.calibration import Calibration
 from companion.journal.shelf import PastGame, Standing
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
-from companion.rules import Violation
+from companion.rules import Phase, Violation
 from companion.settings.values import Settings
 from companion.tally import Tally
 from companion.tracker import Flag, Question, Stage
@@ -79,6 +79,10 @@ class Status:
     tally: Tally | None = None  # of a game that is scored from photos
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
+    can_redo: bool = False
+    overtime: bool = False  # the turn timer has run out
+    seats: tuple[int, ...] = ()  # each player's board among those of `reading`
+    factory_places: tuple[int, ...] = ()  # likewise, each of the game's factories
     watching: bool = True  # False while the players keep the game by hand, whatever the camera sees
     time: float = 0.0  # the game's clock when this was made
     made: float = field(default_factory=lambda: time.monotonic())
@@ -98,6 +102,7 @@ class Status:
     names: tuple[str, ...] = ()  # of earlier games' players, most recent first
     settings: Settings = Settings()
     closing: bool = False
+    silence: str = ""  # why the speaker cannot be heard: a `hardware.speaker.Silence`
 
     cameras: tuple[tuple[str, str], ...] = ()  # those that can be chosen: each one's source, and its name if it has one
     links: PhoneLinks | None = None  # while the page for phones is served
@@ -122,9 +127,17 @@ class Status:
             return ()
         seconds = list(self.history.thinking)
         if self.stage is Stage.PLAYING:
-            passed = 0.0 if self.paused else (time.monotonic() if now is None else now) - self.made
-            seconds[self.history.state.turn] += max(0.0, self.time + passed - self.history.since)
+            seconds[self.history.state.turn] += self.turn_seconds(now)
         return tuple(seconds)
+
+    def turn_seconds(self, now: float | None = None) -> float:
+        passed = 0.0 if self.paused else (time.monotonic() if now is None else now) - self.made
+        return max(0.0, self.time + passed - self.history.since) if self.history else 0.0
+
+
+def is_timed(history: History | None, settings: Settings) -> bool:
+    """Whether the turn timer runs. It does not for the game's first move, which anybody may make."""
+    return bool(settings.turn_seconds and history and history.turns and history.state.phase is Phase.DRAFT)
 
 
 class Desk(Protocol):
@@ -137,4 +150,4 @@ class Desk(Protocol):
     def submit(self, command: Command) -> None: ...
 
     def preview(self) -> Picture | None:
-        """The camera's latest picture in BGR, at most 800 pixels along its longer side. Asking keeps them coming."""
+        """The camera's latest picture in BGR: small, unless a flag is up. Asking keeps them coming."""

@@ -15,6 +15,7 @@ from vision.reading import Advice, Reading
 from vision.watcher import Watcher
 
 PREVIEW_SIDE = 800
+CLOSE_UP_SIDE = 2304  # while a flag is up, since one board of it fills the screen
 PREVIEW_SECONDS = 0.15
 
 
@@ -89,7 +90,7 @@ class VisionStep:
 
     def _preview(self, frame: Frame) -> None:
         picture, self._previewed = frame.picture(), frame.time
-        scale = min(1.0, PREVIEW_SIDE / max(picture.shape))
+        scale = min(1.0, (CLOSE_UP_SIDE if self.referee.status.flags else PREVIEW_SIDE) / max(picture.shape))
         self.referee.show_preview(cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR))
 
     def _teach(self, frame: Frame, size: tuple[int, int]) -> None:

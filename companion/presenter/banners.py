@@ -62,6 +62,8 @@ def banner(c: Context, view: View) -> Banner | None:
     w, status = c.w, c.status
     if status.closing or view.kind in ("notice", "phones-starting"):
         return None
+    if view.kind in ("close-up", "camera-wrong"):
+        return None
     if c.session.pages and (status.flags or (status.question and not view.kind.startswith("enter-"))):
         text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
         return Banner(text, "alarm", c.target("banner", c.home))
@@ -80,6 +82,8 @@ def banner(c: Context, view: View) -> Banner | None:
         return Banner(notice_sentence(w, notice), tone, c.target("banner", act))
     if c.session.pages or isinstance(view.body, Aim) or view.kind in ("flag", "question", "pause"):
         return None
+    if status.overtime and status.history:
+        return Banner(w("Time is up, {name}.", name=w.name(status.history.state.turn)))
     if status.history and any(turn.violation for turn in status.history.turns):
         text = w("A later move no longer fits the correction. Correct that one too.")
         return Banner(text, "warning", c.target("banner", lambda: c.open(MoveList(to_fault=True))))

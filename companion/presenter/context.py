@@ -11,6 +11,8 @@ from companion.loop.status import Camera, Desk, Status
 from companion.presenter.words import Words
 from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
 
+TOAST_SECONDS = 4.0
+
 Action: TypeAlias = Callable[[], object]
 Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to show any more, and closes
 
@@ -111,6 +113,9 @@ class Context:
         if isinstance(command, GameCommand):
             command = AsSeen(command, self.status.moment, self.too_late)
         self.desk.submit(command)
+
+    def toast(self, text: str, tone: Tone = "good", seconds: float = TOAST_SECONDS) -> None:
+        self.session.toast = (text, self.now + seconds, tone)
 
     def too_late(self) -> None:
         self.session.too_late = True

@@ -34,6 +34,11 @@ def _targets(w: Words, cells: Sequence[Cell]) -> str:
     return w.any_of(places(w, cells))
 
 
+def flag_source(flag: "Flag") -> int | None:
+    """The factory or the centre that a flag is about."""
+    return flag.violation.source if flag.source is None else flag.source
+
+
 def flag_fault(w: Words, flag: "Flag") -> str:
     v = flag.violation
     if v.kind == "two-colours" and v.colour and v.other:
@@ -42,7 +47,7 @@ def flag_fault(w: Words, flag: "Flag") -> str:
         return w("{line} still has room, so nothing goes to {floor} yet.", line=w.line(v.line))
     if v.code is Code.TILES_LEFT_BEHIND and v.colour and v.source is not None:
         return w("not all the {colour} {pieces} were taken.", colour=w.colour(v.colour))
-    source = v.source if flag.source is None else flag.source
+    source = flag_source(flag)
     if v.code is Code.UNEXPLAINED and v.player is None and source is not None:
         return w("{source} has changed in a way that no move explains.", source=w.source(source))
     return fault(w, v)
@@ -50,7 +55,7 @@ def flag_fault(w: Words, flag: "Flag") -> str:
 
 def flag_fix(w: Words, flag: "Flag") -> str:
     v, seen = flag.violation, dict(flag.seen)
-    source = v.source if flag.source is None else flag.source
+    source = flag_source(flag)
     if v.code is Code.MARKER_NOT_TAKEN:
         return w("Move the marker from the centre to {floor}.")
     if v.code is Code.MISDEAL and v.count is not None and v.expected is not None and v.kind != "factories":

@@ -20,6 +20,9 @@ PAGE = {
     "not-sent": N_("That did not reach the table. Try again."),
     "camera-refused": N_("The camera could not be opened. Allow it in the browser's settings for this page."),
     "may-sleep": N_("This browser cannot keep the screen awake. Lengthen the screen's time-out."),
+    "voice": N_("Read aloud"),
+    "voice-on": N_("Mistakes and scores will be read aloud."),
+    "no-voice": N_("This browser has no voice for this language."),
     "pawn": N_("glazier"),
     "tile": N_("tile"),
 }

@@ -4,22 +4,36 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from companion.loop.commands import Dismiss, Pause, ShutDown
 from companion.loop.status import Desk, Notice, Status
 from companion.presenter.banners import LASTING, banner, lamp
 from companion.presenter.context import Context, GamePlan, Session
 from companion.presenter.focus import Focus
-from companion.presenter.pages.home import TOAST_SECONDS, home, skip_scoring
+from companion.presenter.pages.home import home, skip_scoring
 from companion.presenter.pages.phones import InvitationPage
 from companion.presenter.pages.scoreboard import scoreboard
 from companion.presenter.pages.seats import follow_seat, own
+from companion.presenter.pages.undoing import with_redo
+from companion.presenter.speech import speech
 from ui.commands import ButtonPress, Command, Drag, Fill, Tap, Type
-from ui.model import Aim, Photo, View
+from ui.model import WHOLE_PICTURE, Aim, Crop, Photo, Speech, View
+
+if TYPE_CHECKING:
+    from vision.arrays import Picture
 
 NOTICE_SECONDS = 7.0
 PREVIEW_SECONDS = 0.2
+LAST_ROUND_SECONDS = 12.0
 LEFT_OPEN_SECONDS = 20.0  # a flag or a question closes pages that nobody has touched for this long
+
+
+def _photo(picture: "Picture", crop: Crop) -> Photo:
+    height, width = picture.shape[:2]
+    left, top, right, bottom = (round(share * side) for share, side in zip(crop, (width, height) * 2, strict=True))
+    part = picture[top:bottom, left:right]
+    return Photo(part.shape[1], part.shape[0], part.tobytes())
 
 
 class Presenter:
@@ -38,6 +52,8 @@ class Presenter:
         self._notice: tuple[Notice | None, float] = (None, 0.0)
         self._picture: object = None
         self._photo: Photo | None = None
+        self._crop = WHOLE_PICTURE
+        self._speech: Speech | None = None
         self._context = Context(desk, desk.status, self._session, clock())
         skip_scoring(self._context)
         self._build()
@@ -88,11 +104,13 @@ class Presenter:
         if not isinstance(view.body, Aim):
             self._photo = self._picture = None
             return view
+        if view.body.crop != self._crop:
+            self._crop, self._picture, self._photo = view.body.crop, None, None
         if self._clock() >= self._preview_at:
             self._preview_at = self._clock() + PREVIEW_SECONDS
             if (picture := self._desk.preview()) is not self._picture:
                 self._picture = picture
-                self._photo = None if picture is None else Photo(picture.shape[1], picture.shape[0], picture.tobytes())
+                self._photo = None if picture is None else _photo(picture, self._crop)
         if view.photo is not self._photo:
             self._view = replace(view, photo=self._photo)
         return self._view
@@ -166,7 +184,8 @@ class Presenter:
         c.showing = (view.kind, *map(id, session.pages[-1:]))
         if session.too_late:
             session.too_late = False
-            session.toast = (c.w("The game had just moved on. Look again."), c.now + TOAST_SECONDS, "warning")
+            c.toast(c.w("The game had just moved on. Look again."), "warning")
+        self._announce(self._context.status, c)
         word, tone = lamp(c)
         view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone))
         if watcher:
@@ -174,16 +193,24 @@ class Presenter:
         else:
             self._expire_notice(c)
             view = replace(view, banner=banner(c, view), own=own(c) if c.visitor else None)
+            view = with_redo(c, view)
         self._context, self._stops = c, Focus(view)
         focus = self._place_focus(c, view)
         rotation = status.settings.rotation
-        self._view = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation)
+        self._view = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation, speech=self._speech)
 
     def _follow(self, before: Status, status: Status) -> None:
         """Let what has happened at the table take over the screen."""
         asked = len(status.flag_log) > len(before.flag_log) or len(status.question_log) > len(before.question_log)
         if status.closing or (asked and self._clock() - self._touched > LEFT_OPEN_SECONDS):
             self._session.pages.clear()
+
+    def _announce(self, before: Status, c: Context) -> None:
+        old, new = before.history, c.status.history
+        if old and new and new.last_round and not old.last_round:
+            c.toast(c.w("This is the last round."), "primary", LAST_ROUND_SECONDS)
+        if c.visitor and (text := speech(before, c.status, c.visitor.language)):
+            self._speech = Speech(self._speech.number + 1 if self._speech else 1, text)
 
     def _expire_notice(self, c: Context) -> None:
         notice = c.status.notices[-1] if c.status.notices else None

@@ -5,17 +5,20 @@ from typing import TYPE_CHECKING
 
 from companion.presenter.catalogue import N_
 from companion.presenter.words import Words, capital
-from companion.rules import Move, Reason, Reasons, Why, total
+from companion.rules import Move, Reason, Reasons, State, Why, total
 from ui.model import Line, Tone
 
 if TYPE_CHECKING:
-    from companion.history import History, Turn
+    from companion.history import History, Ruling, Turn
 
 MOST_LINES = 4
 TOGETHER = {
     Why.TILE: N_("New on the {wall}: rows {numbers}"),
     Why.WINDOW_TO_RIGHT: N_("Windows {numbers}, to its right"),
     Why.ORNAMENT: N_("Window pairs"),
+    Why.ROW: N_("Rows"),
+    Why.COLUMN: N_("Columns"),
+    Why.COLOUR: N_("Colours"),
 }
 
 REASONS = {
@@ -114,9 +117,21 @@ def turn_with_reasons(w: Words, turn: "Turn") -> str:
     return w("{name}: {text}", name=who, text=reasons_sentence(w, turn.reasons))
 
 
+def resigned_sentence(w: Words, state: State) -> str:
+    return w("Resigned: {names}", names=w.all_of([w.name(player) for player in state.resigned]))
+
+
+def ruling_sentence(w: Words, step: "Ruling") -> str:
+    from companion.history import Adjusted
+
+    if isinstance(step, Adjusted):
+        return w("{name}: score adjusted by {points}", name=w.name(step.player), points=w.number(step.points, True))
+    return w("{name} resigns", name=w.name(step.player))
+
+
 def sheet_sentence(w: Words, history: "History", index: int) -> str:
     """An entry on the score pad or a photographed board, with what it scored."""
-    from companion.history import Counted, Jotted
+    from companion.history import Counted, Jotted, Ruling
 
     game, entry = history.game, history.entries[index]
     if isinstance(step := entry.step, Counted):
@@ -128,7 +143,7 @@ def sheet_sentence(w: Words, history: "History", index: int) -> str:
         text = w("{count} pieces left on strips", count=count) if kind == "leftovers" else ""
         text = w("{count} down the broken-glass track", count=count) if kind == "broken" else text
     else:
-        return w("Final scores")
+        return ruling_sentence(w, step) if isinstance(step, Ruling) else w("Final scores")
     who = w("{name} {score}", name=w.name(player), score=w.number(total(reasons), signed=True))
     return w(
         "{name}: {text}",

@@ -24,6 +24,8 @@ def sound(before: Status, after: Status) -> str | None:
         return "flag"
     if after.question and len(after.question_log) > len(before.question_log):
         return "question"
+    if after.overtime and not before.overtime:
+        return "time"
     old, new = before.history, after.history
     if old is None or new is None or old is new:
         return None

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import islice
 
 from companion.history import Dealt, History, Keeping, Moved, Tiled, Undone
 from companion.journal.shelf import PastGame, Summary, standings
 from companion.loop.commands import AnswerQuestion, Command, Rename
+from companion.loop.gaps import Gap
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
 from companion.loop.vision_step import VisionStep
@@ -21,6 +23,7 @@ from vision.arrays import Picture
 
 NAMES = {"en": ("Inês", "Omid", "Ruth", "Tom"), "fa": ("سارا", "امید", "Ruth", "نیلوفر")}
 SEED = 7
+MOST_STILLS = 8
 Stop = tuple[str, View]
 
 
@@ -67,6 +70,21 @@ def _before_the_game(simulation: Simulation, settings: Settings, names: tuple[st
         yield "options", view
 
 
+def _close_up(game: str, players: int, settings: Settings, names: tuple[str, ...]) -> Iterator[Stop]:
+    """It needs the camera's picture, so this table is drawn, and its mistake comes early."""
+    simulation = Simulation(Story(game, players, SEED, cues=(Cue(Code.OUT_OF_TURN, after=1, seconds=8),), rounds=1))
+    referee = Referee(game=game, settings=settings, camera=Camera.RUNNING)
+    referee.submit(Rename(names))
+    referee.obey()
+    step = VisionStep(referee)
+    for frame in islice(simulation.frames(stills=True), MOST_STILLS):
+        step.see(frame)
+        if referee.status.flag:
+            yield "flag-seen", _look(referee.status)
+            yield "close-up", _look(referee.status, "close-up", picture=frame.picture())
+            return
+
+
 def _followed(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[tuple[str, Status, View]]:
     """The screens that come up by themselves, as the tracker follows the game."""
     referee, now = Referee(settings=settings, camera=Camera.RUNNING), 0.0
@@ -82,7 +100,7 @@ def _followed(simulation: Simulation, settings: Settings, names: tuple[str, ...]
         shown, view = moment, presenter.view()
         while view.kind in ("question", "round-end", "scored"):
             yield view.kind, referee.status, replace(view, focus=None)
-            presenter.handle(Tap({"question": "answer-0", "round-end": "next", "scored": "skip"}[view.kind]))
+            presenter.handle(Tap(next(id for id in ("answer-0", "next", "skip") if id in presenter.context.actions)))
             referee.obey()
             view = presenter.view()
         yield view.kind, referee.status, replace(view, focus=None)
@@ -160,6 +178,25 @@ def _with_phones(status: Status, history: History) -> Iterator[Stop]:
     yield "cameras", _look(replace(status, cameras=cameras), "menu", "settings", "cameras")
 
 
+def _company(status: Status, final: History, flagged: Status | None) -> Iterator[Stop]:
+    if flagged:
+        yield "camera-wrong", _look(flagged, "camera-wrong")
+    yield "players", _look(status, "menu", "players")
+    yield "scores-menu", _look(status, "menu", "scores")
+    yield "adjust", _look(status, "menu", "scores", "adjust", "adjust-0+1", "adjust-1-10")
+    yield "who-resigns", _look(status, "menu", "scores", "resign")
+    yield "resign", _look(status, "menu", "scores", "resign", "resign-1")
+    yield "redo", _look(replace(status, can_redo=True))
+    yield "redo-by-hand", _look(replace(status, can_redo=True, watching=False))
+    yield "reopen", _look(replace(status, history=final), "undo")
+    settings = replace(status.settings, large_scores=True, turn_seconds=60)
+    yield "large-scores", _look(replace(status, settings=settings))
+    last = replace(status, history=final.then(Undone(status.time, final.turns[-1].index)))
+    yield "last-round", _look(last)
+    yield "last-round-board", _look(last, "player-0")
+    yield "gap", _look(replace(status, following=False, gap_log=(Gap(status.time, "lost"),)))
+
+
 def _shelf(status: Status, final: History) -> Status:
     """This game and a rematch with the names passed round, as stored games."""
     summary = Summary.of(final)
@@ -182,6 +219,8 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     assert status.history and final
     yield "question", best["question"][1] if "question" in best else _question(status, status.history)
     yield from _joining(simulation, status)
+    yield from _close_up(game, players, settings, names)
+    yield from _company(status, final, best.get("flag", (None,))[0])
     yield "board", _look(status, "player-0")
     yield "moves", _look(status, "moves")
     yield "correction", _look(status, "moves", "#1")
@@ -193,6 +232,7 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     yield "standings", _look(_shelf(status, final), "menu", "past")
     yield "past-games", _look(_shelf(status, final), "menu", "past", "switch")
     yield "settings", _look(status, "menu", "settings")
+    yield "more-settings", _look(status, "menu", "settings", "more")
     yield from _with_phones(status, status.history)
     yield "pause", _look(replace(status, paused=True))
     yield "camera-lost", _look(replace(status, camera=Camera.LOST, following=False))

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from companion.errors import InputError
-from companion.history import Dealt, Ended, History, Moved, SheetStep, Tiled
+from companion.history import Dealt, Ended, History, Moved, Ruling, SheetStep, Step, Tiled
 from companion.history.steps import sheet_refusal
 from companion.records.files import Document
-from companion.records.shape import MovePart, Record, RoundPart, parse_record
+from companion.records.shape import MovePart, Record, RoundPart, RulingPart, parse_record
 from companion.records.steps import Translator
-from companion.records.writing import Fields, result_fields, tiling_fields
+from companion.records.writing import Fields, places_rulings, result_fields, tiling_fields
 from companion.rules import Phase, Violation
 
 
@@ -59,6 +59,26 @@ class _Scorer:
         if record.joined:
             with _at('"joined"'):
                 self.history = self.history.then(self.translator.joined(record.joined))
+        self.rulings: list[tuple[RulingPart, Ruling]] = []  # those that are still to come
+        for number, part in enumerate(record.rulings, 1):
+            with _at(f"ruling {number}"):
+                self.rulings.append((part, self.translator.ruling(part)))
+        self.rulings.sort(key=lambda ruling: ruling[0].after)
+        self._rule()
+
+    def _add(self, step: Step) -> None:
+        self.history = self.history.then(step)
+        self._rule()
+
+    def _rule(self, last: bool = False) -> None:
+        """Make the rulings that are due by now."""
+        while self.rulings:
+            part, step = self.rulings[0]
+            untiled = self.history.state.phase is Phase.TILING and not part.before_tiling
+            if not last and (untiled or part.after > sum(map(places_rulings, self.history.steps))):
+                return
+            self.history = self.history.then(step)
+            del self.rulings[0]
 
     def scored(self) -> Scored:
         record = self.record
@@ -70,7 +90,8 @@ class _Scorer:
         except _Breached as breached:
             return Scored(self.history, {}, Breach(number, breached.move, breached.violation))
         if record.ended_by_hand:
-            self.history = self.history.then(Ended(0.0))
+            self._add(Ended(0.0))
+        self._rule(last=True)
         record.first_player = self.history.setup.first_player + 1
         fields = record.model_dump(by_alias=True, exclude_unset=True, exclude={"final_scores", "winners"})
         for given, round_ in zip(fields["rounds"], self.history.rounds, strict=False):
@@ -106,6 +127,7 @@ class _Scorer:
         if violation := sheet_refusal(self.game, after.entries[-1]):
             raise _Breached(violation, number)
         self.history = after
+        self._rule()
 
     def _round(self, number: int, part: RoundPart) -> None:
         part.model_fields_set.discard("scores")
@@ -126,10 +148,10 @@ class _Scorer:
                 if tiled and (due or made == len(part.moves)):
                     for step in tiling:
                         if self.history.state.phase is Phase.TILING:
-                            self.history = self.history.then(Tiled(0.0, step))
+                            self._add(Tiled(0.0, step))
                 for change in due:
                     with _at(f"round {number}, change {part.changes.index(change) + 1}"):
-                        self.history = self.history.then(self.translator.stood(change))
+                        self._add(self.translator.stood(change))
         ended = self.history.rounds[-1].ended or self.history.state
         if not part.irregular_end and (tiling or ended.phase is Phase.TILING):
             violation = self.game.tiling_refusal(ended, tiling)
@@ -149,6 +171,7 @@ class _Scorer:
             if not (possible and excused):
                 raise _Breached(violation, None)
         self.history = after
+        self._rule()
 
     def _move(self, number: int, part: MovePart) -> None:
         move, state = self.translator.move(part), self.history.state
@@ -161,4 +184,4 @@ class _Scorer:
         else:
             step = Moved(0.0, self.game.complete(state, move))
         part.legal = self.game.legal_count(state)
-        self.history = self.history.then(step)
+        self._add(step)

@@ -15,7 +15,7 @@ MOST_ROUNDS = 200  # a classic game has no limit, but seldom passes 8
 MOST_MOVES = 500  # in a round, which has at most 36 tiles
 MOST_POINTS = 10_000
 ONE_OF = {"rounds": "round", "moves": "move", "factories": "factory", "changes": "change", "cells": "cell"}
-ONE_OF |= {"boards": "board", "entries": "entry"}
+ONE_OF |= {"boards": "board", "entries": "entry", "rulings": "ruling"}
 EXPECTED = {"list": "a list, in [ and ]", "int": "a whole number", "string": "text", "bool": "true or false"}
 
 Points = Annotated[Number, Field(ge=-MOST_POINTS, le=MOST_POINTS)]
@@ -90,6 +90,14 @@ class TotalsPart(RecordPart):
     winners: list[Number] = Field([])
 
 
+class RulingPart(RecordPart):
+    after: Annotated[Number, Field(ge=0)]
+    before_tiling: bool = False
+    player: Number
+    points: Points | None = None
+    resigns: bool = False
+
+
 class RoundPart(RecordPart):
     factories: list[list[Word]]
     misdeal: bool = False
@@ -133,6 +141,7 @@ class Record(RecordPart):
     kept: Word = "moves"
     entries: list[JottingPart] = Field([], max_length=MOST_MOVES)
     totals: TotalsPart | None = None
+    rulings: list[RulingPart] = Field([], max_length=MOST_MOVES)
     ended_by_hand: bool = False
     final_scores: Any = None
     winners: Any = None

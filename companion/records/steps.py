@@ -4,7 +4,20 @@ import re
 from collections.abc import Collection, Sequence
 
 from companion.errors import InputError
-from companion.history import Counted, Joined, Jotted, Keeping, Moved, Placed, Started, Stood, Totalled
+from companion.history import (
+    Adjusted,
+    Counted,
+    Joined,
+    Jotted,
+    Keeping,
+    Moved,
+    Placed,
+    Resigned,
+    Ruling,
+    Started,
+    Stood,
+    Totalled,
+)
 from companion.records.shape import (
     CellPart,
     ChangePart,
@@ -13,6 +26,7 @@ from companion.records.shape import (
     JottingPart,
     MovePart,
     Record,
+    RulingPart,
     StoodPart,
     TilingPart,
     TotalsPart,
@@ -157,6 +171,12 @@ class Translator:
             raise InputError('give one of "window", "broken" and "leftovers"')
         number = getattr(part, given[0]) - (given[0] == "window")
         return Jotted(0.0, Jotting(self.player(part.player), given[0], number, part.keep, part.in_round_colour))
+
+    def ruling(self, part: RulingPart) -> Ruling:
+        if part.resigns == (part.points is not None):
+            raise InputError('give one of "points" and "resigns"')
+        player = self.player(part.player)
+        return Resigned(0.0, player) if part.points is None else Adjusted(0.0, player, part.points)
 
     def totalled(self, part: TotalsPart) -> Totalled:
         if len(part.scores) != self.players:

@@ -3,7 +3,21 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
-from companion.history import Counted, History, Joined, Jotted, Placed, Round, Stood, Totalled, Turn
+from companion.history import (
+    Adjusted,
+    Counted,
+    History,
+    Joined,
+    Jotted,
+    Placed,
+    Round,
+    Ruling,
+    Step,
+    Stood,
+    Tiled,
+    Totalled,
+    Turn,
+)
 from companion.rules import CENTRE, FLOOR, Jotting, Move, Phase, Tiles, Tiling
 
 VERSION = 1
@@ -21,9 +35,30 @@ def record_of(history: History) -> Fields:
     record["rounds"] = [round_fields(history, round_) for round_ in history.rounds]
     if not history.by_moves:
         record |= sheet_fields(history)
+    if rulings := rulings_fields(history):
+        record["rulings"] = rulings
     if history.ended_by_hand:
         record["ended_by_hand"] = True
     return record | result_fields(history)
+
+
+def places_rulings(step: Step) -> bool:
+    """Whether a ruling's `after` counts this step. Columns are not counted, since a record may leave some out."""
+    return not isinstance(step, Tiled | Ruling)
+
+
+def ruling_fields(step: Ruling) -> Fields:
+    return {"player": step.player + 1} | ({"points": step.points} if isinstance(step, Adjusted) else {"resigns": True})
+
+
+def rulings_fields(history: History) -> list[Fields]:
+    rulings, count = [], 0
+    for step, before, *_ in history.entries:
+        count += places_rulings(step)
+        if isinstance(step, Ruling):
+            early = {"before_tiling": True} if before.phase is Phase.TILING else {}
+            rulings.append({"after": count, **early, **ruling_fields(step)})
+    return rulings
 
 
 def sheet_fields(history: History) -> Fields:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from companion.history import (
+    Adjusted,
     Corrected,
     Counted,
     Dealt,
@@ -12,6 +13,7 @@ from companion.history import (
     Jotted,
     Moved,
     Renamed,
+    Resigned,
     Seated,
     SetUp,
     Started,
@@ -27,6 +29,7 @@ from companion.records.writing import (
     listed,
     record_of,
     result_fields,
+    ruling_fields,
     seconds,
     stood_fields,
     tiling_fields,
@@ -99,6 +102,11 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
         case Counted() | Jotted():
             player = event.player if isinstance(event, Counted) else event.jotting.player
             yield "entry", f"{names[player]}: entered.", {"player": player + 1, "scores": scores}
+        case Adjusted():
+            message = f"{names[event.player]}: the score is adjusted by {event.points:+}."
+            yield "adjustment", message, ruling_fields(event) | {"scores": scores}
+        case Resigned():
+            yield "resignation", f"{names[event.player]} resigns.", {"player": event.player + 1}
         case Undone():
             moves = sum(turn.move is not None for turn in history.turns)
             yield "undo", f"Taken back. Moves that stand: {moves}.", {"moves": moves, "scores": scores}
@@ -112,6 +120,8 @@ def _scores(old: History | None, history: History) -> Iterator[tuple[str, str, F
         if round_.scores is not None and (round_.number, round_.scores) not in known:
             message = f"After round {round_.number + 1}: {standing_line(history.names, round_.scores)}."
             yield "round", message, {"round": round_.number + 1, "scores": list(round_.scores)}
+    if history.last_round and not (old and old.last_round):
+        yield "last-round", "This is the last round.", {"round": history.state.round + 1}
     if (result := history.result) and not (old and old.result == result):
         scores, winners = standing_line(history.names, result.scores), winners_line(history.names, result.winners)
         yield "end", f"Final scores: {scores}. {winners}", result_fields(history)
@@ -125,6 +135,7 @@ def _flags_and_questions(before: Status, after: Status, history: History) -> Ite
             yield "flag", fields["message"], {key: fields[key] for key in ("player", "code")}
         if flag.cleared is not None and (old is None or old.cleared is None):
             message = "The mistake stands." if flag.stood else "The table is right again."
+            message = "The players say that the camera is wrong." if flag.denied else message
             yield "cleared", message, {"player": fields["player"], "code": fields["code"], "stood": flag.stood}
     for number, question in enumerate(after.question_log if after.question_log is not before.question_log else ()):
         if number >= len(before.question_log):

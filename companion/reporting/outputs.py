@@ -3,16 +3,18 @@
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from companion.history import Event
 from companion.loop.live import Live
-from companion.loop.referee import Listener
-from companion.loop.status import Camera, Status
+from companion.loop.referee import Listener, Referee
+from companion.loop.status import Camera, Desk, Status
 from companion.presenter import signals
 from companion.presenter.presenter import Presenter
+from companion.presenter.speech import sample, speech
 from companion.settings import Settings
 from hardware.panel import Panel, PanelLight, Sound
+from hardware.speaker import Speaker, Utterance
 from ui.display import Display
 
 HEADLESS_SECONDS = 0.1  # between looks at the buttons
@@ -40,6 +42,37 @@ def signaller(panel: Panel) -> Listener:
             panel.play(Sound(sound))
 
     return show
+
+
+def announcing(speaker: Speaker, desk: Desk) -> Listener:
+    def announce(before: Status, after: Status, events: Sequence[Event]) -> None:
+        settings, sound = after.settings, signals.sound(before, after)
+        if settings.muted:
+            return
+        text = "" if settings.speech == "off" else speech(before, after, settings.language)
+        if (settings.speech, False) != (
+            before.settings.speech,
+            before.settings.muted,
+        ) and before.history is after.history:
+            sound, text = "round", "" if settings.speech == "off" else sample(settings.language)
+
+        def holds() -> bool:
+            """A flag that has been put right is not read out, nor a turn that has been played."""
+            now = desk.status
+            return bool(now.flags) if sound == "flag" else now.history is after.history if sound == "move" else True
+
+        if sound or text:
+            speaker.announce(Utterance(Sound(sound) if sound else None, text, settings.language, holds))
+
+    return announce
+
+
+@contextmanager
+def sounding(referee: Referee) -> Iterator[None]:
+    """The computer's own speaker plays and says what happens at this table."""
+    with closing(Speaker(referee.status.settings.speaker, referee.report_silence).start()) as speaker:
+        referee.listeners.append(announcing(speaker, referee))
+        yield
 
 
 def run_headless(

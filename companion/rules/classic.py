@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from companion.rules.lines import Board, LineGame, Wall
+from companion.rules.lines import Board, LineGame, Wall, colour_of
 from companion.rules.state import Cell, Colour, OptionValue, Shape, State
 from companion.rules.verdicts import Code, Violation
 
@@ -54,6 +54,18 @@ class Classic(LineGame):
 
     def _finished(self, state: State) -> bool:
         return any(self.tie_break(state, player) for player in range(state.players))
+
+    def _will_finish(self, state: State, player: int) -> bool:
+        lines, wall, _ = state.boards[player]
+        return any(
+            len(tiles) > line and wall[line].count("") == 1 and self._is_sure_of_its_cell(state, player, line)
+            for line, tiles in enumerate(lines)
+        )
+
+    def _is_sure_of_its_cell(self, state: State, player: int, line: int) -> bool:
+        """Whether this full line's tile must go to the one free cell of its row."""
+        lines, wall, _ = state.boards[player]
+        return not wall[line][printed_column(line, colour_of(lines[line]))]
 
     def tie_break(self, state: State, player: int) -> int:
         return sum(all(row) for row in state.boards[player].wall)

@@ -133,7 +133,7 @@ class Draft(ABC):
     def apply(self, state: State, move: Move) -> State:
         """The state after a move. Nothing is checked: a move out of turn, or to the wrong line, is made as given."""
         player, source, colour = move.player, move.source, move.colour
-        setup, boards, scores, factories, centre, marker, _, starter, round_, _, bag = state
+        setup, boards, scores, factories, centre, marker, _, starter, round_, _, bag, resigned = state
         count, takes_marker = 0, False
         if source == CENTRE:
             count = centre.count(colour)
@@ -148,9 +148,9 @@ class Draft(ABC):
         if reasons:
             scores = replaced(scores, player, scores[player] + total(reasons))
         phase = Phase.DRAFT if centre or any(factories) else Phase.TILING
-        turn = (player + 1) % len(boards)
+        turn = state.in_play_from(player + 1)
         boards = replaced(boards, player, board)
-        return State(setup, boards, scores, factories, centre, marker, turn, starter, round_, phase, bag)
+        return State(setup, boards, scores, factories, centre, marker, turn, starter, round_, phase, bag, resigned)
 
     def play(self, state: State, move: Move) -> State:
         """The state after a move, or IllegalMove."""

@@ -230,7 +230,7 @@ class Game(Draft):
     def end_round(self, state: State, tiling: Sequence[Tiling] = ()) -> State:
         """Tile the walls and score. The next phase is DEAL or OVER."""
         players = range(state.players)
-        starter = state.starter if state.marker is None else state.marker
+        starter = state.in_play_from(state.starter if state.marker is None else state.marker)
         after = state._replace(
             boards=tuple(self._tile(state, p, self._columns(state, p, tiling))[0] for p in players),
             scores=tuple(state.scores[p] + total(self.round_reasons(state, p, tiling)) for p in players),
@@ -249,6 +249,22 @@ class Game(Draft):
     def _finished(self, state: State) -> bool:
         """Whether the boards end the game, whatever the round."""
         return False
+
+    def is_last_round(self, state: State) -> bool:
+        """Whether the game is certain to end with this round, whatever is still played in it."""
+        if state.phase is Phase.OVER:
+            return False
+        return state.round + 1 == self.rounds or any(self._will_finish(state, p) for p in range(state.players))
+
+    def _will_finish(self, state: State, player: int) -> bool:
+        return False
+
+    def resign(self, state: State, player: int) -> State:
+        """The others play on without this player. The last one in play cannot resign."""
+        if player in state.resigned or len(state.resigned) + 1 == state.players:
+            return state
+        state = state._replace(resigned=(*state.resigned, player))
+        return state._replace(turn=state.in_play_from(state.turn))
 
     def end_by_hand(self, state: State, tiling: Sequence[Tiling] = ()) -> State:
         """Stop now. A round that has been dealt is scored as it stands."""
@@ -272,5 +288,6 @@ class Game(Draft):
         return 0
 
     def winners(self, state: State) -> tuple[int, ...]:
-        ranks = [(score, self.tie_break(state, player)) for player, score in enumerate(self.final_scores(state))]
-        return tuple(player for player, rank in enumerate(ranks) if rank == max(ranks))
+        scores = self.final_scores(state)
+        ranks = {p: (score, self.tie_break(state, p)) for p, score in enumerate(scores) if p not in state.resigned}
+        return tuple(player for player, rank in ranks.items() if rank == max(ranks.values()))

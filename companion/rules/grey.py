@@ -60,6 +60,18 @@ class Grey(Classic):
     def _column(self, state: State, wall: Wall, line: int, colour: Colour, chosen: int | None) -> int | None:
         return chosen
 
+    def _is_sure_of_its_cell(self, state: State, player: int, line: int) -> bool:
+        """Not while a higher line, which is tiled first, could still put the same colour in that column."""
+        lines, wall, _ = state.boards[player]
+        colour, column = colour_of(lines[line]), wall[line].index("")
+        on_offer = sum(tiles.count(colour) for tiles in (*state.factories, state.centre))
+        return column in open_columns(wall, line, colour) and not any(
+            column in open_columns(wall, higher, colour)
+            and (not tiles or colour_of(tiles) == colour)
+            and len(tiles) + on_offer > higher
+            for higher, tiles in enumerate(lines[:line])
+        )
+
     def _columns(self, state: State, player: int, tiling: Sequence[Tiling]) -> Mapping[int, int]:
         given = {step.line: step.column for step in tiling if step.player == player}
         return best_columns(state.boards[player], tuple(sorted(given.items())))

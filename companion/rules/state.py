@@ -123,6 +123,7 @@ class State(NamedTuple):
     round: int  # the one being dealt, played or tiled; once the game is over, how many were played
     phase: Phase
     bag: Tiles | None  # sorted; None when unknown, as in a game joined late
+    resigned: tuple[int, ...] = ()  # they take no more turns, and cannot win
 
     @property
     def players(self) -> int:
@@ -132,6 +133,11 @@ class State(NamedTuple):
     def key(self) -> Hashable:
         """Equal for two states of a round that have the same table, scores and player to move."""
         return self.boards, self.scores, self.factories, self.centre, self.marker, self.turn
+
+    def in_play_from(self, player: int) -> int:
+        """This player, or the next one clockwise who has not resigned."""
+        player %= len(self.boards)
+        return self.in_play_from(player + 1) if player in self.resigned else player
 
     def source(self, source: int) -> Tiles:
         return self.centre if source == CENTRE else self.factories[source]

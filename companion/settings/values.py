@@ -39,6 +39,10 @@ class Settings:
     phones: bool = False
     phones_address: str = "8420"
     other_camera: str = "none"
+    speech: str = "scores"
+    speaker: str = "auto"
+    turn_seconds: int = 0
+    large_scores: bool = False
 
     @property
     def pins(self) -> Pins:
@@ -131,6 +135,19 @@ def _megabytes(value: object) -> int:
     return int(text)
 
 
+def _seconds(value: object) -> int:
+    text = "0" if _plain(value) in ("off", "none", "false") else _plain(value)
+    if not text.isdecimal() or len(text) > 4 or not (text == "0" or 5 <= int(text) <= 3600):
+        raise ValueError("a number of seconds from 5 to 3600, or 0 for no timer")
+    return int(text)
+
+
+def _speaker(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"\w[\w:,=.-]*", value.strip()):
+        raise ValueError('"auto", "none", or a name that `aplay -L` lists')
+    return _plain(value) if _plain(value) in ("auto", "none") else value.strip()
+
+
 _switch = _one_of(True, False, yes=True, no=False, on=True, off=False)
 _angle = _one_of(0, 90, 180, 270)
 KEYS = tuple(field.name for field in fields(Settings))
@@ -152,6 +169,10 @@ CHECKS: dict[str, Callable[[object], object]] = {
     "phones": _switch,
     "phones_address": _address,
     "other_camera": _camera,
+    "speech": _one_of("off", "scores", "turns", false="off", no="off", true="scores", on="scores", yes="scores"),
+    "speaker": _speaker,
+    "turn_seconds": _seconds,
+    "large_scores": _switch,
     **dict.fromkeys(PIN_KEYS, _pin),
 }
 

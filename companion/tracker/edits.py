@@ -189,6 +189,13 @@ def standing(history: History, flag: Flag, as_it_lies: AsItLies, now: float) -> 
     return []
 
 
+def moves_before(history: History, as_it_lies: AsItLies, now: float) -> list[Event]:
+    """The legal moves that were seen before a flagged turn, if they are not entered yet."""
+    if isinstance(as_it_lies, StandingTurn) and as_it_lies.base == open_moves(history)[0]:
+        return _moves(history, as_it_lies.earlier, now)
+    return []
+
+
 def _differences(player: int, had: Cells, has: Cells) -> list[Placed]:
     return [Placed(player, cell, has.get(cell, "")) for cell in sorted({*had, *has}) if had.get(cell) != has.get(cell)]
 

@@ -1,14 +1,14 @@
 """The game so far, with its flags and questions, as one immutable value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import NamedTuple
 
-from companion.history import Asked, Closed, Event, History, Moved, Started, Stood
+from companion.history import Asked, Closed, Event, History, Moved, Renamed, SetUp, Started, Step, Stood, Undone
 from companion.history.questions import Ask, Question
 from companion.rules.draft import replaced
-from companion.tracker.decisions import AsItLies, RaiseFlag, Topic
+from companion.tracker.decisions import AsItLies, RaiseFlag, Topic, Trouble
 from companion.tracker.notices import Flag, Refused
 
 
@@ -27,6 +27,8 @@ class Ledger:
     flag_log: tuple[Flag, ...] = ()
     raised: Mapping[Topic, RaisedFlag] = field(default_factory=dict)  # oldest first
     left_standing: frozenset[Topic] = frozenset()
+    denied: frozenset[Hashable] = frozenset()  # accusations that the players have put down to the camera
+    undone: tuple[Step, ...] = ()  # what people have taken back, the next to redo first
 
     @property
     def game(self) -> History:
@@ -46,7 +48,15 @@ class Ledger:
             case Closed() if event.number in self.open_questions():
                 closed = replace(self.question_log[event.number], closed=event.time, answered=event.answer)
                 return replace(self, question_log=replaced(self.question_log, event.number, closed))
-        return replace(self, history=History.after(self.history, event))
+        return replace(self, history=History.after(self.history, event), undone=self._undone_after(event))
+
+    def _undone_after(self, event: Event) -> tuple[Step, ...]:
+        """Steps can be redone until the game goes on in another way."""
+        if isinstance(event, Undone) and event.by_hand and self.history:
+            return (*self.history.steps[event.keep :], *self.undone)
+        if isinstance(event, Asked | Closed | Renamed | SetUp):
+            return self.undone
+        return self.undone[1:] if self.undone[:1] == (event,) else ()
 
     # Questions
 
@@ -82,6 +92,8 @@ class Ledger:
         return {topic: self.flag_log[raised.number] for topic, raised in self.raised.items()}
 
     def with_flag(self, raising: RaiseFlag, now: float) -> "Ledger":
+        if self.denied and self._accusation(raising.topic, raising.flag) in self.denied:
+            return self.without_flag(raising.topic, now)
         if (raised := self.raised.get(raising.topic)) is None:
             raised = RaisedFlag(len(self.flag_log), len(self.game.turns), None)
             log = (*self.flag_log, replace(raising.flag, time=now))
@@ -97,6 +109,18 @@ class Ledger:
         number = others.pop(topic).number
         log = self._log_with(number, replace(self.flag_log[number], cleared=now, stood=stood))
         return replace(self, flag_log=log, raised=others)
+
+    def denying(self, topic: Topic, now: float) -> "Ledger":
+        flag, number = self.flags[topic], self.raised[topic].number
+        log = self._log_with(number, replace(flag, cleared=now, denied=True))
+        return replace(
+            self.without_flag(topic, now), flag_log=log, denied=self.denied | {self._accusation(topic, flag)}
+        )
+
+    def _accusation(self, topic: Topic, flag: Flag) -> Hashable:
+        """The same mistake in a later turn is another, and so is the same fault on the table in a later round."""
+        when = len(self.game.turns) if topic.trouble is Trouble.TURN else self.game.state.round
+        return topic, flag.violation, flag.wrong, when
 
     def _log_with(self, number: int, flag: Flag) -> tuple[Flag, ...]:
         """The same tuple, unless the flag differs."""

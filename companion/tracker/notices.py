@@ -35,6 +35,7 @@ class Flag:
     seen: tuple[tuple[Cell, str], ...] = ()  # the player's board as it lies
     cleared: float | None = None
     stood: bool = False  # it ended by being left standing
+    denied: bool = False  # it ended by the players' saying that the camera is wrong
 
     @property
     def code(self) -> Code:

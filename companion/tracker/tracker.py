@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from companion.history import (
+    Adjusted,
     Asked,
     Closed,
     Corrected,
@@ -16,12 +17,14 @@ from companion.history import (
     Keeping,
     Moved,
     Renamed,
+    Resigned,
     Seated,
     SetUp,
     SheetStep,
     Started,
     Stood,
     Tiled,
+    Totalled,
     Undone,
 )
 from companion.history.questions import Ask, Question
@@ -49,6 +52,7 @@ from companion.tracker.testimony import overrules
 from vision.reading import Reading
 
 STAGES = {Phase.DEAL: Stage.DEALING, Phase.DRAFT: Stage.PLAYING, Phase.TILING: Stage.TILING, Phase.OVER: Stage.OVER}
+MOST_POINTS = 999  # in one adjustment
 CLOCK_JITTER = 1e-6  # seconds by which rounding may turn the camera's clock back
 
 
@@ -59,6 +63,18 @@ def _refuse(violation: Violation | None) -> None:
 
 def _sorted(factories: Sequence[Sequence[str]]) -> tuple[Tiles, ...]:
     return tuple(tuple(sorted(tiles)) for tiles in factories)
+
+
+def can_adjust(history: History) -> bool:
+    totalled = any(isinstance(step, Totalled) for step in history.steps)
+    return history.started.keeping is not Keeping.PHOTOS and not totalled
+
+
+def may_resign(history: History) -> list[int]:
+    """Nobody before the first move, which settles the order of play."""
+    if history.over or not can_adjust(history) or (history.by_moves and not history.turns):
+        return []
+    return [player for player in range(history.players) if player not in history.state.resigned]
 
 
 class Tracker:
@@ -147,6 +163,10 @@ class Tracker:
     def question_log(self) -> tuple[Question, ...]:
         return self._ledger.question_log
 
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._ledger.undone)
+
     # The camera
 
     def observe(self, reading: Reading) -> list[Event]:
@@ -227,7 +247,8 @@ class Tracker:
             case ClearFlag():
                 self._ledger = self._ledger.without_flag(decision.topic, self._now, decision.stood)
             case LeaveStanding():
-                self._write_for_camera(self._leave_standing(decision.topic))
+                if decision.topic in self._ledger.raised:  # else the players have denied it
+                    self._write_for_camera(self._leave_standing(decision.topic))
             case AskQuestion():
                 self._write(Asked(self._now, decision.question))
             case WithdrawQuestion():
@@ -274,6 +295,15 @@ class Tracker:
         if not self._ledger.raised:
             raise Refused("No mistake is flagged.")
         return self._write_for_person(*self._leave_standing(next(iter(self._ledger.raised))))
+
+    def deny_flag(self) -> list[Event]:
+        """The camera is wrong about `flag`. The game stays as it was before it, and it is not raised again."""
+        if not self._ledger.raised:
+            raise Refused("No mistake is flagged.")
+        topic, raised = next(iter(self._ledger.raised.items()))
+        self._write_for_camera(edits.moves_before(self._ledger.game, raised.as_it_lies, self._now))
+        self._ledger = self._ledger.denying(topic, self._now)
+        return self._write_for_person()
 
     # Entry by hand
 
@@ -378,6 +408,25 @@ class Tracker:
             raise Refused("There is nothing to undo.")
         self._news.append(self._policy.hold)
         return self._write_for_person(Undone(self._now, len(entries) - 1, by_hand=True))
+
+    def redo(self) -> list[Event]:
+        """Put back the step that was last taken back."""
+        if not self.can_redo:
+            raise Refused("There is nothing to redo.")
+        return self._write_for_person(self._ledger.undone[0])
+
+    def adjust(self, points: Sequence[int]) -> list[Event]:
+        """Add these points to each player's score. A negative number takes them away."""
+        if not can_adjust(history := self._ledger.game):
+            raise Refused("These scores come from photos or totals. Correct those instead.")
+        if len(points) != history.players or max(map(abs, points)) > MOST_POINTS:
+            raise Refused(f"Give each of the {history.players} players at most {MOST_POINTS} points either way.")
+        return self._write_for_person(*(Adjusted(self._now, player, own) for player, own in enumerate(points) if own))
+
+    def resign(self, player: int) -> list[Event]:
+        if player not in may_resign(self._ledger.game):
+            raise Refused("That player cannot resign now.")
+        return self._write_for_person(Resigned(self._now, player))
 
     def set_scores(
         self, scores: Sequence[int], round: int | None = None, steps: Sequence[int] | None = None

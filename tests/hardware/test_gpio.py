@@ -104,7 +104,7 @@ def test_missing_gpio_is_a_notice(monkeypatch, tmp_path, library):
     with closing(GpioPanel(print)) as panel:
         panel.show(PanelLight.FLAGGED)
         panel.play(Sound.FLAG)
-        assert "no buttons, light or sound" in panel.notice
+        assert "no buttons, light or buzzer" in panel.notice
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from tests.ui.inspection import faults, laid_out
 SMALL, WIDE, UPRIGHT, LAPTOP = (800, 480), (1280, 720), (720, 1280), (1100, 800)
 EVERY_GAME = {"aiming", "new-game", "keyboard", "play", "flag", "question", "joining", "deal", "game-end", "moves"}
 EVERY_GAME |= {"correction", "enter-take", "enter-place", "enter-deal", "past-games", "settings", "shut-down"}
+EVERY_GAME |= {"close-up", "camera-wrong", "adjust", "resign", "redo", "large-scores", "last-round", "gap"}
 OWN = {
     "nine-row": {"teach-colours", "options", "round-end"},
     "classic": {"round-end"},

@@ -8,7 +8,16 @@ from typing import Any
 from ui.commands import Command, Drag, Fill, Tap
 from ui.model import Drawing, View
 
-PARTS = ("kind", "header", "body", "actions", "banner", "clocks", "own")  # each is sent only when it has changed
+PARTS = (
+    "kind",
+    "header",
+    "body",
+    "actions",
+    "banner",
+    "clocks",
+    "own",
+    "speech",
+)  # each is sent only when it has changed
 LONGEST_TEXT = 200
 MOST_REMEMBERED = 64
 _drawings: dict[int, tuple[Drawing, str]] = {}  # many pages show the same boards, and most of a view is boards

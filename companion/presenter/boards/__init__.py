@@ -1,9 +1,8 @@
 """Boards and pieces as drawings. Each game has a plan that says where its cells lie."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, groupby
+from itertools import groupby
 
 from companion.presenter.boards import lines, palace
 from companion.presenter.boards.plan import Plan
@@ -12,7 +11,6 @@ from companion.rules import Cell, Cells, Game, State
 from ui import model
 from ui.model import Drawing, Mark
 
-FACTORY_PITCH = 4.0  # cells between neighbouring factories
 PLANS: Mapping[str, Callable[[Words, Game, State, int, Cells], Plan]] = {
     "nine-row": lines.plan,
     "classic": lines.plan,
@@ -59,6 +57,8 @@ def board(
         for cell in plan.unprinted
         if cell in cells or cell in marks or cell in spare
     ]
+    framed = {plan.places[cell] for cell in plan.framed}
+    spaces = [replace(space, framed=True) if (space.x, space.y) in framed else space for space in spaces]
     paths = tuple((plan.places[start], plan.places[end]) for start, end in arrows if {start, end} <= plan.places.keys())
     return Drawing(plan.width, plan.height, (*plan.labels, *spaces), paths, True, _spoken(w, game, cells))
 
@@ -98,25 +98,6 @@ def pieces(tiles: Sequence[str], across: int = 10, marks: Mapping[int, Mark] | N
         for index, tile in enumerate(tiles)
     )
     return Drawing(max(1, min(across, len(tiles))), max(1, -(-len(tiles) // across)), cells)
-
-
-def heap(tiles: Sequence[str]) -> Drawing:
-    """What lies on a factory or in the centre."""
-    return replace(pieces(tiles, math.ceil(math.sqrt(len(tiles)))), board=True)
-
-
-def table(heaps: Sequence[tuple[model.Point, Sequence[str]]], wrong: int) -> Drawing:
-    """The factories where the camera sees them, with the tiles on one of them marked."""
-    nearest = min((math.dist(a, b) for (a, _), (b, _) in combinations(heaps, 2)), default=1.0)
-    scale, cells = FACTORY_PITCH / max(nearest, 1.0), []
-    for index, ((x, y), tiles) in enumerate(heaps):
-        across = 2 if len(tiles) <= 4 else 3
-        for slot, tile in enumerate(tiles or [""]):
-            at = (x * scale + slot % across - across / 2, y * scale + slot // across)
-            cells.append(model.Cell(*at, tile or None, mark="wrong" if index == wrong else None))
-    left, top = min(cell.x for cell in cells), min(cell.y for cell in cells)
-    moved = tuple(replace(cell, x=round(cell.x - left, 1), y=round(cell.y - top, 1)) for cell in cells)
-    return Drawing(max(cell.x for cell in moved) + 1, max(cell.y for cell in moved) + 1, moved, board=True)
 
 
 def stack(w: Words, colour: str, count: int) -> Drawing:

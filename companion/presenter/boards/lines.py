@@ -17,7 +17,7 @@ def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> Plan:
             board.places["lines", row, row + 1] = (size - 2 - row, row)
         board.places |= {("wall", row, column): (size + 0.8 + column, row) for column in range(size)}
         if WINDOW_FILL in game.options:  # the row's first cell, which the printed board frames
-            board.texts["wall", row, fill_order(row, game.option(state.setup, WINDOW_FILL.key))[0]] = "•"
+            board.framed.append(("wall", row, fill_order(row, game.option(state.setup, WINDOW_FILL.key))[0]))
     for column, cost in enumerate(game.floor_costs):
         board.places["floor", 0, column] = (column, size + 0.25)
         board.texts["floor", 0, column] = w.number(-cost)

@@ -13,6 +13,7 @@ class Plan:
     places: dict[Cell, model.Point] = field(default_factory=dict)
     texts: dict[Cell, str] = field(default_factory=dict)  # printed on an empty cell
     unprinted: list[Cell] = field(default_factory=list)  # places where the board shows no space
+    framed: list[Cell] = field(default_factory=list)  # as the printed board frames them
     tidy: dict[Cell, model.Point] = field(default_factory=dict)  # other places, for a board that is only believed
     labels: list[model.Cell] = field(default_factory=list)
 

@@ -5,21 +5,23 @@ from functools import partial
 from companion.history import History, Turn
 from companion.loop.commands import AnswerQuestion, LetStand
 from companion.presenter import boards
+from companion.presenter.boards.table import table
 from companion.presenter.context import Context
-from companion.presenter.flags import flag_fault, flag_fix
+from companion.presenter.flags import flag_fault, flag_fix, flag_source
+from companion.presenter.pages.disputes import close_up_button, denial_button
 from companion.presenter.pages.entry import MoveEntry
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.questions import answer_sentence, question_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
-from companion.rules import CENTRE, PAWN, Cell, Code
+from companion.rules import CENTRE, MARKER, PAWN, Cell, Code
 from companion.rules.state import row_of
 from companion.tracker import Answer, Ask, Flag, Question
 from ui.model import Button, Drawing, Line, Mark, Prompt, View
 
 
 def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
-    game, state, reading = c.history.game, c.history.state, c.status.reading
+    game, state = c.history.game, c.history.state
     if flag.player is not None:
         cells = dict(flag.seen) or game.cells(state, flag.player)
         rows = {row_of(cell): cell for cell in reversed(flag.right)}
@@ -29,27 +31,40 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
         one_place = len(rows) == 1 and flag.code is not Code.UNEXPLAINED
         arrows = [(flag.wrong[0], flag.right[0])] if flag.wrong and one_place else []
         return boards.board(c.w, game, state, flag.player, cells, marks, arrows, as_seen=True)
-    source = flag.violation.source if flag.source is None else flag.source
-    if reading is None or source is None or source >= len(reading.factories):
+    return None
+
+
+def _flag_table(c: Context, flag: Flag) -> Drawing | None:
+    """Red for what is at fault, and blue for the place that the take came from."""
+    v, source = flag.violation, flag_source(flag)
+    sources: dict[int, Mark] = {} if source is None else {source: "wrong" if flag.player is None else "run"}
+    left = v.colour if v.code is Code.TILES_LEFT_BEHIND else MARKER if v.code is Code.MARKER_NOT_TAKEN else None
+    if left:
+        sources = {CENTRE if v.source is None else v.source: "wrong"}
+    return table(c.w, c.status, {} if flag.player is None else {flag.player: "wrong"}, sources, left)
+
+
+def _question_table(c: Context, question: Question) -> Drawing | None:
+    """Who is asked about, and each place from which they may have taken."""
+    moves = [move for answer in question.answers for move in answer.moves]
+    players = [move.player for move in moves] if question.player is None else [question.player]
+    sources = [move.source for move in moves if move.takes and question.kind is Ask.MOVE]
+    if not players and question.kind is not Ask.TABLE:
         return None
-    if source == CENTRE:
-        return boards.heap(tiles) if (tiles := reading.centre.heap.pieces()) else None
-    heaps = [(factory.at, factory.heap.pieces()) for factory in reading.factories]
-    counts = [len(tiles) for _, tiles in heaps]
-    if flag.violation.count in counts and counts[source] != flag.violation.count:  # renumbered since a restart
-        source = counts.index(flag.violation.count)
-    return boards.table(heaps, source)
+    return table(c.w, c.status, dict.fromkeys(players, "run"), dict.fromkeys(sources, "run"))
 
 
 def flag(c: Context, flag: Flag, *actions: Button) -> View:
     w, others = c.w, len(c.status.flags) - 1
     c.first, c.key = "", flag.time
-    body = Prompt(capital(flag_fault(w, flag)), flag_fix(w, flag), _flag_drawing(c, flag), tone="alarm")
+    fault, fix = capital(flag_fault(w, flag)), flag_fix(w, flag)
+    body = Prompt(fault, fix, _flag_drawing(c, flag), tone="alarm", table=_flag_table(c, flag))
     title, subtitle = w(TITLES[flag.code]), w("and {count} more", count=others) if others else ""
     if flag.player is not None:
         title, subtitle = w.name(flag.player), f"{title} {subtitle}".strip()
     stand = c.button("let-stand", w("Let it stand"), partial(c.submit, LetStand()), tone="alarm")
-    return c.view("flag", title, body, stand, *actions, subtitle=subtitle)
+    doubts = close_up_button(c, flag), denial_button(c, flag)
+    return c.view("flag", title, body, *doubts, stand, *actions[-1:], subtitle=subtitle)
 
 
 def _turn_in_doubt(history: History, question: Question) -> Turn | None:
@@ -105,5 +120,6 @@ def question(c: Context, question: Question, *actions: Button) -> View:
         tuple(choices),
         tone="primary",
         as_on_board=bool(drawing),
+        table=_question_table(c, question),
     )
     return c.view("question", w("A question"), body, *actions)

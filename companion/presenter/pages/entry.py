@@ -8,7 +8,7 @@ from companion.history import History
 from companion.loop.commands import Command, Correct, EnterMove, EnterTiling
 from companion.presenter import boards
 from companion.presenter.context import Context
-from companion.presenter.pages.play import round_colour, round_title
+from companion.presenter.pages.play import round_colour, round_title, seconds_left
 from companion.presenter.questions import ask
 from companion.presenter.reasons import turn_sentence, turn_with_reasons
 from companion.presenter.words import Words, capital
@@ -57,7 +57,7 @@ class MoveEntry:
         self.chosen, self.taps = (), 0
 
     def _pass_the_start(self) -> None:
-        self.state = self.state._replace(turn=(self.state.turn + 1) % self.state.players)
+        self.state = self.state._replace(turn=self.state.in_play_from(self.state.turn + 1))
 
     def show(self, c: Context, *actions: Button) -> View:
         w, history, state = c.w, c.history, self.state
@@ -82,6 +82,8 @@ class MoveEntry:
             elif not history.turns and not history.joined:
                 actions = (c.button("starter", w("Who starts"), self._pass_the_start), *actions)
         subtitle = round_title(w, history, state)
+        if self.corrects is None and (left := seconds_left(c)) is not None:
+            subtitle = w.listed([subtitle, w.plain(w.clock(left))])
         return c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
 
     def _offer(self, c: Context, history: History, moves: list[Move]) -> Picker:

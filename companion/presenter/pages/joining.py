@@ -5,6 +5,7 @@ from functools import partial
 
 from companion.history import History, Turn
 from companion.loop.commands import SetScores
+from companion.presenter.boards.table import table
 from companion.presenter.context import Context, Pager
 from companion.tracker.cubes import cubes_of
 from ui.model import Button, Row, Rows, View
@@ -73,5 +74,5 @@ class ScoresSoFar:
         if asking and any(scores):
             note = w("These were read from the score cubes. Are they right?")
             c.first = "done"
-        body = Rows(self.pager.rows(c, rows), note)
+        body = Rows(self.pager.rows(c, rows), note, table(w, c.status))
         return c.view("joining", w("Scores so far"), body, leave, *self.pager.buttons(c, len(rows)), done)

@@ -1,25 +1,26 @@
 """The menu, the settings and past games."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from companion.journal.shelf import PastGame
 from companion.loop.commands import ChangeSettings, Command, EndGame, Pause, ShutDown
 from companion.loop.status import Camera
-from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.context import Context, Page, Pager
 from companion.presenter.pages.aiming import aiming
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.pages.pad import final_scores, finish
-from companion.presenter.pages.phones import CameraChooser, camera_words, invite, phone_camera, stop_filming
+from companion.presenter.pages.phones import invite, phone_camera, stop_filming
+from companion.presenter.pages.rulings import Adjustment, resignation
+from companion.presenter.pages.settings import SettingsPage
 from companion.presenter.pages.strips import round_colours
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.terms import TERMS, Terms
 from companion.presenter.words import Words
+from companion.tracker.tracker import can_adjust, may_resign
 from ui.model import Button, Prompt, Row, Rows, View
 
 UNNAMED = re.compile(r"P([1-4])")  # how a player with no name is stored
@@ -48,59 +49,42 @@ def menu(c: Context) -> View:
         end = c.button("end-game", w("End the game"), partial(finish, c))
     choices = [
         item("moves", w("Moves"), MoveList(), history),
+        item("scores", w("Scores"), scores_menu, history),
         item("players", w("Players"), NewGamePage(), history),
         c.button("pause", w("Pause"), partial(c.submit, Pause()), c.home, enabled=playing and not status.paused),
         c.button("new-game", w("New game"), partial(start_afresh, c)),
         end,
         item("camera", w("Camera"), lambda c: aiming(c, c.back_button()), status.camera is not Camera.NONE),
         item("past", w("Past games"), PastGames()),
-        item("settings", w("Settings"), settings),
+        item("settings", w("Settings"), SettingsPage()),
         c.button("phones", w("Phones"), partial(invite, c)),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
     ]
-    if takes_scores(history):
-        choices.append(item("scores", w("Scores so far"), ScoresSoFar()))
     if c.visitor and c.visitor.filming:
         choices.insert(6, c.button("stop-filming", w("Stop filming"), partial(stop_filming, c), c.home))
     elif c.visitor and status.cameras and (history is None or history.by_moves):
         choices.insert(6, item("phone-camera", w("Use as camera"), phone_camera))
-    if history and playing and not history.by_moves:
-        choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))
-    if history and history.by_moves and history.setup.round_colours:
-        choices.append(item("round-colours", w("Round colours"), round_colours))
     return c.view("menu", w("Menu"), Prompt(choices=tuple(choices)), c.back_button())
 
 
-def settings(c: Context) -> View:
-    w, now = c.w, c.status.settings
-
-    def keys(key: str, choices: Sequence[tuple[object, str]]) -> tuple[Button, ...]:
-        return tuple(
-            c.button(
-                f"{key}-{value}",
-                label,
-                partial(c.submit, ChangeSettings({key: value})),
-                tone="chosen" if getattr(now, key) == value else "plain",
-            )
-            for value, label in choices
-        )
-
-    angles = [(angle, w.plain(w.number(angle) + "°")) for angle in (0, 90, 180, 270)]
-    hertz = [(value, w("{number} Hz", number=value)) for value in (50, 60)]
-    rows = [
-        Row(
-            w("Language"),
-            w("Of the table's screen") if c.visitor else "",
-            buttons=keys("language", list(LANGUAGES.items())),
-        ),
-        Row(w("Sound"), buttons=keys("muted", [(False, w("On")), (True, w("Off"))])),
-        Row(w("Turn the screen"), buttons=keys("rotation", angles)),
-        Row(w("Mains frequency"), w("Against flicker, from the next start"), buttons=keys("mains_hz", hertz)),
+def scores_menu(c: Context) -> View | None:
+    if (history := c.status.history) is None:
+        return None
+    w, large = c.w, c.status.settings.large_scores
+    show = partial(c.submit, ChangeSettings({"large_scores": not large}))
+    adjust = partial(c.open, Adjustment(c.status.moment.game))
+    choices = [
+        c.button("large", w("Boards and forecast") if large else w("Large scores"), show, c.home),
+        c.button("adjust", w("Adjust a score"), adjust, enabled=can_adjust(history)),
+        c.button("resign", w("Resign"), partial(c.open, resignation), enabled=may_resign(history)),
     ]
-    if c.status.cameras:
-        change = c.button("cameras", w("Change"), partial(c.open, CameraChooser()))
-        rows.append(Row(w("Camera"), camera_words(w, now.camera)[0], buttons=(change,)))
-    return c.view("settings", w("Settings"), Rows(tuple(rows)), c.back_button())
+    if takes_scores(history):
+        choices.append(c.button("so-far", w("Scores so far"), partial(c.open, ScoresSoFar())))
+    if not history.over and not history.by_moves:
+        choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))
+    if history.by_moves and history.setup.round_colours:
+        choices.append(c.button("round-colours", w("Round colours"), partial(c.open, round_colours)))
+    return c.view("scores-menu", w("Scores"), Prompt(choices=tuple(choices)), c.back_button())
 
 
 def _stored_name(w: Words, name: str) -> str:

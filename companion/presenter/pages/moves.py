@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from companion.history import Counted, Dealt, History, Jotted, Round, SheetStep, Tiled, Totalled, Turn
+from companion.history import Counted, Dealt, History, Jotted, Round, Ruling, SheetStep, Tiled, Totalled, Turn
 from companion.presenter import boards
 from companion.presenter.context import Action, Context, Pager
 from companion.presenter.pages.dealing import DealEntry
@@ -25,7 +25,7 @@ def step_sentence(w: Words, history: History, index: int) -> str:
     step = history.entries[index].step
     if isinstance(step, Dealt):
         return w("Round {number} is dealt", number=history.entries[index].after.round + 1)
-    if isinstance(step, SheetStep):
+    if isinstance(step, SheetStep | Ruling):
         return sheet_sentence(w, history, index)
     if isinstance(step, Tiled):
         player, line, column = step.tiling
@@ -43,6 +43,10 @@ def _items(history: History) -> list[Item]:
         items += [(round_, None)] * (round_.scores is not None)
     after = Round(history.state.round, (), None)
     items += [(after, index) for index, step in enumerate(history.steps) if isinstance(step, Jotted | Totalled)]
+    for index, step in enumerate(history.steps):
+        if isinstance(step, Ruling):
+            later = (at for at, (_, other) in enumerate(items) if other is not None and other > index)
+            items.insert(next(later, len(items)), (after, index))
     return items[::-1]
 
 
@@ -78,6 +82,12 @@ def _recount(c: Context, index: int, step: Counted) -> Action:
     return lambda: c.open(BoardEntry.correcting(c.history, index, step.player))
 
 
+def deal_correction(history: History, round_: Round) -> DealEntry:
+    size, index = history.game.factory_size, round_.deal_index or 0
+    slots = [] if round_.misdeal else [t for tiles in round_.factories for t in (*tiles, *[""] * size)[:size]]
+    return DealEntry(history.entries[index].before, index, slots)
+
+
 def _row(c: Context, round_: Round, index: int | None) -> Row:
     w, history = c.w, c.history
 
@@ -88,17 +98,21 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
         scores = w.listed(
             w("{name} {score}", name=w.name(p), score=score) for p, score in enumerate(round_.scores or ())
         )
-        explain = target(lambda: c.open(RoundEnd(history.rounds.index(round_))), any(round_.reasons))
+        explain = target(
+            lambda: c.open(RoundEnd(history.rounds.index(round_))), any(round_.reasons) or history.game.scores_in_turns
+        )
         return Row(w("End of round {number}", number=round_.number + 1), scores, id=explain)
     step, before, *_ = history.entries[index]
     label = step_sentence(w, history, index)
     if isinstance(step, SheetStep):
         return _sheet_row(c, index, step, label)
+    if isinstance(step, Ruling):
+        return Row(label, seat=step.player)
     if isinstance(step, Dealt):
-        size = history.game.factory_size
         tiles = w.tiles(sorted(tile for tiles in step.factories for tile in tiles))
-        slots = [] if round_.misdeal else [t for tiles in step.factories for t in (*tiles, *[""] * size)[:size]]
-        return Row(label, tiles, id=target(lambda: c.open(DealEntry(before, index, slots)), before.phase is Phase.DEAL))
+        return Row(
+            label, tiles, id=target(lambda: c.open(deal_correction(history, round_)), before.phase is Phase.DEAL)
+        )
     if isinstance(step, Tiled):
         return Row(
             label, seat=step.tiling.player, id=target(partial(c.open, partial(correct_column, index, step.tiling)))

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from companion.history import History, Keeping
 from companion.loop.commands import NamePlayer, NewGame, Pause, Rename, SetOptions, Watch
 from companion.loop.status import Camera
+from companion.presenter.boards.table import table
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
 from companion.presenter.pages.options import OptionsPage
@@ -118,18 +119,15 @@ class NewGamePage:
         for player in range(players):
             seat = history.places[player] if history else player
             page = NamePage(w.names[player] if player < len(w.names) else "", partial(self._rename, seat), w.names)
-            detail = (
-                w("Board {number} in the camera's picture", number=seat + 1)
-                if reading
-                else w("Touch to change the name")
-            )
+            detail = w("Touch to change the name")
             rows.append(Row(w.name(player), detail, seat=player, id=c.target(f"name-{player}", partial(c.open, page))))
         given = dict(history.setup.options) if history else draft.options.get(game.name, {})
         options = OptionsPage(game, dict(given), partial(self._set_options, game))
         can_change = game.options and not (history and history.over)
         actions = [leave, c.button("options", w("Options"), partial(c.open, options), enabled=can_change)]
+        body = Rows(tuple(rows), table=table(w, c.status, next_game=history is None))
         if history:
-            return c.view("players", w("Players"), Rows(tuple(rows)), *actions)
+            return c.view("players", w("Players"), body, *actions)
         if self.way is None:
             actions.append(c.button("pad", w("Score pad"), partial(self._start, c, players, "pad")))
         if self.way is None and seeing:
@@ -139,4 +137,4 @@ class NewGamePage:
         c.first = "start"
         leaving = self.afresh and c.status.history is not None and not c.history.over
         subtitle = w("This leaves the present game") if leaving else ""
-        return c.view("new-game", w("New game"), Rows(tuple(rows)), *actions, subtitle=subtitle)
+        return c.view("new-game", w("New game"), body, *actions, subtitle=subtitle)

@@ -267,7 +267,8 @@ def final_scores(c: Context, scores: tuple[int, ...] = (), index: int | None = N
         name, ask = w.name(len(scores)), w("Final score, with the bonuses")
         c.open(NumberPage(name, ask, range(-999, 1000), lambda c, score: final_scores(c, (*scores, score), index)))
         return
-    best = tuple(player for player, score in enumerate(scores) if score == max(scores))
+    in_play = {player: score for player, score in enumerate(scores) if player not in history.state.resigned}
+    best = tuple(player for player, score in in_play.items() if score == max(in_play.values()))
 
     def enter(c: Context, winners: tuple[int, ...]) -> None:
         c.submit(KeepScore(Totalled(0.0, scores, winners), index))

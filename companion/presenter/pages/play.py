@@ -1,9 +1,11 @@
 """The game under way: scores, whose turn, the last move, and each board."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from companion.history import History
+from companion.loop.status import is_timed
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.pages import strips
@@ -14,6 +16,8 @@ from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Scores, View
 
 
 def round_title(w: Words, history: History, state: State) -> str:
+    if history.game.is_last_round(state):
+        return w("Round {number}, the last", number=state.round + 1)
     title = w("Round {number}", number=state.round + 1)
     if history.game.rounds:
         title = w("Round {number} of {rounds}", number=state.round + 1, rounds=history.game.rounds)
@@ -34,12 +38,18 @@ def deal_sentence(w: Words, history: History) -> str:
 
 
 def _outlook(w: Words, history: History, player: int) -> str:
-    """What the player would have if the round ended now; where rounds score nothing, if the game did."""
+    """What the player would have if the round ended now; with the bonuses, where the game ends too or
+    rounds score nothing.
+    """
     game, state = history.game, history.state
+    if player in state.resigned:
+        return w("Resigned")
     if state.phase is Phase.DEAL or (not history.by_moves and player not in history.counted):
         return ""
     if game.gauges(state, player):
         return w("Game end: {score}", score=game.final_scores(state)[player])
+    if history.last_round:
+        return w("Game end: {score}", score=game.final_scores(game.end_round(state, history.tiling))[player])
     return w("Round end: {score}", score=game.would_score(state, player))
 
 
@@ -69,11 +79,27 @@ def cards_of(w: Words, history: History) -> tuple[Card, ...]:
     )
 
 
+def seconds_left(c: Context) -> int | None:
+    """On the turn timer, if it runs."""
+    status = c.status
+    if not is_timed(status.history, status.settings):
+        return None
+    left = max(0.0, status.settings.turn_seconds - status.turn_seconds(c.now))
+    if left and not status.paused:
+        c.wake_at(c.now + (left % 1 or 1))
+    return math.ceil(left)
+
+
 def play(c: Context, *actions: Button) -> View:
     w, history = c.w, c.history
     state, cards = history.state, cards_of(w, history)
     for card in cards:
         c.target(card.id, partial(c.open, BoardPage(card.seat)))
+    if c.status.settings.large_scores:
+        cards = tuple(
+            replace(card, drawing=None, outlook=card.outlook if card.seat in state.resigned else "", large=True)
+            for card in cards
+        )
     if not history.by_moves:
         last = sheet_sentence(w, history, len(history.entries) - 1) if history.entries else ""
         title = w("Scores so far") if history.game.scores_in_turns else round_title(w, history, state)
@@ -91,8 +117,10 @@ def play(c: Context, *actions: Button) -> View:
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
     elif not history.turns and not history.joined:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
-    thinking = c.status.thinking(c.now)
-    if state.phase is Phase.DRAFT and not c.status.paused:
+    thinking = list(c.status.thinking(c.now))
+    if (left := seconds_left(c)) is not None:
+        thinking[state.turn] = left
+    elif state.phase is Phase.DRAFT and not c.status.paused:
         c.wake_at(c.now + 1 - thinking[state.turn] % 1)
     view = c.view(
         kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_colour(history, state)
@@ -119,6 +147,11 @@ class BoardPage:
         heading, reasons = w("If the round ended now"), game.round_reasons(state, player)
         if game.gauges(state, player):
             heading, reasons = w("If the game ended now"), game.bonuses(state, player)
+        elif history.last_round:
+            bonuses = game.bonuses(game.end_round(state), player)
+            heading, reasons = w("If the game ended now"), (*reasons, *bonuses)
+        if c.status.settings.large_scores:
+            heading, reasons = "", ()
         score = state.scores[player] + sum(reason.points for reason in reasons)
         lines = (*reason_lines(w, reasons), Line(w("Score"), w.number(score), "primary"))
         return c.view(

@@ -7,9 +7,9 @@ from functools import partial
 from companion.history import History, Round, Turn
 from companion.presenter import boards
 from companion.presenter.context import Context
-from companion.presenter.reasons import reason_line, reason_lines
+from companion.presenter.reasons import reason_line, reason_lines, turn_with_reasons
 from companion.presenter.words import Words
-from companion.rules import Cell, Reasons, Why, total
+from companion.rules import Cell, Phase, Reasons, Why, total
 from companion.rules.state import row_of
 from ui.model import Drawing, Line, Mark, Prompt, View
 
@@ -56,11 +56,36 @@ class RoundEnd:
     def __call__(self, c: Context) -> View | None:
         return self.show(c) if c.status.history else None
 
+    def _summary(self, c: Context, round_: Round) -> View | None:
+        """Where points come during the round: what each player made in it. It waits for those who play by hand."""
+        w, history, timed = c.w, c.history, self.began is not None and not c.by_hand
+        until = (self.began or 0.0) + SCORED_SECONDS
+        if (
+            not (round_.turns and round_.after)
+            or (self.began is not None and history.over)
+            or (timed and c.now >= until)
+        ):
+            self.close()
+            return None
+        c.wake_at(until if timed else math.inf)
+        before, last, lines = round_.turns[0].before.scores, round_.turns[-1], []
+        for player, score in enumerate(round_.after.scores):
+            points = w.number(score - before[player], signed=True)
+            lines.append(Line(w("{name}: {points} this round", name=w.name(player), points=points), w.number(score)))
+        note = "" if round_.after.phase is Phase.OVER else w("{name} starts.", name=w.name(round_.after.turn))
+        body = Prompt(text=turn_with_reasons(w, last) if last.reasons else "", lines=tuple(lines), note=note)
+        undo = c.button("undo", w("Undo"), c.on_undo) if c.on_undo and not c.session.pages else None
+        go_on = c.button("skip", w("Go on"), self.close, partial(skip_just_scored, c), tone="primary")
+        c.first = "skip"
+        return c.view("round-end", w("End of round {number}", number=round_.number + 1), body, undo, go_on)
+
     def show(self, c: Context) -> View | None:
         w, history = c.w, c.history
         if self.index is None or self.index >= len(history.rounds):
             return None
         round_ = history.rounds[self.index]
+        if round_.ended and history.game.scores_in_turns:
+            return self._summary(c, round_)
         if round_.ended is None or not any(round_.reasons):
             return None
         steps = [(p, count) for p, own in enumerate(round_.reasons) for count in range(bool(own), len(own) + 1)]

@@ -1,13 +1,15 @@
 """What is a phone's own: whose it is, their board, and the call when it is their turn."""
 
+from dataclasses import replace
 from functools import partial
 
+from companion.presenter.boards.table import table
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
 from companion.presenter.pages.new_game import name_place
 from companion.presenter.pages.play import cards_of
 from companion.rules import PLAYERS, Phase
-from ui.model import Own, Row, Rows, View
+from ui.model import Mark, Own, Row, Rows, View
 
 
 def _seated(c: Context) -> list[tuple[int, str]]:
@@ -86,5 +88,7 @@ def seats(c: Context) -> View:
     if (mine := visitor.place) is not None:
         page = NamePage(dict(seated)[mine], partial(_give_name, mine), [name for _, name in seated], typing=True)
         rename = c.button("rename", w("Change my name"), partial(c.open, page))
-    body = Rows(tuple(rows), w("Touch your seat. Play goes clockwise."))
+    named = replace(w, names=tuple(name for _, name in seated))
+    own: dict[int, Mark] = {player: "right" for player, (place, _) in enumerate(seated) if place == visitor.place}
+    body = Rows(tuple(rows), w("Touch your seat. Play goes clockwise."), table(named, c.status, own))
     return c.view("seats", w("Which player are you?"), body, c.back_button(), rename)

@@ -66,7 +66,8 @@ def ask_unknown(c: Context, *actions: Button) -> View | None:
         asked.append(unknown)
     earlier = asked[: asked.index(unknown)]
     c.on_undo = partial(c.open, partial(_ask_again, earlier[-1])) if earlier else c.on_undo
-    return _asking(c, unknown, c.back_button() if earlier else None, *actions)
+    undo = c.button("undo", c.w("Undo"), c.on_undo) if history.entries and c.on_undo else None
+    return _asking(c, unknown, c.back_button() if earlier else undo, *actions)
 
 
 def _ask_again(unknown: Unknown, c: Context) -> View | None:

@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 from random import Random
 
@@ -88,8 +89,9 @@ def test_a_flag_takes_over_from_a_page_only_if_nobody_is_using_it(idle, kind):
 def test_a_misdeal_shows_which_factory_is_meant():
     seat = Watched(Story("classic", 2, 1, cues=(Cue(Code.MISDEAL, 1, 8),), rounds=2))
     view = seat.until(lambda status: status.flag)
-    marked = [cell for cell in view.body.drawing.cells if cell.mark]
-    assert len(marked) == seat.referee.status.flag.violation.count != 4
+    (disc,) = [patch for patch in view.body.table.patches if patch.mark == "wrong" and not patch.label]
+    on_it = [c for c in view.body.table.cells if math.dist((c.x + 0.5, c.y + 0.5), (disc.x, disc.y)) < disc.width / 2]
+    assert len(on_it) == seat.referee.status.flag.violation.count != 4
 
 
 def test_joining_late_takes_the_scores_so_far():

@@ -5,6 +5,7 @@ import { chart, qrCode, sketch, spoken } from "./drawing.js";
 import { view, word } from "./state.js";
 
 const BOARD = 44; // the most pixels for a board's cell
+const TABLE = 22;
 const WORDY = 16; // letters, past which a choice takes a whole row
 
 export function button(key, side = 30) {
@@ -52,7 +53,7 @@ function card(player) {
   return html(
     "section",
     {
-      class: `card${own ? " own" : ""}${player.to_move ? " to-move" : ""}`,
+      class: `card${own ? " own" : ""}${player.to_move ? " to-move" : ""}${player.large ? " large" : ""}`,
       "data-seat": player.seat,
       "aria-label": player.name,
     },
@@ -78,9 +79,10 @@ function chips(players) {
 function Scores({ cards, last_move, last_pieces }) {
   const own = cards.filter((each) => each.seat === view.own?.seat);
   const others = cards.filter((each) => !own.includes(each));
-  const paired = others.length > 1 && cards.length + own.length > 2 && !cards.some((each) => each.lines);
+  const paired = others.length > 1 && cards.length + own.length > 2 &&
+    !cards.some((each) => each.lines || each.large);
   return [
-    view.own && html("div", { "aria-hidden": "true" }, chips(cards)),
+    view.own && !cards[0].large && html("div", { "aria-hidden": "true" }, chips(cards)),
     last_move && html("div", { class: "last" }, sketch(last_pieces, 26, true), paragraph(last_move)),
     html(
       "div",
@@ -99,6 +101,7 @@ function Prompt(body) {
     body.headline && html("h2", { class: body.tone }, body.headline),
     paragraph(body.text, "text"),
     sketch(body.drawing, BOARD),
+    sketch(body.table, choices.length ? 16 : TABLE),
     lines(body.lines),
     paragraph(body.note, "note"),
     buttons(choices, { class: `choices ${layout}`, dir: body.as_on_board && "ltr" }),
@@ -120,8 +123,8 @@ function row({ id, label, detail, value, drawing, seat, buttons: keys }) {
   );
 }
 
-function Rows({ rows, note }) {
-  return [paragraph(note, "hint"), html("ul", { class: "rows" }, rows.map(row))];
+function Rows({ rows, note, table }) {
+  return [paragraph(note, "hint"), sketch(table, TABLE), html("ul", { class: "rows" }, rows.map(row))];
 }
 
 function group({ label, keys }, side = 40) {
@@ -198,6 +201,10 @@ function loop(points) {
   return svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none" }, svg("polygon", { points: points.join(" ") }));
 }
 
+export function isCloseUp({ crop }) {
+  return Boolean(crop) && crop.join() !== "0,0,1,1";
+}
+
 function Aim(body) {
   const handles = body.handles ?? [];
   const boards = handles.filter((_, at) => at % 4 === 0).map((_, at) => handles.slice(4 * at, 4 * at + 4));
@@ -214,7 +221,7 @@ function Aim(body) {
   return [
     html(
       "div",
-      { class: "finder" },
+      { class: isCloseUp(body) ? "finder close-up" : "finder" },
       html("div", { "data-kept": "picture", role: "img", "aria-label": word("picture") }),
       svg(
         "svg",

@@ -102,8 +102,29 @@ export class Filming {
   }
 }
 
+async function cropped(picture, [left, top, right, bottom]) {
+  const whole = await createImageBitmap(picture);
+  const { width, height } = whole;
+  const part = await createImageBitmap(
+    whole,
+    left * width,
+    top * height,
+    (right - left) * width,
+    (bottom - top) * height,
+  );
+  whole.close();
+  return jpeg(part, part.width, part.height, PHOTO_SIDE, 0.92).finally(() => part.close());
+}
+
 export class Preview {
   image = html("img", { alt: "" });
+  #crop = null;
+
+  // The part to show, or null for all. The last picture was of another part, so it goes at once.
+  set crop(crop) {
+    if (Boolean(crop) !== Boolean(this.#crop)) this.image.removeAttribute("src");
+    this.#crop = crop;
+  }
 
   constructor() {
     this.#watch();
@@ -114,7 +135,8 @@ export class Preview {
       await sleep(PREVIEW_MS);
       if (!this.image.isConnected || document.hidden) continue;
       const picture = await request("picture", { signal: AbortSignal.timeout?.(5000) })
-        .then((response) => response.blob()).catch(() => null);
+        .then((response) => response.blob()).then((blob) => this.#crop ? cropped(blob, this.#crop) : blob)
+        .catch(() => null);
       const old = this.image.src;
       if (picture?.size) this.image.src = URL.createObjectURL(picture);
       else this.image.removeAttribute("src");

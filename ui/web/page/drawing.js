@@ -20,8 +20,21 @@ function cellParts(cell, onBoard) {
     text && piece && svg("circle", { class: "count", cx: x + 0.8, cy: y + 0.8, r: 0.25 }),
     text && piece && label(text, x + 0.8, y + 0.8, 0.42, "on-count"),
     text && !piece && label(text, x + 0.5, y + 0.5, 0.58, onBoard || cell.space ? "on-board" : "loose"),
+    cell.framed && !piece && svg("rect", { class: "framed", ...square(x, y, 0.1), rx: 0.12 }),
     mark && ["halo", `ring ${mark}`].map((kind) => svg("rect", { class: kind, ...square(x, y, 0.05), rx: 0.16 })),
   ];
+}
+
+function patch({ x, y, width, height, label: text, seat, mark }) {
+  const kind = seat !== undefined ? "seat" : text ? "number" : "disc";
+  const box = { x: x - width / 2, y: y - height / 2, width, height, rx: kind === "seat" ? 0.35 : height / 2 };
+  const size = text && Math.min(1, 1.6 * width / text.replace(/[\u200e\u200f]/g, "").length);
+  return svg(
+    "g",
+    { class: `patch ${kind} ${mark ? `marked ${mark}` : ""}`, "data-seat": seat },
+    svg("rect", box),
+    text && svg("text", { transform: `translate(${x} ${y}) scale(${size / 20})`, y: 7 }, text),
+  );
 }
 
 function square(x, y, inset) {
@@ -59,7 +72,8 @@ export function spoken(drawing) {
 
 // `side` is the most pixels that a cell may take.
 export function sketch(drawing, side, silent = false) {
-  if (!drawing?.cells.length) return null;
+  if (!drawing?.cells.length && !drawing?.patches) return null;
+  const patches = (over) => (drawing.patches ?? []).filter((each) => Boolean(each.label) === over).map(patch);
   const rim = drawing.board ? RIM : 0.06;
   const [width, height] = [drawing.width + 2 * rim, drawing.height + 2 * rim];
   const targets = drawing.cells.filter((cell) => cell.id);
@@ -75,7 +89,8 @@ export function sketch(drawing, side, silent = false) {
       "aria-hidden": !name && "true",
     },
     drawing.board && svg("rect", { class: "panel", x: -rim, y: -rim, width, height, rx: 0.35 }),
-    svg("g", { "aria-hidden": "true" }, drawing.cells.map((cell) => cellParts(cell, drawing.board))),
+    patches(false),
+    svg("g", { "aria-hidden": "true" }, drawing.cells.map((cell) => cellParts(cell, drawing.board)), patches(true)),
     (drawing.arrows ?? []).map(arrow),
     drawing.cells.map(badge),
     targets.map(target),

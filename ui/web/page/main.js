@@ -1,11 +1,12 @@
 // Shows whatever view the table sends, and sends back what is touched. It knows nothing of the game.
 
-import { BODIES, button, gist } from "./bodies.js";
+import { BODIES, button, gist, isCloseUp } from "./bodies.js";
 import { Filming, prepared, Preview } from "./camera.js";
 import { html, update } from "./dom.js";
 import { sketch } from "./drawing.js";
 import { Link, post, Refusal, request } from "./link.js";
 import { arrival, keep, kept, page, view, word } from "./state.js";
+import { say, toggleVoice, voiceButton } from "./voice.js";
 
 const TROUBLE_MS = 7000;
 const SETTLE_MS = 350; // a finger that was already on its way must not land on what somebody else has brought up
@@ -69,6 +70,7 @@ function received(message) {
   if (view.kind !== before.kind) arrive(ownDoing);
   if (before.kind && !ownDoing && (message.body || message.actions) && view.body.type !== "Aim") settle();
   if (view.own?.call && before.own && !before.own.call) call();
+  if (message.speech && !message.page) say(message.speech.text);
   const news = document.getElementById("news");
   if (news.textContent !== gist(view)) news.textContent = gist(view);
 }
@@ -81,8 +83,9 @@ function bar() {
     "div",
     { class: "bar", "data-seat": view.own?.seat },
     view.own && button(view.own.button),
-    filming.on && view.body.type !== "Aim" && html("div", { "data-kept": "thumbnail" }),
+    filming.on && (view.body.type !== "Aim" || isCloseUp(view.body)) && html("div", { "data-kept": "thumbnail" }),
     html("span", { class: `lamp ${lamp_tone}` }, lamp),
+    voiceButton(),
     html("button", { type: "button", class: "key plain", lang: other, "data-language": other }, page.languages[other]),
   );
 }
@@ -115,9 +118,12 @@ function show() {
     html("main", { class: body.type }, BODIES[body.type](body)),
     html("nav", { "aria-label": word("actions"), hidden: !actions.length }, actions.map((action) => button(action))),
   ]);
-  const finder = root.querySelector("[data-kept=picture], [data-kept=thumbnail]");
-  const picture = filming.on ? filming.video : preview.image;
-  if (finder && finder.firstChild !== picture) finder.replaceChildren(picture);
+  preview.crop = isCloseUp(body) ? body.crop : null;
+  const picture = filming.on && !isCloseUp(body) ? filming.video : preview.image;
+  for (const [name, shown] of [["picture", picture], ["thumbnail", filming.video]]) {
+    const finder = root.querySelector(`[data-kept=${name}]`);
+    if (finder && finder.firstChild !== shown) finder.replaceChildren(shown);
+  }
 }
 
 // Another page has come up.
@@ -176,7 +182,10 @@ root.addEventListener("click", (event) => {
   const language = event.target.closest("[data-language]")?.dataset.language;
   const [target, down] = [tapped(event.target), event.detail ? pressed : null];
   pressed = null;
-  if (language) {
+  if (event.target.closest("[data-voice]")) {
+    if (!toggleVoice()) trouble(word("no-voice"));
+    show();
+  } else if (language) {
     keep({ language });
     lastTap = performance.now();
     link.connect();

@@ -1,0 +1,72 @@
+"""What the players settle among themselves: points added or taken away, and a resignation."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import partial
+
+from companion.loop.commands import Adjust, Resign
+from companion.presenter.context import Context
+from companion.tracker.tracker import MOST_POINTS, can_adjust, may_resign
+from ui.model import Prompt, Row, Rows, View
+
+STEPS = (-10, -1, 1, 10)
+
+
+@dataclass
+class Adjustment:
+    """By place, since the first move renumbers the players."""
+
+    game: Hashable
+    points: dict[int, int] = field(default_factory=dict)
+
+    def _change(self, place: int, step: int) -> None:
+        self.points[place] = max(-MOST_POINTS, min(MOST_POINTS, self.points.get(place, 0) + step))
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.moment.game != self.game or not can_adjust(c.history):
+            return None
+        w, history, rows = c.w, c.history, []
+        scores = history.result.scores if history.result else history.state.scores
+        points = tuple(self.points.get(place, 0) for place in history.places)
+        for player, place in enumerate(history.places):
+            keys = tuple(
+                c.button(f"adjust-{player}{step:+}", w.number(step, signed=True), partial(self._change, place, step))
+                for step in STEPS
+            )
+            detail = w("Was {score}", score=scores[player]) if points[player] else ""
+            rows.append(
+                Row(w.name(player), detail, w.number(scores[player] + points[player]), seat=player, buttons=keys)
+            )
+        done = c.button(
+            "done", w("Done"), partial(c.submit, Adjust(points)), c.home, tone="primary", enabled=any(points)
+        )
+        body = Rows(tuple(rows), w("The change is kept in the game's record."))
+        return c.view("adjust", w("Adjust a score"), body, c.back_button(), done)
+
+
+def _sure(game: Hashable, player: int, c: Context) -> View | None:
+    if c.status.moment.game != game or player not in (playing := may_resign(c.history)):
+        return None
+    w, c.first = c.w, "back"
+    text = w("The others play on. The board stays on the table, and is tiled with the rest when this round ends.")
+    if len(others := [other for other in playing if other != player]) == 1:
+        text = w("The game is scored as it stands, and {name} wins.", name=w.name(others[0]))
+    yes = c.button("yes", w("Resign"), partial(c.submit, Resign(player)), c.home, tone="alarm")
+    body = Prompt(w("Does {name} resign?", name=w.name(player)), text, tone="warning")
+    return c.view("resign", w("Resign"), body, c.back_button(), yes)
+
+
+def resignation(c: Context) -> View | None:
+    if c.status.history is None or not (playing := may_resign(c.history)):
+        return None
+    w, game = c.w, c.status.moment.game
+    rows = tuple(
+        Row(
+            w.name(player),
+            value=w.number(c.history.state.scores[player]),
+            seat=player,
+            id=c.target(f"resign-{player}", partial(c.open, partial(_sure, game, player))),
+        )
+        for player in playing
+    )
+    return c.view("who-resigns", w("Who resigns?"), Rows(rows), c.back_button())

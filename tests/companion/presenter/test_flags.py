@@ -1,0 +1,143 @@
+"""Flags on the table as it lies, and what players can do when they doubt one."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.history import Stood
+from companion.loop.referee import Referee
+from companion.loop.status import Camera
+from companion.rules import CENTRE
+from tests.companion.presenter.seat import Seat
+from tests.tracker.table import ROUND, Table
+from vision.reading import PartReading
+
+SIZE = (1000, 800)
+BOARDS = ((500, 680), (500, 120))  # Player 1 sits at the bottom of the picture
+RING = [(500 + 130 * math.sin(n * math.tau / 5), 400 - 130 * math.cos(n * math.tau / 5)) for n in range(5)]
+
+
+def lying(part, x, y, half):
+    outline = tuple((x + dx * half, y + dy * half / 2) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
+    spots = {("lines", r, c): (x - 100 + 20 * c, y - 40 + 20 * r) for r in range(5) for c in range(r + 1)}
+    return PartReading(part.zones, (x, y), outline, part.clear, spots=lambda: spots)
+
+
+class Lens:
+    """Gives a hand-moved table's readings their places in a picture, and passes them to a referee."""
+
+    def __init__(self, referee):
+        self.referee, self.turned = referee, 0
+
+    def observe(self, reading):
+        boards = [lying(part, *at, 120) for part, at in zip(reading.boards, BOARDS, strict=True)]
+        factories = [lying(part, *at, 50) for part, at in zip(reading.factories, RING, strict=True)]
+        boards, factories = (tuple(parts[self.turned :] + parts[: self.turned]) for parts in (boards, factories))
+        self.referee.observe(
+            replace(reading, boards=boards, factories=factories, centre=lying(reading.centre, 500, 400, 50))
+        )
+        self.referee.report_view((), SIZE)
+        return []
+
+    def tick(self, time):
+        self.referee.tick(time)
+        return []
+
+
+@pytest.fixture
+def seat():
+    """Player 1 has 3 red on line 3, and it is Player 2's turn."""
+    seat, table = Seat(Referee(camera=Camera.RUNNING)), Table(deal=None)
+    seat.table, table.tracker = table, Lens(seat.referee)
+    table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0])
+    return seat
+
+
+def out_of_turn(seat):
+    seat.table.take("yellow", 3).put(0, 3).wait(6)
+    assert seat.view.kind == "flag"
+    return seat.view
+
+
+def marked(table):
+    return {patch.label: patch.mark for patch in table.patches if patch.label and patch.mark}
+
+
+def bearing(table, label):
+    """Clockwise from the top of the map, in degrees."""
+    numbers = [patch for patch in table.patches if patch.label and patch.seat is None]
+    x, y = np.mean([(patch.x, patch.y) for patch in numbers], axis=0)
+    patch = next(patch for patch in table.patches if patch.label == label)
+    return math.degrees(math.atan2(patch.x - x, y - patch.y)) % 360
+
+
+def test_a_flag_marks_the_seat_and_the_factory_where_they_lie(seat):
+    body = out_of_turn(seat).body
+    assert "back on factory 4" in body.text
+    assert marked(body.table) == {"Player 1": "wrong", "4": "run"}
+    assert (bearing(body.table, "Player 1"), bearing(body.table, "4")) == pytest.approx((180, 216), abs=15)
+
+
+def test_tiles_that_were_left_behind_are_marked_where_they_lie(seat):
+    seat.table.play(*ROUND[1]).take("blue", CENTRE).put(0, 4, 2).drop(CENTRE)
+    seat.table.centre.remove("marker")
+    seat.table.rows[0][-1].append("marker")
+    seat.table.wait(15)
+    assert [(cell.piece, cell.mark) for cell in seat.view.body.table.cells if cell.mark] == [("blue", "wrong")]
+
+
+def test_names_are_given_beside_the_table(seat):
+    assert bearing(seat.tap("menu", "players").body.table, "Player 1") == pytest.approx(180, abs=15)
+    table = seat.tap("name-1", "key-b", "key-o", "done").body.table
+    assert [(patch.label, patch.seat) for patch in table.patches[-2:]] == [("Player 1", 0), ("Bo", 1)]
+
+
+def test_with_no_camera_there_is_no_table_to_show():
+    assert Seat().view.body.table is None
+
+
+def test_the_close_up_shows_the_flagged_board_with_its_tiles_ringed_and_closes_with_the_flag(seat):
+    out_of_turn(seat)
+    picture = np.zeros((SIZE[1], SIZE[0], 3), np.uint8)
+    picture[620:740, 380:620] = 255
+    seat.referee.show_preview(picture)
+    view = seat.press("next", "confirm")
+    assert (view.kind, len(view.body.outlines)) == ("close-up", 4)
+    assert view.photo.pixels.count(255) == picture.sum() / 255 > 0.4 * len(view.photo.pixels)
+    seat.table.lift(0, 3).drop(3).wait(3)
+    assert seat.view.kind == "play"
+
+
+def test_a_move_that_the_camera_misread_is_entered_as_it_was_and_play_goes_on(seat):
+    table = seat.table
+    table.take("yellow", 1).put(1, 1)
+    table.rows[1][0].append(table.rows[1][1][0])
+    table.misread[1, 1] = lambda row: row[:1]
+    table.wait(15)
+    assert seat.tap("camera-wrong", "enter").kind == "enter-take"
+    seat.tap("take-1-yellow", "to-1")
+    table.wait(20).play(*ROUND[2]).play(*ROUND[3]).wait(20)
+    assert [(*turn.move.take, turn.move.to) for turn in seat.history.turns] == ROUND[:4]
+    assert [flag.denied for flag in seat.referee.status.flag_log] == [True]
+    assert not any(isinstance(step, Stood) for step in seat.history.steps)
+
+
+def test_a_denied_flag_stays_down_but_the_same_mistake_in_a_later_turn_is_flagged(seat):
+    out_of_turn(seat)
+    seat.tap("camera-wrong", "deny")
+    seat.table.wait(30)
+    assert (seat.view.kind, len(seat.history.turns)) == ("play", 1)
+    seat.table.lift(0, 3).drop(3).wait(3).play(*ROUND[1]).play(0, 4, "black", 1)
+    out_of_turn(seat)
+
+
+def test_tiles_that_only_the_camera_sees_are_denied_once(seat):
+    seat.table.misread[0, 4] = lambda row: ["black", "black"]
+    seat.table.wait(20)
+    assert [choice.id for choice in seat.tap("camera-wrong").body.choices] == ["deny"]
+    seat.tap("deny")
+    for move in ROUND[1:4]:
+        seat.table.play(*move).wait(10)
+    assert (len(seat.referee.status.flag_log), len(seat.history.turns), seat.view.kind) == (1, 4, "play")
