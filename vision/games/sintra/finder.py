@@ -14,7 +14,8 @@ from vision.geometry.plane import inside, project, rectangle, rigid, shrink
 STEP_PIXELS = 10.0  # spots are sought at each size of the picture that may show a step as about so many pixels
 SIDES = (900, 640, 455, 320, 228, 160, 114)  # of those pictures
 LEAST_COLOUR = 0.035  # of a spot against what is round it, in log ratios of its channels
-MOST_SPOTS, MOST_TRIES, MOST_BOARDS = 600, 10, 4
+HUES, MOST_SPOTS = 16, 70  # of each
+MOST_TRIES, MOST_BOARDS = 10, 4
 SAME_HUE = 0.92  # the cosine between two spots' colours
 ON_LATTICE = 0.22  # steps
 LEAST_SPOTS, LEAST_LEADING = 8, 0.12
@@ -45,7 +46,9 @@ def _spots(picture: Picture) -> tuple[Array, Array]:
     # A stripe or a corner of a cloth stands out too, but not from every side.
     around = near[(rows[:, None] + _AROUND[0]).clip(0, len(near) - 1), (columns[:, None] + _AROUND[1]) % near.shape[1]]
     least = ((near[rows, columns, None] - around) * hues[:, None]).sum(axis=2).min(axis=1, initial=np.inf)
-    best = np.argsort(-least)[: min(MOST_SPOTS, (least > LEAST_COLOUR).sum())]
+    best = np.argsort(-least)[: (least > LEAST_COLOUR).sum()]
+    kinds = np.round(np.arctan2(*hues[best].T) / (2 * np.pi) * HUES) % HUES == np.arange(HUES)[:, None]
+    best = best[(kinds * kinds.cumsum(axis=1)).sum(axis=0) <= MOST_SPOTS]  # so that a cloth crowds out only its own hue
     return np.column_stack([columns, rows])[best].astype(float), hues[best]
 
 
@@ -112,7 +115,8 @@ def _lattices(picture: Picture) -> Iterator[Lattice]:
                 homography, on = _grown(spots, seed)
                 if on.sum() >= LEAST_SPOTS and (leading := _leading(levels, homography, spots[on])) > LEAST_LEADING:
                     used |= on & (on.sum() >= 2 * LEAST_SPOTS)
-                    yield Lattice(back @ homography, project(back, spots[on]), leading * on.sum())
+                    if np.linalg.norm(hues[on].mean(axis=0)) < SAME_HUE:  # a cloth's repeat has one colour
+                        yield Lattice(back @ homography, project(back, spots[on]), leading * on.sum())
 
 
 def find_boards(picture: Picture) -> list[Array]:

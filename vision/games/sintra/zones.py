@@ -5,6 +5,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
+from vision.games.sintra.glazier import PLAINLY, Glazier
 from vision.nets.network import softmax
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, Zone
 
@@ -13,7 +14,6 @@ TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the 
 DOUBT = 2e-4  # no class is less likely than this
 NEXT_TO_COVERED = 0.1  # beside a covered cell, this much doubt is taken for the hand's edge
 NOVEL_FACE = 0.002  # the weight of a face that is not in the box, against one that is
-LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, and for one in a covered patch
 PLAIN_GAP = 0.9
 
 _FACES = np.array([[m.PRINTS.index(name) for name in face] for face in m.FACES])
@@ -44,14 +44,14 @@ def _gaps(holds: Array, prints: Array, seen: Array) -> Array:
     return gone
 
 
-def _glazier(holds: Array, seen: Array) -> Zone:
-    """There is only one."""
-    odds = np.where(seen, holds[:, cells.PAWN] / (1 - holds[:, cells.PAWN] + DOUBT), UNDER_A_HAND)
-    p = odds / (odds.sum() + LIFTED)
-    return Zone((PAWN, EMPTY), _hedged(np.column_stack([p, 1 - p]))[:, None], (seen | (p.max() > 0.9))[:, None])
+def _pawn(glazier: Glazier, holds: Array, seen: Array) -> Zone:
+    pawn = holds[cells.PAWNS, cells.PAWN]
+    unplayed = bool((holds[: cells.FRAMES.stop, : cells.PAWN].sum(axis=1) < 0.5).all())
+    p = glazier.chances(np.log((pawn + DOUBT) / (1 - pawn + DOUBT)), seen, unplayed)
+    return Zone((PAWN, EMPTY), _hedged(np.column_stack([p, 1 - p]))[:, None], (seen | (p.max() > PLAINLY))[:, None])
 
 
-def zones_of(answers: Array, outside: Array) -> dict[str, Zone]:
+def zones_of(answers: Array, outside: Array, glazier: Glazier) -> dict[str, Zone]:
     """`outside` marks the patches that lie beyond the picture's edge."""
     scores = answers / TEMPERATURE
     holds = softmax(scores[:, cells.HOLDS])
@@ -80,6 +80,6 @@ def zones_of(answers: Array, outside: Array) -> dict[str, Zone]:
         "windows": Zone(
             CLASSES, _hedged(pieces[cells.FRAMES]).reshape(m.STRIPS, 2, -1), seen[cells.FRAMES].reshape(-1, 2)
         ),
-        "glazier": _glazier(holds[cells.PAWNS], seen[cells.PAWNS]),
+        "glazier": _pawn(glazier, holds, seen[cells.PAWNS]),
         "backs": Zone(printed, _hedged(backs), np.repeat(seen[cells.HEADS, None], m.SPACES, axis=1)),
     }
