@@ -72,7 +72,7 @@ class Priors:
     out_of_order: float = 3.0  # another source was seen to be taken from first
     # Irregular moves
     in_hand: float = 1.0  # tiles are in a hand: cheaper than a move, so that none is entered early
-    faint_in_hand: float = 1.5  # on top of that: pieces that are hard to see are as often just overlooked
+    faint_in_hand: float = 1.5  # on top of that for each piece that is hard to see: it is as often just overlooked
     coincidence: float = 2.0  # on top of that: the board is misread as having gained the very colour that is held
     half_done: float = 3.2  # some tiles are placed; just under a mistake, so that patience comes first
     mistake: float = 3.6  # over two legal moves, so that nobody is accused where two unseen turns would do

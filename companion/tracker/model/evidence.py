@@ -47,13 +47,19 @@ class RowEvidence:
     ) -> None:
         self.cells, self.hidden, self.marker = cells, hidden, marker
         self.seen: Tiles = tuple(sorted(cell.best for cell in cells if cell.best))
-        self._trust, self._faint = trust, faint
+        self._trust, self.faint = trust, faint
         self._misread: tuple[Tiles, Tiles] | None = None
         self._cache: dict[tuple[Tiles, Tiles | None], float] = {}
 
     def part(self, columns: Sequence[int]) -> "RowEvidence":
         cells = [cell for cell in self.cells if cell.column in columns]
-        return RowEvidence(cells, self._trust, len(columns) - len(cells), faint=self._faint)
+        return RowEvidence(cells, self._trust, len(columns) - len(cells), faint=self.faint)
+
+    def plainly(self) -> "RowEvidence":
+        """The same row, where faint colours have proved as easy to see as any."""
+        row = copy(self)
+        row.faint, row._cache = (), {}
+        return row
 
     def misreading(self, extra: Tiles, missing: Tiles) -> "RowEvidence":
         """The same row, known to show these tiles wrongly and to lack those."""
@@ -91,7 +97,7 @@ class RowEvidence:
             return 0.0
         spare, cells, cost = ["", *without(self.seen, least)], list(self.cells), 0.0
         for tile in needed:
-            missed = self._trust.missed * (TRUST.faint if tile in self._faint else 1.0)
+            missed = self._trust.missed * (TRUST.faint if tile in self.faint else 1.0)
             cheapest, chosen = missed, None
             for cell in cells:
                 if cell.best in spare:

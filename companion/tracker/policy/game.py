@@ -97,6 +97,7 @@ class GamePolicy:
 
     def _new_search(self, observation: Observation) -> HypothesisSearch:
         history, observation = self._situation.history, self.misreads.discounted(observation)
+        observation = self._memory.sharpened(history, observation)
         self._follow_tidying(observation)
         hints = self._memory.hints(history, observation)
         return HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())

@@ -3,6 +3,7 @@
 from companion.history import History
 from companion.rules import CENTRE, Tiles
 from companion.tracker.model.observation import Observation
+from companion.tracker.model.tiles import without
 from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -16,6 +17,13 @@ class HintMemory:
         self._first_source: int | None = None
         self._first_colour: str | None = None
         self._true_centre: int | None = None  # how long the history was when the centre last showed what it should
+        self._faint_seen: int | None = None  # and when it last showed all its faint pieces
+
+    def sharpened(self, history: History, observation: Observation) -> Observation:
+        """Faint pieces that were in view a moment ago, and are not now, have been taken."""
+        if observation.centre is None or self._faint_seen != len(history.entries):
+            return observation
+        return Observation(observation.boards, observation.factories, observation.centre.plainly())
 
     def hints(self, history: History, observation: Observation) -> Hints:
         if len(history.entries) != self._steps:
@@ -47,6 +55,9 @@ class HintMemory:
         centre, whole, state = search.observation.centre, search.observation.whole, search.history.state
         if centre and (not centre.at_least(state.centre) or (whole and self._idle_centre is None)):
             self._idle_centre, self._first_source = centre.seen, None
+        faint = tuple(tile for tile in state.centre if tile in search.fit.model.faint)
+        if centre and faint and not without(faint, centre.seen):
+            self._faint_seen = len(search.history.entries)
         if centre and centre.seen == state.centre:
             self._true_centre = len(search.history.entries)
 

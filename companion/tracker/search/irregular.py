@@ -85,8 +85,10 @@ class IrregularMoves:
         return self._game.apply(state, take)._replace(boards=state.boards, scores=state.scores, marker=state.marker)
 
     def _in_hand(self, take: Move) -> IrregularMove:
-        faint = take.source == CENTRE and take.colour in self._model.faint
-        held = self._leading_to(take, self._lifted(take), PRIOR.in_hand + PRIOR.faint_in_hand * faint)
+        centre = self._observation.centre
+        faint = take.source == CENTRE and take.colour in (centre.faint if centre else self._model.faint)
+        prior = PRIOR.in_hand + PRIOR.faint_in_hand * faint * self._state.centre.count(take.colour)
+        held = self._leading_to(take, self._lifted(take), prior)
         expected = held.expected._replace(held=held.expected.leftovers[take.source] if take.source >= 0 else ())
         misfit = min(self._fit.board(expected, take.player), self._fit.board(self._run.expected, take.player))
         if any(take.colour in tiles for tiles in self._gains[take.player].values()):

@@ -87,7 +87,7 @@ class SintraBoard:
             self._answers[changed] = patches.answers(changed)
         pixels, first = plane.pixels(cells.MIDDLES), not self._zones
         outside = np.asarray(((pixels < 0) | (pixels >= picture.shape[1::-1])).any(axis=1))
-        self._zones = zones_of(self._answers, outside, self._glazier)
+        self._zones = zones_of(patches.pictures, self._answers, outside, self._glazier)
         self._hidden = sum(int((~self._zones[name].visible).sum()) for name in ("strips", "windows"))
         if refit or first:
             self._hidden_at_fit = self._hidden

@@ -1,34 +1,51 @@
-"""Which strip the glazier stands over. A cloth can look much like it, but a cloth's look does not come and go."""
+"""Which strip the glazier stands over. A cloth can look much like it, but if it has moved, two places have changed."""
 
 import numpy as np
 
-from vision.arrays import Array
+from vision.arrays import Array, Picture
 from vision.games.sintra.measures import STRIPS
 
 LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, and for one in a covered patch
-USUAL_RISE = 5.0  # in log odds: what a glazier that is hard to see adds to a patch
 PLAINLY = 0.9
+CHANGED, USUAL = 0.09, 2.5  # a place has changed by this much in log brightness, and by so many times the others
+MOST_EVIDENCE = 3.5  # log odds, from one place's having changed or not. With no earlier look, none has
+
+
+def _looks(patches: Picture) -> Array:
+    """The middle of each patch, clear of its neighbours and of the strip's head, in coarse blocks."""
+    blocks = patches[:, 6:26, 10:30].reshape(STRIPS, 5, 4, 5, 4, 3).mean(axis=(2, 4))
+    looks: Array = np.log(blocks.reshape(STRIPS, -1, 3) + 15)
+    return looks
 
 
 class Glazier:
     def __init__(self) -> None:
-        self._bare: Array = np.full(STRIPS, np.inf)  # each patch's log odds with no glazier in it, once seen
-        self._strip: int | None = None  # over which it last plainly stood
+        self._strip: int | None = None  # over which it last stood
+        self._looks: Array | None = None  # of every place, then
 
     def forget_ground(self) -> None:
         """The board lies elsewhere on the cloth."""
-        self._bare[:] = np.inf
+        self._looks = None
 
-    def chances(self, odds: Array, seen: Array, unplayed: bool) -> Array:
+    def chances(self, odds: Array, patches: Picture, seen: Array, unplayed: bool) -> Array:
         """For each strip, given the log odds of its patch alone. There is only one, and it starts over the first."""
         if self._strip is None and unplayed:
             self._strip = 0
-        new = seen & np.isinf(self._bare) & (np.arange(STRIPS) == self._strip)
-        self._bare = np.where(seen, np.minimum(self._bare, odds - USUAL_RISE * new), self._bare)
-        weights = np.where(seen, np.exp(odds + (odds - self._bare).clip(0, USUAL_RISE)), UNDER_A_HAND)
+        looks, weights = _looks(patches), np.where(seen, np.exp(odds), UNDER_A_HAND)
+        if self._strip is not None:
+            changes = self._changes(looks) * seen
+            weights *= np.exp(np.where(np.arange(STRIPS) == self._strip, -changes[self._strip], changes))
         chances: Array = weights / (weights.sum() + LIFTED)
-        if chances.max() > PLAINLY and (strip := int(chances.argmax())) != self._strip:
-            if self._strip is not None and seen[self._strip]:
-                self._bare[self._strip] = odds[self._strip]
-            self._strip = strip
+        if seen.all() and (chances.max() > 0.5 or self._looks is None):
+            self._strip, self._looks = int(chances.argmax()), looks
         return chances
+
+    def _changes(self, looks: Array) -> Array:
+        """The log odds that something has come or gone at each place, light apart."""
+        if self._looks is None:
+            return np.full(STRIPS, -MOST_EVIDENCE)
+        change = looks - self._looks
+        sizes = np.sort(np.abs(change - np.median(change, axis=1, keepdims=True)).max(axis=2), axis=1)[:, -2]
+        against_usual = sizes / max(CHANGED, USUAL * float(np.median(sizes)))
+        evidence: Array = MOST_EVIDENCE * (2 * against_usual - 2).clip(-1, 1)
+        return evidence

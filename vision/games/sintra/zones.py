@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.arrays import Array
+from vision.arrays import Array, Picture
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
 from vision.games.sintra.glazier import PLAINLY, Glazier
@@ -44,14 +44,14 @@ def _gaps(holds: Array, prints: Array, seen: Array) -> Array:
     return gone
 
 
-def _pawn(glazier: Glazier, holds: Array, seen: Array) -> Zone:
+def _pawn(glazier: Glazier, holds: Array, patches: Picture, seen: Array) -> Zone:
     pawn = holds[cells.PAWNS, cells.PAWN]
     unplayed = bool((holds[: cells.FRAMES.stop, : cells.PAWN].sum(axis=1) < 0.5).all())
-    p = glazier.chances(np.log((pawn + DOUBT) / (1 - pawn + DOUBT)), seen, unplayed)
+    p = glazier.chances(np.log((pawn + DOUBT) / (1 - pawn + DOUBT)), patches, seen, unplayed)
     return Zone((PAWN, EMPTY), _hedged(np.column_stack([p, 1 - p]))[:, None], (seen | (p.max() > PLAINLY))[:, None])
 
 
-def zones_of(answers: Array, outside: Array, glazier: Glazier) -> dict[str, Zone]:
+def zones_of(patches: Picture, answers: Array, outside: Array, glazier: Glazier) -> dict[str, Zone]:
     """`outside` marks the patches that lie beyond the picture's edge."""
     scores = answers / TEMPERATURE
     holds = softmax(scores[:, cells.HOLDS])
@@ -80,6 +80,6 @@ def zones_of(answers: Array, outside: Array, glazier: Glazier) -> dict[str, Zone
         "windows": Zone(
             CLASSES, _hedged(pieces[cells.FRAMES]).reshape(m.STRIPS, 2, -1), seen[cells.FRAMES].reshape(-1, 2)
         ),
-        "glazier": _pawn(glazier, holds, seen[cells.PAWNS]),
+        "glazier": _pawn(glazier, holds, patches[cells.PAWNS], seen[cells.PAWNS]),
         "backs": Zone(printed, _hedged(backs), np.repeat(seen[cells.HEADS, None], m.SPACES, axis=1)),
     }
