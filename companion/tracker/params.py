@@ -32,8 +32,8 @@ class CameraTrust:
     line: Trust = Trust(6.0, 6.0)  # fixed cells on a plain ground
     wall: Trust = Trust(4.0, 4.0)  # it may be printed with pictures of its tiles
     floor: Trust = Trust(5.5, 5.0)  # people drop tiles on it carelessly
-    strip: Trust = Trust(5.0, 5.0)  # translucent pieces on coloured print
-    window: Trust = Trust(5.0, 5.0)  # likewise
+    strip: Trust = Trust(6.0, 5.0)  # translucent pieces on coloured print are sooner missed than imagined
+    window: Trust = Trust(5.0, 5.0)  # translucent pieces on teal print
     face: Trust = Trust(3.0, 3.0)  # print, which nearby pieces tint
     glazier: Trust = Trust(6.0, 6.0)  # a large pawn of a colour of its own
     glazier_aside: float = 4.5  # it is tall, and may seem to stand over the next strip
