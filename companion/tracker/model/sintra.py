@@ -117,11 +117,13 @@ class PalaceModel(BoardModel):
 
     def gains(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> dict[int, Tiles]:
         board: Palace = state.boards[player]
-        return {
-            strip: without(row.seen, board.pieces[strip])
-            for strip, row in enumerate(seen.rows["strips"])
-            if self._strip(state, player, strip, seen) > PLAIN.changed_strip
-        }
+        gains = {}
+        for strip, (row, window) in enumerate(zip(seen.rows["strips"], seen.rows["windows"], strict=True)):
+            new = without(row.seen, board.pieces[strip])
+            shows = new or without(window.seen, board.windows[strip]) or not row.hidden
+            if shows and self._strip(state, player, strip, seen) > PLAIN.changed_strip:
+                gains[strip] = new
+        return gains
 
     def put(self, state: State, player: int, to: int, tiles: Tiles, seen: BoardEvidence) -> State:
         board: Palace = state.boards[player]
