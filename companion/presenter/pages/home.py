@@ -3,23 +3,22 @@
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import Pause, Undo, Watch
+from companion.loop.commands import Pause, Watch
 from companion.loop.status import Camera
 from companion.presenter.context import Context
 from companion.presenter.pages import alerts, entry, play, scoring, strips
 from companion.presenter.pages.aiming import aiming
 from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.menu import menu
-from companion.presenter.pages.moves import MoveList, step_sentence
+from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.pages.pad import pad
 from companion.presenter.pages.photos import photos
 from companion.presenter.pages.results import results
+from companion.presenter.pages.undoing import undo_button
 from companion.presenter.pages.ways import ways
 from companion.rules import Phase
 from ui.model import Button, Prompt, View
-
-TOAST_SECONDS = 4.0
 
 
 def home(c: Context) -> View:
@@ -43,8 +42,7 @@ def home(c: Context) -> View:
         return alerts.question(c, status.question, to_moves, to_menu)
     if (visitor := c.visitor) and visitor.filming and visitor.aiming and status.watching and not c.history.over:
         return aiming(c, c.button("scores", w("Boards"), partial(setattr, visitor, "aiming", False)))
-    c.on_undo = partial(_undo, c)
-    undo = c.button("undo", w("Undo"), c.on_undo, enabled=c.history.entries)
+    undo = undo_button(c)
     if status.tally:
         return photos(c, undo, to_menu)
     if view := _round_end(c).show(c):
@@ -75,13 +73,6 @@ def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
     elif state.phase is Phase.TILING:
         view = entry.next_column(c, undo, *away, to_menu)
     return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, *away, to_menu)
-
-
-def _undo(c: Context) -> None:
-    if entries := c.history.entries:
-        c.submit(Undo())
-        text = c.w("Taken back: {step}", step=step_sentence(c.w, c.history, len(entries) - 1))
-        c.session.toast = (text, c.now + TOAST_SECONDS, "good")
 
 
 def _last_scored(history: History) -> int | None:

@@ -5,7 +5,7 @@ from functools import partial
 from companion.history import History
 from companion.presenter.context import Context
 from companion.presenter.pages.ways import start_afresh
-from companion.presenter.reasons import HEADINGS
+from companion.presenter.reasons import HEADINGS, resigned_sentence
 from companion.presenter.words import Words
 from companion.rules import total
 from ui.model import Button, Card, Chart, Results, View
@@ -40,6 +40,8 @@ def results(c: Context, *actions: Button) -> View:
     subtitle = w("Ended by hand") if history.ended_by_hand and not jotted else ""
     if result.scores.count(max(result.scores)) > len(result.winners):
         subtitle = w("Won on the tie-break")
+    if state.resigned:
+        subtitle = resigned_sentence(w, state)
     again = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
     c.first = "new-game"
     body = Results(headline, cards, tuple(lines), chart(w, history, result.scores))
