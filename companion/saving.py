@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def save_whole(path: Path, text: str, mode: int | None = None) -> None:
+def save_whole(path: Path, content: str | bytes, mode: int | None = None) -> None:
     """Write beside the file, then take its place. It keeps its owner, and without `mode` its permissions.
 
     Raises OSError.
@@ -20,8 +20,8 @@ def save_whole(path: Path, text: str, mode: int | None = None) -> None:
         if old and hasattr(os, "chown"):
             with suppress(PermissionError):  # only root may, and only root's save would shut the owner out
                 os.chown(draft, old.st_uid, old.st_gid)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
+        with draft.open("wb") if isinstance(content, bytes) else draft.open("w", encoding="utf-8") as file:
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -12,8 +12,8 @@ Mark: TypeAlias = Literal["wrong", "right", "new", "run"]
 Crop: TypeAlias = tuple[float, float, float, float]  # left, top, right and bottom, in shares of a picture
 WHOLE_PICTURE: Crop = (0.0, 0.0, 1.0, 1.0)
 # What a phone does for a button before its tap is sent, or instead: take a photo, choose photos that it has, go to
-# the secure page, or open its camera.
-Device: TypeAlias = Literal["take-photo", "choose-photos", "secure", "film"]
+# the secure page, open its camera, or send a backup.
+Device: TypeAlias = Literal["take-photo", "choose-photos", "secure", "film", "restore"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class Button:
     enabled: bool = True
     spoken: str = ""  # for a screen reader, where the label and the drawing do not say enough
     does: Device | None = None
+    link: str = ""  # a phone opens this beside the page, and sends nothing
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,7 @@ class Invitation:
     text: str
     url: str
     modules: tuple[str, ...]  # the QR code's rows, with "1" for dark
+    caption: str = ""  # shown instead of a link that is too long to type
 
 
 @dataclass(frozen=True)

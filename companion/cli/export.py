@@ -6,18 +6,28 @@ import click
 
 from companion.cli.games import say_if_rescue_waits
 from companion.cli.options import data_dir_option
-from companion.cli.output import say_error, say_json
+from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
-from companion.journal.shelf import stored_games, stored_history
+from companion.journal.bg_stats import play_link
+from companion.journal.shelf import PastGame, quick_history, stored_games, stored_history
+from companion.presenter.catalogue import LANGUAGES
 from companion.records.writing import record_of
 
 
 @click.command("export")
 @click.argument("which", metavar="ID_OR_last")
 @click.option("--json", is_flag=True, expose_value=False, help="Changes nothing: a record is always JSON.")
+@click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="PNG",
+    help="Save a picture of the result instead.",
+)
+@click.option("--language", type=click.Choice(list(LANGUAGES)), default="en", help="Of the picture.")
+@click.option("--bg-stats", is_flag=True, help="Print the link that logs the game in BG Stats instead.")
 @data_dir_option
-def command(which: str, data_dir: Path) -> None:
-    """Print a stored game as a record. `companion games` lists the ids."""
+def command(which: str, picture: Path | None, language: str, bg_stats: bool, data_dir: Path) -> None:
+    """Print a stored game as a record, or share its result. `companion games` lists the ids."""
     games = {str(past.id): past for past in stored_games(data_dir)}
     if not games:
         say_if_rescue_waits(data_dir)
@@ -25,6 +35,25 @@ def command(which: str, data_dir: Path) -> None:
     past = (games | {"last": [*games.values()][-1]}).get(which.strip().lower().lstrip("#0"))
     if past is None:
         raise InputError(f"There is no game {which[:40]} in {data_dir}. Give `last`, or an id from `companion games`.")
+    if picture or bg_stats:
+        if not past.summary.finished:
+            raise InputError(f"Game {past.id} is unfinished, so it has no result to share.")
+        if picture:
+            save_picture(past, data_dir, picture, language)
+        if bg_stats:
+            say(play_link(past))
+        return
     say_json(record_of(stored_history(data_dir, past.id)))
     if not past.summary.whole:
         say_error(f"Game {past.id} was rescued from a damaged file, and this record stops where its moves were lost.")
+
+
+def save_picture(past: PastGame, data_dir: Path, path: Path, language: str) -> None:
+    from companion.presenter.result_picture import result_picture
+
+    if path.suffix.lower() != ".png":
+        raise InputError(f"The picture is a PNG file, so give a name that ends in .png, not {path.name}.")
+    try:
+        path.write_bytes(result_picture(past, quick_history(data_dir, past.id), language))
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -96,7 +96,7 @@ def command(
         journal = stack.enter_context(Journal(data_dir))
         with suppress(CompanionError, OSError):  # the defaults hold, and a full disk is reported by the journal
             SettingsFile(settings_path(data_dir)).create()
-        if journal.unfinished and (new or game not in (None, journal.games[-1].summary.game)):
+        if journal.unfinished and (new or game not in (None, journal.present_game)):
             journal.leave()
         referee = Referee(journal, game, settings, calibration, Camera.NONE if by_hand else Camera.STARTING, options)
         feed.follow(referee)

@@ -29,6 +29,7 @@ RESCUE_TABLES = (
     "CREATE TABLE IF NOT EXISTS loose_events (file TEXT NOT NULL, game INTEGER, number INTEGER, body TEXT)",
 )
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+WITHOUT_LOG = b"\1\1"  # bytes 18 and 19 of the header, in a file that has no log
 SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
@@ -95,7 +96,7 @@ def _copy_in_memory(path: Path) -> sqlite3.Connection:
         end = page * len(content)
         data.extend(bytes(max(0, end - len(data))))
         data[end - len(content) : end] = content
-    data[18:20] = b"\1\1"  # the header's word for a file with no log
+    data[18:20] = WITHOUT_LOG
     connection = sqlite3.connect(":memory:", isolation_level=None)
     connection.deserialize(data)
     return connection

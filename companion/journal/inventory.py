@@ -21,9 +21,10 @@ class Inventory:
 
     @property
     def unfinished(self) -> HeldGame | None:
-        """Only the last game is ever resumed."""
-        last = self.games[max(self.games)] if self.games else None
-        return last if last and last.goes_on else None
+        """The game to go on with: an earlier one that was taken up again, or else the last."""
+        newest_first = [self.games[number] for number in sorted(self.games, reverse=True)]
+        candidates = [game for game in newest_first if game.summary.resumed] + newest_first[:1]
+        return next((game for game in candidates if game.goes_on), None)
 
     def add(self, rescued: Iterable[HeldGame]) -> list[HeldGame]:
         """Take in those rescued games that are new, or longer than the one that is here, and return them."""

@@ -1,17 +1,20 @@
 """The journal: each game's events, on disk before they are shown."""
 
+import json
 import shutil
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
-from companion.history import Event, History, Moved, SheetStep, Started, Stood, Undone
+from companion.history import Event, History, Moved, Renamed, SheetStep, Started, Stood, Undone
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -27,8 +30,18 @@ from companion.journal.database import (
 )
 from companion.journal.held import HeldGame
 from companion.journal.inventory import Inventory, leave, take_inventory
+from companion.journal.merging import merge
 from companion.journal.rescue import Rescue, readable, rescue
-from companion.journal.shelf import PastGame, Summary
+from companion.journal.shelf import (
+    UNREADABLE,
+    PastGame,
+    Shelf,
+    Summary,
+    list_entries,
+    quick_history,
+    with_dates_checked,
+)
+from companion.journal.standings import UNNAMED
 
 LOCK_NAME = "games.lock"
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
@@ -70,8 +83,20 @@ class Journal:
 
     @property
     def games(self) -> tuple[PastGame, ...]:
-        """Oldest first."""
+        """Oldest first, with those that are deleted."""
         return tuple(self._games[number] for number in sorted(self._games))
+
+    @property
+    def present_game(self) -> str | None:
+        """Which of the games it is."""
+        return self._game.summary.game if self._game else None
+
+    @property
+    def shelf(self) -> Shelf:
+        present = self._game.id if self._game else None
+        games = [past for past in with_dates_checked(self.games)[::-1] if past.id != present or past.summary.finished]
+        kept, deleted = (tuple(past for past in games if past.summary.deleted == gone) for gone in (False, True))
+        return Shelf(kept, deleted, present, self.folder, partial(quick_history, self.folder))
 
     def append(self, events: Sequence[Event], history: History | None) -> None:
         """Write these events together. `history` is the game after them."""
@@ -86,7 +111,9 @@ class Journal:
                 if isinstance(event, Undone) and not event.keep and history and not history.by_moves:
                     self._game.played = False  # the photos may yet show that it was a false start
         if self._game and history:
-            self._game.summary = Summary.of(history)
+            old = self._game.summary
+            deleted = old.deleted and history.over
+            self._game.summary = replace(Summary.of(history), deleted=deleted, resumed=old.resumed)
             self._note(self._game)
         else:
             self._leave()
@@ -96,6 +123,68 @@ class Journal:
         """The unfinished game stays as it is, and will not be resumed."""
         self.unfinished = []
         self.append((), None)
+
+    def resume(self, number: int) -> list[Event]:
+        """Leave the present game for an unfinished one, and return its events. Raises StorageError."""
+        game = self._hold(number)
+        events, history = readable(game.entries)
+        if history is None or game.summary.finished or len(events) < len(game.entries):
+            raise StorageError(f"Game {number} cannot be resumed.")
+        if game is not self._game:
+            self._leave()
+        self._game, self.unfinished = game, events
+        self._amend(game, left=False, deleted=False, resumed=True)
+        self.flush()
+        return events
+
+    def delete(self, number: int, deleted: bool = True) -> None:
+        """Or bring it back. Raises StorageError."""
+        if (game := self._hold(number)) is self._game and game.goes_on:
+            raise StorageError(f"Game {number} is being played.")
+        self._amend(game, deleted=deleted)
+        self.flush()
+
+    def rename(self, players: Sequence[tuple[int, int]], name: str) -> None:
+        """Each is a past game's id and a player's number in it. All or none: raises StorageError."""
+        games = {number: self._hold(number) for number, _ in players}
+        for number, game in games.items():
+            old = ("" if UNNAMED.fullmatch(each) else each for each in game.summary.players)
+            names = tuple(name if (number, player) in players else each for player, each in enumerate(old))
+            if game.entries:
+                game.entries.append(to_json(Renamed(json.loads(game.entries[-1])["time"], names)))
+            self._amend(game, players=tuple(each or f"P{player}" for player, each in enumerate(names, 1)))
+        self.flush()
+
+    def restore(self, backed_up: Sequence[HeldGame]) -> int:
+        """Take in a backup's games, and return how many were missing or incomplete. Raises StorageError."""
+        self.flush()
+        if not self.problem:
+            gained, games = merge([self._hold(number) for number in sorted(self._games)], backed_up, self._game)
+            if games:
+                self._waiting, self._games = games, {}
+            for game in games:
+                self._list(game)
+            self.flush()
+        if self.problem:
+            raise StorageError(self.problem)
+        return gained
+
+    def _hold(self, number: int) -> HeldGame:
+        if held := next((game for game in (self._game, *self._waiting) if game and game.id == number), None):
+            return held
+        if (past := self._games.get(number)) is None or self._connection is None:
+            raise StorageError(self.problem or f"There is no game {number}.")
+        try:
+            entries = list_entries(self._connection, number)
+        except (sqlite3.Error, *UNREADABLE) as error:
+            raise StorageError(f"Game {number} cannot be read: {error}.") from error
+        return HeldGame(past.started, past.summary, entries, number, len(entries))
+
+    def _amend(self, game: HeldGame, **changes: Any) -> None:
+        """It is listed so at once, even if the disk is full."""
+        game.summary = replace(game.summary, **changes)
+        self._note(game)
+        self._list(game)
 
     def flush(self) -> None:
         """Write whatever is waiting."""
@@ -223,7 +312,7 @@ class Journal:
             self._waiting += added
         if current and current.id and self._rescues:
             current = self._game or inventory.games[current.id]
-            if current.id and current.id < max(inventory.games):  # the game to resume must be the last
+            if current.id and current.id < max(inventory.games) and not current.summary.resumed:  # it must be last
                 current.old_id, current.id, current.saved = current.old_id or current.id, max(inventory.games) + 1, 0
                 inventory.games = {game.id or 0: game for game in inventory.games.values()}
                 self._note(current)

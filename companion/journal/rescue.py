@@ -96,6 +96,9 @@ def _summary(past: PastGame | None, history: History | None, no_gap: bool) -> Su
     if now is None or past is None:
         return now and replace(now, whole=no_gap)
     whole = no_gap and past.summary.whole and now.rounds >= past.summary.rounds
+    if len(past.summary.players) == len(now.players) and not whole:  # a name may have been mended in a lost event
+        now = replace(now, players=past.summary.players)
+    now = replace(now, deleted=past.summary.deleted, resumed=past.summary.resumed)
     return replace(now, left=past.summary.left and not now.finished, whole=whole)
 
 

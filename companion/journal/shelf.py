@@ -2,15 +2,16 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
 from companion.errors import StorageError
 from companion.history import History
 from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, files_set_aside, inspect, is_damage
+from companion.journal.dates import believable
 
 UNREADABLE = (ValueError, TypeError, LookupError)  # what garbled contents raise when they are put to use
 
@@ -26,13 +27,16 @@ class Summary:
     rounds: int  # how many have been dealt
     left: bool = False  # the players went on to another game without finishing it
     whole: bool = True  # False if it was rescued from a damaged file without all of its events
+    resigned: tuple[int, ...] = ()
+    deleted: bool = False  # it is kept whole, so that it can be brought back
+    resumed: bool = False  # it was taken up again, so may be the game to go on with although it is not the last
 
     @staticmethod
     def of(history: History) -> "Summary":
         result = history.result
         scores, winners = (result.scores, result.winners) if result else (history.state.scores, ())
         rounds = history.rounds[-1].number + 1 if history.rounds else history.state.round
-        return Summary(history.game.name, history.names, scores, winners, rounds)
+        return Summary(history.game.name, history.names, scores, winners, rounds, resigned=history.state.resigned)
 
     @property
     def finished(self) -> bool:
@@ -49,7 +53,9 @@ class Summary:
             raise ValueError("the players do not match the scores")
         names, points = tuple(map(str, players)), tuple(map(int, scores))
         left, whole = bool(stored["left"]), bool(stored.get("whole", True))
-        return Summary(str(stored["game"]), names, points, winners, int(stored["rounds"]), left, whole)
+        resigned = tuple(map(int, stored.get("resigned", ())))
+        marks = (left, whole, resigned, bool(stored.get("deleted")), bool(stored.get("resumed")))
+        return Summary(str(stored["game"]), names, points, winners, int(stored["rounds"]), *marks)
 
 
 @dataclass(frozen=True)
@@ -57,27 +63,27 @@ class PastGame:
     id: int
     started: datetime
     summary: Summary
+    date_unsure: bool = False  # the clock was wrong, to judge by the games before and after
 
 
 @dataclass(frozen=True)
-class Standing:
-    """One player's results in finished games."""
+class Shelf:
+    """The stored games as the screen lists them, newest first."""
 
-    name: str
-    games: int
-    wins: int
-    best: int
+    games: tuple[PastGame, ...] = ()  # the present game too, once it is over
+    deleted: tuple[PastGame, ...] = ()
+    present: int | None = None  # the id of the game on the table
+    folder: Path | None = None
+    read: Callable[[int], History | None] = field(default=lambda game: None, compare=False)  # None: its moves are lost
+
+    def find(self, game: int | None) -> PastGame | None:
+        return next((past for past in (*self.games, *self.deleted) if past.id == game), None)
 
 
-def standings(games: Iterable[PastGame]) -> tuple[Standing, ...]:
-    """Most wins first. A name is the same player in any letter case, and a shared win counts."""
-    found: dict[str, Standing] = {}
-    for summary in (past.summary for past in games if past.summary.finished):
-        for player, (name, score) in enumerate(zip(summary.players, summary.scores, strict=True)):
-            old = found.get(name.casefold(), Standing(name, 0, 0, score))
-            wins = old.wins + (player in summary.winners)
-            found[name.casefold()] = Standing(name, old.games + 1, wins, max(old.best, score))
-    return tuple(sorted(found.values(), key=lambda standing: (-standing.wins, -standing.best, standing.name)))
+def with_dates_checked(games: Sequence[PastGame]) -> list[PastGame]:
+    """`games` come oldest first."""
+    good = believable([past.started for past in games])
+    return [past if at in good else replace(past, date_unsure=True) for at, past in enumerate(games)]
 
 
 def past_game(row: tuple[int, str, str]) -> PastGame:
@@ -128,10 +134,23 @@ def opened(folder: Path) -> Iterator[sqlite3.Connection | None]:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
 
 
-def stored_games(folder: Path) -> list[PastGame]:
-    """Oldest first."""
+def stored_games(folder: Path, deleted: bool = False) -> list[PastGame]:
+    """Oldest first: those that have not been deleted, or else those that have."""
     with opened(folder) as connection:
-        return list_games(connection) if connection else []
+        games = with_dates_checked(list_games(connection) if connection else [])
+    return [past for past in games if past.summary.deleted == deleted]
+
+
+def quick_history(folder: Path, game: int) -> History | None:
+    """For the screen, which cannot wait for the whole file to be checked. None if the game cannot be read."""
+    from companion.history.stored import from_json
+
+    with (
+        suppress(sqlite3.Error, OSError, StorageError, *UNREADABLE),
+        closing(connect_to_read(folder / FILE_NAME)) as connection,
+    ):
+        return History.of(map(from_json, list_entries(connection, game)))
+    return None
 
 
 def stored_history(folder: Path, game: int) -> History:

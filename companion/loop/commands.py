@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from companion.errors import InputError
 from companion.history import Counted, Event, History, Keeping, SheetStep, Totalled
 from companion.journal.calibration import Corners
+from companion.loop.past_games import ShelfCommand
 from companion.rules import Move, Tiles, Tiling, Unknown
 from companion.tally import Photo, Tally
 from companion.tracker import Flag, Question, Refused, Tracker
@@ -336,6 +337,7 @@ class ShutDown:
 Command: TypeAlias = (
     GameCommand
     | AsSeen
+    | ShelfCommand
     | AddPhoto
     | AmendTally
     | SetCorners

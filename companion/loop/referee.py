@@ -1,6 +1,5 @@
 """The hub: readings and commands go in, the journal is written, and only then a new Status comes out."""
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,9 +7,9 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from companion.errors import CompanionError, InputError
-from companion.history import Event, History, Keeping, Started
+from companion.history import Event, Keeping, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
-from companion.journal.shelf import standings
+from companion.journal.standings import known_names
 from companion.loop.album import Album, takes_photos
 from companion.loop.commands import (
     AddPhoto,
@@ -31,6 +30,7 @@ from companion.loop.commands import (
     Watch,
 )
 from companion.loop.gaps import GapWatch, Progress
+from companion.loop.past_games import ResumeGame, ShelfCommand
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, is_timed
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker import Refused, Stage, Tracker
@@ -47,7 +47,6 @@ Listener: TypeAlias = Callable[[Status, Status, Sequence[Event]], None]  # befor
 RETRY_SECONDS = 5.0  # between attempts to write to a full disk
 PREVIEW_SECONDS = 2.0  # previews stop this long after the last was asked for
 MOST_NAMES = 24
-UNNAMED = re.compile(r"P\d")
 NOT_SAVING = (About.DISK_FULL, About.NOT_SAVED)
 
 
@@ -90,7 +89,7 @@ class Referee:
         self._preview_until = self._retry_at = 0.0
         self._set_aside: object = None
         self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
-        self._publish(**self._game_fields(), **self._shelf(self._tracker.history))
+        self._publish(**self._game_fields(), **self._shelf())
         if self.status.history:
             self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
         self._report_storage()
@@ -240,6 +239,15 @@ class Referee:
                 if isinstance(command, NewGame):
                     self._expect(command.game or self._game)
                 self._look_again |= isinstance(command, NewGame | Pause | Watch)  # a still table sends nothing new
+            case ResumeGame() if self._journal:
+                command.carry_out(self._journal, self._tracker)
+                self._album, self._cubes, self._look_again = self._new_album(), CubeWatch(), True
+                self._gaps.start_game(self._tracker.time, joined=False)
+                self._commit([], gap_log=self._gaps.gaps)
+                if self.sight.game and (resumed := self._tracker.history):
+                    self._expect(resumed.game.name)
+            case ShelfCommand() if self._journal:
+                self._commit(command.carry_out(self._journal, self._tracker), **self._shelf())
             case AddPhoto():
                 command.reply(self._add_photo(command))
             case AmendTally(change=change) if self._album and self._album.tally is command.seen:
@@ -311,17 +319,15 @@ class Referee:
             changes["gap_log"] = self._gaps.gaps
         if self._journal and (events or history is not before):
             self._journal.append(events, history)
-            changes |= self._shelf(history)
+            changes |= self._shelf()
         self._publish(events, **self._game_fields(), **changes)
         self._report_storage()
 
-    def _shelf(self, history: History | None) -> dict[str, Any]:
-        games = self._journal.games[::-1] if self._journal else ()
-        names = dict.fromkeys(name for past in games for name in past.summary.players if not UNNAMED.fullmatch(name))
-        past = games[1:] if history and games and not games[0].summary.finished else games
-        if past == self.status.past:
-            return {"names": tuple(names)[:MOST_NAMES]}
-        return {"names": tuple(names)[:MOST_NAMES], "past": past, "standings": standings(past[::-1])}
+    def _shelf(self) -> dict[str, Any]:
+        if self._journal is None:
+            return {}
+        kept = (past for past in reversed(self._journal.games) if not past.summary.deleted)
+        return {"shelf": self._journal.shelf, "names": known_names(kept)[:MOST_NAMES]}
 
     def _report_storage(self) -> None:
         if (journal := self._journal) is None:

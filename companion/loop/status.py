@@ -7,7 +7,7 @@ from typing import Protocol
 
 from companion.history import History
 from companion.journal.calibration import Calibration
-from companion.journal.shelf import PastGame, Standing
+from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
 from companion.rules import Phase, Violation
@@ -97,8 +97,7 @@ class Status:
 
     notices: tuple[Notice, ...] = ()  # oldest first
     unsaved: bool = False  # the journal cannot be written just now
-    past: tuple[PastGame, ...] = ()  # newest first; the present game too, once it is over
-    standings: tuple[Standing, ...] = ()
+    shelf: Shelf = Shelf()
     names: tuple[str, ...] = ()  # of earlier games' players, most recent first
     settings: Settings = Settings()
     closing: bool = False

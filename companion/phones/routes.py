@@ -11,6 +11,7 @@ from aiohttp import web
 from companion.loop.status import Desk
 from companion.phones import limits
 from companion.phones.door import Door
+from companion.phones.downloads import Downloads
 from companion.phones.keys import LinkSecrets, Role
 from companion.phones.limits import Allowance
 from companion.phones.pages import OpenPage, OpenPages, language_of
@@ -18,6 +19,8 @@ from companion.phones.pictures import PictureDesk
 from companion.phones.refusals import TurnedAway
 from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.page_words import page_words, refusal_sentence
+from companion.presenter.pages.sharing import BACKUP, PICTURE, SPREADSHEET, restored_sentence
+from companion.presenter.words import Words
 from hardware.errors import BadFile
 from hardware.phone import PhoneCamera
 from ui.model import View
@@ -26,6 +29,7 @@ from ui.web.wire import commands_of, patch
 
 BEAT_SECONDS = 5.0  # the page takes a longer silence for a lost network
 MOST_ADDRESSES = 1024
+FOR_WATCHERS = ("words", "views")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; "
     "base-uri 'none'; form-action 'none'",
@@ -42,6 +46,12 @@ Route = Callable[[web.BaseRequest, Role], Awaitable[web.StreamResponse]]
 def _reply(content: bytes = b"", kind: str = "application/json", status: int = 200) -> web.Response:
     charset = "utf-8" if kind.startswith("text") else None
     return web.Response(body=content, status=status, content_type=kind, charset=charset, headers=HEADERS)
+
+
+def _file(content: bytes, kind: str, name: str, how: str = "attachment") -> web.Response:
+    response = _reply(content, kind)
+    response.headers["Content-Disposition"] = f'{how}; filename="azul-{name}"'
+    return response
 
 
 def _from_another_site(request: web.BaseRequest) -> bool:
@@ -86,6 +96,10 @@ class Routes:
         self._frames_arriving = asyncio.Semaphore(limits.MOST_FRAMES_ARRIVING)
         self._gets: dict[str, Route] = {"words": self._words, "views": self._views, "picture": self._picture}
         self._posts: dict[str, Route] = {"command": self._command, "frame": self._frame, "photo": self._photo}
+        self._downloads = Downloads(desk)
+        self._gets |= {PICTURE: self._result, SPREADSHEET: self._spreadsheet, BACKUP: self._backup}
+        self._posts["restore"] = self._restore
+        self._restoring = asyncio.Lock()
 
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
         secret, slash, name = request.path.removeprefix("/").partition("/")
@@ -122,7 +136,7 @@ class Routes:
             if file.type.startswith("font"):
                 response.headers["Cache-Control"] = "private, max-age=86400"
             return response
-        if role == "watcher" and (not reads or name == "picture"):
+        if role == "watcher" and (not reads or (name in self._gets and name not in FOR_WATCHERS)):
             raise TurnedAway(403, "watcher")
         if _from_another_site(request):
             raise TurnedAway(403, "other-site")
@@ -207,3 +221,24 @@ class Routes:
 
     async def _picture(self, request: web.BaseRequest, role: Role) -> web.Response:
         return _reply(await self.pictures.preview(), "image/jpeg")
+
+    async def _result(self, request: web.BaseRequest, role: Role) -> web.Response:
+        language = language_of(request.query, self._desk.status.settings.language)
+        return _file(
+            await self._downloads.picture(request.query.get("game", ""), language), "image/png", PICTURE, "inline"
+        )
+
+    async def _spreadsheet(self, request: web.BaseRequest, role: Role) -> web.Response:
+        return _file(await self._downloads.spreadsheet(), "text/csv", SPREADSHEET)
+
+    async def _backup(self, request: web.BaseRequest, role: Role) -> web.Response:
+        return _file(await self._downloads.backup(), "application/zip", BACKUP)
+
+    async def _restore(self, request: web.BaseRequest, role: Role) -> web.Response:
+        if self._restoring.locked():
+            raise TurnedAway(429, "too-fast")
+        async with self._restoring:
+            content = await _body(request, "application/octet-stream", limits.PHOTO_BYTES, limits.PHOTO_SECONDS)
+            gained = await self._downloads.restore(content)
+        w = Words(language_of(request.query, self._desk.status.settings.language))
+        return _reply(json.dumps({"restored": gained, "message": restored_sentence(w, gained)}).encode())

@@ -43,6 +43,8 @@ REFUSALS = {
     "not-a-picture": N_("That file is no picture that can be read. Take the photo again."),
     "too-many-pixels": N_("That photo is too large: the limit is {limit} megapixels."),
     "nothing-to-score": N_("The boards in this photo are empty. Take it when a round has been played."),
+    "not-a-backup": N_("That file is not a whole backup, or it is from a newer release."),
+    "no-storage": N_("The stored games cannot be read or saved just now."),
     "no-board": N_("No board was found. Photograph the table from above, with each board whole."),
 }
 

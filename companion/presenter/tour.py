@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
 from itertools import islice
 
 from companion.history import Dealt, History, Keeping, Moved, Tiled, Undone
-from companion.journal.shelf import PastGame, Summary, standings
 from companion.loop.commands import AnswerQuestion, Command, Rename
 from companion.loop.gaps import Gap
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
 from companion.loop.vision_step import VisionStep
 from companion.presenter.presenter import Presenter
+from companion.presenter.tour_afterwards import afterwards
 from companion.rules import Code
 from companion.settings import Settings
 from companion.simulation import Cue, Simulation, Story
@@ -197,14 +196,6 @@ def _company(status: Status, final: History, flagged: Status | None) -> Iterator
     yield "gap", _look(replace(status, following=False, gap_log=(Gap(status.time, "lost"),)))
 
 
-def _shelf(status: Status, final: History) -> Status:
-    """This game and a rematch with the names passed round, as stored games."""
-    summary = Summary.of(final)
-    games = (summary, replace(summary, players=summary.players[::-1]), summary)
-    past = tuple(PastGame(number, datetime.now() - timedelta(days=number), game) for number, game in enumerate(games))
-    return replace(status, past=past, standings=standings(past))
-
-
 def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     simulation = Simulation(Story(game, players, SEED, cues=(Cue(Code.MIXED_COLOURS, after=14, seconds=8),)))
     settings, names = Settings(language=language), NAMES[language][:players]
@@ -229,8 +220,7 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     yield "end-by-hand", _look(status, "menu", "end-game")
     if "game-end" in best:
         yield "game-end", best["game-end"][1]
-    yield "standings", _look(_shelf(status, final), "menu", "past")
-    yield "past-games", _look(_shelf(status, final), "menu", "past", "switch")
+    yield from afterwards(status, final, _look)
     yield "settings", _look(status, "menu", "settings")
     yield "more-settings", _look(status, "menu", "settings", "more")
     yield from _with_phones(status, status.history)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, translations
 from companion.presenter.terms import TERMS, Terms
-from companion.rules import CENTRE, FLOOR
+from companion.rules import CENTRE, FLOOR, MARKER, UNSAID
 
 LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
+HEH, HAMZA = "\u0647", "\u0654"
+MOST_WITH_NOUNS = 2  # colours in one list
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class Words:
             term: self._look_up(getattr(self.terms, term)) for term in ("piece", "pieces", "wall", "floor", "cube")
         }
         values = {key: self.number(value) if isinstance(value, int) else value for key, value in fields.items()}
+        for term, word in terms.items():  # Persian joins a noun to its adjective with a hamza, but only after heh
+            if not word.endswith(HEH):
+                template = template.replace(f"{{{term}}}{HAMZA}", word)
         return template.format_map(terms | values)
 
     @property
@@ -86,9 +91,15 @@ class Words:
         return self("the centre") if source in (None, CENTRE) else self("factory {number}", number=(source or 0) + 1)
 
     def tiles(self, tiles: Iterable[str]) -> str:
-        """As in "2 red and 1 blue"."""
-        counted = Counter(tiles).items()
-        parts = [self("{count} {colour}", count=count, colour=self.colour(colour)) for colour, count in counted]
+        """As in "2 red and 1 blue". Persian says what is counted, unless the list is long."""
+        counted, parts = Counter(tiles), []
+        for tile, count in counted.items():
+            if tile in (MARKER, UNSAID):
+                parts.append(self("{count} {thing}", count=count, thing=self.colour(tile)))
+            elif len(counted) > MOST_WITH_NOUNS:
+                parts.append(self("{number} {colour}", number=count, colour=self.colour(tile)))
+            else:
+                parts.append(self("{count} {colour}", count=count, colour=self.colour(tile)))
         return self.all_of(parts) or self("nothing")
 
     def listed(self, items: Iterable[str]) -> str:

@@ -332,6 +332,12 @@ class Tracker:
         self._news.insert(0, self._policy.start_afresh)  # first, so that older news finds no game to apply to
         return self.drain()
 
+    def resume(self, events: Sequence[Event]) -> None:
+        """Leave the present game for a stored one, whose clock goes on from where it stopped."""
+        self._ledger = Ledger().after(events)
+        self._now, self._offset = max(event.time for event in events), None
+        self._news[:0] = [self._policy.start_afresh, self._policy.look_away]
+
     def enter_deal(self, factories: Sequence[Sequence[str]]) -> list[Event]:
         history = self._ledger.game
         _refuse(history.game.deal_refusal(history.state, factories, bag=False))

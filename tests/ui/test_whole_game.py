@@ -69,8 +69,8 @@ def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, han
     final = evening.simulation.truth()["final_scores"]
     assert list(appliance.status.history.result.scores) == final
     assert {str(score) for score in final} <= set(appliance.texts())
-    assert "Zoe" in [row.label for row in work("menu", "past").body.rows]
-    assert work("back", "shut-down", "yes").kind == "goodbye"
+    assert "Zoe" in [row.label for row in work("menu", "past", "standings").body.rows]
+    assert work("back", "back", "shut-down", "yes").kind == "goodbye"
 
 
 def test_a_mistake_is_left_standing_with_the_buttons_but_never_by_one_press(appliance):

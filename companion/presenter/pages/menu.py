@@ -1,29 +1,24 @@
-"""The menu, the settings and past games."""
+"""The menu."""
 
-import re
-from dataclasses import dataclass, field
 from functools import partial
 
-from companion.journal.shelf import PastGame
 from companion.loop.commands import ChangeSettings, Command, EndGame, Pause, ShutDown
 from companion.loop.status import Camera
-from companion.presenter.context import Context, Page, Pager
+from companion.presenter.context import Context, Page
 from companion.presenter.pages.aiming import aiming
+from companion.presenter.pages.how_to_play import how_to_play
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.pages.pad import final_scores, finish
+from companion.presenter.pages.past import PastGames
 from companion.presenter.pages.phones import invite, phone_camera, stop_filming
 from companion.presenter.pages.rulings import Adjustment, resignation
 from companion.presenter.pages.settings import SettingsPage
 from companion.presenter.pages.strips import round_colours
 from companion.presenter.pages.ways import start_afresh
-from companion.presenter.terms import TERMS, Terms
-from companion.presenter.words import Words
 from companion.tracker.tracker import can_adjust, may_resign
-from ui.model import Button, Prompt, Row, Rows, View
-
-UNNAMED = re.compile(r"P([1-4])")  # how a player with no name is stored
+from ui.model import Button, Prompt, View
 
 
 def _sure(kind: str, question: str, text: str, verb: str, command: Command, c: Context) -> View:
@@ -56,6 +51,7 @@ def menu(c: Context) -> View:
         end,
         item("camera", w("Camera"), lambda c: aiming(c, c.back_button()), status.camera is not Camera.NONE),
         item("past", w("Past games"), PastGames()),
+        item("how-to-play", w("How to play"), how_to_play),
         item("settings", w("Settings"), SettingsPage()),
         c.button("phones", w("Phones"), partial(invite, c)),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
@@ -85,48 +81,3 @@ def scores_menu(c: Context) -> View | None:
     if history.by_moves and history.setup.round_colours:
         choices.append(c.button("round-colours", w("Round colours"), partial(c.open, round_colours)))
     return c.view("scores-menu", w("Scores"), Prompt(choices=tuple(choices)), c.back_button())
-
-
-def _stored_name(w: Words, name: str) -> str:
-    unnamed = UNNAMED.fullmatch(name)
-    return w("Player {number}", number=int(unnamed[1])) if unnamed else w.plain(name)
-
-
-def _game_row(w: Words, past: PastGame) -> Row:
-    summary = past.summary
-    order = sorted(range(len(summary.players)), key=lambda p: (p not in summary.winners, -summary.scores[p]))
-    scores = [w("{name} {score}", name=_stored_name(w, summary.players[p]), score=summary.scores[p]) for p in order]
-    title = w(TERMS.get(summary.game, Terms(summary.game)).title)
-    detail = [title, w.digits(past.started.astimezone().strftime("%Y/%m/%d"))]
-    return Row(w.listed(scores), w.listed(detail + [w("unfinished")] * (not summary.finished)))
-
-
-@dataclass
-class PastGames:
-    games: bool = False  # else the players
-    pager: Pager = field(default_factory=Pager)
-
-    def _switch(self) -> None:
-        self.games, self.pager.page = not self.games, 0
-
-    def __call__(self, c: Context) -> View:
-        w, status = c.w, c.status
-        count = len(status.past if self.games else status.standings)
-        if self.games:
-            rows = [_game_row(w, status.past[at]) for at in self.pager.shown(c, count)]
-        else:
-            rows = []
-            for standing in (status.standings[at] for at in self.pager.shown(c, count)):
-                wins = w.plural("{count} win", "{count} wins", standing.wins)
-                games = w.plural("{count} game", "{count} games", standing.games)
-                detail = w("{wins} in {games}, best score {best}", wins=wins, games=games, best=standing.best)
-                rows.append(Row(_stored_name(w, standing.name), detail, w.number(standing.wins)))
-        return c.view(
-            "past-games" if self.games else "standings",
-            w("Past games"),
-            Rows(tuple(rows), "" if rows else w("No game has been finished yet.")),
-            c.back_button(),
-            *self.pager.buttons(c, count),
-            c.button("switch", w("Players") if self.games else w("Games"), self._switch),
-            subtitle=self.pager.position(w, count),
-        )

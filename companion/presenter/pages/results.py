@@ -3,12 +3,14 @@
 from functools import partial
 
 from companion.history import History
+from companion.journal.shelf import Summary
 from companion.presenter.context import Context
+from companion.presenter.pages.sharing import Share
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.reasons import HEADINGS, resigned_sentence
 from companion.presenter.words import Words
 from companion.rules import total
-from ui.model import Button, Card, Chart, Results, View
+from ui.model import Button, Card, Chart, Line, Prompt, Results, View
 
 MOST_LABELS = 11  # under the chart
 
@@ -24,25 +26,50 @@ def chart(w: Words, history: History, final: tuple[int, ...]) -> Chart:
     return Chart(("", *numbers, w("End")), tuple(zip(*columns, strict=True)), levels)
 
 
-def results(c: Context, *actions: Button) -> View:
-    w, history = c.w, c.history
+def winners_sentence(w: Words, winners: tuple[int, ...]) -> str:
+    names = [w.name(player) for player in winners]
+    return w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
+
+
+def outcome_note(w: Words, history: History) -> str:
+    """How the game came to its result, if not in the usual way."""
+    result = history.result
+    assert result
+    if history.state.resigned:
+        return resigned_sentence(w, history.state)
+    if result.scores.count(max(result.scores)) > len(result.winners):
+        return w("Won on the tie-break")
+    jotted = history.game.scores_in_turns and not history.by_moves  # such a game has no other way to end
+    return w("Ended by hand") if history.ended_by_hand and not jotted else ""
+
+
+def _cards(w: Words, scores: tuple[int, ...]) -> tuple[Card, ...]:
+    return tuple(Card(player, w.name(player), w.number(score)) for player, score in enumerate(scores))
+
+
+def results_body(w: Words, history: History) -> Results:
     result, state = history.result, history.state
     assert result
-    names = [w.name(player) for player in result.winners]
-    headline = w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
     lines = [(w("In play"), *map(w.number, state.scores))] if any(result.bonuses) else []
     for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(HEADINGS).index):
         points = (total(reason for reason in own if reason.why is why) for own in result.bonuses)
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
     lines.append((w("Total"), *map(w.number, result.scores)))
-    cards = tuple(Card(player, w.name(player), w.number(score)) for player, score in enumerate(result.scores))
-    jotted = history.game.scores_in_turns and not history.by_moves  # such a game has no other way to end
-    subtitle = w("Ended by hand") if history.ended_by_hand and not jotted else ""
-    if result.scores.count(max(result.scores)) > len(result.winners):
-        subtitle = w("Won on the tie-break")
-    if state.resigned:
-        subtitle = resigned_sentence(w, state)
+    headline = winners_sentence(w, result.winners)
+    return Results(headline, _cards(w, result.scores), tuple(lines), chart(w, history, result.scores))
+
+
+def summary_body(w: Words, summary: Summary) -> Prompt:
+    """All that is left of a game whose moves were lost."""
+    lines = tuple(Line(card.name, card.score) for card in _cards(w, summary.scores))
+    return Prompt(winners_sentence(w, summary.winners) if summary.finished else "", lines=lines, tone="primary")
+
+
+def results(c: Context, *actions: Button) -> View:
+    w, shelf = c.w, c.status.shelf
+    past = shelf.find(shelf.present)
+    share = c.button("share", w("Share"), partial(c.open, Share(past.id))) if past else None
     again = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
     c.first = "new-game"
-    body = Results(headline, cards, tuple(lines), chart(w, history, result.scores))
-    return c.view("game-end", w("Game over"), body, *actions, again, subtitle=subtitle)
+    body = results_body(w, c.history)
+    return c.view("game-end", w("Game over"), body, *actions, share, again, subtitle=outcome_note(w, c.history))

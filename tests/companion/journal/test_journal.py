@@ -7,7 +7,7 @@ import pytest
 from companion.errors import StorageError
 from companion.journal.database import FILE_NAME
 from companion.journal.journal import Journal
-from companion.journal.shelf import Standing, stored_games, stored_history
+from companion.journal.shelf import stored_games, stored_history
 from companion.loop import referee as referee_module
 from companion.loop.commands import EndGame, NewGame, Undo
 from companion.loop.referee import Referee
@@ -81,10 +81,10 @@ def test_a_game_that_was_finished_or_left_is_kept_but_not_resumed(tmp_path, rng,
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         new_game(referee, rng, steps=5)
-        assert len(tell(referee, command).past) == 1
+        assert len(tell(referee, command).shelf.games) == 1
     with Journal(tmp_path) as journal:
         status = Referee(journal).status
-    assert (status.history, status.names, len(status.past)) == (None, ("Ann", "Bo"), 1)
+    assert (status.history, status.names, len(status.shelf.games)) == (None, ("Ann", "Bo"), 1)
 
 
 def test_a_false_start_is_no_game(tmp_path, rng):
@@ -94,17 +94,6 @@ def test_a_false_start_is_no_game(tmp_path, rng):
         new_game(referee, rng, "classic", steps=3)
     assert [(past.id, past.summary.game) for past in stored_games(tmp_path)] == [(1, "classic")]
     assert len(stored_history(tmp_path, 1).entries) == 3
-
-
-def test_each_players_wins_and_best_score(tmp_path, rng):
-    with Journal(tmp_path) as journal:
-        referee = Referee(journal)
-        first = new_game(referee, rng, names=("ann", "Bo")).history.result
-        second = new_game(referee, rng, names=("Cy", "Ann")).history.result
-        standings = new_game(referee, rng, steps=4).standings
-    wins = (0 in first.winners) + (1 in second.winners)
-    assert Standing("Ann", 2, wins, max(first.scores[0], second.scores[1])) in standings
-    assert len(standings) == 3
 
 
 def test_a_second_writer_is_refused_while_readers_are_not(tmp_path, stored):
@@ -151,7 +140,7 @@ def test_what_can_be_read_of_a_damaged_file_is_rescued(tmp_path, stored):
     with Journal(tmp_path) as journal:
         status = Referee(journal).status
     assert record_of(status.history)["rounds"][0]["moves"] == stored["rounds"][0]["moves"][:6]
-    assert status.past[0].summary.finished
+    assert status.shelf.games[0].summary.finished
 
 
 def test_a_newer_file_is_refused_and_left_alone(tmp_path, stored):

@@ -100,7 +100,7 @@ def test_games_follow_one_another_and_leave_nothing_behind(tmp_path):
             histories.append(weakref.ref(referee.status.history))
     gc.collect()
     assert [history() is None for history in histories] == [True, True, False]
-    assert [past.summary.finished for past in referee.status.past] == [True] * 3
+    assert [past.summary.finished for past in referee.status.shelf.games] == [True] * 3
 
 
 def test_a_changed_setting_is_saved(tmp_path):

@@ -25,7 +25,8 @@ LINE, FLOOR_CELL = ("lines", 2, 0), ("floor", 0, 0)
 
 
 def fields(message):
-    return {name.replace("pieces", "piece") for _, name, _, _ in Formatter().parse(message) if name}
+    """Persian may name the pieces where English does not."""
+    return {name for _, name, _, _ in Formatter().parse(message) if name} - {"piece", "pieces"}
 
 
 def test_persian_has_every_message_and_no_others_with_the_same_fields():
@@ -76,6 +77,19 @@ def test_a_flag_names_the_player_the_cells_and_the_fix():
     assert sentence(flag, ["Ann", "bo {line}"], game="classic") == (
         "bo {line}: line 3 holds blue, so red cannot go there. Move the 1 red from line 3 to line 4 or the floor."
     )
+
+
+def test_persian_says_what_is_counted():
+    glass, tiles = Words("fa", "nine-row"), Words("fa", "classic")
+    assert glass.tiles(["white"] * 2) == "۲ مهرهٔ سفید"
+    assert tiles.tiles(["white", "white", "marker"]) == "۲ کاشی سفید و ۱ نشان نفر اول"
+    assert tiles.tiles(["red", "red", "blue", "black"]) == "۲ تا قرمز، ۱ تا آبی و ۱ تا سیاه"
+    assert Words("en").tiles(["red", "red", "blue", "marker"]) == "2 red, 1 blue and 1 marker"
+
+
+def test_persian_keeps_to_everyday_words_and_counts_no_bare_colour():
+    bookish = re.compile("بسامد|پیوند|پرونده|پرسش|سپس|می‌یابد|نمی‌توان |{count} {colour}")
+    assert [forms[0] for forms in translations("fa").values() if bookish.search(forms[0])] == []
 
 
 def test_numbers_and_names_keep_their_order_in_either_direction():

@@ -10,8 +10,8 @@ const WORDY = 16; // letters, past which a choice takes a whole row
 
 export function button(key, side = 30) {
   return html(
-    "button",
-    {
+    key.link ? "a" : "button",
+    key.link ? { class: `key ${key.tone}`, href: key.link, target: "_blank", rel: "noreferrer", "data-link": key.id } : {
       type: "button",
       class: `key ${key.tone}`,
       "data-tap": key.id,

@@ -154,6 +154,14 @@ function send(command, serial = view.serial) {
 const DEVICE = {
   "take-photo": () => document.getElementById("take-photo").click(),
   "choose-photos": () => document.getElementById("choose-photos").click(),
+  restore() {
+    const input = html("input", { type: "file", accept: ".zip,application/zip" });
+    input.addEventListener("change", () => {
+      post(address("restore"), input.files[0], "application/octet-stream", 120).then((response) => response.json())
+        .then(({ message }) => trouble(message)).catch(failed);
+    });
+    input.click();
+  },
   secure() {
     const carried = new URLSearchParams({ ...kept, language: page.language, open: "camera" });
     location.assign(`https://${location.hostname}:${location.port || 80}${location.pathname}#${carried}`);

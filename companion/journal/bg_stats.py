@@ -1,0 +1,41 @@
+"""The link that logs a finished game in the BG Stats app. Nothing is sent anywhere until somebody opens it."""
+
+import json
+from datetime import UTC
+from urllib.parse import quote
+
+from companion.journal.shelf import PastGame
+
+ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
+# Each game's title, and its id at BoardGameGeek. Nine-row is in no published box, so has none.
+TITLES = {
+    "nine-row": ("Azul: Nine-row", None),
+    "classic": ("Azul", 230802),
+    "classic-grey": ("Azul", 230802),
+    "sintra": ("Azul: Stained Glass of Sintra", 256226),
+}
+
+
+def play_link(past: PastGame) -> str:
+    """The app for Android is reported to refuse a play that leaves out a field that is false."""
+    summary, started = past.summary, past.started.astimezone(UTC)
+    title, number = TITLES.get(summary.game, (summary.game, None))
+    game = {"name": title, "sourceGameId": str(number or summary.game), "highestWins": True, "noPoints": False}
+    play = {
+        "sourceName": "Azul Companion",
+        "sourcePlayId": f"{started:%Y%m%d%H%M%S}-{past.id}",
+        "playDate": f"{started:%Y-%m-%d %H:%M:%S}",
+        **({"board": "Grey wall"} if summary.game == "classic-grey" else {}),
+        "game": game | ({"bggId": number} if number else {}),
+        "players": [
+            {
+                "name": name,
+                "sourcePlayerId": name,
+                "score": summary.scores[player],
+                "winner": player in summary.winners,
+                "startPlayer": player == 0,
+            }
+            for player, name in enumerate(summary.players)
+        ],
+    }
+    return ADDRESS + quote(json.dumps(play, separators=(",", ":"), ensure_ascii=False), safe=":,", errors="replace")

@@ -1,0 +1,76 @@
+"""What people can tell the referee about stored games."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from companion.errors import StorageError
+from companion.history import Event
+from companion.journal.held import HeldGame
+from companion.tracker import Refused, Tracker
+
+if TYPE_CHECKING:
+    from companion.journal.journal import Journal
+
+
+class ShelfCommand(ABC):
+    def carry_out(self, journal: "Journal", tracker: Tracker) -> list[Event]:
+        """Returns what it did to the present game. Raises Refused."""
+        try:
+            return self._change(journal, tracker) or []
+        except StorageError as error:
+            raise Refused(str(error)) from error
+
+    @abstractmethod
+    def _change(self, journal: "Journal", tracker: Tracker) -> list[Event] | None: ...
+
+
+@dataclass(frozen=True)
+class ResumeGame(ShelfCommand):
+    """Leave the present game, and go on with an unfinished one."""
+
+    id: int
+
+    def _change(self, journal: "Journal", tracker: Tracker) -> None:
+        tracker.resume(journal.resume(self.id))
+
+
+@dataclass(frozen=True)
+class DeleteGame(ShelfCommand):
+    id: int
+    deleted: bool = True  # False brings it back
+
+    def _change(self, journal: "Journal", tracker: Tracker) -> None:
+        journal.delete(self.id, self.deleted)
+
+
+@dataclass(frozen=True)
+class MendName(ShelfCommand):
+    """Give one name to these players, each a game's id and a player's number in it."""
+
+    players: tuple[tuple[int, int], ...]
+    name: str
+
+    def _change(self, journal: "Journal", tracker: Tracker) -> list[Event] | None:
+        present, history = journal.shelf.present, tracker.history
+        journal.rename([(game, player) for game, player in self.players if game != present], self.name)
+        here = {player for game, player in self.players if game == present}
+        if history is None or not here:
+            return None
+        return tracker.rename([self.name if at in here else name for at, name in enumerate(history.given_names)])
+
+
+@dataclass(frozen=True)
+class RestoreGames(ShelfCommand):
+    """`reply` is given how many games came back, or None if they could not be stored."""
+
+    games: Sequence[HeldGame]
+    reply: Callable[[int | None], object]
+
+    def _change(self, journal: "Journal", tracker: Tracker) -> None:
+        gained = None
+        try:
+            gained = journal.restore(self.games)
+        finally:
+            self.reply(gained)

@@ -1,0 +1,106 @@
+"""A stored game, move by move. It opens on the final boards."""
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from companion.history import Counted, Dealt, History
+from companion.presenter import boards
+from companion.presenter.context import Context
+from companion.presenter.pages.moves import step_sentence
+from companion.presenter.pages.play import round_colour
+from companion.presenter.pages.results import winners_sentence
+from companion.presenter.words import Words
+from companion.rules import MARKER, Cell, Phase, State
+from ui.model import Card, Mark, Scores, View
+
+MOST_PIECES = 5  # drawn beside a move
+
+
+class Snapshot(NamedTuple):
+    """The boards at one moment."""
+
+    state: State
+    before: State
+    round: int
+    step: int | None = None  # None: the round has just been scored
+
+
+def snapshots(history: History) -> list[Snapshot]:
+    """One after each step, and one more after each round's scoring."""
+    found = []
+    for index, (step, before, after, ended, _) in enumerate(history.entries):
+        if ended is None or isinstance(step, Dealt):
+            closing = after.phase is Phase.OVER and found
+            found.append(Snapshot(after, before, found[-1].round if closing else after.round, index))
+        else:
+            found += [Snapshot(ended, before, ended.round, index), Snapshot(after, ended, ended.round)]
+    return found or [Snapshot(history.opening, history.opening, history.opening.round, None)]
+
+
+def still_cards(
+    w: Words, history: History, state: State, before: State | None = None, scores: tuple[int, ...] = ()
+) -> tuple[Card, ...]:
+    """With what has changed since `before` marked."""
+    game, cards = history.game, []
+    for player, score in enumerate(scores or state.scores):
+        fresh = game.cells(state, player).keys() - game.cells(before or state, player).keys()
+        marks: dict[Cell, Mark] = {cell: "new" for cell in fresh if game.zones[cell[0]].pieces}
+        gained = score - (before or state).scores[player]
+        drawing = boards.board(w, game, state, player, marks=marks)
+        to_move = before is None and state.phase is Phase.DRAFT and history.by_moves and state.turn == player
+        outlook = w.number(gained, signed=True) if gained else ""
+        cards.append(Card(player, w.name(player), w.number(score), outlook, drawing, to_move))
+    return tuple(cards)
+
+
+@dataclass
+class Review:
+    w: Words
+    history: History
+    at: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self._snapshots = snapshots(self.history)
+        self._last = len(self._snapshots) - (not self.history.over)  # a finished game ends with its bonuses
+        self.at = self._last
+
+    def _go(self, to: int) -> None:
+        self.at = to
+
+    def _scores(self, w: Words) -> tuple[str, Scores]:
+        history = self.history
+        if self.at == len(self._snapshots) and (result := history.result):
+            cards = still_cards(w, history, history.state, history.state, result.scores)
+            return w("Final scores"), Scores(cards, winners_sentence(w, result.winners))
+        state, before, round_, step = self._snapshots[self.at]
+        title, cards = w("Round {number}", number=round_ + 1), still_cards(w, history, state, before)
+        if step is None:
+            return title, Scores(cards, w("End of round {number}", number=round_ + 1) if history.entries else "")
+        turn = next((turn for turn in history.turns if turn.index == step), None)
+        taken = [turn.move.colour] * min(turn.count, MOST_PIECES) + [MARKER] * turn.marker if turn and turn.move else []
+        text = step_sentence(w, history, step)
+        if isinstance(counted := history.entries[step].step, Counted):  # its reasons are too many for one line
+            text = w("{name}'s board, before it is scored", name=w.name(counted.player))
+        return title, Scores(cards, text, boards.pieces(taken) if taken else None)
+
+    def __call__(self, c: Context) -> View:
+        w, at, shots = Words(c.w.language, self.w.game, self.w.names, True), self.at, self._snapshots
+        title, body = self._scores(w)
+        starts = [place for place, shot in enumerate(shots) if not place or shot.round != shots[place - 1].round]
+        later = next((place for place in starts if place > at), self._last if at < self._last else 0)
+        jump = w("Next round") if later in starts[1:] else w("To the end") if later else w("From the start")
+        c.first = "round"
+        return c.view(
+            "review",
+            title,
+            body,
+            c.back_button(),
+            c.button("round", jump, partial(self._go, later), enabled=self._last),
+            c.button("previous", w("Previous"), partial(self._go, at - 1), enabled=at),
+            c.button("next", w("Next"), partial(self._go, at + 1), tone="primary", enabled=at < self._last),
+            subtitle=w("{number} of {count}", number=at + 1, count=self._last + 1),
+            mark=round_colour(self.history, shots[at].state)
+            if at < len(shots) and shots[at].step is not None
+            else None,
+        )

@@ -1,0 +1,33 @@
+"""The words for a stored game, as far as its summary tells them."""
+
+from companion.journal.shelf import PastGame, Summary
+from companion.journal.standings import UNNAMED
+from companion.presenter.dates import day
+from companion.presenter.terms import TERMS, Terms
+from companion.presenter.words import Words
+
+
+def stored_name(w: Words, name: str) -> str:
+    unnamed = UNNAMED.fullmatch(name)
+    return w("Player {number}", number=int(unnamed[1])) if unnamed else w.plain(name)
+
+
+def words_for(language: str, summary: Summary, on_screen: bool = True) -> Words:
+    names = tuple("" if UNNAMED.fullmatch(name) else name for name in summary.players)
+    return Words(language, summary.game, names, on_screen)
+
+
+def game_title(w: Words, game: str) -> str:
+    return w(TERMS.get(game, Terms(game)).title)
+
+
+def date_words(w: Words, past: PastGame) -> str:
+    return w("date unknown") if past.date_unsure else day(w, past.started.date())
+
+
+def scores_line(w: Words, summary: Summary) -> str:
+    """The winners first."""
+    order = sorted(range(len(summary.players)), key=lambda p: (p not in summary.winners, -summary.scores[p]))
+    return w.listed(
+        w("{name} {score}", name=stored_name(w, summary.players[p]), score=summary.scores[p]) for p in order
+    )

@@ -1,0 +1,177 @@
+"""Past games and the rules in brief, by touch and by buttons."""
+
+from datetime import date
+from random import Random
+
+import pytest
+
+from companion.history import Keeping, Totalled
+from companion.journal.journal import Journal
+from companion.loop.commands import EndGame, KeepScore, NewGame
+from companion.loop.referee import Referee
+from companion.presenter import lessons
+from companion.presenter.dates import day
+from companion.presenter.focus import Focus
+from companion.presenter.result_picture import result_picture
+from companion.presenter.words import Words
+from companion.rules import GAMES, Move, Position, total
+from tests.companion.loop.by_hand import new_game, tell
+from tests.companion.presenter.seat import Seat
+from ui.commands import Type
+
+
+class AtTheButtons(Seat):
+    """Reaches everything with "next" and "confirm"."""
+
+    def tap(self, *ids):
+        for id in ids:
+            for _ in range(60):
+                view = self.view
+                if view.focus in (id, Focus(view).group_of(id) or id):
+                    self.press("confirm")
+                    if view.focus == id:
+                        break
+                else:
+                    self.press("next")
+            else:
+                pytest.fail(f"the buttons never reach {id}")
+        return self.view
+
+
+@pytest.fixture
+def referee(tmp_path):
+    with Journal(tmp_path) as journal:
+        yield Referee(journal)
+
+
+@pytest.fixture(params=[Seat, AtTheButtons])
+def seat(request, referee):
+    """Games 1 and 2 are finished, 3 was left, and 4 is under way."""
+    rng = Random(2)
+    for names in (("Ann", "Bo"), ("Anm", "Bo")):
+        new_game(referee, rng, names=names, steps=14)
+        tell(referee, EndGame())
+    new_game(referee, rng, "nine-row", ("Cy", "Di"), steps=5)
+    new_game(referee, rng, names=("Ed", "Flo"), steps=3)
+    return request.param(referee)
+
+
+def retype(seat, name):
+    seat.tap("type")
+    while seat.view.body.entry:
+        seat.tap("delete")
+    seat.presenter.handle(Type(name))
+    return seat.tap("done")
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_past_game_opens_as_it_ended_and_goes_move_by_move(referee, game):
+    history = new_game(referee, Random(4), game).history
+    seat = Seat(referee)
+    ended = seat.view.body
+    assert seat.tap("share").kind == "share"
+    tell(referee, NewGame("classic", 3))
+    assert seat.tap("back", "menu", "past", "game-1").body == ended
+    assert [card.score for card in seat.tap("review").body.cards] == [card.score for card in ended.cards]
+    seen = [seat.tap("round").body]
+    while "next" in seat.ids:
+        seen.append(seat.tap("next").body)
+    assert seen[0].last_move == "Round 1 is dealt"
+    assert sum(bool(body.last_pieces) for body in seen) == sum(turn.count > 0 for turn in history.turns)
+    ends = [body for body in seen if body.last_move.startswith("End of round")]
+    assert [tuple(int(card.score.replace("−", "-")) for card in body.cards) for body in ends] == [
+        round_.scores for round_ in history.rounds
+    ]
+
+
+def test_a_game_of_which_only_the_totals_were_kept_opens_too(referee):
+    tell(referee, NewGame("classic", 2, keeping=Keeping.PAD), KeepScore(Totalled(0, (40, 52), (1,))), NewGame())
+    seat, shelf = Seat(referee), referee.status.shelf
+    assert seat.tap("menu", "past", "game-1").body.headline == "Player 2 wins"
+    assert [card.score for card in seat.tap("review", "round").body.cards] == ["40", "52"]
+    assert result_picture(shelf.games[0], shelf.read(1), "en") == result_picture(shelf.games[0], None, "en")
+
+
+def test_resuming_shows_the_table_to_set_and_waits(seat):
+    assert seat.tap("menu", "past", "game-3", "resume").kind == "resume-game"
+    assert (seat.tap("yes").kind, seat.referee.status.paused) == ("set-out", True)
+    drawn = sorted(cell.piece for cell in seat.tap("factories").body.drawing.cells if cell.piece)
+    assert drawn == sorted(tile for tiles in seat.history.state.factories for tile in tiles)
+    assert (seat.tap("go-on").kind, seat.history.names) == ("enter-take", ("Cy", "Di"))
+    assert [row.id for row in seat.tap("menu", "past").body.rows] == ["game-4", "game-2", "game-1"]
+
+
+def test_a_game_is_deleted_and_brought_back_at_once_or_later(seat):
+    assert seat.tap("menu", "past", "game-2", "delete").kind == "game-deleted"
+    assert seat.tap("undelete").kind == "past-game"
+    assert [row.id for row in seat.tap("delete", "back").body.rows] == ["game-3", "game-1"]
+    assert {row.label for row in seat.tap("standings").body.rows} == {"Ann", "Bo"}
+    assert len(seat.tap("back", "manage", "deleted", "undelete-2", "back", "back").body.rows) == 3
+
+
+def open_player(seat, name):
+    return seat.tap(next(row.id for row in seat.view.body.rows if row.label == name))
+
+
+def test_a_misspelt_name_is_merged_after_asking(seat):
+    seat.tap("menu", "past", "standings")
+    assert [row.label for row in open_player(seat, "Anm").body.rows] == ["Against Bo"]
+    seat.tap("mend")
+    assert retype(seat, "Bo").kind == "name-clash"
+    seat.tap("back", "mend")
+    assert retype(seat, "Ann").body.headline == "Are Anm and Ann one player?"
+    rows = seat.tap("yes").body.rows
+    assert {row.label for row in rows} == {"Ann", "Bo"} and all("in 2 games" in row.detail for row in rows)
+
+
+def test_a_name_is_changed_in_one_game_only(seat):
+    seat.tap("menu", "past", "game-1", "names", "name-1")
+    assert [row.label for row in retype(seat, "Bea").body.rows] == ["Ann", "Bea"]
+    assert [past.summary.players[1] for past in seat.referee.status.shelf.games] == ["Di", "Bo", "Bea"]
+
+
+def test_the_screen_shows_each_link_as_a_code(seat):
+    assert seat.tap("menu", "past", "game-1", "share", "bg-stats").body.url.startswith("https://app.bgstatsapp.com/")
+    assert seat.tap("back", "picture").kind == "phones-off"
+    seat.tap("on")
+    assert seat.referee.status.settings.phones
+
+
+@pytest.mark.parametrize("sitting", [Seat, AtTheButtons])
+@pytest.mark.parametrize("game", GAMES)
+def test_every_game_has_its_lessons_each_with_a_picture(sitting, game):
+    seat = sitting()
+    pages = [seat.tap("menu", "how-to-play", game).body]
+    while seat.tap("next").kind == "lesson":
+        pages.append(seat.view.body)
+    assert len({page.headline for page in pages}) == len(lessons.LESSONS[game])
+    assert all(any(cell.piece for cell in page.drawing.cells) for page in pages)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_board_in_the_lessons_is_legal(game):
+    for lesson in lessons.LESSONS[game]:
+        if isinstance(lesson.draw, lessons.Example):
+            assert GAMES[game].problems(GAMES[game].cells(lesson.draw.state(GAMES[game]), 0)) == (), lesson.headline
+
+
+@pytest.mark.parametrize(
+    ("game", "example"), [("classic", lessons.CLASSIC_SCORE), ("nine-row", lessons.NINE_ROW_SCORE)]
+)
+def test_the_rules_give_the_five_points_of_the_lesson(game, example):
+    cells = dict(example.cells)
+    _, row, _ = new = next(cell for cell, mark in example.marks.items() if mark == "right")
+    cells |= dict.fromkeys((("lines", row, column) for column in range(row + 1)), cells.pop(new))
+    (reason,) = GAMES[game].appraise(cells).round
+    assert (reason.points, reason.cells[0], set(reason.cells)) == (5, new, set(example.marks))
+
+
+def test_the_rules_give_the_seven_points_of_sintras_lesson():
+    game = GAMES["sintra"]
+    cells = {cell: tile for cell, tile in lessons.SINTRA_SCORE.cells.items() if cell[:2] != ("windows", 2)}
+    state = game.adopt(lessons.SINTRA_SCORE.state(game), Position((cells, {}), (("blue",) * 5,) * 5))
+    assert total(game.move_reasons(state, Move(0, 0, "blue", 2, "blue"))) == 7
+
+
+def test_persian_dates_are_in_the_solar_calendar():
+    assert (day(Words("fa"), date(2026, 3, 21)), day(Words(), date(2026, 3, 21))) == ("۱ فروردین ۱۴۰۵", "21 Mar 2026")
