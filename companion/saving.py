@@ -11,6 +11,7 @@ def save_whole(path: Path, content: str | bytes, mode: int | None = None) -> Non
     Raises OSError.
     """
     draft = path.with_name(f".{path.name}.{os.getpid()}")
+    how, encoding = ("wb", None) if isinstance(content, bytes) else ("w", "utf-8")
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
     mode = old.st_mode | 0o200 if old and mode is None else mode
@@ -20,7 +21,7 @@ def save_whole(path: Path, content: str | bytes, mode: int | None = None) -> Non
         if old and hasattr(os, "chown"):
             with suppress(PermissionError):  # only root may, and only root's save would shut the owner out
                 os.chown(draft, old.st_uid, old.st_gid)
-        with draft.open("wb") if isinstance(content, bytes) else draft.open("w", encoding="utf-8") as file:
+        with draft.open(how, encoding=encoding) as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())

@@ -31,7 +31,7 @@ def merge(
             merged[game.id or 0] = twin
         else:
             merged[game.id or 0], gained = game, gained + 1
-            game.old_id = twin and (twin.old_id or twin.id)
+            game.old_id = (twin.old_id or twin.id) if twin else None
     if not gained:
         return 0, []
     merged |= dict(enumerate(others, max(merged) + 1))

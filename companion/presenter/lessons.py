@@ -162,7 +162,9 @@ _KEPT = _row("lines", 2, *["red"] * 3) | _row("floor", 0, "red")
 _REDS = _row("wall", 2, "red", "red", "red", start=2) | _row("wall", 3, "red", "red", start=3)
 _BROKEN = _row("floor", 0, MARKER, "green", "green")
 _FIVE = _row("wall", 0, *["blue"] * 5)
-NINE_ROW_SCORE = Example(_REDS, {cell: "run" for cell in _REDS if cell != ("wall", 3, 3)} | {("wall", 2, 4): "right"})
+NINE_ROW_SCORE = Example(
+    _REDS, _marked({cell: "red" for cell in _REDS if cell != ("wall", 3, 3)}) | {("wall", 2, 4): "right"}
+)
 NINE_ROW = (
     Lesson(
         N_("The aim"),

@@ -108,7 +108,9 @@ class PastGamePage:
             )
         else:
             subtitle = w.listed((subtitle, w("its moves were lost")))
-        review = c.button("review", w("Boards"), lambda: history and c.open(Review(w, history)), enabled=history)
+        review = c.button(
+            "review", w("Boards"), lambda: c.open(Review(w, history)) if history else None, enabled=history
+        )
         share = c.button("share", w("Share"), lambda: c.open(Share(past.id)))
         resume = c.button("resume", w("Resume"), partial(self._ask_to_resume, c), tone="primary", enabled=history)
         return c.view(

@@ -28,7 +28,7 @@ class Snapshot(NamedTuple):
 
 def snapshots(history: History) -> list[Snapshot]:
     """One after each step, and one more after each round's scoring."""
-    found = []
+    found: list[Snapshot] = []
     for index, (step, before, after, ended, _) in enumerate(history.entries):
         if ended is None or isinstance(step, Dealt):
             closing = after.phase is Phase.OVER and found
