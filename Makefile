@@ -46,6 +46,7 @@ boot: $(VENV)/.product
 setup: $(VENV)/.product
 	@scripts/system-packages.sh libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 \
 		|| echo "Going on without them: everything works but the screen and its tests."
+	@command -v espeak-ng >/dev/null || echo "For speech, install espeak-ng."
 
 $(VENV)/.product: pyproject.toml
 	@scripts/make-venv.sh $(VENV)

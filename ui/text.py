@@ -45,7 +45,8 @@ def _width(line: str, pixels: int, bold: bool) -> int:
 
 @lru_cache(maxsize=256)
 def _label(line: str, pixels: int, face: typefaces.Face) -> Any:
-    label = Label(text=line, padding=(2, 0), **_style(pixels, face))
+    """With room to spare on the right: SDL may measure a line with kerning, and then draw it without."""
+    label = Label(text=line, padding=(2, 0, pixels, 0), **_style(pixels, face))
     label.refresh()
     return label
 

@@ -16,6 +16,7 @@ from companion.doctor.service import check_service, find_service
 from companion.settings import Settings, SettingsFile, settings_path
 from hardware.gpio import GpioPanel
 from hardware.gpio_chip import is_a_pi
+from hardware.speaker import Speaker
 from ui import display
 
 
@@ -25,7 +26,7 @@ from ui import display
 @data_dir_option
 @json_option
 def command(camera: str | None, panel: bool, data_dir: Path, as_json: bool) -> None:
-    """Check the settings, storage, camera, display, touch and GPIO, and say how to fix what is wrong.
+    """Check the settings, storage, camera, display, touch, sound and GPIO, and say how to fix what is wrong.
 
     Exits 1 if anything has a fault.
     """
@@ -64,6 +65,7 @@ def examine(data_dir: Path, camera: str | None, wiring: bool) -> Iterator[Findin
         yield devices.check_camera(lambda: open_feed(source, settings.camera_options))
     if service.on_console if service else display.driver() == "kmsdrm":
         yield devices.check_touch()
+    yield devices.check_sound(Speaker(settings.speaker))
     if not held:
         yield devices.check_display()
         yield from _examine_panel(settings, wiring)

@@ -1,4 +1,4 @@
-"""Checks of the camera, the display, the touchscreen and the panel."""
+"""Checks of the camera, the display, the touchscreen, the speaker and the panel."""
 
 import subprocess
 import sys
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from companion.doctor.findings import Finding, Health
 from hardware.errors import HardwareError
 from hardware.panel import Panel, PanelLight, Press, Sound
+from hardware.speaker import Silence, Speaker
 
 if TYPE_CHECKING:  # the doctor must run where OpenCV does not load
     from hardware.feed import Feed
@@ -113,6 +114,17 @@ def check_gpio(panel: Panel, on_a_pi: bool) -> Finding:
         return Finding("gpio", Health.NOTE, panel.notice, "The keyboard does what the buttons do.")
     fix = "Run `sudo ./install.sh`, close other programs that use the pins, or choose other pins in the settings."
     return Finding("gpio", Health.FAULT, panel.notice, fix)
+
+
+def check_sound(speaker: Speaker) -> Finding:
+    silence = speaker.check()
+    if silence is Silence.NO_SPEAKER:
+        fix = "Connect a speaker. With no desktop, run `sudo apt install alsa-utils` and join the group audio."
+        return Finding("sound", Health.NOTE, "No speaker answers, so only a buzzer can be heard.", fix)
+    if silence is Silence.NO_VOICE:
+        fix = "Install espeak-ng, as with `sudo apt install espeak-ng`."
+        return Finding("sound", Health.NOTE, "Tunes can be played, but nothing can be spoken.", fix)
+    return Finding("sound", Health.OK, "Tunes and speech can be played.")
 
 
 def try_panel(panel: Panel, say: Callable[[str], None], seconds: float = 30.0) -> Finding:

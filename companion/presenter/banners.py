@@ -5,7 +5,7 @@ from functools import partial
 from companion.history import Keeping
 from companion.loop.commands import Dismiss
 from companion.loop.status import About, Camera, Notice
-from companion.presenter.advice import advice_words, gap_sentence
+from companion.presenter.advice import advice_words
 from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
 from companion.presenter.pages.moves import MoveList
@@ -68,7 +68,7 @@ def banner(c: Context, view: View) -> Banner | None:
         text = w("There is a mistake on the table.") if status.flags else w("There is a question to answer.")
         return Banner(text, "alarm", c.target("banner", c.home))
     if status.gap and status.gap.code != "no-camera" and not isinstance(view.body, Aim):
-        return Banner(gap_sentence(w, status.gap.code), "alarm")
+        return Banner("{}. {}".format(*advice_words(w, status.gap.code)), "alarm")  # the lamp says "Not following"
     text, until, its_tone = c.session.toast
     if c.now < until:
         c.wake_at(until)

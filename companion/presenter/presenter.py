@@ -16,7 +16,7 @@ from companion.presenter.pages.phones import InvitationPage
 from companion.presenter.pages.scoreboard import scoreboard
 from companion.presenter.pages.seats import follow_seat, own
 from companion.presenter.pages.undoing import with_redo
-from companion.presenter.speech import speech
+from companion.presenter.speech import last_round_sentence, speech
 from ui.commands import ButtonPress, Command, Drag, Fill, Tap, Type
 from ui.model import WHOLE_PICTURE, Aim, Crop, Photo, Speech, View
 
@@ -208,7 +208,7 @@ class Presenter:
     def _announce(self, before: Status, c: Context) -> None:
         old, new = before.history, c.status.history
         if old and new and new.last_round and not old.last_round:
-            c.toast(c.w("This is the last round."), "primary", LAST_ROUND_SECONDS)
+            c.toast(last_round_sentence(c.w, new), "primary", LAST_ROUND_SECONDS)
         if c.visitor and (text := speech(before, c.status, c.visitor.language)):
             self._speech = Speech(self._speech.number + 1 if self._speech else 1, text)
 

@@ -12,6 +12,10 @@ from companion.presenter.words import Words
 from companion.rules import Phase
 
 
+def last_round_sentence(w: Words, history: History) -> str:
+    return w("Round {number} is the last round.", number=history.state.round + 1)
+
+
 def _scores(w: Words, scores: Sequence[int]) -> str:
     return w.listed(w("{name} {score}", name=w.name(player), score=score) for player, score in enumerate(scores))
 
@@ -30,7 +34,7 @@ def _news(w: Words, old: History, new: History, turns: bool) -> Iterator[str]:
         yield w("End of round {number}", number=round_.number + 1)
         yield _scores(w, round_.scores or ())
     if new.last_round and not old.last_round:
-        yield w("This is the last round.")
+        yield last_round_sentence(w, new)
     changed = (state.turn, state.phase) != (old.state.turn, old.state.phase)
     if turns and changed and new.turns and state.phase is Phase.DRAFT:
         yield w("{name}'s turn", name=w.name(state.turn))

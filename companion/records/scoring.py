@@ -120,7 +120,7 @@ class _Scorer:
                 self._enter(self.translator.jotted(part), number)
         if record.totals:
             with _at('"totals"'):
-                self._enter(self.translator.totalled(record.totals), None)
+                self._enter(self.translator.totalled(record.totals, self.history.state.resigned), None)
 
     def _enter(self, step: SheetStep, number: int | None) -> None:
         after = self.history.then(step)

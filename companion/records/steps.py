@@ -178,10 +178,11 @@ class Translator:
         player = self.player(part.player)
         return Resigned(0.0, player) if part.points is None else Adjusted(0.0, player, part.points)
 
-    def totalled(self, part: TotalsPart) -> Totalled:
+    def totalled(self, part: TotalsPart, resigned: Collection[int] = ()) -> Totalled:
         if len(part.scores) != self.players:
             raise InputError(f'"scores" needs one number for each of the {self.players} players')
-        best = (player for player, score in enumerate(part.scores) if score == max(part.scores))
+        in_play = {player: score for player, score in enumerate(part.scores) if player not in resigned}
+        best = (player for player, score in in_play.items() if score == max(in_play.values()))
         return Totalled(0.0, tuple(part.scores), tuple(sorted(set(map(self.player, part.winners)) or best)))
 
     def joined(self, part: JoinedPart) -> Joined:

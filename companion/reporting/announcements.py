@@ -121,7 +121,8 @@ def _scores(old: History | None, history: History) -> Iterator[tuple[str, str, F
             message = f"After round {round_.number + 1}: {standing_line(history.names, round_.scores)}."
             yield "round", message, {"round": round_.number + 1, "scores": list(round_.scores)}
     if history.last_round and not (old and old.last_round):
-        yield "last-round", "This is the last round.", {"round": history.state.round + 1}
+        number = history.state.round + 1
+        yield "last-round", f"Round {number} is the last round.", {"round": number}
     if (result := history.result) and not (old and old.result == result):
         scores, winners = standing_line(history.names, result.scores), winners_line(history.names, result.winners)
         yield "end", f"Final scores: {scores}. {winners}", result_fields(history)

@@ -11,7 +11,7 @@ from companion.presenter.pages.moves import step_sentence
 from ui.model import Button, Prompt, View
 
 MOST_ACTIONS = 5  # that fit the bar
-IN_THE_MENU = ("pause", "moves")  # these make room for Redo
+SPARE = ("pause", "moves", "scores")  # the first of these that is there makes room for Redo
 
 
 def _last_step(c: Context) -> str:
@@ -55,6 +55,6 @@ def with_redo(c: Context, view: View) -> View:
         return view
     redo = c.button("redo", c.w("Redo"), partial(c.submit, Redo()), partial(c.toast, c.w("Put back.")))
     actions.insert(ids.index("undo") + 1, redo)
-    if len(actions) > MOST_ACTIONS and (spare := next((id for id in IN_THE_MENU if id in ids), None)):
+    if len(actions) > MOST_ACTIONS and (spare := next((id for id in SPARE if id in ids), None)):
         actions = [action for action in actions if action.id != spare]
     return replace(view, actions=tuple(actions))

@@ -172,3 +172,9 @@ def test_a_button_with_a_loose_wire_is_named():
 
 def test_playing_without_a_camera_is_no_fault(doctor):
     assert doctor(camera=("--camera", "none"))[1]["camera"]["health"] == "note"
+
+
+def test_a_silent_computer_is_no_fault_and_is_told_what_to_install(doctor, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    sound = doctor()[1]["sound"]
+    assert sound["health"] == "note" and "alsa-utils" in sound["fix"]

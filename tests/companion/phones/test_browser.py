@@ -7,6 +7,7 @@ from random import Random
 
 import av
 import cv2
+import numpy as np
 import pytest
 
 from benchmarks.tally import pictures
@@ -19,6 +20,7 @@ from companion.records.writing import move_fields
 from companion.rules import CENTRE, FLOOR, GAMES, Phase
 from tests.companion.loop.by_hand import next_command, some_deal
 from tests.companion.phones.served import until
+from tests.companion.presenter.lens import PlacingLens
 from tests.companion.presenter.seat import sensible_move
 from tests.companion.tally.games import played
 from tests.tracker.table import LETTERS, ROUND, ROUND_SCORES, Table
@@ -217,3 +219,31 @@ def test_every_screen_of_the_touchscreen_fits_a_phone_and_has_its_labels(browser
             phone.page.locator(f"#page[data-kind='{name}']").wait_for()
             found[name] = phone.page.evaluate(FAULTS)
     assert len(found) > 25 and {name: faults for name, faults in found.items() if faults} == {}
+
+
+HEARING = """() => {
+  window.heard = [];
+  speechSynthesis.getVoices = () => [];
+  speechSynthesis.speak = ({ lang, text }) => heard.push(`${lang}: ${text}`);
+}"""
+
+
+def test_a_flag_is_read_aloud_if_asked_seen_close_up_and_denied(browser, serve):
+    served, table = serve(camera=None), Table(deal=None)
+    table.tracker = PlacingLens(served.referee)
+    table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0])
+    served.referee.show_preview(np.full((800, 1000, 3), 128, np.uint8))
+    with Handset(browser, served.url) as ann, Handset(browser, served.url, "fa-IR") as omid:
+        for phone in (ann, omid):
+            phone.page.evaluate(HEARING)
+        ann.page.get_by_role("button", name="Read aloud").tap()
+        table.take("yellow", 3).put(0, 3).wait(6)
+        omid.shows("flag")
+        assert ann.shows("flag").page.get_by_role("img", name="Player 1, factory 4").count() == 1
+        assert ann.page.evaluate("heard")[1].startswith("en: Player 1: it is Player 2's turn.")
+        assert omid.page.evaluate("heard") == []
+        ann.tap("close-up").shows("close-up")
+        assert until(lambda: ann.page.evaluate("document.querySelector('.finder img')?.naturalWidth")) < 400
+        ann.tap("camera-wrong").shows("camera-wrong").tap("deny")
+        omid.shows("play")
+        assert len(ann.page.evaluate("heard")) == 2

@@ -2,9 +2,12 @@
 
 import json
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
+from companion.errors import InputError
+from companion.history import Keeping
 from companion.history.stored import from_json, to_json
 from companion.journal.journal import Journal
 from companion.loop.commands import Adjust, ChangeSettings, EnterDeal, EnterMove, NewGame, Redo, Resign, Undo
@@ -16,6 +19,7 @@ from companion.presenter.speech import speech
 from companion.records.files import Document
 from companion.records.scoring import score
 from companion.records.writing import record_of
+from companion.reporting.outputs import announcing
 from companion.rules import GAMES, Move, Phase, Position
 from tests.companion.loop.by_hand import new_game, next_command, play, tell
 from tests.companion.presenter.seat import Seat
@@ -58,6 +62,18 @@ def test_another_move_leaves_nothing_to_redo():
     seat.tap("undo", "take-0-blue", "to-0")
     assert "redo" not in seat.ids
     assert tell(seat.referee, Redo()).notices[-1].text == "There is nothing to redo."
+
+
+def test_a_finished_game_is_reopened_only_when_that_is_confirmed():
+    referee = Referee()
+    result = new_game(referee, Random(1)).history.result
+    seat = Seat(referee)
+    assert seat.press("undo").kind == "reopen"
+    assert seat.press("confirm").kind == "game-end" and seat.history.over
+    seat.tap("undo", "yes")
+    assert not seat.history.over
+    seat.tap("redo")
+    assert seat.history.result == result
 
 
 def test_an_adjustment_changes_the_score_and_is_listed_and_undone():
@@ -106,11 +122,11 @@ def test_the_last_round_is_announced_once_and_its_forecast_has_the_bonuses(game)
         assert not seat.history.over
         seat.presenter.refresh()
         tell(referee, next_command(seat.history, rng))
-    assert seat.view.banner.text == "This is the last round."
     last = seat.history.state.round
+    assert seat.view.banner.text == f"Round {last + 1} is the last round."
     final = play(referee, rng).history
     assert final.rounds[-1].number == last
-    assert sum("This is the last round." in sentence for sentence in said) == 1
+    assert sum("is the last round." in sentence for sentence in said) == 1
     while (history := tell(referee, Undo()).history).state.phase is not Phase.DRAFT:
         pass
     view = Seat(referee).tap("scores")
@@ -205,3 +221,34 @@ def test_the_first_cell_of_each_window_row_is_framed(fill, columns):
     watcher = Presenter(seat.referee, session=Session(visitor=Visitor(watcher=True)))
     framed = [cell for cell in watcher.view().body.cards[0].drawing.cells if cell.framed]
     assert (len(framed), len({cell.x for cell in framed})) == (9, columns)
+
+
+def test_the_speaker_follows_the_settings_and_drops_what_is_out_of_date():
+    seat, heard = started(), []
+    seat.referee.listeners.append(announcing(SimpleNamespace(announce=heard.append), seat.referee))
+    tell(seat.referee, ChangeSettings({"speech": "turns", "language": "fa"}), EnterMove(Move(1, 1, "white", 0)))
+    sample, turn = heard
+    assert sample.text and (turn.sound, turn.text, turn.language, turn.holds()) == ("move", "نوبت Ann.", "fa", True)
+    tell(seat.referee, ChangeSettings({"muted": True}), EnterMove(Move(0, 2, "white", 0)))
+    assert len(heard) == 2 and not turn.holds()
+    tell(seat.referee, ChangeSettings({"muted": False, "speech": "off"}), Resign(0))
+    assert [(each.sound, each.text) for each in heard[2:]] == [("round", ""), ("end", "")]
+
+
+@pytest.mark.parametrize(
+    ("ruling", "complaint"),
+    [({"player": 3, "points": 1}, "no player 3"), ({"player": 1}, 'ruling 1: give one of "points" and "resigns"')],
+)
+def test_a_wrong_ruling_in_a_record_is_named(ruling, complaint):
+    record = record_of(started().history) | {"rulings": [{"after": 1, **ruling}]}
+    with pytest.raises(InputError, match=complaint):
+        score(Document("the record", record))
+
+
+def test_the_pad_takes_rulings_too():
+    seat = Seat()
+    tell(seat.referee, NewGame("classic", 3, keeping=Keeping.PAD), Adjust((0, 0, 4)), Resign(0))
+    assert seat.tap("scores").body.last_move == "Player 1 resigns"
+    view = seat.tap("back", "menu", "scores", "totals", "digit-9", "done", "digit-3", "done", "digit-5", "done")
+    assert view.body.headline == "Player 3 wins"
+    assert rescored(seat.history).result == seat.history.result

@@ -1,7 +1,6 @@
 """Flags on the table as it lies, and what players can do when they doubt one."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,48 +8,18 @@ import pytest
 from companion.history import Stood
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
+from companion.presenter.speech import speech
 from companion.rules import CENTRE
+from tests.companion.presenter.lens import SIZE, PlacingLens
 from tests.companion.presenter.seat import Seat
 from tests.tracker.table import ROUND, Table
-from vision.reading import PartReading
-
-SIZE = (1000, 800)
-BOARDS = ((500, 680), (500, 120))  # Player 1 sits at the bottom of the picture
-RING = [(500 + 130 * math.sin(n * math.tau / 5), 400 - 130 * math.cos(n * math.tau / 5)) for n in range(5)]
-
-
-def lying(part, x, y, half):
-    outline = tuple((x + dx * half, y + dy * half / 2) for dx, dy in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    spots = {("lines", r, c): (x - 100 + 20 * c, y - 40 + 20 * r) for r in range(5) for c in range(r + 1)}
-    return PartReading(part.zones, (x, y), outline, part.clear, spots=lambda: spots)
-
-
-class Lens:
-    """Gives a hand-moved table's readings their places in a picture, and passes them to a referee."""
-
-    def __init__(self, referee):
-        self.referee, self.turned = referee, 0
-
-    def observe(self, reading):
-        boards = [lying(part, *at, 120) for part, at in zip(reading.boards, BOARDS, strict=True)]
-        factories = [lying(part, *at, 50) for part, at in zip(reading.factories, RING, strict=True)]
-        boards, factories = (tuple(parts[self.turned :] + parts[: self.turned]) for parts in (boards, factories))
-        self.referee.observe(
-            replace(reading, boards=boards, factories=factories, centre=lying(reading.centre, 500, 400, 50))
-        )
-        self.referee.report_view((), SIZE)
-        return []
-
-    def tick(self, time):
-        self.referee.tick(time)
-        return []
 
 
 @pytest.fixture
 def seat():
     """Player 1 has 3 red on line 3, and it is Player 2's turn."""
     seat, table = Seat(Referee(camera=Camera.RUNNING)), Table(deal=None)
-    seat.table, table.tracker = table, Lens(seat.referee)
+    seat.table, table.tracker = table, PlacingLens(seat.referee)
     table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0])
     return seat
 
@@ -86,6 +55,18 @@ def test_tiles_that_were_left_behind_are_marked_where_they_lie(seat):
     seat.table.rows[0][-1].append("marker")
     seat.table.wait(15)
     assert [(cell.piece, cell.mark) for cell in seat.view.body.table.cells if cell.mark] == [("blue", "wrong")]
+
+
+def test_a_flag_is_spoken_with_its_fix(seat):
+    before = seat.referee.status
+    out_of_turn(seat)
+    assert speech(before, seat.referee.status, "en").startswith("Player 1: it is Player 2's turn. Put the 4 yellow")
+
+
+def test_a_question_marks_the_player_and_where_they_may_have_taken_from(seat):
+    seat.table.cover(1).play(1, 1, "yellow", 1).play(*ROUND[2]).wait(32)
+    assert seat.view.kind == "question"
+    assert marked(seat.view.body.table).items() >= {("Player 2", "run"), ("2", "run")}
 
 
 def test_names_are_given_beside_the_table(seat):

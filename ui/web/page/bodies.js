@@ -100,7 +100,7 @@ function Prompt(body) {
   return [
     body.headline && html("h2", { class: body.tone }, body.headline),
     paragraph(body.text, "text"),
-    sketch(body.drawing, BOARD),
+    sketch(body.drawing, body.table && body.drawing?.height > 8 ? TABLE : BOARD),
     sketch(body.table, choices.length ? 16 : TABLE),
     lines(body.lines),
     paragraph(body.note, "note"),
