@@ -68,7 +68,8 @@ class History:
         return history and history.then(event)
 
     def then(self, event: Event) -> "History":
-        return self if (edited := self._edited(event)) is self else replace(edited, time=event.time)
+        time = event.time if isinstance(event, Started) else max(self.time, event.time)  # a redone step keeps its own
+        return self if (edited := self._edited(event)) is self else replace(edited, time=time)
 
     def _edited(self, event: Event) -> "History":
         match event:

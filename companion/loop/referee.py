@@ -351,7 +351,7 @@ class Referee:
         history, settings = self._tracker.history, self.status.settings
         if history is None or not is_timed(history, settings) or self._gaps.open or self._tracker.flags:
             return False  # nobody is hurried for a move that may have been made
-        return self._tracker.time >= history.since + settings.turn_seconds
+        return self._tracker.time >= history.time + settings.turn_seconds
 
     def _game_fields(self) -> dict[str, Any]:
         """The tracker's part of a status. It is taken only once the journal has the events that led to it."""

@@ -126,12 +126,12 @@ class Status:
             return ()
         seconds = list(self.history.thinking)
         if self.stage is Stage.PLAYING:
-            seconds[self.history.state.turn] += self.turn_seconds(now)
+            seconds[self.history.state.turn] += max(0.0, self.clock(now) - self.history.since)
         return tuple(seconds)
 
-    def turn_seconds(self, now: float | None = None) -> float:
-        passed = 0.0 if self.paused else (time.monotonic() if now is None else now) - self.made
-        return max(0.0, self.time + passed - self.history.since) if self.history else 0.0
+    def clock(self, now: float | None = None) -> float:
+        """The game's clock."""
+        return self.time + (0.0 if self.paused else (time.monotonic() if now is None else now) - self.made)
 
 
 def is_timed(history: History | None, settings: Settings) -> bool:

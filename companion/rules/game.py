@@ -147,7 +147,7 @@ class Game(Draft):
             phase = Phase.DRAFT
         elif phase is Phase.DRAFT:
             phase = Phase.TILING
-        turn = state.turn if turn is None else turn
+        turn = state.turn if turn is None else state.in_play_from(turn)
         state = state._replace(boards=boards, factories=factories, centre=centre, marker=holder, turn=turn, phase=phase)
         return state if Counter(state.bag or ()) <= self.stock(state) else state._replace(bag=None)
 

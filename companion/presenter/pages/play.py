@@ -80,11 +80,11 @@ def cards_of(w: Words, history: History) -> tuple[Card, ...]:
 
 
 def seconds_left(c: Context) -> int | None:
-    """On the turn timer, if it runs."""
+    """On the turn timer, if it runs. Any change to the game, such as an undo, starts it again."""
     status = c.status
     if not is_timed(status.history, status.settings):
         return None
-    left = max(0.0, status.settings.turn_seconds - status.turn_seconds(c.now))
+    left = max(0.0, status.settings.turn_seconds - max(0.0, status.clock(c.now) - c.history.time))
     if left and not status.paused:
         c.wake_at(c.now + (left % 1 or 1))
     return math.ceil(left)

@@ -70,3 +70,13 @@ def test_photos_that_cannot_count_are_refused_and_change_nothing():
     assert add(referee, [seen(board(line1="red"), "nine-row")], name="nine-row")[0].code == "other-game"
     history = tell(referee, EndGame()).history
     assert history.over and add(referee, first)[0] and referee.status.history is history
+
+
+def test_a_photo_that_was_taken_back_can_be_put_back():
+    tell(referee := Referee(), START)
+    add(referee, *photographed("classic", 2, 0, False)[:2])
+    seat, scores = Seat(referee), referee.status.history.state.scores
+    seat.tap("undo")
+    assert len(seat.history.rounds) == 1
+    seat.tap("redo")
+    assert (len(seat.history.rounds), seat.history.state.scores, "redo" in seat.ids) == (2, scores, False)

@@ -84,7 +84,7 @@ def test_ending_by_hand_asks_first_and_can_be_undone(seat):
     assert seat.tap("menu", "end-game").kind == "end-game"
     assert not seat.history.over
     assert seat.tap("yes", "skip").body.headline == "Ann wins"
-    assert seat.tap("undo").kind == "enter-take"
+    assert seat.tap("undo", "yes").kind == "enter-take"
 
 
 def test_the_other_player_may_start():

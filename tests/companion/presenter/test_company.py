@@ -95,6 +95,18 @@ def test_a_head_start_stays_with_its_player_whoever_moves_first():
     assert dict(zip(history.names, history.state.scores, strict=True)) == {"Ann": 5, "Bo": 0}
 
 
+def test_of_two_the_one_who_resigns_loses_whatever_the_score():
+    seat = started()
+    assert seat.tap("menu", "scores", "resign", "resign-0").body.text.endswith("Bo wins.")
+    view = seat.tap("yes", "skip")
+    assert (view.body.headline, view.header.subtitle, seat.history.result.scores) == (
+        "Bo wins",
+        "Resigned: Ann",
+        (1, 0),
+    )
+    assert rescored(seat.history).result == seat.history.result
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_the_others_play_on_after_a_resignation_and_the_record_keeps_every_ruling(game):
     rng, referee, events = Random(game), Referee(), []
@@ -161,6 +173,9 @@ def test_the_turn_timer_counts_down_calls_time_once_and_costs_nothing():
     assert (said, sounds, seat.tap("back").banner.text) == (["Time is up, Bo."], ["time"], "Time is up, Bo.")
     view = seat.tap("take-1-white", "to-0")
     assert (view.banner, view.header.subtitle, seat.history.state.scores) == (None, "Round 1, 0:30", (0, 0))
+    seat.referee.tick(200)
+    for command in (Undo(), Redo()):  # each starts the turn afresh
+        assert not tell(seat.referee, command).overtime
 
 
 def test_large_scores_give_no_forecast_anywhere():

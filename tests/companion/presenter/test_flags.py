@@ -12,7 +12,7 @@ from companion.presenter.speech import speech
 from companion.rules import CENTRE
 from tests.companion.presenter.lens import SIZE, PlacingLens
 from tests.companion.presenter.seat import Seat
-from tests.tracker.table import ROUND, Table
+from tests.tracker.table import ROUND, Table, tiles
 
 
 @pytest.fixture
@@ -122,3 +122,24 @@ def test_tiles_that_only_the_camera_sees_are_denied_once(seat):
     for move in ROUND[1:4]:
         seat.table.play(*move).wait(10)
     assert (len(seat.referee.status.flag_log), len(seat.history.turns), seat.view.kind) == (1, 4, "play")
+
+
+def test_a_deal_that_the_camera_miscounted_is_entered_as_it_was():
+    seat, table = Seat(Referee(camera=Camera.RUNNING)), Table(deal=None)
+    table.tracker = PlacingLens(seat.referee)
+    table.misread["factory 4"] = lambda heap: heap[:3]
+    table.deal("RRRB BBYY KKWR YYYY WBKK").wait(10).play(*ROUND[0]).wait(10)
+    assert marked(seat.view.body.table) == {"5": "wrong"}
+    seat.tap("camera-wrong", "enter")
+    seat.enter_deal([tiles(own) for own in ["RRRB", "BBYY", "KKWR", "YYYY", "WBKK"]])
+    table.wait(10).play(*ROUND[1]).wait(10)
+    assert (seat.view.kind, len(seat.history.turns), seat.history.rounds[0].misdeal) == ("play", 2, None)
+
+
+def test_the_camera_follows_on_through_an_adjustment_and_a_resignation():
+    table = Table(players=3, deal="RRRB BBYY KKWR YYYY WBKK RRRR BBBB").play(0, 0, "red", 2)
+    table.say("adjust", (0, 0, 3)).say("resign", 1)
+    for move in [(2, 1, "yellow", 1), (0, 3, "yellow", 3), (2, 5, "red", 3)]:
+        table.play(*move)
+    assert [move[0] for move in table.moves] == [0, 2, 0, 2] and table.undisturbed
+    assert table.restart().wait().history.state.scores == (0, 0, 3)
