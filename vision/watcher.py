@@ -126,7 +126,7 @@ class Watcher:
         due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
-            self._takes.check(table.seats, table.draft.parts)
+            self._takes.check(table.seats, table.draft.factories, table.draft.centre)
 
     # Searching
 

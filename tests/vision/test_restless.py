@@ -243,3 +243,26 @@ def test_a_board_that_is_being_pulled_aside_is_no_new_player(evening, bare):
     assert len(boards) == 2
     table.update(pulled, boards, 1.0)
     assert len(table.seats) == 2
+
+
+def test_factories_that_lie_in_deep_shade_from_the_start_keep_their_white_tiles(evening):
+    scene = evening.scene
+    whites = [replace(each, pieces=tuple(replace(p, colour="white") for p in each.pieces)) for each in scene.factories]
+    picture = evening.table.draw(replace(scene, factories=tuple(whites)))
+    light = np.full(picture.shape[:2], 0.38, np.float32)
+    for board in evening.watcher.reading.boards:
+        cv2.fillConvexPoly(light, np.array(board.outline, np.int32), 1.0)
+    light = cv2.blur(cv2.dilate(light, np.ones((25, 25))), (21, 21))
+    reading = read_picture((picture * light[..., None]).astype(np.uint8))
+    assert [factory.heap.pieces() for factory in reading.factories] == [["white"] * 4] * 5
+
+
+def test_a_factory_that_was_filled_unnoticed_is_read_again_as_play_begins(evening, monkeypatch):
+    full, (short, taken) = evening.scene.factories, evening.order()[1][:2]
+    evening.show(3, factories=tuple(replace(each, pieces=each.pieces[:2]) for each in full))
+    evening.show(3, factories=changed(full, 0, pieces=full[0].pieces[:2]))
+    touched, unnoticed = Regions.touched, len(evening.scene.boards) + short
+    monkeypatch.setattr(Regions, "touched", lambda *asked: [index for index in touched(*asked) if index != unnoticed])
+    assert len(evening.show(3, factories=full).factories[short].heap.pieces()) == 2
+    factories = evening.show(1, factories=changed(full, 1, pieces=())).factories
+    assert [len(factories[number].heap.pieces()) for number in (short, taken)] == [4, 0]

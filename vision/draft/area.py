@@ -168,7 +168,7 @@ class DraftArea:
                 factory.hide()
                 factory.due = time + COVERED_SECONDS
                 continue
-            factory.patch.read(picture, white, backdrop.shade)
+            factory.patch.read(picture, white, backdrop.shade, pale_print=True)
             share = factory.rim_share(picture)
             # Bare wood passes for skin where a factory has been stacked away. Flecks explain no rim that has gone.
             vacant = not factory.colours and not len(factory.pieces())

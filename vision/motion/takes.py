@@ -1,4 +1,4 @@
-"""A check on the motion detector: pieces that arrive on a board have left a factory or the centre.
+"""A check on the motion detector, by where pieces must have come from.
 
 In deep shade a hand can come and go unnoticed in the tiny frame, and leave the reading of a factory out of date.
 """
@@ -13,6 +13,7 @@ class TakeCheck:
     def __init__(self) -> None:
         self._counts: dict[Part, tuple[Mapping[str, Zone], int]] = {}
         self._offered = 0  # the most pieces that the heaps have held since a board last gained any
+        self._dealt, self._dealing = 0, False  # the pieces on the factories, and whether they last grew in number
 
     def _count(self, part: Part) -> int:
         zones = part.reading.zones
@@ -21,8 +22,13 @@ class TakeCheck:
             self._counts[part] = zones, sum(int(each.sum()) for each in pieces)
         return self._counts[part][1]
 
-    def check(self, boards: Sequence[Part], heaps: Sequence[Part]) -> None:
-        """After any of them was read. If a board has gained what no heap has lost, the heaps are read again."""
+    def check(self, boards: Sequence[Part], factories: Sequence[Part], centre: Part) -> None:
+        """After any of them was read."""
+        self._check_take(boards, [*factories, centre])
+        self._check_deal(factories)
+
+    def _check_take(self, boards: Sequence[Part], heaps: Sequence[Part]) -> None:
+        """If a board has gained what no heap has lost, the heaps are read again."""
         before = {board: self._counts[board][1] for board in boards if board in self._counts}
         gained = [self._count(board) > before.get(board, self._count(board)) for board in boards]
         offered = sum(map(self._count, heaps))
@@ -30,3 +36,13 @@ class TakeCheck:
             for heap in filter(self._count, heaps):
                 heap.doubt()
         self._offered = offered if any(gained) else max(self._offered, offered)
+
+    def _check_deal(self, factories: Sequence[Part]) -> None:
+        """While a deal goes on, and as play begins, a factory that holds less than the others is read again."""
+        counts = [self._count(factory) for factory in factories]
+        if (dealt := sum(counts)) != self._dealt and (self._dealing or dealt > self._dealt):
+            self._dealing = dealt > self._dealt
+            for factory, count in zip(factories, counts, strict=True):
+                if count < max(counts):
+                    factory.doubt()
+        self._dealt = dealt

@@ -11,7 +11,7 @@ from vision.games.nine_row.loose_pieces import name_pieces
 from vision.geometry.plane import Plane
 from vision.layout import Pieces
 from vision.nets import loose
-from vision.nets.network import balanced
+from vision.nets.network import WHITE, balanced
 from vision.reading import Zone
 
 STEP = 3.0  # millimetres between the samples that say whether anything lies there
@@ -19,6 +19,7 @@ CONTEXT = 18.0  # what the finder needs to see round a piece
 OVERHANG = 4.0  # a piece whose middle is this far off the ground still counts
 CHANGED = 30  # levels that a sample must move by before the pieces are counted again
 PIECE_REACH = 12.5  # from the middle of a piece to near its corners
+LIT_MARGIN = 1.2  # times the white of the paper between the cells
 HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
 
 _LOW = m.GLASS.min(axis=0)
@@ -36,6 +37,8 @@ _INSIDE = (_depth(_GRID) > 2.5).reshape(_GRID.shape[:2])
 _WELL_INSIDE = cv2.erode(_INSIDE.astype(np.float32), np.ones((3, 3), np.uint8))
 _POINTS = _GRID[_INSIDE]
 _ROUND_IT = np.vstack([TOP_MARGIN[: m.ROWS - 2], LEFT_MARGIN, SLOPE])
+_NEARNESS = np.linalg.norm(_POINTS[:, None] - _ROUND_IT, axis=2) ** -3.0
+_NEARNESS /= _NEARNESS.sum(axis=1, keepdims=True)
 
 
 class BrokenGlass:
@@ -45,7 +48,7 @@ class BrokenGlass:
         self.spots: Array = np.zeros((0, 2))  # the pieces, in the sheet's millimetres
 
     def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
-        seen = view.colours(_POINTS)
+        seen = _evenly_lit(view)
         if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) > 6:
             self._last = seen, self._count(picture, sheet, view, seen)
         return self._last[1]
@@ -91,6 +94,14 @@ class BrokenGlass:
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))
         return Zone.heap(m.CLASSES, name_pieces(pieces, self._colours))
+
+
+def _evenly_lit(view: BoardView) -> Array:
+    """The samples' colours. Far from the cells there may be more light than they tell of, and the margins show it."""
+    seen, margins = view.colours(_POINTS), view.colours(_ROUND_IT).mean(axis=1) / WHITE
+    brighter = _NEARNESS @ np.where(margins > LIT_MARGIN, margins, 1.0)
+    evened: Array = seen / np.clip(seen.mean(axis=1) / view.ground_level, 1.0, brighter)[:, None]
+    return evened
 
 
 def _shown_by(tops: Array, lean: Array) -> Array:
