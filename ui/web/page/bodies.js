@@ -11,15 +11,17 @@ const WORDY = 16; // letters, past which a choice takes a whole row
 export function button(key, side = 30) {
   return html(
     key.link ? "a" : "button",
-    key.link ? { class: `key ${key.tone}`, href: key.link, target: "_blank", rel: "noreferrer", "data-link": key.id } : {
-      type: "button",
-      class: `key ${key.tone}`,
-      "data-tap": key.id,
-      "data-does": key.does,
-      disabled: !key.enabled,
-      "aria-label": key.spoken,
-      "aria-pressed": key.tone === "chosen" && "true",
-    },
+    key.link
+      ? { class: `key ${key.tone}`, href: key.link, target: "_blank", rel: "noreferrer", "data-link": key.id }
+      : {
+        type: "button",
+        class: `key ${key.tone}`,
+        "data-tap": key.id,
+        "data-does": key.does,
+        disabled: !key.enabled,
+        "aria-label": key.spoken,
+        "aria-pressed": key.tone === "chosen" && "true",
+      },
     sketch(key.drawing, side),
     (key.label || key.detail) &&
       html("span", {}, html("b", {}, key.label), key.detail && html("small", {}, key.detail)),
