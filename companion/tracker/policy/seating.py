@@ -19,6 +19,10 @@ class Seating:
         self._order: tuple[int, ...] = ()  # each factory's place among the camera's
         self._checked = False
 
+    @property
+    def order(self) -> tuple[int, ...]:
+        return self._order
+
     def doubt(self, factories_too: bool = False) -> None:
         """Check the seats against the next observation. The camera may have been turned or restarted."""
         self._checked = False

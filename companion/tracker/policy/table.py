@@ -35,6 +35,11 @@ class TablePolicy:
         self.wake = math.inf  # when the last reading should be judged again
         self.start_afresh()
 
+    @property
+    def arrangement(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Each player's board among the camera's, and each factory's place among the camera's."""
+        return self._seating.seats, self._seating.order
+
     # What commands mean to the policy
 
     def start_afresh(self) -> None:
