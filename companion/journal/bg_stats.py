@@ -3,10 +3,13 @@
 import json
 from datetime import UTC
 from urllib.parse import quote
+from zlib import crc32
 
 from companion.journal.shelf import PastGame
+from companion.journal.standings import name_key
 
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
+LONGEST_NAME = 20  # so that the link always fits a QR code
 # Each game's title, and its id at BoardGameGeek. Nine-row is in no published box, so has none.
 TITLES = {
     "nine-row": ("Azul: Nine-row", None),
@@ -29,8 +32,8 @@ def play_link(past: PastGame) -> str:
         "game": game | ({"bggId": number} if number else {}),
         "players": [
             {
-                "name": name,
-                "sourcePlayerId": name,
+                "name": name[:LONGEST_NAME],
+                "sourcePlayerId": f"{crc32(name_key(name).encode(errors='replace')):x}",
                 "score": summary.scores[player],
                 "winner": player in summary.winners,
                 "startPlayer": player == 0,

@@ -14,7 +14,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
-from companion.history import Event, History, Moved, Renamed, SheetStep, Started, Stood, Undone
+from companion.history import Adjusted, Event, History, Moved, Renamed, SheetStep, Started, Stood, Undone
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -343,7 +343,7 @@ class Journal:
 
 
 def _is_play(event: Event) -> bool:
-    return isinstance(event, Moved | Stood | SheetStep)
+    return isinstance(event, Moved | Stood | SheetStep | Adjusted)
 
 
 def _delete(connection: sqlite3.Connection, ids: list[tuple[int]]) -> None:

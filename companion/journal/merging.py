@@ -6,13 +6,14 @@ from dataclasses import replace
 from companion.journal.held import HeldGame
 from companion.journal.inventory import leave
 
+TELLING_EVENTS = 3  # a start, a deal and a move: no two games share so much
+
 
 def _same_game(one: HeldGame, other: HeldGame) -> bool:
-    """Either copy may have been played on, or had a name mended."""
-    if one.started != other.started or one.summary.game != other.summary.game:
-        return False
+    """Either copy may have been played on or had a name mended, and a rescued one may have lost its date."""
     shared = min(len(one.entries), len(other.entries))
-    return one.entries[:shared] == other.entries[:shared]
+    alike = one.started == other.started or (one.id == other.id and shared >= TELLING_EVENTS)
+    return alike and one.summary.game == other.summary.game and one.entries[:shared] == other.entries[:shared]
 
 
 def merge(

@@ -29,12 +29,13 @@ class Example:
     cells: Cells
     marks: Mapping[Cell, Mark]
     arrows: tuple[tuple[Cell, Cell], ...] = ()
+    steps: int = 0  # down Sintra's broken-glass track
 
     def state(self, game: Game) -> State:
         faces = (pair.split("/") for pair in STRIPS.split())
         strips = tuple(Strip(*(tuple(LETTERS[letter] for letter in face) for face in pair)) for pair in faces)
-        start = game.start(game.setup(2, strips=(strips, strips)))
-        return game.adopt(start, Position((self.cells, {}), start.factories))
+        setup, table = game.setup(2, strips=(strips, strips)), Position((self.cells, {}), ())
+        return game.join(setup, table, (0, 0), 0, gauges=[{"steps": self.steps}])
 
     def __call__(self, w: Words, game: Game) -> Drawing:
         return boards.board(w, game, self.state(game), 0, marks=self.marks, arrows=self.arrows)
@@ -75,8 +76,8 @@ def _round_colours(w: Words, game: Game) -> Drawing:
 TAKE = Lesson(
     N_("Take one colour"),
     N_(
-        "Take every {piece} of one colour from a factory, and push the rest to the centre. Or take one colour from "
-        "the centre."
+        "Play goes clockwise. Take every {piece} of one colour from a factory, and push the rest to the centre. Or "
+        "take one colour from the centre."
     ),
     _take,
 )
@@ -247,6 +248,11 @@ SINTRA = (
         ),
         Example(_RIGHT | _BLUES | _glazier(2), {}),
     ),
+    Lesson(
+        N_("Set-up"),
+        N_("Lay your 8 strips above your palace in any order, with no joker showing. The glazier starts on the left."),
+        Example(_glazier(0), {}),
+    ),
     CLASSIC[1],
     TAKE,
     Lesson(
@@ -289,7 +295,7 @@ SINTRA = (
             "Go one step down the track for each piece that does not fit. So does the first to take from the centre, "
             "who starts the next round. At the bottom, lose 18 and begin again."
         ),
-        Example(_BLUES | _glazier(2), {}),
+        Example(_BLUES | _glazier(2), {}, steps=3),
     ),
     Lesson(
         N_("The end"),
@@ -297,7 +303,7 @@ SINTRA = (
             "After round 6, add 1 for every three pieces left on your strips, and lose what your track shows. Least "
             "broken glass breaks a tie."
         ),
-        Example(_BLUES | _RIGHT | _glazier(2), _marked(_BLUES)),
+        Example(_BLUES | _RIGHT | _glazier(2), _marked(_BLUES), steps=3),
     ),
     Lesson(
         N_("The palace bonus"),

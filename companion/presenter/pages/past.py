@@ -109,7 +109,7 @@ class PastGamePage:
         else:
             subtitle = w.listed((subtitle, w("its moves were lost")))
         review = c.button(
-            "review", w("Boards"), lambda: c.open(Review(w, history)) if history else None, enabled=history
+            "review", w("Review"), lambda: c.open(Review(w, history)) if history else None, enabled=history
         )
         share = c.button("share", w("Share"), lambda: c.open(Share(past.id)))
         resume = c.button("resume", w("Resume"), partial(self._ask_to_resume, c), tone="primary", enabled=history)
@@ -130,7 +130,7 @@ class PastGamePage:
         text = w("It no longer counts in the standings. You can bring it back at any time from Past games, Manage.")
         back = c.button("undelete", w("Bring back"), partial(c.submit, DeleteGame(past.id, False)))
         body = Prompt(w("The game is deleted"), text, tone="warning")
-        return c.view("game-deleted", w("Past games"), body, back, c.back_button())
+        return c.view("game-deleted", w("Past games"), body, back, c.button("back", w("OK"), c.back, tone="primary"))
 
     def _ask_to_resume(self, c: Context) -> None:
         history = c.status.history
@@ -186,8 +186,8 @@ class SetOut:
         if other and self.factories:
             size = max(history.game.factory_size, *map(len, state.factories))
             slots = [tile for tiles in state.factories for tile in (*tiles, *[""] * size)[:size]]
-            centre = [w.tiles(state.centre)] * bool(state.centre) + [w.colour(MARKER)] * (state.marker is None)
-            text = w("{name}: {text}", name=w("Centre"), text=w.listed(centre) or w("nothing"))
+            centre = w.tiles([*state.centre, *[MARKER] * (state.marker is None)])
+            text = w("{name}: {text}", name=w("Centre"), text=centre)
             body = Prompt(w("Factories"), text, boards.factories(w, slots, len(state.factories), size, None))
         subtitle = w("Round {number}", number=_round(history))
         return c.view("set-out", w("Set the table"), body, other, go_on, subtitle=subtitle)

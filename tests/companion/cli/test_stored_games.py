@@ -145,6 +145,15 @@ def test_an_old_backup_undoes_nothing_and_a_later_one_completes_a_game(companion
     assert records(companion, tmp_path / "new") == now
 
 
+def test_a_backup_makes_good_what_a_damaged_file_lost(companion, home, tmp_path):
+    companion("backup", tmp_path / "a.zip")
+    before, content = records(companion, home), bytearray((home / "games.sqlite3").read_bytes())
+    content[-4096:] = bytes(4096)
+    (home / "games.sqlite3").write_bytes(content)
+    assert "restored: 0" not in companion("restore", tmp_path / "a.zip").out
+    assert records(companion, home) == before and "moves_lost" not in companion("games", "--json").out
+
+
 def test_a_bad_backup_is_refused_and_nothing_changes(companion, home, tmp_path):
     companion("backup", good := tmp_path / "good.zip")
     before, bad = records(companion, home), tmp_path / "bad.zip"

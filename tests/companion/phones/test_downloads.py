@@ -73,3 +73,21 @@ def test_a_phone_restores_a_backup_while_a_game_goes_on(table, tmp_path):
     page.wait(lambda view: len(view["body"]["rows"]) == 2)
     assert (table.history, table.status.shelf.present) == (history, 3)
     assert json.load(page.post("restore", backup, "application/octet-stream"))["restored"] == 0
+
+
+def test_in_a_browser_a_backup_is_saved_and_sent_back_and_the_picture_opens(table, browser):
+    from tests.companion.phones.handset import Handset  # it needs Playwright
+
+    with Handset(browser, table.url) as phone:
+        phone.tap("menu", "past", "manage").shows("manage-games")
+        with phone.page.expect_download() as download:
+            phone.page.locator("[data-link=backup]").tap()
+        assert download.value.suggested_filename == "azul-backup.zip"
+        with phone.page.expect_file_chooser() as chooser:
+            phone.tap("restore")
+        chooser.value.set_files(download.value.path())
+        phone.says("here already", "#trouble").tap("back", "game-1").shows("past-game").tap("share").shows("share")
+        with phone.context.expect_page() as opened:
+            phone.page.locator("[data-link=picture]").tap()
+        opened.value.wait_for_load_state()
+        assert opened.value.locator("img").evaluate("image => image.naturalWidth") == 1080

@@ -1,20 +1,26 @@
 """Past games and the rules in brief, by touch and by buttons."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, datetime
 from random import Random
 
 import pytest
 
 from companion.history import Keeping, Totalled
+from companion.journal.bg_stats import play_link
 from companion.journal.journal import Journal
+from companion.journal.shelf import PastGame, Summary
 from companion.loop.commands import EndGame, KeepScore, NewGame
 from companion.loop.referee import Referee
+from companion.loop.status import Camera
 from companion.presenter import lessons
 from companion.presenter.dates import day
 from companion.presenter.focus import Focus
+from companion.presenter.pages.phones import qr_modules
 from companion.presenter.result_picture import result_picture
 from companion.presenter.words import Words
 from companion.rules import GAMES, Move, Position, total
+from companion.simulation import Simulation, Story
 from tests.companion.loop.by_hand import new_game, tell
 from tests.companion.presenter.seat import Seat
 from ui.commands import Type
@@ -99,6 +105,40 @@ def test_resuming_shows_the_table_to_set_and_waits(seat):
     assert drawn == sorted(tile for tiles in seat.history.state.factories for tile in tiles)
     assert (seat.tap("go-on").kind, seat.history.names) == ("enter-take", ("Cy", "Di"))
     assert [row.id for row in seat.tap("menu", "past").body.rows] == ["game-4", "game-2", "game-1"]
+
+
+def test_the_camera_follows_a_resumed_game_to_its_end(tmp_path):
+    simulation = Simulation(Story("classic", 2, 3))
+    readings, later = list(simulation.readings()), 5000.0
+
+    def watch(referee, some, delay=0.0):
+        for now, reading in some:
+            referee.observe(replace(reading, time=now + delay)) if reading else referee.tick(now + delay)
+
+    half = len(readings) // 2
+    with Journal(tmp_path) as journal:
+        referee = Referee(journal, camera=Camera.RUNNING)
+        watch(referee, readings[:half])
+        tell(referee, NewGame())
+        another = list(Simulation(Story("classic", 3, 4)).readings())
+        watch(referee, another[: len(another) // 8], readings[half][0])
+        assert referee.status.history.players == 3
+        seat = Seat(referee)
+        seat.tap("menu", "past", "game-1", "resume", "yes")
+        steps = seat.history.steps
+        watch(referee, another[len(another) // 8 : len(another) // 4], readings[half][0])  # the table is being set
+        assert seat.history.steps == steps
+        referee.tick(readings[half][0] + later)
+        seat.tap("go-on")
+        watch(referee, readings[half:], later)
+        assert list(seat.history.result.scores) == simulation.truth()["final_scores"]
+        assert (referee.status.flag_log, referee.status.shelf.present) == ((), 1)
+        assert seat.history.time < later
+
+
+def test_the_longest_names_still_fit_a_code():
+    summary = Summary("sintra", tuple("🎲" * 40 + seat for seat in "abcd"), (100,) * 4, (0,), 6)
+    assert qr_modules(play_link(PastGame(1000, datetime.now(), summary)))
 
 
 def test_a_game_is_deleted_and_brought_back_at_once_or_later(seat):
