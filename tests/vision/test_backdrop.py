@@ -49,3 +49,11 @@ def test_what_lies_still_joins_the_table_while_an_arm_moves_elsewhere():
         for step in range(7)
     ]
     assert arms_seen((0, PLAIN), *looks) == [False, *[True] * 5, False, False]
+
+
+@pytest.mark.parametrize("colour", [(75, 150, 2), (10, 5, 140), (170, 60, 4)], ids=["green", "red", "blue"])
+def test_a_shadow_on_a_cloth_of_a_strong_colour_is_no_arm_and_an_arm_is(colour):
+    cloth = np.full_like(PLAIN, colour)
+    light = np.interp(np.arange(500), (200, 260), (0.42, 1))[:, None]
+    looks = [(10 + step, (cloth * light).astype(np.uint8)) for step in range(3)]
+    assert arms_seen((0, cloth), *looks, (14, cloth), (15, with_arm(cloth))) == [False] * 5 + [True]

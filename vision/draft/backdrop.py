@@ -32,19 +32,26 @@ _NEAR = np.ones((3, 3), np.uint8)
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
 
 
+def _response(view: Array, other: Array) -> Array:
+    """How far each colour follows the light, against the brightest. In a green cloth the red has nothing to lose."""
+    colours = cv2.split(np.maximum(1 - DARKEST * np.exp(-0.5 * (view + other)), 0.05))
+    most = cv2.max(cv2.max(colours[0], colours[1]), colours[2])
+    return cv2.merge([colour / most for colour in colours])
+
+
 def compare(view: Array, other: Array) -> tuple[Array, Picture]:
     """How much brighter one log view is than another at each pixel, and where it differs in more than its light."""
-    change = view - other
-    sample = change[::4, ::4].reshape(-1, 3)
-    usual = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2]
-    light = cv2.transform(change, _MEAN)
-    tint = np.hstack([np.eye(3) - 1 / 3, (usual.mean() - usual)[:, None]])
-    blue, green, red = cv2.split(np.abs(cv2.transform(change, tint)))
+    change, response = view - other, _response(view, other)
+    light = cv2.transform(change, _MEAN) / cv2.transform(response, _MEAN)
+    tint = change - response * light[..., None]
+    sample = np.dstack([tint[::4, ::4], light[::4, ::4]]).reshape(-1, 4)
+    *usual_tint, usual_light = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2].tolist()
+    blue, green, red = (np.abs(own - usual) for own, usual in zip(cv2.split(tint), usual_tint, strict=True))
     half = cv2.resize(light, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     odd = np.maximum(np.maximum(blue, green), red) > OTHER_COLOUR
     odd |= np.abs(light - cv2.resize(cv2.medianBlur(half, 5), light.shape[::-1])) > OTHER_DETAIL
     odd |= cv2.morphologyEx(light, cv2.MORPH_GRADIENT, _NEAR) > SHARP_EDGE
-    return light, (odd | (light < usual.mean() + DEEPEST_SHADOW)).astype(np.uint8)
+    return light, (odd | (light < usual_light + DEEPEST_SHADOW)).astype(np.uint8)
 
 
 def log_view(view: SteadyPicture, table: Plane, corner: Point, size: tuple[int, int], white: Array) -> Array:
@@ -91,7 +98,7 @@ class Backdrop:
         self._proven_at[changed] = time + PROVEN_SECONDS
         self._proven_at[staying] = np.inf  # it may yet go
         settling = SETTLING * min(abs(time - self._time), 2.0)
-        unshaded = view - (self._light - self._light.clip(-settling, settling))[..., None]
+        unshaded = view - _response(view, ground) * (self._light - self._light.clip(-settling, settling))[..., None]
         near_arms = cv2.dilate(arms.astype(np.uint8), _WIDE) > 0
         self._ground = np.where(near_arms[..., None], ground, unshaded)
         self._arms, self._last, self._time = arms, view, time
