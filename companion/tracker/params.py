@@ -92,7 +92,6 @@ class Margins:
 
     clear: float = 2.5  # twelve to one: enough to act on
     same_take: float = 1.0  # of a move over the same move under way, or over a mistake: it can be revised
-    busier: float = 1.8  # of a move over the same with the next player's tiles in hand too
     lone_pass: float = 1.0  # of a turn that takes nothing, which has only the glazier to speak for it
     mistake: float = 1.4  # of a mistake over the likeliest innocent hypothesis, before it is flagged
     other_culprit: float = 0.8  # and over a mistake of another player

@@ -14,24 +14,22 @@ def _but_for_jokers(moves: Sequence[Move]) -> list[Move]:
     return [move._replace(jokers=None) for move in moves]
 
 
-def _lead_needed(best: Hypothesis, other: Hypothesis, recorded: int) -> float:
+def _lead_needed(best: Hypothesis, other: Hypothesis) -> float:
     if other.violation:
         return MARGIN.same_take
-    if best.irregular:
+    if best.irregular or other.irregular:
         return MARGIN.clear
-    if other.irregular:
-        return MARGIN.busier if len(other.moves) >= len(best.moves) > recorded else MARGIN.clear
     return MARGIN.same_take if _but_for_jokers(other.moves) == _but_for_jokers(best.moves) else MARGIN.clear
 
 
-def rivals(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+def rivals(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     """Those that come close to the first, and end with another table or other scores."""
     best, *others = hypotheses
     return [
         other
         for other in others
         if other.cost < best.cost + MARGIN.clear
-        if other.cost < best.cost + _lead_needed(best, other, len(search.recorded))
+        if other.cost < best.cost + _lead_needed(best, other)
         if other.state.key != best.state.key or bool(other.irregular) != bool(best.irregular)
     ]
 
@@ -41,7 +39,7 @@ def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> 
     best, recorded = hypotheses[0], search.recorded
     claimed = search.claim(best)
     length, fork = len(claimed), common_length(claimed, recorded)
-    for rival in rivals(search, hypotheses):
+    for rival in rivals(hypotheses):
         claim = search.claim(rival)
         if fork < len(recorded) and common_length(claim, recorded) > fork:
             return recorded

@@ -33,8 +33,6 @@ class DepthPolicy:
 
     def widen(self, search: HypothesisSearch, looks: FactoryLooks, lost: bool, blind: bool) -> Decisions:
         """Add to the hypotheses, and revise the deal if that explains the table best."""
-        if _still_dealt(search):  # nobody tiles yet, so these are misreads
-            self._misreads.forgive(Pardon.SEARCH, on_walls(self._unexplained(search)))
         self._reconsider_last_move(search)
         if self._round_may_be_over(search):
             self._close_round(search, blind)

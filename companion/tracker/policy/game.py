@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from companion.rules import Code, Phase
+from companion.rules import Phase
 from companion.tracker.decisions import Trouble
 from companion.tracker.model.boards import Tidying
 from companion.tracker.model.fit import TableFit
@@ -190,6 +190,5 @@ class GamePolicy:
             vouched = {turn.move.player for turn in history.turns if turn.by_hand and turn.move}
             by_hand = [m for m in mismatches if (dealt_by_hand(history) if m.player is None else m.player in vouched)]
             self.misreads.forgive(Pardon.BLAME, by_hand)
-        mistiled = any(flag.code is Code.WRONG_WALL_CELL for flag in self._situation.ledger.flags.values())
         astray = tiles_astray(self.misreads.blamable(mismatches))
-        self.lost = astray >= COUNT.lost_tiles and not history.over and not mistiled
+        self.lost = astray >= COUNT.lost_tiles and not history.over

@@ -94,8 +94,7 @@ class MovePolicy:
             return long
         if self._level[0] is not search.history:
             self._level = search.history, now
-        dealing = not best.drafting and observation.factories_hold_tiles
-        if not best.irregular and (dealing or now >= self._level[1] + DELAY.ask_busy):
+        if not best.irregular and now >= self._level[1] + DELAY.ask_busy:
             return True
         return observation.uncovered and self._timers.stood("level in view", DELAY.ask)
 

@@ -17,7 +17,7 @@ from companion.tracker.search.hypothesis import Hypothesis
 def guess_moves(situation: Situation, search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> Decisions:
     """Enter the likeliest moves, and ask if others are nearly as likely."""
     best = hypotheses[0].moves
-    innocent = [rival for rival in rivals(search, hypotheses) if not rival.violation]
+    innocent = [rival for rival in rivals(hypotheses) if not rival.violation]
     outcomes = {rival.state.key: rival.moves for rival in reversed(innocent)}.values()  # the likeliest way to each
     others = (rival.moves for rival in innocent if rival.moves in outcomes)
     options = list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
