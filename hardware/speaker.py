@@ -1,5 +1,6 @@
 """Tunes and speech through the computer's own sound output. Speech is made by espeak-ng, with no network."""
 
+import html
 import io
 import math
 import re
@@ -27,6 +28,11 @@ LONGEST_SECONDS = 45.0  # a program that takes longer is stuck
 MOST_WAITING = 3
 CARDS = Path("/proc/asound/cards")
 DESKTOP_PLAYERS = ("paplay", "pw-play", "afplay")
+VOICES = {
+    "fa": "\u0600-\u06ff\u200c",
+    "ru": "\u0400-\u04ff",
+}  # another voice would spell these scripts letter by letter
+ROUND = re.compile(r"\bدور(?= (\d|آخر))|(?<=این )دور\b")  # without its vowel, it is read as the word for "far"
 
 
 class Silence(StrEnum):
@@ -59,6 +65,16 @@ def _wav(samples: bytes) -> bytes:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes(samples)
     return content.getvalue()
+
+
+def marked_up(text: str, language: str) -> str:
+    """SSML in which each script has a voice that can read it. No name can steer the voice."""
+    text = ROUND.sub("دُور", re.sub(r"[][]", " ", text))  # espeak-ng reads [[this]] as phonemes
+    others = [(voice, letters) for voice, letters in VOICES.items() if voice != language]
+    runs = re.split("(" + "|".join(f"[{letters}]+" for _, letters in others) + ")", text)
+    voices = (next((voice for voice, letters in others if re.match(f"[{letters}]", run)), language) for run in runs)
+    spoken = ((voice, html.escape(run, quote=False)) for voice, run in zip(voices, runs, strict=True) if run)
+    return "".join(f'<voice name="{voice}">{run}</voice>' for voice, run in spoken)
 
 
 def players(device: str = "auto", cards: Path = CARDS) -> list[list[str]]:
@@ -130,8 +146,8 @@ class Speaker:
             silence = self.utter(utterance) if utterance else silence
 
     def _speech(self, utterance: Utterance) -> bytes | None:
-        text = utterance.text.replace("[", " ").replace("]", " ")  # espeak-ng reads [[this]] as phonemes
-        command = ["espeak-ng", "-v", utterance.language, "-s", str(WORDS_A_MINUTE), "-b", "1", "--stdin", "-w"]
+        text = marked_up(utterance.text, utterance.language)
+        command = ["espeak-ng", "-v", utterance.language, "-s", str(WORDS_A_MINUTE), "-b", "1", "-m", "--stdin", "-w"]
         return self._run(command, text=text.encode(errors="replace")) or None
 
     def _play(self, content: bytes) -> bool:

@@ -24,7 +24,11 @@ def _style(pixels: int, face: typefaces.Face) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _ruler(pixels: int, face: typefaces.Face) -> Any:
-    return Label(**_style(pixels, face))
+    """SDL measures with kerning until something has been drawn without it in that font."""
+    ruler = Label(text="x", **_style(pixels, face))
+    ruler.refresh()
+    ruler.texture.bind()
+    return ruler
 
 
 @lru_cache(maxsize=4096)
@@ -45,7 +49,7 @@ def _width(line: str, pixels: int, bold: bool) -> int:
 
 @lru_cache(maxsize=256)
 def _label(line: str, pixels: int, face: typefaces.Face) -> Any:
-    """With room to spare on the right: SDL may measure a line with kerning, and then draw it without."""
+    """With room to spare on the right, in case SDL has opened the font anew since the line was measured."""
     label = Label(text=line, padding=(2, 0, pixels, 0), **_style(pixels, face))
     label.refresh()
     return label

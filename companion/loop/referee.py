@@ -366,6 +366,8 @@ class Referee:
             "flag_log": tracker.flag_log,
             "question_log": tracker.question_log,
             "paused": tracker.paused,
+            "seats": tracker.arrangement[0],
+            "factory_places": tracker.arrangement[1],
             "can_redo": tracker.can_redo or bool(self._album and self._album.undone),
             "overtime": self._overtime(),
             "watching": tracker.heeds_camera,

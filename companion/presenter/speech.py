@@ -17,7 +17,9 @@ def last_round_sentence(w: Words, history: History) -> str:
 
 
 def _scores(w: Words, scores: Sequence[int]) -> str:
-    return w.listed(w("{name} {score}", name=w.name(player), score=score) for player, score in enumerate(scores))
+    """A sign is spelt out, since Persian voices pass over it."""
+    said = (w("minus {number}", number=-score) if score < 0 else score for score in scores)
+    return w.listed(w("{name} {score}", name=w.name(player), score=score) for player, score in enumerate(said))
 
 
 def _news(w: Words, old: History, new: History, turns: bool) -> Iterator[str]:

@@ -164,6 +164,14 @@ class Tracker:
         return self._ledger.question_log
 
     @property
+    def arrangement(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Each player's board, and each of the game's factories, among the camera's. Empty until they are known."""
+        if not self.heeds_camera or self._policy.start_afresh in self._news:
+            return (), ()
+        seating = self._policy._seating
+        return seating.seats, seating._order
+
+    @property
     def can_redo(self) -> bool:
         return bool(self._ledger.undone)
 

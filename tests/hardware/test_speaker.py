@@ -7,7 +7,7 @@ import wave
 import pytest
 
 from hardware.panel import Sound
-from hardware.speaker import Silence, Speaker, Utterance, players
+from hardware.speaker import Silence, Speaker, Utterance, marked_up, players
 
 ESPEAK, COPY, SLEEP = (shutil.which(name) for name in ("espeak-ng", "cp", "sleep"))
 PI_CARDS = """ 0 [vc4hdmi0       ]: vc4-hdmi - vc4-hdmi-0
@@ -92,3 +92,10 @@ def test_a_stuck_player_holds_up_neither_the_game_nor_its_end(programs):
         speaker.announce(Utterance(Sound.MOVE))
     speaker.close()
     assert "speaker" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_a_name_in_another_script_gets_a_voice_that_reads_it_and_markup_stays_text():
+    assert marked_up("<b>Ann 2, سارا 4", "en") == (
+        '<voice name="en">&lt;b&gt;Ann 2, </voice><voice name="fa">سارا</voice><voice name="en"> 4</voice>'
+    )
+    assert marked_up("پایان دور ۲. خیلی دور است", "fa") == '<voice name="fa">پایان دُور ۲. خیلی دور است</voice>'

@@ -67,3 +67,14 @@ def test_screenshots_are_all_different_and_of_the_size_asked_for(tmp_path):
     for path in paths:
         with Image.open(path) as picture:
             assert picture.size == SMALL
+
+
+def test_a_line_is_measured_as_wide_as_it_is_drawn():
+    laid_out(Seat().view, SMALL)
+    from ui import text, typefaces
+
+    line, pixels = "AVATAR To Wave " * 4 + "H", 47  # much kerning, at a size that no screen has drawn
+    measured = text.width_of(line, pixels)
+    (texture := text._label(line, pixels, typefaces.own_face(False)).texture).bind()
+    drawn = Image.frombytes("RGBA", texture.size, texture.pixels).getchannel("A").getbbox()[2]
+    assert drawn == pytest.approx(measured, abs=5)

@@ -10,7 +10,7 @@ from companion.errors import InputError
 from companion.history import Keeping
 from companion.history.stored import from_json, to_json
 from companion.journal.journal import Journal
-from companion.loop.commands import Adjust, ChangeSettings, EnterDeal, EnterMove, NewGame, Redo, Resign, Undo
+from companion.loop.commands import Adjust, ChangeSettings, EndGame, EnterDeal, EnterMove, NewGame, Redo, Resign, Undo
 from companion.loop.referee import Referee
 from companion.presenter import signals
 from companion.presenter.context import Session, Visitor
@@ -210,6 +210,8 @@ def test_scores_are_spoken_and_turns_only_if_wanted():
     tell(seat.referee, ChangeSettings({"speech": "turns"}), EnterMove(Move(0, 2, "white", 0)), Resign(1))
     assert english == ["Bo's turn.", "Game over. Ann 2, Bo 1. Ann wins."]
     assert persian[0] == "نوبت Bo."
+    tell(seat.referee, Undo(), NewGame("nine-row", 2, ("Ann", "Bo")), Adjust((-3, 0)), EndGame())
+    assert "Ann منفی ۳" in persian[-1]
 
 
 def test_a_phone_is_given_each_thing_to_say_once_in_its_own_language():

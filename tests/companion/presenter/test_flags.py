@@ -49,6 +49,15 @@ def test_a_flag_marks_the_seat_and_the_factory_where_they_lie(seat):
     assert (bearing(body.table, "Player 1"), bearing(body.table, "4")) == pytest.approx((180, 216), abs=15)
 
 
+def test_the_marks_stay_on_the_same_things_when_the_camera_numbers_them_anew(seat):
+    seat.table.tracker.turned = 1
+    seat.referee.change_camera(Camera.RUNNING)
+    seat.table.wait(3)
+    table = out_of_turn(seat).body.table
+    assert marked(table) == {"Player 1": "wrong", "4": "run"}
+    assert (bearing(table, "Player 1"), bearing(table, "4")) == pytest.approx((180, 216), abs=15)
+
+
 def test_tiles_that_were_left_behind_are_marked_where_they_lie(seat):
     seat.table.play(*ROUND[1]).take("blue", CENTRE).put(0, 4, 2).drop(CENTRE)
     seat.table.centre.remove("marker")
