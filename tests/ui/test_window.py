@@ -52,10 +52,10 @@ def test_a_name_with_markup_is_drawn_letter_for_letter(playing):
 
 @pytest.mark.parametrize("angle", [90, 180, 270])
 def test_touches_land_when_the_screen_is_turned(appliance, angle):
-    appliance.touch("menu", "settings", "more", f"rotation-{angle}")
+    appliance.touch("menu", "settings", f"rotation-{angle}")
     appliance.window.step()
     assert tuple(appliance.window.screen.size) == ((800, 480) if angle == 180 else (480, 800))
-    assert appliance.touch("more", "muted-True", "back").kind == "menu"
+    assert appliance.touch("muted-True", "back").kind == "menu"
     assert appliance.status.settings.muted
 
 
