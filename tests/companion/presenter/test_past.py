@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from companion.history import Keeping, Totalled
+from companion.history import Counted, Keeping, Placed, Totalled
 from companion.journal.bg_stats import play_link
 from companion.journal.journal import Journal
 from companion.journal.shelf import PastGame, Summary
@@ -96,6 +96,27 @@ def test_a_game_of_which_only_the_totals_were_kept_opens_too(referee):
     assert seat.tap("menu", "past", "game-1").body.headline == "Player 2 wins"
     assert [card.score for card in seat.tap("review", "round").body.cards] == ["40", "52"]
     assert result_picture(shelf.games[0], shelf.read(1), "en") == result_picture(shelf.games[0], None, "en")
+
+
+def test_a_game_on_the_score_pad_is_resumed_and_reviewed(referee):
+    board = Counted(0, 0, (Placed(0, ("lines", 0, 0), "blue"),))
+    tell(referee, NewGame("classic", 2, keeping=Keeping.PAD), KeepScore(board), NewGame())
+    seat = Seat(referee)
+    assert seat.tap("menu", "past", "game-1", "resume").kind == "set-out" and "factories" not in seat.ids
+    assert seat.tap("go-on").kind == "pad"
+    tell(referee, KeepScore(Counted(0, 1, ())), EndGame(), NewGame("classic", 3))
+    first = seat.tap("menu", "past", "game-1", "review", "round").body
+    assert first.last_move == "Player 1's board, before it is scored"
+    assert [card.outlook for card in seat.tap("next", "next").body.cards] == ["+1", ""]
+
+
+def test_a_game_whose_moves_were_lost_still_shows_and_shares_its_result(seat):
+    status = seat.referee.status
+    seat.referee.status = replace(status, shelf=replace(status.shelf, read=lambda game: None))
+    view = seat.tap("menu", "past", "game-1")
+    assert view.header.subtitle.endswith("its moves were lost") and "review" not in seat.ids
+    assert [line.value for line in view.body.lines] == list(map(str, status.shelf.find(1).summary.scores))
+    assert seat.tap("share").kind == "share"
 
 
 def test_resuming_shows_the_table_to_set_and_waits(seat):
