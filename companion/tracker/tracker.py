@@ -168,8 +168,7 @@ class Tracker:
         """Each player's board, and each of the game's factories, among the camera's. Empty until they are known."""
         if not self.heeds_camera or self._policy.start_afresh in self._news:
             return (), ()
-        seating = self._policy._seating
-        return seating.seats, seating._order
+        return self._policy.arrangement
 
     @property
     def can_redo(self) -> bool:
