@@ -17,7 +17,9 @@ def drawn(line: str, right_to_left: bool) -> str:
         from arabic_reshaper import reshape
         from bidi.algorithm import get_display  # the package's top-level one does not mirror brackets
 
-        line = str(get_display(reshape(line), base_dir="R" if right_to_left else "L"))
+        # Joining drops a loose hamza, so heh with hamza is set as one letter, whose lone form is the plain one.
+        joined = reshape(line.replace("\u0647\u0654", "\u06c0")).replace("\ufba4", "\u06c0")
+        line = str(get_display(joined, base_dir="R" if right_to_left else "L"))
     return "".join(letter for letter in line if letter not in _STEERING)
 
 

@@ -9,6 +9,10 @@ def test_persian_is_joined_and_reversed_but_numbers_and_latin_are_not():
     assert line.endswith("\ufea9")  # the first letter, in its standing-alone form, is drawn last
 
 
+def test_the_hamza_of_an_ezafe_is_kept():
+    assert [bidi.drawn(word, True)[0] for word in ("مهرهٔ", "صفحهٔ")] == ["\u06c0", "\ufba5"]
+
+
 def test_lines_are_broken_in_reading_order():
     assert bidi.wrap("یک دو سه چهار\nپنج", lambda line: len(line) <= 8) == ["یک دو سه", "چهار", "پنج"]
 

@@ -18,7 +18,8 @@ PHONE = "phone"
 def qr_modules(url: str) -> tuple[str, ...]:
     import segno
 
-    return tuple("".join(map(str, row)) for row in segno.make(url, error="m", micro=False).matrix)
+    error = "m" if len(url) < 200 else "l"  # a long link needs the room, for modules of 3 pixels on the small screen
+    return tuple("".join(map(str, row)) for row in segno.make(url, error=error, micro=False).matrix)
 
 
 def invite(c: Context) -> None:

@@ -41,8 +41,13 @@ function lines(items) {
   return items?.length && html("ul", { class: "lines" }, items.map(line));
 }
 
+// By name too, since a past game had other people in these seats.
+function isOwn({ seat, name }) {
+  return seat === view.own?.seat && name === view.own.button.label;
+}
+
 function card(player) {
-  const own = player.seat === view.own?.seat;
+  const own = isOwn(player);
   const clock = view.clocks?.[player.seat];
   const head = [
     html("b", { class: "name" }, player.name, own && html("span", { class: "unseen" }, ` (${word("you")})`)),
@@ -79,7 +84,7 @@ function chips(players) {
 }
 
 function Scores({ cards, last_move, last_pieces }) {
-  const own = cards.filter((each) => each.seat === view.own?.seat);
+  const own = cards.filter(isOwn);
   const others = cards.filter((each) => !own.includes(each));
   const paired = others.length > 1 && cards.length + own.length > 2 &&
     !cards.some((each) => each.lines || each.large);
@@ -102,7 +107,7 @@ function Prompt(body) {
   return [
     body.headline && html("h2", { class: body.tone }, body.headline),
     paragraph(body.text, "text"),
-    sketch(body.drawing, body.table && body.drawing?.height > 8 ? TABLE : BOARD),
+    sketch(body.drawing, body.table ? TABLE : BOARD),
     sketch(body.table, choices.length ? 16 : TABLE),
     lines(body.lines),
     paragraph(body.note, "note"),
