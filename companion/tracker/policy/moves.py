@@ -73,12 +73,12 @@ class MovePolicy:
         """New moves are entered at once. Undoing old ones needs them in view, and takes a moment."""
         recorded = search.recorded
         undone = recorded[common_length(moves, recorded) :]
-        observation, shows_breakage = search.observation, search.fit.model.shows_breakage
-        # Where broken pieces leave no trace, a hand that mends a mistake could be hiding any move.
-        mending = not shows_breakage and self._situation.ledger.raised and not observation.uncovered
-        if ((mending or not observation.whole) and _traceless(search, best)) or not _in_view(search, undone):
+        observation, traceless = search.observation, not search.observation.uncovered and _traceless(search, best)
+        if (traceless and not observation.whole) or not _in_view(search, undone):
             return False
-        delay = DELAY.rewrite if len(undone) > 1 else DELAY.take_back if len(moves) < len(recorded) else 0.0
+        # Where broken pieces leave no trace, a hand that pauses on a board could be hiding any move.
+        hidden = traceless and not search.fit.model.shows_breakage
+        delay = DELAY.rewrite if hidden or len(undone) > 1 else DELAY.take_back if len(moves) < len(recorded) else 0.0
         return self._timers.stood(moves, delay)
 
     def _must_guess(self, search: HypothesisSearch, best: Hypothesis) -> bool:
