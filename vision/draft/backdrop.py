@@ -36,13 +36,14 @@ def _response(view: Array, other: Array) -> Array:
     """How far each colour follows the light, against the brightest. In a green cloth the red has nothing to lose."""
     colours = cv2.split(np.maximum(1 - DARKEST * np.exp(-0.5 * (view + other)), 0.05))
     most = cv2.max(cv2.max(colours[0], colours[1]), colours[2])
-    return cv2.merge([colour / most for colour in colours])
+    shares: list[Array] = [colour / most for colour in colours]
+    return cv2.merge(shares)
 
 
 def compare(view: Array, other: Array) -> tuple[Array, Picture]:
     """How much brighter one log view is than another at each pixel, and where it differs in more than its light."""
     change, response = view - other, _response(view, other)
-    light = cv2.transform(change, _MEAN) / cv2.transform(response, _MEAN)
+    light: Array = cv2.transform(change, _MEAN) / cv2.transform(response, _MEAN)
     tint = change - response * light[..., None]
     sample = np.dstack([tint[::4, ::4], light[::4, ::4]]).reshape(-1, 4)
     *usual_tint, usual_light = np.partition(sample, len(sample) // 2, axis=0)[len(sample) // 2].tolist()
