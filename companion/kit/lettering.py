@@ -45,8 +45,7 @@ class Lettering:
         return self.shaped(self.words(message, **fields))
 
     def shaped(self, line: str) -> str:
-        """Joining drops a loose hamza, so heh with hamza is set as one letter, whose lone form is the plain one."""
-        return drawn(line.replace("\u0647\u0654", "\u06c0"), self.right_to_left).replace("\ufba4", "\u06c0")
+        return drawn(line, self.right_to_left)
 
     def width(self, line: str, size: float, bold: bool = False) -> float:
         return float(pdfmetrics.stringWidth(self.shaped(line), self.font(bold), size))
