@@ -5,7 +5,7 @@ import pytest
 from companion.rules import CENTRE, FLOOR, Code
 from companion.tracker.model.games import MODELS
 from companion.tracker.model.observer import Observer
-from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
+from tests.tracker.table import DEAL, ROUND, ROUND_SCORES, Table, played
 
 FLOORS = {(0, "floor", 0), (1, "floor", 0)}
 
@@ -93,3 +93,10 @@ def test_a_lone_tile_of_the_last_move_that_goes_to_a_hidden_wall_cell_rewrites_n
     table.hidden = {(1, "wall", 2)}
     table.tile(1, 2).wait(3).hidden = set()
     assert table.wait(2).flag.code is Code.WRONG_WALL_CELL and table.moves[-1] == (1, CENTRE, "red", 2)
+
+
+def test_a_head_over_one_wall_at_the_start_does_not_pass_for_a_game_in_progress():
+    table = Table(deal=None)
+    table.walls[1] = {(row, column): "white" for row in range(2) for column in range(4)}
+    table.deal(DEAL).wait(3).walls[1] = {}
+    assert table.play(*ROUND[0]).moves == ROUND[:1] and not table.history.joined and table.undisturbed

@@ -55,7 +55,9 @@ def kind_of_table(game: Game, observation: Observation) -> TableKind:
     full, empty = sum(count >= size for count in counts), counts.count(0)
     centre = len(observation.centre.seen) if observation.centre else 0
     placed, walls = _on_boards(game, observation)
-    if not walls:
+    # After a round, the other boards would show it too. Tiles on one wall alone are a head that leans over it.
+    lone_wall = sum(_plain_tiles(seen, game.wall_zone) > 0 for seen in observation.boards if seen) == 1 and not placed
+    if not walls or (lone_wall and full == factories):
         if placed <= 1 and (centre <= 1 or full == factories):
             return TableKind.FRESH if 2 * full >= factories else TableKind.BARE
         if full + empty == factories and empty <= COUNT.unseen_factories and placed + centre <= size * empty:
