@@ -22,3 +22,12 @@ def test_it_is_followed_past_a_motif_of_the_cloth_and_through_a_change_of_light(
 
 def test_one_that_is_under_a_hand_is_not_put_anywhere_else():
     assert Glazier().chances(np.full(8, -7.0), CLOTH, np.arange(8) != 3, unplayed=False).argmax() == 3
+
+
+def test_a_motif_that_looks_like_it_does_not_draw_it_away_when_a_shadow_falls_there():
+    glazier, odds, shaded = Glazier(), np.array([4.3, -8, -5, -4, 4, -8, -6, -8]), standing_over(4)
+    shaded[0, 6:20, 10:20] //= 2
+    glazier.chances(np.where(np.arange(8) == 4, -7, odds), standing_over(0), ALL, unplayed=True)
+    assert glazier.chances(odds, standing_over(4), ALL, unplayed=False).argmax() == 4
+    assert glazier.chances(odds, shaded, ALL, unplayed=False)[4] > 0.9
+    assert glazier.chances(np.where(np.arange(8) == 4, -7, odds), standing_over(0), ALL, unplayed=False)[0] > 0.9

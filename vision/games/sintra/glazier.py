@@ -22,22 +22,27 @@ class Glazier:
     def __init__(self) -> None:
         self._strip: int | None = None  # over which it last stood
         self._looks: Array | None = None  # of every place, then
+        self._likeness: Array = np.zeros(STRIPS)  # the highest log odds that each place has had while it was bare
 
     def forget_ground(self) -> None:
         """The board lies elsewhere on the cloth."""
-        self._looks = None
+        self._looks, self._likeness = None, np.zeros(STRIPS)
 
     def chances(self, odds: Array, patches: Picture, seen: Array, unplayed: bool) -> Array:
         """For each strip, given the log odds of its patch alone. There is only one, and it starts over the first."""
         if self._strip is None and unplayed:
             self._strip = 0
-        looks, weights = _looks(patches), np.where(seen, np.exp(odds), UNDER_A_HAND)
+        looks, evidence = _looks(patches), odds
         if self._strip is not None:
-            changes = self._changes(looks) * seen
-            weights *= np.exp(np.where(np.arange(STRIPS) == self._strip, -changes[self._strip], changes))
+            changes = self._changes(looks)
+            evidence = np.where(np.arange(STRIPS) == self._strip, odds - changes, odds - self._likeness + changes)
+        weights = np.where(seen, np.exp(evidence), UNDER_A_HAND)
         chances: Array = weights / (weights.sum() + LIFTED)
         if seen.all() and (chances.max() > 0.5 or self._looks is None):
             self._strip, self._looks = int(chances.argmax()), looks
+            if chances.max() > PLAINLY and odds[self._strip] > 0:
+                bare = np.arange(STRIPS) != self._strip
+                self._likeness = np.maximum(self._likeness, odds * bare)
         return chances
 
     def _changes(self, looks: Array) -> Array:
