@@ -81,6 +81,16 @@ def test_the_table_may_be_of_the_rims_own_colour():
     assert_found(find_factories(np.where(discs > 127, picture, wood), table.plane, *EVERYWHERE), places)
 
 
+@pytest.mark.parametrize("stripe", [(10, 110, 100), (15, 190, 200), (20, 120, 40)], ids=["olive", "yellow", "green"])
+def test_the_cloth_may_have_stripes_with_less_blue_in_them_than_the_rim(stripe):
+    table, picture, places = dealt()
+    cloth, discs = np.full_like(picture, 150), np.zeros_like(picture)
+    cloth[np.arange(len(cloth)) % 50 < 25] = stripe
+    for place in places:
+        paint(discs, table, place + arc(37.5, steps=60), (255, 255, 255))
+    assert_found(find_factories(np.where(discs > 127, picture, cloth), table.plane, *EVERYWHERE), places)
+
+
 @pytest.mark.parametrize(
     "rings",
     [

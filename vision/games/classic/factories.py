@@ -20,6 +20,7 @@ PALEST = 0.3  # a scroll may lie just where the band is sampled, so its palest s
 # The limits were set on 51 factories in seven real photos, also dimmed, tinted, shaded and partly hidden.
 LEAST_WARMER, LEAST_PALER = 0.16, 0.12  # on one ray: the rim against the band in red over blue, and in blue
 LEAST_REDDER = 0.16  # the same in red over green, which tells terracotta from yellow and from pale wood
+WARM_TO_RED = 2.5  # in terracotta, red leads blue by at most so many times its lead over green
 LEAST_BAND = 0.33  # how much paler in blue the band still is further in; a mug's lip is narrower
 LEAST_BUSY = 0.33  # from the dark to the pale of the middle; a plate is plain
 LEAST_RING = 0.1  # how far the rim differs from the table, or from the dark line inside it
@@ -34,15 +35,19 @@ def _lifted(colours: Array) -> Array:
 
 
 def _rim(colours: Array) -> Array:
-    """The rim is redder than the band just inside it, and darker in blue."""
+    """The rim is redder than the band just inside it, and darker in blue.
+
+    A yellow or green cloth can have even less blue than the rim, so warmth counts only as far as red leads green too.
+    """
     soft = _lifted(cv2.blur(colours.reshape(-1, len(DEPTHS), 3), (3, 1)))
-    blue, _, red = cv2.split(cv2.log(soft))
+    blue, green, red = cv2.split(cv2.log(soft))
     warmth, beside = red - blue, np.ones((1, 5), np.uint8)
     band_blue = cv2.addWeighted(blue, 1 - PALEST, cv2.dilate(blue, beside), PALEST, 0)
     band_warmth = cv2.addWeighted(warmth, 1 - PALEST, cv2.erode(warmth, beside), PALEST, 0)
     warmer, paler = warmth[:, BAND:] - band_warmth[:, :-BAND], band_blue[:, :-BAND] - blue[:, BAND:]
-    likeness = np.zeros_like(red)
-    likeness[:, BAND:] = warmer * ((warmer > LEAST_WARMER) & (paler > LEAST_PALER))
+    redness, likeness = red - green, np.zeros_like(red)
+    terracotta = np.maximum(WARM_TO_RED * (redness[:, BAND:] - redness[:, :-BAND]), LEAST_WARMER)
+    likeness[:, BAND:] = np.minimum(warmer, terracotta) * ((warmer > LEAST_WARMER) & (paler > LEAST_PALER))
     return likeness.reshape(colours.shape[:-1])
 
 
