@@ -1,12 +1,14 @@
 """A game as an append-only list of events, and the fold over them. `history.stored` turns events into JSON."""
 
 from companion.history.events import (
+    Accusation,
     Adjusted,
     Asked,
     Closed,
     Corrected,
     Counted,
     Dealt,
+    Denied,
     Ended,
     Event,
     Joined,
@@ -14,6 +16,7 @@ from companion.history.events import (
     Keeping,
     Moved,
     Placed,
+    Remark,
     Renamed,
     Resigned,
     Ruling,
@@ -33,12 +36,14 @@ from companion.history.rounds import Round, Turn
 from companion.history.steps import Entry
 
 __all__ = [
+    "Accusation",
     "Adjusted",
     "Asked",
     "Closed",
     "Corrected",
     "Counted",
     "Dealt",
+    "Denied",
     "Ended",
     "Entry",
     "Event",
@@ -48,6 +53,7 @@ __all__ = [
     "Keeping",
     "Moved",
     "Placed",
+    "Remark",
     "Renamed",
     "Resigned",
     "Result",

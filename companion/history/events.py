@@ -1,6 +1,7 @@
 """What can happen to a game. Events are only ever appended; everything counts from 0.
 
-A step is a thing done at the table. The other events start the game, edit its list of steps, or record a question.
+A step is a thing done at the table. The other events start the game, edit its list of steps, or record a question
+or a flag that was denied.
 What a person said is marked (`by_hand`, `told`, `chosen`), and the camera may not revise it.
 `time` is in seconds on the game's own clock, which stops during a pause and goes on after a restart.
 """
@@ -10,7 +11,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from companion.history.questions import Question
-from companion.rules import Cell, Code, Jotting, Move, Setup, Tiles, Tiling, Unknown
+from companion.rules import Cell, Code, Jotting, Move, Setup, Tiles, Tiling, Unknown, Violation
 
 
 class Keeping(StrEnum):
@@ -226,4 +227,22 @@ class Closed:
     answer: int | None = None
 
 
-Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp | Asked | Closed
+class Accusation(NamedTuple):
+    """The same mistake in a later turn is another, and so is the same fault on the table in a later round."""
+
+    violation: Violation
+    wrong: tuple[Cell, ...]
+    round: int
+    turns: int | None  # how many the game had, if it is about a turn
+
+
+@dataclass(frozen=True)
+class Denied:
+    """The players say that the camera is wrong about a flag."""
+
+    time: float
+    accusation: Accusation
+
+
+Remark: TypeAlias = Asked | Closed | Denied  # about the game, and no part of it
+Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp | Remark

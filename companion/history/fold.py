@@ -7,13 +7,12 @@ from typing import NamedTuple, TypeVar
 
 from companion.history.events import (
     Adjusted,
-    Asked,
-    Closed,
     Corrected,
     Ended,
     Event,
     Joined,
     Keeping,
+    Remark,
     Renamed,
     Resigned,
     Ruling,
@@ -72,9 +71,9 @@ class History:
         return self if (edited := self._edited(event)) is self else replace(edited, time=time)
 
     def _edited(self, event: Event) -> "History":
+        if isinstance(event, Remark):
+            return self
         match event:
-            case Asked() | Closed():  # a question is about the game, and no part of it
-                return self
             case Started():
                 return History(event)
             case Joined():

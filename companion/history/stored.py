@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from companion.errors import StorageError
 from companion.history.events import Corrected, Event, Step
 
-# 2 lacks the games that are kept on the pad or from photos, adjusted scores and resignations.
+# 2 lacks the games that are kept on the pad or from photos, adjusted scores, resignations and denied flags.
 # 1 also lacks the questions, `inferred`, and the marks of a person's word other than on moves and columns.
 VERSION = 3
 _KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Event)}

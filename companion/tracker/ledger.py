@@ -1,11 +1,26 @@
 """The game so far, with its flags and questions, as one immutable value."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import NamedTuple
 
-from companion.history import Asked, Closed, Event, History, Moved, Renamed, SetUp, Started, Step, Stood, Undone
+from companion.history import (
+    Accusation,
+    Asked,
+    Closed,
+    Denied,
+    Event,
+    History,
+    Moved,
+    Remark,
+    Renamed,
+    SetUp,
+    Started,
+    Step,
+    Stood,
+    Undone,
+)
 from companion.history.questions import Ask, Question
 from companion.rules.draft import replaced
 from companion.tracker.decisions import AsItLies, RaiseFlag, Topic, Trouble
@@ -20,14 +35,14 @@ class RaisedFlag(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Ledger:
-    """The history and the questions are the fold of the events. Flags are not stored: the table shows them again."""
+    """History, questions and denials are the fold of the events. Flags are not stored: the table shows them again."""
 
     history: History | None = None
     question_log: tuple[Question, ...] = ()
     flag_log: tuple[Flag, ...] = ()
     raised: Mapping[Topic, RaisedFlag] = field(default_factory=dict)  # oldest first
     left_standing: frozenset[Topic] = frozenset()
-    denied: frozenset[Hashable] = frozenset()  # accusations that the players have put down to the camera
+    denied: frozenset[Accusation] = frozenset()
     undone: tuple[Step, ...] = ()  # what people have taken back, the next to redo first
 
     @property
@@ -45,6 +60,8 @@ class Ledger:
                 return Ledger(History.after(None, event))
             case Asked():
                 return replace(self, question_log=(*self.question_log, event.question))
+            case Denied():
+                return replace(self, denied=self.denied | {event.accusation})
             case Closed() if event.number in self.open_questions():
                 closed = replace(self.question_log[event.number], closed=event.time, answered=event.answer)
                 return replace(self, question_log=replaced(self.question_log, event.number, closed))
@@ -54,7 +71,7 @@ class Ledger:
         """Steps can be redone until the game goes on in another way."""
         if isinstance(event, Undone) and event.by_hand and self.history:
             return (*self.history.steps[event.keep :], *self.undone)
-        if isinstance(event, Asked | Closed | Renamed | SetUp):
+        if isinstance(event, Remark | Renamed | SetUp):
             return self.undone
         return self.undone[1:] if self.undone[:1] == (event,) else ()
 
@@ -92,7 +109,7 @@ class Ledger:
         return {topic: self.flag_log[raised.number] for topic, raised in self.raised.items()}
 
     def with_flag(self, raising: RaiseFlag, now: float) -> "Ledger":
-        if self.denied and self._accusation(raising.topic, raising.flag) in self.denied:
+        if self.denied and self.accusation(raising.topic, raising.flag) in self.denied:
             return self.without_flag(raising.topic, now)
         if (raised := self.raised.get(raising.topic)) is None:
             raised = RaisedFlag(len(self.flag_log), len(self.game.turns), None)
@@ -113,14 +130,11 @@ class Ledger:
     def denying(self, topic: Topic, now: float) -> "Ledger":
         flag, number = self.flags[topic], self.raised[topic].number
         log = self._log_with(number, replace(flag, cleared=now, denied=True))
-        return replace(
-            self.without_flag(topic, now), flag_log=log, denied=self.denied | {self._accusation(topic, flag)}
-        )
+        return replace(self.without_flag(topic, now), flag_log=log)
 
-    def _accusation(self, topic: Topic, flag: Flag) -> Hashable:
-        """The same mistake in a later turn is another, and so is the same fault on the table in a later round."""
-        when = len(self.game.turns) if topic.trouble is Trouble.TURN else self.game.state.round
-        return topic, flag.violation, flag.wrong, when
+    def accusation(self, topic: Topic, flag: Flag) -> Accusation:
+        turns = len(self.game.turns) if topic.trouble is Trouble.TURN else None
+        return Accusation(flag.violation, flag.wrong, self.game.state.round, turns)
 
     def _log_with(self, number: int, flag: Flag) -> tuple[Flag, ...]:
         """The same tuple, unless the flag differs."""

@@ -11,11 +11,13 @@ from companion.history import (
     Corrected,
     Counted,
     Dealt,
+    Denied,
     Ended,
     Event,
     History,
     Keeping,
     Moved,
+    Remark,
     Renamed,
     Resigned,
     Seated,
@@ -107,7 +109,7 @@ class Tracker:
         self._situation = Situation(self._ledger, self._next_game)
         self._policy = TablePolicy(self._situation)
         self._news: list[Callable[[], None]] = []  # for the policy, of commands since its last judgement began
-        last = next((event for event in reversed(events) if not isinstance(event, Asked | Closed | Renamed)), None)
+        last = next((event for event in reversed(events) if not isinstance(event, Remark | Renamed)), None)
         if isinstance(last, Undone) and last.by_hand:
             self._policy.hold_first_look()
 
@@ -309,8 +311,9 @@ class Tracker:
             raise Refused("No mistake is flagged.")
         topic, raised = next(iter(self._ledger.raised.items()))
         self._write_for_camera(edits.moves_before(self._ledger.game, raised.as_it_lies, self._now))
+        denied = Denied(self._now, self._ledger.accusation(topic, self._ledger.flags[topic]))
         self._ledger = self._ledger.denying(topic, self._now)
-        return self._write_for_person()
+        return self._write_for_person(denied)
 
     # Entry by hand
 

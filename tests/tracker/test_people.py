@@ -54,6 +54,21 @@ def test_an_undone_move_stays_undone_until_the_table_changes(later):
 
 
 @restarts
+def test_a_denied_mistake_is_not_flagged_again(later):
+    table = played(ROUND[:1]).take("yellow", 3).put(0, 3).wait(6)
+    assert table.tracker.flag.code == "out-of-turn"
+    assert not later(table.say("deny_flag")).wait(10).wait(20).tracker.flag
+
+
+@restarts
+def test_denied_stray_tiles_are_not_flagged_again(later):
+    table = played(ROUND[:1])
+    table.misread[0, 4] = lambda row: ["black", "black"]
+    assert table.wait(20).tracker.flag
+    assert not later(table.say("deny_flag")).wait(10).wait(20).tracker.flag
+
+
+@restarts
 def test_a_corrected_column_stays(later):
     table = played(ROUND, game="classic-grey").tile(0, 3, 0).tile(0, 0, 0).tile(0, 2, 1).tile(0, 1, 0)
     choices = table.tile(1, 1, 4).wait().history.rounds[0].choices
