@@ -73,6 +73,26 @@ def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, han
     assert work("back", "back", "shut-down", "yes").kind == "goodbye"
 
 
+def test_sintra_with_a_flag_a_correction_and_a_restart(appliance):
+    evening = Evening(appliance, Story("sintra", players=2, seed=3, cues=(Cue(Code.GLAZIER, after=3, seconds=8),)))
+    assert evening.until(lambda status: status.flag).kind == "flag"
+    assert "wrong" in {cell.mark for cell in appliance.view.body.drawing.cells}
+    evening.until(lambda status: not status.flag)
+
+    evening.moves(8)
+    correct_and_put_back(appliance, appliance.touch)
+
+    evening.until(lambda status: status.history.state.round == 2)
+    before = appliance.status.history
+    evening.restart()
+    assert (appliance.status.history.steps, appliance.status.history.setup) == (before.steps, before.setup)
+
+    assert evening.until(lambda status: status.history.over).kind == "game-end"
+    final = evening.simulation.truth()["final_scores"]
+    assert list(appliance.status.history.result.scores) == final
+    assert {str(score) for score in final} <= set(appliance.texts())
+
+
 def test_a_mistake_is_left_standing_with_the_buttons_but_never_by_one_press(appliance):
     cue = Cue(Code.MIXED_COLOURS, after=3, stands=True)
     evening = Evening(appliance, Story("classic", players=2, seed=1, cues=(cue,), rounds=1))
