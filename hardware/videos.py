@@ -93,6 +93,8 @@ class Video:
             raise self._lack_of_memory(error) or self._damaged() from None
 
     def _open(self) -> InputContainer:
+        if lack := self._lack_of_memory():  # FFmpeg can crash if it runs out while it probes the file
+            raise lack
         try:
             return av.open(
                 f"file:{self.path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore", mode="r"
