@@ -207,7 +207,9 @@ class Presenter:
 
     def _announce(self, before: Status, c: Context) -> None:
         old, new = before.history, c.status.history
-        if old and new and new.last_round and not old.last_round:
+        if old and new and new.over and not old.over:
+            c.toast("", seconds=0)
+        elif old and new and new.last_round and not old.last_round:
             c.toast(last_round_sentence(c.w, new), "primary", LAST_ROUND_SECONDS)
         if c.visitor and (text := speech(before, c.status, c.visitor.language)):
             self._speech = Speech(self._speech.number + 1 if self._speech else 1, text)

@@ -16,6 +16,11 @@ FAULTS = """() => {
     if (key.tagName === "BUTTON" && Math.min(width, height) < 43.5) found.push(`under 44 px: ${key.dataset.tap}`);
     if (key.tagName === "BUTTON" && key.scrollWidth > key.clientWidth + 1) found.push(`cut off: ${key.dataset.tap}`);
   }
+  for (const clock of document.querySelectorAll(".clock")) {
+    const [a, b] = [clock, clock.parentNode.querySelector(".score")].map((part) => part.getBoundingClientRect());
+    const shared = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+    if (shared > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1) found.push("a clock on a score");
+  }
   return found;
 }"""
 

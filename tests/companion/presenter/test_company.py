@@ -138,6 +138,7 @@ def test_the_last_round_is_announced_once_and_its_forecast_has_the_bonuses(game)
     assert seat.view.banner.text == f"Round {last + 1} is the last round."
     final = play(referee, rng).history
     assert final.rounds[-1].number == last
+    assert seat.view.banner is None
     assert sum("is the last round." in sentence for sentence in said) == 1
     while (history := tell(referee, Undo()).history).state.phase is not Phase.DRAFT:
         pass
