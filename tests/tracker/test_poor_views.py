@@ -10,6 +10,7 @@ from companion.tracker import Tracker
 from companion.tracker.model.evidence import rows_of
 from companion.tracker.params import LIMIT, Trust
 from companion.tracker.search.budget import Reserve
+from tests.tracker.positions import SintraTable
 from tests.tracker.table import ROUND, ROUND_SCORES, Table
 from vision.reading import EMPTY, MARKER, Zone
 
@@ -116,3 +117,20 @@ def test_half_seen_pieces_do_not_fill_up_a_short_deal():
     assert min(map(len, dealt)) == 3
     history = followed(simulation, spoil).history
     assert [list(tiles) for tiles in history.rounds[3].factories] == dealt
+
+
+def test_a_glazier_that_was_never_seen_to_leave_its_start_is_not_taken_to_have_returned():
+    table = SintraTable()
+    table.play(0, 0, table.colour, 0)
+    start, true_reading = table.reading().boards[1].zones["glazier"], table.reading
+
+    def reading():
+        first, second = (seen := true_reading()).boards
+        stuck = replace(second, zones={**second.zones, "glazier": start})
+        return replace(seen, boards=(first, stuck))
+
+    table.reading = reading
+    state, colour = table.state, table.state.factories[2][0]
+    table.play(1, 2, colour, max(move.to for move in table.game.placements(state, 1, 2, colour))).wait(3)
+    table.play(0, 3, colour).wait(10)
+    assert [turn.move.takes for turn in table.history.turns] == [True] * 3 and not table.tracker.flag_log

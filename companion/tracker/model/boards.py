@@ -55,6 +55,10 @@ class BoardModel(ABC):
     def mismatches(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> Mismatches:
         """Where `misfit` comes from."""
 
+    def pawn_astray(self, state: State, player: int, seen: BoardEvidence) -> int | None:
+        """Where the player's pawn is plainly seen, if the game has one and the state has it elsewhere."""
+        return None
+
     @abstractmethod
     def gains(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> dict[int, Tiles]:
         """Each destination at which something has happened, with the new tiles that lie there."""

@@ -20,6 +20,7 @@ class Pardon(Enum):
 class Misreads:
     def __init__(self) -> None:
         self._forgiven: dict[Pardon, dict[Mismatch, Tiles]] = {pardon: {} for pardon in Pardon}
+        self.pawns: dict[int, int] = {}  # where each player's is wrongly seen, for as long as it is seen there
 
     def forgive(self, pardon: Pardon, mismatches: Iterable[Mismatch], showing: Tiles = ()) -> None:
         """COST holds only while the row is `showing` the same tiles."""
@@ -34,6 +35,7 @@ class Misreads:
     def forget_all(self) -> None:
         for forgiven in self._forgiven.values():
             forgiven.clear()
+        self.pawns.clear()
 
     def forget_mended(self, observation: Observation, remaining: Mismatches) -> None:
         """Drop those whose place is in view and no longer shows them."""
@@ -53,7 +55,7 @@ class Misreads:
 
     def discounted(self, observation: Observation) -> Observation:
         """The observation, with each row that still shows a known misread marked as making it."""
-        if not self._forgiven[Pardon.COST]:
+        if not (self._forgiven[Pardon.COST] or self.pawns):
             return observation
         boards = tuple(board and self._discounted(player, board) for player, board in enumerate(observation.boards))
         return replace(observation, boards=boards)
@@ -64,5 +66,6 @@ class Misreads:
                 (mismatch.zone, mismatch.number): (mismatch.extra, mismatch.missing)
                 for mismatch, showing in self._forgiven[Pardon.COST].items()
                 if mismatch.player == player and board.rows[mismatch.zone][mismatch.number].seen == showing
-            }
+            },
+            player in self.pawns,
         )

@@ -24,6 +24,7 @@ class BoardEvidence:
     ) -> None:
         self.hints = hints  # of the set-up
         self.rows, self.grids, self.partly_hidden, self._marker_row = rows, grids, partly_hidden, marker_row
+        self.pawn_misread = False  # so where it is seen is no evidence
         self.cache: dict[Hashable, Any] = {}  # what has been worked out from this evidence
 
     @property
@@ -43,13 +44,13 @@ class BoardEvidence:
         zone, row, column = cell
         return not self.grids[zone].visible[row, column] if zone in self.grids else self.rows[zone][row].hidden > 0
 
-    def misreading(self, misreads: Mapping[RowName, tuple[Tiles, Tiles]]) -> "BoardEvidence":
-        """The same board, with these rows known to show some tiles wrongly and to lack others."""
-        if not misreads:
+    def misreading(self, misreads: Mapping[RowName, tuple[Tiles, Tiles]], pawn: bool) -> "BoardEvidence":
+        """The same board, with these rows known to show some tiles wrongly and to lack others, and perhaps the pawn."""
+        if not (misreads or pawn):
             return self
-        if (key := ("misreading", frozenset(misreads.items()))) not in self.cache:
+        if (key := ("misreading", frozenset(misreads.items()), pawn)) not in self.cache:
             board = self.cache[key] = copy(self)
-            board.cache = {}
+            board.cache, board.pawn_misread = {}, pawn
             board.rows = {
                 zone: [
                     row.misreading(*misreads[zone, n]) if (zone, n) in misreads else row for n, row in enumerate(own)

@@ -76,6 +76,8 @@ class PalaceModel(BoardModel):
 
     def _glazier(self, seen: BoardEvidence) -> list[float]:
         """The cost of the glazier's standing over each strip."""
+        if seen.pawn_misread:
+            return [0.0] * STRIPS
         if "glazier" not in seen.cache:
             chances = seen.grids["glazier"].p[:, 0, 0].tolist()
             lifted = max(0.0, 1 - sum(chances)) / STRIPS
@@ -114,6 +116,10 @@ class PalaceModel(BoardModel):
             found |= row_mismatch(Area.ROW, player, "strips", strip, seen.rows["strips"][strip], pieces, pieces)
             found |= row_mismatch(Area.ROW, player, "windows", strip, seen.rows["windows"][strip], window, window)
         return found
+
+    def pawn_astray(self, state: State, player: int, seen: BoardEvidence) -> int | None:
+        costs = self._glazier(seen)
+        return costs.index(min(costs)) if costs[state.boards[player].glazier] >= PLAIN.noticed_mismatch else None
 
     def gains(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> dict[int, Tiles]:
         board: Palace = state.boards[player]

@@ -96,6 +96,7 @@ class GamePolicy:
         return search if search and observed is observation and search.history is self._situation.history else None
 
     def _new_search(self, observation: Observation) -> HypothesisSearch:
+        strays.forget_pawns(self._situation, self.misreads, self.model, observation)
         history, observation = self._situation.history, self.misreads.discounted(observation)
         observation = self._memory.sharpened(history, observation)
         self._follow_tidying(observation)
@@ -179,6 +180,7 @@ class GamePolicy:
         self._memory.note(search)
         if search.idle:
             strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))
+            strays.learn_pawns(situation, self.misreads, self.model, observation)
             if observation.whole and search.first_time("review"):
                 yield from review_moves(situation, search)
         yield from ask_for_round_colour(situation)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from companion.rules import Code, State, Violation
 from companion.rules.state import row_of
 from companion.tracker.decisions import StandingStrays, Topic, Trouble
+from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
@@ -35,6 +36,21 @@ def learn_misreads(situation: Situation, misreads: Misreads, observation: Observ
         likely = mismatch.size == 1 or mismatch in misreads.forgiven(Pardon.BLAME)
         if likely and situation.timers.stood(mismatch, DELAY.known_misread):
             misreads.forgive(Pardon.COST, [mismatch], board.rows[mismatch.zone][mismatch.number].seen)
+
+
+def learn_pawns(situation: Situation, misreads: Misreads, model: BoardModel, observation: Observation) -> None:
+    """A pawn that stands astray at an idle table is misread, and must not pass for a turn later on."""
+    for player, seen in enumerate(observation.boards):
+        place = model.pawn_astray(situation.history.state, player, seen) if seen else None
+        if place is not None and situation.timers.stood(("pawn", player, place), DELAY.known_misread):
+            misreads.pawns[player] = place
+
+
+def forget_pawns(situation: Situation, misreads: Misreads, model: BoardModel, observation: Observation) -> None:
+    """Those that are now seen elsewhere, or that the game has caught up with."""
+    for player, place in list(misreads.pawns.items()):
+        if (seen := observation.boards[player]) and model.pawn_astray(situation.history.state, player, seen) != place:
+            del misreads.pawns[player]
 
 
 # Flagging

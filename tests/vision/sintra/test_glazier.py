@@ -31,3 +31,18 @@ def test_a_motif_that_looks_like_it_does_not_draw_it_away_when_a_shadow_falls_th
     assert glazier.chances(odds, standing_over(4), ALL, unplayed=False).argmax() == 4
     assert glazier.chances(odds, shaded, ALL, unplayed=False)[4] > 0.9
     assert glazier.chances(np.where(np.arange(8) == 4, -7, odds), standing_over(0), ALL, unplayed=False)[0] > 0.9
+
+
+def test_it_is_followed_when_it_moves_just_after_the_camera_has():
+    glazier = Glazier()
+    glazier.chances(np.where(np.arange(8) == 7, 4, -5.0), standing_over(7), ALL, unplayed=False)
+    glazier.forget_ground()
+    assert glazier.chances(np.array([3, -5, 1, 0, -3, -5, -2, -1.0]), standing_over(0), ALL, False).argmax() == 0
+
+
+def test_it_stays_when_its_board_is_pushed_on_to_a_motif():
+    glazier, pushed = Glazier(), standing_over(3)
+    pushed[[3, 7], 6:20, 10:20] //= 2
+    glazier.chances(np.where(np.arange(8) == 3, 4, -5.0), standing_over(3), ALL, unplayed=False)
+    glazier.forget_ground()
+    assert glazier.chances(np.array([-5, -5, -5, 4, -5, -5, -5, 5.0]), pushed, ALL, False).argmax() == 3
