@@ -118,11 +118,12 @@ def test_no_reading_crashes_the_tracker(name, seed, monkeypatch):
 
 def test_pieces_seen_where_the_glaziers_strip_has_left_the_game():
     table = SintraTable()
-    palace = table.state.boards[0]
+    palace, other = table.state.boards
+    other = other._replace(windows=((table.colour,), *other.windows[1:]))
     gone = palace._replace(windows=(*palace.windows[:-1], (table.colour,) * 2), glazier=7)
-    table.state = table.state._replace(boards=(gone, table.state.boards[1]))
+    table.state = table.state._replace(boards=(gone, other))
     table.events.clear()
     assert table.restart().wait(3).history.joined
     laid = gone._replace(pieces=(*gone.pieces[:-1], (table.colour,) * 4 + ("",)))
-    table.state = table.state._replace(boards=(laid, table.state.boards[1]), factories=((), *table.state.factories[1:]))
+    table.state = table.state._replace(boards=(laid, other), factories=((), *table.state.factories[1:]))
     assert table.wait(5).flag.player == 0
