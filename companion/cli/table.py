@@ -14,7 +14,7 @@ from companion.history import Event
 from companion.journal.database import NO_ROOM
 from companion.loop.live import Live
 from companion.loop.referee import Listener
-from companion.loop.status import Status
+from companion.loop.status import Camera, Status
 from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
@@ -41,7 +41,7 @@ def announcer(as_json: bool, advise: bool = False, outlast_output: bool = False)
         try:
             for fields in announcements(before, after, events):
                 say_event(fields, as_json)
-            for advice in after.advice if advise and after.picture_size else ():
+            for advice in after.advice if advise and after.picture_size and after.camera is not Camera.ENDED else ():
                 if advice.code not in advised:
                     advised.add(advice.code)
                     say_error(sentence(advice))

@@ -184,3 +184,4 @@ def test_play_needs_nothing_that_only_unix_has(tmp_path):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "games.sqlite3").exists()
+    assert "its cable" not in done.stderr  # a recording that ends is no lost camera
