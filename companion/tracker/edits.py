@@ -162,11 +162,21 @@ def _turn_given(history: History, player: int, now: float) -> list[Event]:
         return []
     if not history.turns:
         return [Seated(now, player)]
+    if first_player_is_a_guess(history):
+        return [Undone(now, 1), Seated(now, player)]  # the turns are then worked out again
     if isinstance(last, Stood) and last.is_gap:
         return [Corrected(now, len(history.entries) - 1, replace(last, turn=player))]
     if joined and joined.marker is not None and len(history.rounds) == 2 and not history.rounds[-1].turns:
         return [replace(joined, time=now, marker=player)]  # the marker's holder starts the round after the joined one
     return []
+
+
+def first_player_is_a_guess(history: History) -> bool:
+    """Nobody has moved yet, or everybody has had one turn and none was seen."""
+    if not history.turns or history.joined or not history.started.seats:
+        return not history.turns
+    after_deal = history.steps[1:]
+    return len(after_deal) == history.players and all(isinstance(step, Moved) and step.inferred for step in after_deal)
 
 
 def turn_is_unknown(history: History) -> bool:

@@ -1,10 +1,12 @@
 """Legal play, tidy and untidy."""
 
+import pytest
+
 from companion.history import Moved
 from companion.records.writing import record_of
 from companion.rules import CENTRE, FLOOR, MARKER
 from companion.tracker import Ask, Stage
-from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
+from tests.tracker.table import DEAL, ROUND, ROUND_SCORES, Table, played
 
 
 def test_a_round_is_followed_and_scored_before_anyone_tiles():
@@ -16,6 +18,16 @@ def test_a_round_is_followed_and_scored_before_anyone_tiles():
 def test_a_move_is_announced_on_the_first_reading_that_shows_it():
     table = Table().take("red", 0).put(0, 2).wait(0.2)
     assert isinstance(table.events[-1], Moved)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_after_an_unseen_first_turn_each_the_next_move_tells_who_began(first):
+    table = Table(deal=None).deal(DEAL, look=False)
+    table.take("red", 0).put(first, 2).take("yellow", 1).put(1 - first, 1).wait(5)
+    table.play(first, 3, "yellow", 3).wait(5)
+    placed = {(player, colour, line) for player, _, colour, line in table.moves}
+    assert placed == {(0, "red", 2), (1, "yellow", 1), (0, "yellow", 3)} and table.undisturbed
+    assert table.history.started.seats == (first, 1 - first)
 
 
 def test_whoever_moves_first_is_the_first_player():

@@ -8,7 +8,7 @@ from functools import partial
 from companion.history.questions import Answer, Ask, Question
 from companion.rules import GAMES, SetupError
 from companion.tracker.decisions import AskQuestion, GiveTurn, ReviseSetup, StartGame
-from companion.tracker.edits import turn_is_unknown
+from companion.tracker.edits import first_player_is_a_guess, turn_is_unknown
 from companion.tracker.model.games import MODELS
 from companion.tracker.model.observation import Observation
 from companion.tracker.model.observer import Observer
@@ -201,7 +201,7 @@ class TablePolicy:
         if (player := game.other_mover(observation)) is None:
             return
         self._turn_given_at = self._reading
-        if history.turns:
+        if not first_player_is_a_guess(history):
             yield GiveTurn(player)
             return
         yield from flags.clear_all(self._situation)
