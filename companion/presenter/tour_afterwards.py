@@ -42,8 +42,11 @@ def afterwards(status: Status, final: History, look: Callable[..., View]) -> Ite
         "review": ("game-5", "review", "round", "round", "next", "next", "next"),
         "share": ("game-5", "share"),
         "share-bg-stats": ("game-5", "share", "bg-stats"),
+        "past-moves-lost": ("game-3",),
+        "past-names": ("game-5", "names"),
         "standings": ("standings",),
         "head-to-head": ("standings", "player-0"),
+        "name-clash": ("standings", "player-0", "mend", "known-0"),
         "manage-games": ("manage",),
         "deleted-games": ("manage", "deleted"),
     }
