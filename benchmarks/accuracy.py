@@ -132,9 +132,7 @@ def restless_goals(results: Sequence[Result]) -> dict[str, bool]:
 
 
 def figures(results: Sequence[Result]) -> dict[str, str]:
-    sums, games, unasked = totals(results), len(results), wrong_unasked(results)
-    silent = [r for r in unasked if not r["flags"]]
-    unwarned = [r for r in unasked if not r["false_flags"]]
+    sums, games = totals(results), len(results)
     shown = {
         "games with every move, score and flag right": share(sums["followed"], games),
         "moves right unaided": share(sums["right"], sums["moves"]),
@@ -144,8 +142,7 @@ def figures(results: Sequence[Result]) -> dict[str, str]:
         "false flags": f"{sums['false_flags']} ({20 * sums['false_flags'] / games:.2f} in 20 games)",
         "questions a game": f"{sums['questions'] / games:.2f} (most {max(r['questions'] for r in results)})",
         "gaps": f"{sums['gaps']} ({sum(result.get('gap_seconds', 0) for result in results):.0f} s)",
-        "wrong scores with no question, gap or flag": str(len(silent)),
-        "  or with flags only for staged mistakes": str(len(unwarned)),
+        "wrong scores with no question and no gap": str(len(wrong_unasked(results))),
         "crashes": str(sum(bool(result["crash"]) for result in results)),
     }
     films = [result for result in results if result["view"] == "film"]
