@@ -38,6 +38,7 @@ class CameraTrust:
     glazier: Trust = Trust(6.0, 6.0)  # a large pawn of a colour of its own
     glazier_aside: float = 4.5  # it is tall, and may seem to stand over the next strip
     marker: float = 6.0  # the most evidence for or against the marker in one place: as for a tile
+    missed_once_counted: float = 3.5  # in any centre, for a colour that was counted rightly since the last move
     faint: float = 0.45  # the share of `missed` for a colour that is often missed
     known_misread: float = 1.5  # the cost of a misread that a row has already been found to make
 
@@ -133,7 +134,7 @@ class Delays:
     """Seconds for which something must stand on the table. In a folder of stills, most count as passed."""
 
     take_back: float = 0.4  # a move is undone; shorter, and a flicker would undo it
-    rewrite: float = 1.5  # a move is changed that the next player has answered
+    rewrite: float = 1.5  # a move is changed that the next player has answered, or one is entered on half the evidence
     patience: float = 3.0  # a move that can end in only one way is entered, though it looks unfinished
     ask: float = 4.0  # hypotheses stay level in full view, before a question
     ask_busy: float = 10.0  # the same, where people play on and the table is never at rest for so long

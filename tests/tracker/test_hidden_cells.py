@@ -24,7 +24,7 @@ def test_a_take_to_a_hidden_floor_is_not_entered_while_it_may_be_in_the_hand_and
     table.hidden = FLOORS
     table.take("yellow", 1).put(1, FLOOR).wait(2)
     assert len(table.moves) == 1
-    table.play(*ROUND[2])
+    table.play(*ROUND[2]).wait()
     assert table.moves[1:] == [(1, 1, "yellow", FLOOR), ROUND[2]] and table.undisturbed
     assert [turn.inferred for turn in table.history.turns[:2]] == [False, True]
 

@@ -175,17 +175,22 @@ def test_cells_outside_the_picture_are_never_seen_and_the_rest_are(evening):
     assert board.clear and not board.zones["floor"].visible[0, 3] and board.zones["lines"].pieces(2) == ["red", "red"]
 
 
+def away_from_the_boards(table):
+    """A place outside the ring, from its middle, as a complex number."""
+    ring = np.array([table.factory(index) for index in range(5)]) - table.centre
+    boards = np.array([table.board(seat) for seat in range(2)]) - table.centre
+    reach = np.linalg.norm(ring, axis=1).max() + 85
+    places = reach * np.exp(1j * np.arange(0, 6.3, 0.1))
+    return places[np.abs(places[:, None] - boards @ (1, 1j)).min(axis=1).argmax()]
+
+
 def test_the_centre_is_where_the_leftovers_go():
     evening = Evening(seed=3)
     table, factory = evening.table, evening.scene.factories[0]
     evening.show(boards=(BoardScene(),) * 2, centre=())
     taken = factory.pieces[0].colour
     leftovers = sorted(piece.colour for piece in factory.pieces if piece.colour != taken)
-    ring = np.array([table.factory(index) for index in range(5)]) - table.centre
-    boards = np.array([table.board(seat) for seat in range(2)]) - table.centre
-    reach = np.linalg.norm(ring, axis=1).max() + 85
-    places = reach * np.exp(1j * np.arange(0, 6.3, 0.1))
-    place = places[np.abs(places[:, None] - boards @ (1, 1j)).min(axis=1).argmax()]
+    place = away_from_the_boards(table)
     heap = tuple(Loose(colour, place.real + 26 * index, place.imag) for index, colour in enumerate(leftovers))
     reading = evening.show(1.4, factories=changed(evening.scene.factories, 0, pieces=()), centre=heap)
     assert leftovers and sorted(set(reading.centre.heap.pieces()) - {MARKER}) == sorted(set(leftovers))
@@ -266,3 +271,29 @@ def test_a_factory_that_was_filled_unnoticed_is_read_again_as_play_begins(evenin
     assert len(evening.show(3, factories=full).factories[short].heap.pieces()) == 2
     factories = evening.show(1, factories=changed(full, 1, pieces=())).factories
     assert [len(factories[number].heap.pieces()) for number in (short, taken)] == [4, 0]
+
+
+def test_a_heap_outside_the_ring_is_followed_as_it_spreads():
+    evening = Evening(seed=3)
+    table, factory = evening.table, evening.scene.factories[0]
+    evening.show(boards=(BoardScene(),) * 2, centre=())
+    leftovers = [piece.colour for piece in factory.pieces if piece.colour != factory.pieces[0].colour]
+    place = away_from_the_boards(table)
+    along = 1j * place / abs(place)
+
+    def heap(colours):
+        spots = (place + 26 * index * along for index in range(len(colours)))
+        return tuple(Loose(colour, spot.real, spot.imag) for colour, spot in zip(colours, spots, strict=True))
+
+    evening.show(1.4, factories=changed(evening.scene.factories, 0, pieces=()), centre=heap(leftovers))
+    longer = [*leftovers, *["blue"] * 4]
+    assert sorted(evening.show(3, centre=heap(longer)).centre.heap.pieces()) == sorted(longer)
+
+
+def test_a_take_whose_hand_was_not_noticed_is_found_from_the_leftovers_that_arrive(evening, monkeypatch):
+    evening.show(3)
+    number, touched, centre = evening.order()[1][1], Regions.touched, len(evening.watcher.reading.factories) + 2
+    monkeypatch.setattr(Regions, "touched", lambda *asked: [index for index in touched(*asked) if index == centre])
+    heap = (*evening.scene.centre, Loose("blue", 0, -55), Loose("blue", 0, 55))
+    reading = evening.show(1, factories=changed(evening.scene.factories, 1, pieces=()), centre=heap)
+    assert reading.factories[number].heap.pieces() == []

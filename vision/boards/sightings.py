@@ -53,6 +53,7 @@ class Sightings:
         self._shown = np.full(len(points), -1)  # the class that each cell last showed
         self._candidate, self._since = self._shown.copy(), np.zeros(len(points))  # what it seems to show instead
         self._untouched: Array = self.hidden  # those that seem so with no hand having come near
+        self._covered: Array = self.hidden  # those on which something lay at the last read
         self._read: Mapping[str, Zone] = {}
         self.zones: Mapping[str, Zone] = {}
 
@@ -102,7 +103,8 @@ class Sightings:
         suspect = doubted & self.around(covered)
         suspect |= doubted & self.around(suspect & (sure < PLAIN))
         untouched = changed & (~self.hidden | self._untouched) & (time < self._since + UNTOUCHED_SECONDS - 1e-6)
-        self._untouched = untouched & (stirred is not None and not settled and ~self.around(stirred))
+        self._untouched = untouched & (stirred is not None and not settled and ~self.around(stirred | self._covered))
+        self._covered = covered
         waits = np.select([block, self._untouched], [BLOCK_SECONDS, UNTOUCHED_SECONDS], STEADY_SECONDS)
         waiting = (self._since + waits)[(suspect & plain) | block | self._untouched]
         suspect |= block | self._untouched

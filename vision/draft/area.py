@@ -144,7 +144,7 @@ class DraftArea:
             self._read_centre(view, white, time)
         if self.watched and self._leftovers and all(part.reading.clear for part in self.parts):
             strays = self._leftovers.follow(view, white, self.factories, self.centre, time)
-            if strays is not None:
+            if (strays := self.centre.at_its_edge() if strays is None else strays) is not None:
                 pieces = np.vstack([self.centre.patch.spots[self.centre.owns(self.centre.patch.spots)], strays])
                 self.centre.leftovers = np.vstack([self.centre.leftovers, strays])
                 self._lay()

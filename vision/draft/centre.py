@@ -19,6 +19,7 @@ ROOM_MM = 25.0  # a ring has an inside if there is a bare circle of this radius 
 BESIDE_MM = 130.0  # factories in rows have none, so their centre is first sought anywhere this near
 OPEN_SIDE = 2.5  # a ring with a gap of so many times the usual is open there
 AROUND_MM = 75.0  # the centre reaches this far round a leftover that was seen outside it
+NEXT_PIECE_MM = 42.0  # pieces this near to each other lie in one heap
 BESIDE_BOARD_MM = 28.0
 STEP_MM = 14.0  # between the points at which cover is tested; two of them make room for a piece
 RESTING_SHARE = 0.25  # of the centre: no more may be covered for the rest to be read
@@ -41,15 +42,25 @@ def _grid(shape: Array, step: float) -> Array:
     return grid[inside(shape, grid)]
 
 
+def _near(spots: Array, others: Array, reach: float) -> Array:
+    near: Array = (np.linalg.norm(spots[:, None] - others, axis=2) < reach).any(axis=1)
+    return near
+
+
 def _hull(points: Array) -> Array:
     return cv2.convexHull(points.astype(np.float32)).reshape(-1, 2)
 
 
-def _first_guess(factories: Sequence[Factory], mats: Sequence[Disc]) -> Array:
+def _ringed(factories: Sequence[Factory], mats: Sequence[Disc]) -> bool:
+    """Whether the factories mark the centre out. In rows they do not."""
     middles = np.array([factory.centre for factory in factories])
     ring = _hull(np.vstack([middle + SPILL_MM * rim.OUTWARD[::3] for middle in middles]))
     clearance = np.linalg.norm(_grid(ring, STEP_MM / 2)[:, None] - middles, axis=2).min(axis=1) - factories[0].radius
-    reach = SPILL_MM if mats or len(middles) <= 3 or clearance.max() > ROOM_MM else BESIDE_MM
+    return bool(mats or len(middles) <= 3 or clearance.max() > ROOM_MM)
+
+
+def _first_guess(factories: Sequence[Factory], mats: Sequence[Disc], reach: float) -> Array:
+    middles = np.array([factory.centre for factory in factories])
     rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
     corners = _hull(middles)
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
@@ -70,8 +81,9 @@ class Centre(Heap):
         self._hidden_since: float | None = None
 
     def put(self, table: Plane, factories: Sequence[Factory], mats: Sequence[Disc]) -> None:
-        self._factories, self._mats, self._guess = factories, mats, _first_guess(factories, mats)
-        self.leftovers = self.leftovers[~inside(self._guess, self.leftovers)]
+        self._factories, self._mats, self._ringed = factories, mats, _ringed(factories, mats)
+        self._guess = _first_guess(factories, mats, SPILL_MM if self._ringed else BESIDE_MM)
+        self.leftovers = self.leftovers[~inside(self._guess, self.leftovers, 0 if self._ringed else -NEXT_PIECE_MM)]
         around = [spot + AROUND_MM * rim.OUTWARD[::3] for spot in self.leftovers]
         self.shape = _hull(np.vstack([self._guess, *around]))
         self.place(table.pixels(self.shape), table.pixels(self.shape.mean(axis=0))[0])
@@ -86,15 +98,20 @@ class Centre(Heap):
         """Where pieces have been seen to lie. A pushed factory may change the first guess, but these stay."""
         return np.vstack([self.leftovers, self._pieces])
 
-    def _near_leftovers(self, spots: Array) -> Array:
-        near: Array = (np.linalg.norm(spots[:, None] - self.leftovers, axis=2) < AROUND_MM).any(axis=1)
-        return near
+    def at_its_edge(self) -> Array | None:
+        """Where no ring bounds the heap: any pieces whose neighbours could be lying outside it."""
+        pieces = self._pieces[~inside(self._guess, self._pieces)] if self._ringed else self._pieces
+        pieces = pieces[~inside(self._guess, pieces, -NEXT_PIECE_MM)]
+        pieces = pieces[~_near(pieces, self.leftovers, AROUND_MM - NEXT_PIECE_MM)]
+        for board in self.boards:  # the marker may be kept there
+            pieces = pieces[~inside(board, pieces, BESIDE_BOARD_MM + NEXT_PIECE_MM)]
+        return pieces if len(pieces) else None
 
     def owns(self, spots: Array) -> Array:
         guessed = inside(self._guess, spots)
         for board in self.boards:  # people keep the marker and spare tiles there
             guessed[guessed] = ~inside(board, spots[guessed], BESIDE_BOARD_MM)
-        owns: Array = guessed | self._near_leftovers(spots)
+        owns: Array = guessed | _near(spots, self.leftovers, AROUND_MM)
         return owns & free_table(spots, self._factories, self.boards)
 
     def stir(self, movement: Movement | None, time: float) -> None:
@@ -138,7 +155,11 @@ class Centre(Heap):
         return True
 
     def learn_cloth(self, pieces: Array) -> None:
-        """It has just grown and been read. Whatever shows in it, other than at these spots, is the cloth."""
+        """It has just grown and been read. Whatever shows in it, but for the heap of these pieces, is the cloth."""
+        others = self.patch.spots[self.patch.p[:, -1] < 1 - prints.PLAINLY]
+        others = others[self.owns(others)]
+        while (joining := _near(others, pieces, NEXT_PIECE_MM)).any():
+            pieces, others = np.vstack([pieces, others[joining]]), others[~joining]
         view = self.patch.view.copy()
         for x, y in self.patch.in_view(pieces).round().astype(int).tolist():
             cv2.circle(view, (x, y), round(prints.PIECE_REACH) + 8, (128, 128, 128), cv2.FILLED)
@@ -148,7 +169,7 @@ class Centre(Heap):
         """Take what was last found as its reading. `bare` says that no piece but the marker can be lying here."""
         patch, spots = self.patch, self.patch.spots
         own = self.owns(spots)
-        own &= (np.linalg.norm(spots[:, None] - self.samples[self._unseen], axis=2) > STEP_MM).all(axis=1)
+        own &= ~_near(spots, self.samples[self._unseen], STEP_MM)
         if self._mats:  # beside a mat, a doubtful piece is more likely the tablecloth's pattern
             on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
             own &= np.any(on_mat, axis=0) | (patch.p[:, -1] < 1 - SURE)

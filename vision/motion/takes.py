@@ -12,7 +12,7 @@ from vision.reading import MARKER, Zone
 class TakeCheck:
     def __init__(self) -> None:
         self._counts: dict[Part, tuple[Mapping[str, Zone], int]] = {}
-        self._offered = 0  # the most pieces that the heaps have held since a board last gained any
+        self._most: dict[str, int] = {}  # the most that each taker's sources have held since it last gained any
         self._dealt, self._dealing = 0, False  # the pieces on the factories, and whether they last grew in number
 
     def _count(self, part: Part) -> int:
@@ -24,18 +24,23 @@ class TakeCheck:
 
     def check(self, boards: Sequence[Part], factories: Sequence[Part], centre: Part) -> None:
         """After any of them was read."""
-        self._check_take(boards, [*factories, centre])
+        on_boards, in_centre = sum(map(self._gain, boards)), self._gain(centre)
+        self._check_take("boards", on_boards, [*factories, centre])
+        self._check_take("centre", in_centre, factories)
         self._check_deal(factories)
 
-    def _check_take(self, boards: Sequence[Part], heaps: Sequence[Part]) -> None:
-        """If a board has gained what no heap has lost, the heaps are read again."""
-        before = {board: self._counts[board][1] for board in boards if board in self._counts}
-        gained = [self._count(board) > before.get(board, self._count(board)) for board in boards]
-        offered = sum(map(self._count, heaps))
-        if any(gained) and offered >= self._offered and all(heap.reading.clear for heap in heaps):
-            for heap in filter(self._count, heaps):
-                heap.doubt()
-        self._offered = offered if any(gained) else max(self._offered, offered)
+    def _gain(self, part: Part) -> int:
+        """Since it was last counted."""
+        before = self._counts[part][1] if part in self._counts else self._count(part)
+        return max(0, self._count(part) - before)
+
+    def _check_take(self, taker: str, gained: int, sources: Sequence[Part]) -> None:
+        """If the boards or the centre have gained more than their sources have lost, the sources are read again."""
+        offered, most = sum(map(self._count, sources)), self._most.get(taker, 0)
+        if gained > max(most - offered, 0):
+            for source in filter(self._count, sources):
+                source.doubt()
+        self._most[taker] = offered if gained else max(most, offered)
 
     def _check_deal(self, factories: Sequence[Part]) -> None:
         """While a deal goes on, and as play begins, a factory that holds less than the others is read again."""

@@ -5,7 +5,7 @@ likely. No cell may cost more than its `Trust` allows, so that other evidence ca
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -48,6 +48,7 @@ class RowEvidence:
         self.cells, self.hidden, self.marker = cells, hidden, marker
         self.seen: Tiles = tuple(sorted(cell.best for cell in cells if cell.best))
         self._trust, self.faint = trust, faint
+        self._counted: Collection[str] = ()
         self._misread: tuple[Tiles, Tiles] | None = None
         self._cache: dict[tuple[Tiles, Tiles | None], float] = {}
 
@@ -55,10 +56,10 @@ class RowEvidence:
         cells = [cell for cell in self.cells if cell.column in columns]
         return RowEvidence(cells, self._trust, len(columns) - len(cells), faint=self.faint)
 
-    def plainly(self) -> "RowEvidence":
-        """The same row, where faint colours have proved as easy to see as any."""
+    def having_shown(self, colours: Collection[str]) -> "RowEvidence":
+        """The same row, which a moment ago showed every tile of these colours. So it does not easily miss one."""
         row = copy(self)
-        row.faint, row._cache = (), {}
+        row.faint, row._counted, row._cache = tuple(tile for tile in self.faint if tile not in colours), colours, {}
         return row
 
     def misreading(self, extra: Tiles, missing: Tiles) -> "RowEvidence":
@@ -98,6 +99,7 @@ class RowEvidence:
         spare, cells, cost = ["", *without(self.seen, least)], list(self.cells), 0.0
         for tile in needed:
             missed = self._trust.missed * (TRUST.faint if tile in self.faint else 1.0)
+            missed = max(missed, TRUST.missed_once_counted) if tile in self._counted else missed
             cheapest, chosen = missed, None
             for cell in cells:
                 if cell.best in spare:

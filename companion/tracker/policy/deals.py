@@ -46,10 +46,8 @@ class DealPolicy:
         due, taken = game.to_deal(state), self._taken(search, voted)
         scarce = due < size * len(factories)  # the box has run out, so the deal is all that is left
         stock = game.stock(state) if scarce else Counter[str]()
-        if scarce and all(factories):
-            if self._is_complete(shown, due):
-                return shown
-            voted = self._within_stock(voted, stock)
+        if scarce and all(factories) and self._is_complete(shown, due):
+            return shown
         # Knowing what is left tells a half-seen tile from one that is still to come.
         if self._is_complete(voted, due) and (not scarce or (not taken and Counter(chain(*voted)) == stock)):
             return voted
@@ -71,19 +69,6 @@ class DealPolicy:
             for tiles, row in zip(voted, search.observation.factories, strict=True)
             if row and row.at_least(tiles) > PLAIN.nearly_full
         )
-
-    def _within_stock(self, deal: Deal, stock: Counter[str]) -> Deal:
-        """The deal without the least certain of any tiles that the box cannot have left."""
-        for tile in (Counter(chain(*deal)) - stock).elements():
-            options = []
-            for index, tiles in enumerate(deal):
-                if tile in tiles:
-                    row, fewer = self.looks.of(index)[-1], without(tiles, (tile,))
-                    options.append((row.cost(fewer) - row.cost(tiles), index, fewer))
-            cost, index, fewer = min(options)
-            if cost < PLAIN.nearly_full:
-                deal = replaced(deal, index, fewer)
-        return deal
 
     def _with_unseen(self, search: HypothesisSearch, voted: Deal, shown: Deal, due: int) -> Deal | None:
         """The deal, if factories were filled and emptied unseen, going by the tiles on the boards and in the centre."""

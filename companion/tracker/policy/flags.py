@@ -32,9 +32,9 @@ def suspect(situation: Situation, topic: Topic, suspicion: Suspicion) -> Decisio
             yield LeaveStanding(topic)
 
 
-def out_of_view(situation: Situation, topic: Topic) -> None:
+def out_of_view(situation: Situation, topic: Topic, evidence: Hashable = None) -> None:
     """Time in plain view adds up, so that a passing shadow or hand does not start the delay again."""
-    situation.timers.pause((topic, None))
+    situation.timers.pause((topic, evidence))
 
 
 def clear(situation: Situation, topic: Topic, stood: bool = False) -> Decisions:

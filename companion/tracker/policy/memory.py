@@ -1,9 +1,8 @@
 """Remembers what earlier observations showed of the move under way, and gives it to the next search as hints."""
 
 from companion.history import History
-from companion.rules import CENTRE, Tiles
+from companion.rules import CENTRE, MARKER, Tiles
 from companion.tracker.model.observation import Observation
-from companion.tracker.model.tiles import without
 from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -16,14 +15,13 @@ class HintMemory:
         self._idle_centre: Tiles | None = None
         self._first_source: int | None = None
         self._first_colour: str | None = None
-        self._true_centre: int | None = None  # how long the history was when the centre last showed what it should
-        self._faint_seen: int | None = None  # and when it last showed all its faint pieces
+        self._counted: dict[int, set[str]] = {}  # by the history's length: what the centre then showed rightly
 
     def sharpened(self, history: History, observation: Observation) -> Observation:
-        """Faint pieces that were in view a moment ago, and are not now, have been taken."""
-        if observation.centre is None or self._faint_seen != len(history.entries):
+        """Pieces that were in view in the centre a moment ago, and are not now, have been taken."""
+        if observation.centre is None or not (counted := self._counted.get(len(history.entries))):
             return observation
-        return Observation(observation.boards, observation.factories, observation.centre.plainly())
+        return Observation(observation.boards, observation.factories, observation.centre.having_shown(set(counted)))
 
     def hints(self, history: History, observation: Observation) -> Hints:
         if len(history.entries) != self._steps:
@@ -36,7 +34,7 @@ class HintMemory:
             quiet_centre=observation.centre is not None and observation.centre.seen == self._idle_centre,
             first_source=first,
             first_colour=None if first is None else self._first_colour,
-            true_centre=self._true_centre is not None and self._true_centre >= len(history.entries) - 1,
+            counted=frozenset().union(*(self._counted.get(len(history.entries) - back, ()) for back in (0, 1))),
         )
 
     def forget_take(self) -> None:
@@ -53,17 +51,18 @@ class HintMemory:
 
     def _note_idle(self, search: HypothesisSearch) -> None:
         centre, whole, state = search.observation.centre, search.observation.whole, search.history.state
-        if centre and (not centre.at_least(state.centre) or (whole and self._idle_centre is None)):
+        if centre is None or centre.hidden:
+            return
+        if not centre.at_least(state.centre) or (whole and self._idle_centre is None):
             self._idle_centre, self._first_source = centre.seen, None
-        faint = tuple(tile for tile in state.centre if tile in search.fit.model.faint)
-        if centre and faint and not without(faint, centre.seen):
-            self._faint_seen = len(search.history.entries)
-        if centre and centre.seen == state.centre:
-            self._true_centre = len(search.history.entries)
+        right = {tile for tile in search.fit.game.colours if centre.seen.count(tile) == state.centre.count(tile)}
+        right |= {MARKER} if (centre.marker > 0) == (state.marker is None) else set()
+        steps, counted = len(search.history.entries), self._counted
+        self._counted = {steps - 1: counted.get(steps - 1, set()), steps: counted.get(steps, set()) | right}
 
     def _note_take(self, search: HypothesisSearch, irregular: IrregularMove) -> None:
         best, take, state = search.best, irregular.move, search.history.state
-        fits = not search.fit.offer(best.expected)
+        fits = search.fit.offer(best.expected) < PLAIN.noticed_mismatch
         if self._first_source is None and take.player == state.turn:
             rows = enumerate(zip(search.observation.factories, state.factories, strict=True))
             emptied = [index for index, (row, tiles) in rows if row and tiles and row.cost(tiles) >= PLAIN.emptied]

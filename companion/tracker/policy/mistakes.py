@@ -138,6 +138,9 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         after = state._replace(boards=replaced(state.boards, player, fault.board))
         cells = tuple(sorted(fit.game.cells(after, player).items()))
         columns = fit.best_columns(history.state, history.tiling) if history.state.phase is Phase.TILING else ()
+        if history.state.phase is Phase.DRAFT and not search.observation.offer_in_view:
+            flags.out_of_view(situation, topic, fault.wrong)  # the round may have ended, and this be its tiling
+            continue
         suspicion = Suspicion(
             Flag(0.0, fault.violation, fault.wrong, fault.right, None, cells),
             StandingTiling(columns, state, after),

@@ -7,7 +7,7 @@ from companion.history import History
 from companion.rules import Move, Phase
 from companion.tracker.decisions import Decision
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import DELAY, MARGIN
+from companion.tracker.params import DELAY, MARGIN, PLAIN
 from companion.tracker.policy.agreement import agreed_moves, recording
 from companion.tracker.policy.questions import guess_moves
 from companion.tracker.policy.situation import Situation
@@ -20,6 +20,14 @@ def _traceless(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
     """Whether one of its takes left nothing new on its player's board."""
     new = hypothesis.moves[len(search.recorded) :]
     return any(move.takes and not search.fit.gains(search.agreed(), move.player) for move in new)
+
+
+def _shows_more(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
+    """Whether the board of one of its moves has tiles that it does not explain, where a hand may still be at work."""
+    movers = {move.player for move in hypothesis.moves[len(search.recorded) :]}
+    return any(
+        m.extra and m.player in movers and cost >= PLAIN.tile for m, cost in search.mismatches(hypothesis).items()
+    )
 
 
 def _given_the_benefit(search: HypothesisSearch) -> list[Hypothesis]:
@@ -47,11 +55,14 @@ class MovePolicy:
     def __init__(self, situation: Situation) -> None:
         self._situation, self._timers = situation, situation.timers
         self._level: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
+        self._waiting: tuple[Move, ...] = ()  # the moves that last had to stand for a while
 
     def follow(
         self, search: HypothesisSearch, trusted: Callable[[Hypothesis], bool]
     ) -> Generator[Decision, None, Hypothesis | None]:
         """Returns the hypothesis that moves were entered from, if any were."""
+        if not search.observation.whole:
+            self._timers.pause(self._waiting)
         if (endings := last_takes(search)) and self._timers.stood("last take", DELAY.last_take):
             yield from guess_moves(self._situation, search, endings)
             return endings[0]
@@ -70,15 +81,16 @@ class MovePolicy:
         return None
 
     def _has_stood(self, search: HypothesisSearch, best: Hypothesis, moves: tuple[Move, ...]) -> bool:
-        """New moves are entered at once. Undoing old ones needs them in view, and takes a moment."""
-        recorded = search.recorded
-        undone = recorded[common_length(moves, recorded) :]
-        observation, traceless = search.observation, not search.observation.uncovered and _traceless(search, best)
+        """New moves that the table bears out are entered at once. Others take a moment, and so does undoing old ones."""
+        recorded, observation = search.recorded, search.observation
+        kept = common_length(moves, recorded)
+        undone, traceless = recorded[kept:], not observation.uncovered and _traceless(search, best)
         if (traceless and not observation.whole) or not _in_view(search, undone):
             return False
-        # Where broken pieces leave no trace, a hand that pauses on a board could be hiding any move.
-        hidden = traceless and not search.fit.model.shows_breakage
-        delay = DELAY.rewrite if hidden or len(undone) > 1 else DELAY.take_back if len(moves) < len(recorded) else 0.0
+        borne_out = observation.uncovered or (_in_view(search, moves[kept:]) and not _shows_more(search, best))
+        doubtful = traceless or len(undone) > 1 or not borne_out
+        delay = DELAY.rewrite if doubtful else DELAY.take_back if len(moves) < len(recorded) else 0.0
+        self._waiting = moves
         return self._timers.stood(moves, delay)
 
     def _must_guess(self, search: HypothesisSearch, best: Hypothesis) -> bool:

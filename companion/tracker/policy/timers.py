@@ -18,7 +18,7 @@ class Timers:
     def begin(self, now: float, settled: bool) -> None:
         """Start a judgement. What a `settled` still shows has stood for as long as anyone could ask."""
         self._last, self._now, self._settled, self.wake = self._now, now, settled, math.inf
-        self._since = self._asked | {what: since + now - self._last for what, since in self._paused.items()}
+        self._since = {what: since + now - self._last for what, since in self._paused.items()} | self._asked
         self._asked, self._paused = {}, {}
 
     def pause(self, what: Hashable) -> None:

@@ -106,7 +106,7 @@ def _variants(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatc
         for variant in variants:
             against = min([PRIOR.sure_misread_deal, *(look.cost(variant) - look.cost(tiles) for look in own_looks)])
             made_whole = short and len(tiles) < len(variant) == size  # a factory is less often dealt short than misread
-            prior = PRIOR.misread_deal + (0.0 if made_whole else against)
+            prior = PRIOR.misread_deal + (0.0 if made_whole else max(against, 0.0))
             yield DealVariant(prior, index, variant)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from companion.rules import CENTRE, FLOOR, Cell, Code, Move, Phase, State, Tiles, Violation
+from companion.rules import CENTRE, FLOOR, MARKER, Cell, Code, Move, Phase, State, Tiles, Violation
 from companion.rules.draft import replaced
 from companion.tracker.model.fit import Expectation, leftovers_after
 from companion.tracker.model.observation import BoardEvidence
@@ -104,7 +104,7 @@ class IrregularMoves:
         for move in game.placements(state, *take.take):
             if takes_marker:
                 after = game.apply(state._replace(marker=move.player), move)._replace(marker=None)
-                prior = self._oversight(centre.marker if centre else 0.0, seen)
+                prior = self._oversight(MARKER, centre.marker if centre else 0.0, seen)
                 yield self._leading_to(move, after, prior, Violation(Code.MARKER_NOT_TAKEN, move.player))
             if move.to in self._gains[take.player]:
                 yield from self._ill_finished(move, seen)
@@ -125,7 +125,7 @@ class IrregularMoves:
 
     def _short(self, move: Move, left: int, seen: BoardEvidence) -> Iterator[IrregularMove]:
         """All but `left` tiles were placed. Those are still in the hand, or were never taken."""
-        rest, centre = (move.colour,) * left, self._observation.centre
+        rest = (move.colour,) * left
         after = self._game.apply(_fewer(self._state, move, rest), move._replace(jokers=None))
         yield (under_way := self._leading_to(move, after, PRIOR.half_done))
         state, leftovers, where = under_way.expected.state, under_way.expected.leftovers, CENTRE
@@ -134,22 +134,29 @@ class IrregularMoves:
             leftovers = replaced(leftovers, move.source, leftovers[move.source] + rest)
             row = self._observation.factories[move.source]
             where = move.source if row and move.colour in row.seen else CENTRE
-        plain = centre and where == CENTRE and centre.seen == state.centre
-        prior = self._oversight(centre.as_read((), after.centre) / left if centre and plain else 0.0, seen)
+        prior = self._oversight(move.colour, self._sureness(rest, state.centre) if where == CENTRE else 0.0, seen)
         line = None if move.to == FLOOR else move.to
         violation = Violation(Code.TILES_LEFT_BEHIND, move.player, "", line, None, where, move.colour, count=left)
         expected = under_way.expected._replace(state=state, leftovers=leftovers)
         yield IrregularMove(move, self._state, expected, prior, violation)
 
-    def _oversight(self, sureness: float, seen: BoardEvidence) -> float:
+    def _sureness(self, left: Tiles, expected: Tiles) -> float:
+        """How surely the centre shows each of the tiles that were `left`, if it lacks nothing that they could be."""
+        centre = self._observation.centre
+        if centre is None or set(without(expected, centre.seen)) - (set(centre.faint) - set(left)):
+            return 0.0
+        return centre.as_read((), without(centre.seen, left)) / len(left)
+
+    def _oversight(self, piece: str, sureness: float, seen: BoardEvidence) -> float:
         """The cost of supposing that something was left in the centre, where it is seen this surely.
 
         Where broken pieces leave the table or the floor is out of view, no board bears the centre out. Its own
         record has to.
         """
-        well_counted = self._search.priors.hints.true_centre and sureness >= PLAIN.left_in_centre
+        if piece not in self._search.priors.hints.counted or sureness <= 0:
+            return PRIOR.oversight
         borne_out = self._model.shows_breakage and not seen.floor_hidden
-        return PRIOR.lone_oversight if well_counted and not borne_out else PRIOR.oversight
+        return PRIOR.lone_oversight if sureness >= PLAIN.left_in_centre and not borne_out else PRIOR.mistake
 
     # Tiles where no legal move would put them
 

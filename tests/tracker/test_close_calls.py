@@ -1,0 +1,61 @@
+"""Tables that can be read in two ways. Each test fails without one particular rule of the policy or the search."""
+
+from companion.rules import CENTRE, FLOOR, Code
+from tests.tracker.table import ROUND, Table, played
+
+THREE = "RRRB BBYY KKWR YWWB WBKY RYKW RKWB"  # for three players
+
+
+def crowded():
+    """Nine tiles lie in the centre, two of them red. It is the second player's turn."""
+    table = Table(players=3, deal=THREE)
+    for move in [(0, 5, "yellow", 1), (1, 6, "black", 1), (2, 4, "white", 1), (0, 0, "red", 2)]:
+        table.play(*move)
+    return table
+
+
+def test_nobody_is_accused_while_the_fault_could_as_well_be_another_players():
+    table = played([(0, 3, "yellow", 4), (1, 2, "black", 3)]).take("blue", 0)
+    table.misread = {(0, 4): lambda row: [*row, "blue"], (1, 0): lambda _: ["blue"]}
+    assert not table.wait(6).tracker.flag_log
+
+
+def test_a_tile_left_in_a_crowded_centre_is_flagged_though_the_floor_that_lacks_it_is_hidden():
+    table = crowded()
+    table.hidden = {(1, "floor", 0)}
+    table.take("red", CENTRE).put(1, 0, 1).centre.append(table.hand.pop(0))
+    assert table.wait(4).flag.code is Code.TILES_LEFT_BEHIND
+
+
+def test_a_factory_that_was_entered_short_is_made_whole_when_its_tile_turns_up():
+    table = Table(deal=None)
+    table.misread = {"factory 0": lambda tiles: tiles[:3]}
+    table.deal("RRRB BBYY KKWR YYYY WBKK").play(0, 1, "yellow", 1).play(1, 2, "black", 3).wait(2)
+    assert len(table.history.rounds[0].factories[0]) == 3
+    assert len(table.play(0, 0, "red", 2).wait(3).history.rounds[0].factories[0]) == 4
+
+
+def test_a_sleeve_that_hides_the_centre_for_a_moment_does_not_end_the_round():
+    table = played(ROUND[:5])
+    table.hidden, table.misread = {(0, "floor", 0)}, {"centre": lambda _: []}
+    table.wait(0.6).misread = {}
+    assert table.moves == ROUND[:5]
+
+
+def test_a_tile_that_a_hand_carries_over_a_floor_is_no_move_while_the_centre_is_covered():
+    table = played(ROUND[:3])
+    table.covered, table.hidden, table.rows[1][FLOOR] = {"centre"}, {(1, "lines", 0)}, ["marker", *["blue"] * 3]
+    assert table.wait(0.6).moves == ROUND[:3]
+    assert table.wait(2).moves[3:] == [(1, CENTRE, "blue", FLOOR)]
+
+
+def test_tiling_is_not_flagged_while_the_rounds_last_take_is_out_of_view():
+    table = Table()
+    for move in ROUND:
+        table.play(*move)
+    table.tidy().deal("RRRR BBBB YYYY KKKK WWWW")
+    for move in [(1, 0, "red", FLOOR), (0, 1, "blue", 3), (1, 2, "yellow", FLOOR), (0, 3, "black", 4)]:
+        table.play(*move)
+    table.covered = {"factory 4", "centre", 1}
+    table.take("white", 4).put(1, FLOOR).tile(0, 3).wait(4)
+    assert not table.tracker.flag_log
