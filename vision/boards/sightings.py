@@ -103,7 +103,9 @@ class Sightings:
         suspect = doubted & self.around(covered)
         suspect |= doubted & self.around(suspect & (sure < PLAIN))
         untouched = changed & (~self.hidden | self._untouched) & (time < self._since + UNTOUCHED_SECONDS - 1e-6)
-        self._untouched = untouched & (stirred is not None and not settled and ~self.around(stirred | self._covered))
+        # Fingers are too thin to show as movement, so they may have reached two cells beyond it.
+        far = stirred is not None and not settled and ~self.around(self.around(stirred | self._covered))
+        self._untouched = untouched & far
         self._covered = covered
         waits = np.select([block, self._untouched], [BLOCK_SECONDS, UNTOUCHED_SECONDS], STEADY_SECONDS)
         waiting = (self._since + waits)[(suspect & plain) | block | self._untouched]

@@ -53,7 +53,7 @@ class SteadyCamera:
         registration, before, previous = self._registration, self._registration.homography, self.small
         self._frame, small = frame, self._corrected(frame)
         same_shape = small.shape == self._registered.shape
-        if self.lost or self.dark or not (same_shape and self.motion.alike(small, self._registered)):
+        if self.lost or self.dark or not (same_shape and self._unmoved(small)):
             self.dark = _blank(frame.small())
             self.lost = not (same_shape if self.dark else registration.follow(small, frame.time))
             self._registered = self._registered if self.lost or self.dark else small
@@ -63,6 +63,11 @@ class SteadyCamera:
         self.small = registration.steadied(small, beyond=previous)
         self._picture = None
         return self.motion.between(self.small, previous, learn=True, shaken=self._moved_at == frame.time)
+
+    def _unmoved(self, small: Picture) -> bool:
+        """Whether the camera is plainly where it was. One that has been still is not tracked for every passing hand."""
+        change = self.motion.any_change(small, self._registered)
+        return change is None or (not self.displaced and self._registration.untouched(change))
 
     def _corrected(self, frame: Frame) -> Picture:
         small, (width, height) = frame.small(), self.optics.size

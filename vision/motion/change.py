@@ -39,9 +39,9 @@ class Motion:
     def _step(self, now: Picture) -> float:
         return max(LEAST_STEP, CONTRAST * cv2.mean(now)[0], NOISE_STEPS * self._noise)
 
-    def alike(self, now: Picture, before: Picture) -> bool:
-        """Nothing has changed: not the table, the light or the camera."""
-        return _over(cv2.absdiff(now, before), self._step(now)) is None
+    def any_change(self, now: Picture, before: Picture) -> Picture | None:
+        """A mask of all that differs, by the table, the light or the camera; or None if nothing does."""
+        return _over(cv2.absdiff(now, before), self._step(now))
 
     def between(self, now: Picture, before: Picture, learn: bool = False, shaken: bool = False) -> Picture | None:
         """A mask that is MOVED where a thing moved, and 1 where it may have been only light; or None if nothing did.

@@ -73,6 +73,12 @@ class Registration:
         points = self._landmarks if len(self._landmarks) else np.zeros((1, 2))
         return float(np.abs(project(self.homography, points) - points).max() / max(self.shape))
 
+    def untouched(self, change: Picture) -> bool:
+        """Whether most landmarks lie clear of a change in the frame. A camera cannot move without touching them all."""
+        columns, rows = self._landmarks.astype(int).T
+        touched = cv2.dilate(change, np.ones((5, 5), np.uint8))[rows, columns]
+        return len(touched) >= LEAST_LANDMARKS and np.count_nonzero(touched) < (1 - STALE_SHARE) * len(touched)
+
     def follow(self, small: Picture, time: float) -> bool:
         """Bring `homography` up to date, and say whether the frame shows the reference's table."""
         same_shape, seen = small.shape == self._frame_shape, relief(small)

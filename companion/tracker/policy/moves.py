@@ -81,7 +81,7 @@ class MovePolicy:
         return None
 
     def _has_stood(self, search: HypothesisSearch, best: Hypothesis, moves: tuple[Move, ...]) -> bool:
-        """New moves that the table bears out are entered at once. Others take a moment, and so does undoing old ones."""
+        """New moves that the table bears out are entered at once. Others take a moment, as does undoing."""
         recorded, observation = search.recorded, search.observation
         kept = common_length(moves, recorded)
         undone, traceless = recorded[kept:], not observation.uncovered and _traceless(search, best)

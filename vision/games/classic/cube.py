@@ -46,7 +46,7 @@ _MAY_BE_ORANGE = _areas(np.arange(0, 101, 5), 7, 5)
 
 
 class Cube:
-    """Looks again only when some square has changed."""
+    """Looks again only when its square has changed, or any square if it was not found."""
 
     def __init__(self) -> None:
         self.score: int | None = None
@@ -55,8 +55,9 @@ class Cube:
     def read(self, picture: Picture, plane: Plane) -> None:
         looks = np.log(colours_at(picture, plane, _SQUARES[:, None] + [(-3, -3), (3, 3), (3, -3), (-3, 3)]) + 20)
         looks = looks.mean(axis=1)
-        looks -= looks.mean(axis=0)
-        if self._looks is None or np.abs(looks - self._looks).max() > CHANGED:
+        looks -= np.median(looks, axis=0)
+        watched = slice(None) if self.score is None else self.score
+        if self._looks is None or np.abs(looks - self._looks)[watched].max() > CHANGED:
             self._looks, self.score = looks, cube_on(picture, plane)
 
 
