@@ -171,7 +171,8 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
         return float(x), float(y)
 
     size = (170.0, 170.0)
-    shot.cover(jumble(rng, size, 1.6) if rng.random() < 0.4 else table_top(rng, size, 1.6, rng.random() < 0.4), 1.6)
+    patterned = rng.random() < (0.7 if kit.sintra else 0.4)  # a pattern shows through glass
+    shot.cover(jumble(rng, size, 1.6) if rng.random() < 0.4 else table_top(rng, size, 1.6, patterned), 1.6)
     if rng.random() < 0.2:
         x, y = outskirts(stray.size[0] / 2 + rng.uniform(10, 70))
         lay(stray, shot.plane, (x, y), np.degrees(np.arctan2(y - middle[1], x - middle[0])) - 90).paint(shot.picture)

@@ -14,9 +14,9 @@ from training.photography import PaintedPhoto
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
-from vision.geometry.plane import project, rigid
+from vision.geometry.plane import Plane, project, rigid
 from vision.reading import JOKER, MARKER
-from vision.render.box import PlacedSolid, Print
+from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.hands import arm
 from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
@@ -39,6 +39,19 @@ def any_face(rng: Generator) -> tuple[str, ...]:
 def any_piece(rng: Generator, printed: str) -> int:
     lawful = printed in m.COLOURS and rng.random() < 0.78
     return m.COLOURS.index(printed) if lawful else min(int(rng.integers(len(m.COLOURS) + 1)), CLEAR)
+
+
+def any_glaziers(rng: Generator, pawn: Solid, strays: list[Solid]) -> tuple[Array, list[PlacedSolid]]:
+    """What stands over each strip, and those things. There are several glaziers, to save pictures."""
+    u, holds, standing = rng.uniform, np.full(m.STRIPS, cells.NOTHING), []
+    for strip in range(int(rng.integers(3)), m.STRIPS, int(rng.integers(2, 5))):
+        x, y = m.place(strip + u(-0.2, 0.2) + rng.normal(0, 0.04), u(-2.25, -1.55) if u() < 0.85 else u(-1.6, -1))
+        if u() < 0.85:
+            holds[strip] = cells.PAWN
+            standing.append(PlacedSolid(pawn, (x, y), u(0, 90)))
+        else:
+            standing.append(PlacedSolid(strays[rng.integers(len(strays))], (x, y - 12), u(0, 90)))
+    return holds, standing
 
 
 def paint(rng: Generator, box: SintraBox, cloth: Array) -> tuple[PaintedPhoto, Array, Array]:
@@ -76,11 +89,8 @@ def paint(rng: Generator, box: SintraBox, cloth: Array) -> tuple[PaintedPhoto, A
         x, y = spots[index] + drift + rng.normal(0, care, 2)
         turn = 45 + 90 * rng.integers(4) + rng.normal(0, 1 + 3 * care)
         pieces.append(PlacedSolid(looks[holds[index]], (x, y), turn))
-    for strip in range(int(rng.integers(3)), m.STRIPS, int(rng.integers(2, 5))):
-        x, y = m.place(strip + u(-0.2, 0.2) + rng.normal(0, 0.04), u(-2.25, -1.55) if u() < 0.85 else u(-1.6, -1))
-        holds[cells.PAWNS.start + strip] = cells.PAWN if u() < 0.85 else cells.NOTHING
-        stray = holds[cells.PAWNS.start + strip] == cells.NOTHING
-        pieces.append(PlacedSolid(looks[rng.integers(6)] if stray else box.pawn(0), (x, y - 12 * stray), u(0, 90)))
+    holds[cells.PAWNS], glaziers = any_glaziers(rng, box.pawn(0), looks)
+    pieces += glaziers
     if u() < 0.2:
         shot.glare(0.5)
     shot.set_out(pieces)
@@ -99,19 +109,25 @@ def photograph(painted: PaintedPhoto, labels: Array, hard: Array, hands: list[Pr
         cut_off(shot)
     plane = shot.as_measured(MIDDLE, rng.uniform(0.1, 0.9))
     measured = cells.white_of(shot.picture, plane)
-    pictures, facts = cells.Patches.cut(shot.picture, plane, white if measured is None else measured)
-    hidden = cv2.blur(plane.flatten(shot.hidden, (0, 0), m.BOARD, 1.0), (21, 21))
-    columns, rows = cells.MIDDLES.round().astype(int).T
+    patches = cells.Patches.cut(shot.picture, plane, white if measured is None else measured)
+    kept = hard | (rng.random(len(labels)) < 0.65)
+    return [column[kept] for column in labelled(shot, plane, patches, labels, cells.MIDDLES)]
+
+
+def labelled(shot: PaintedPhoto, plane: Plane, patches: cells.Patches, labels: Array, middles: Array) -> list[Array]:
+    """Patches, facts and labels, with what a hand hides marked as covered, and half of them seen in a mirror."""
+    pictures, facts = patches
+    hidden = cv2.blur(plane.flatten(shot.hidden, (0, 0), (m.BOARD[0], middles[:, 1].max() + 20), 1.0), (21, 21))
+    columns, rows = middles.round().astype(int).T
     covered = np.clip((hidden[rows, columns] / 255 - 0.15) / 0.3, 0, 1)
-    labels = labels.copy()
+    labels = labels.astype(np.float32)
     labels[:, cells.HOLDS] *= 1 - covered[:, None]
     labels[:, cells.COVERED], labels[covered > 0.3, PRINT:] = covered, UNKNOWN
-    flipped = rng.random(len(labels)) < 0.5
+    flipped = shot.rng.random(len(labels)) < 0.5
     pictures[flipped], facts[flipped, 0] = pictures[flipped, :, ::-1], -facts[flipped, 0]
     labels[flipped & (labels[:, MIRRORED] == 0), MIRRORED] = 1
     labels[flipped, ICON] = labels[flipped, ICON][:, [0, 1, 3, 2]]
-    kept = hard | (rng.random(len(labels)) < 0.65)
-    return [pictures[kept], facts[kept], labels[kept].astype(np.float32)]
+    return [pictures, facts, labels]
 
 
 def examples(rng: Generator) -> Iterator[list[Array]]:

@@ -10,7 +10,6 @@ from vision.boards.changes import Looks
 from vision.boards.light import colours_at
 from vision.games.sintra import cells, sketch
 from vision.games.sintra import measures as m
-from vision.games.sintra.glazier import Glazier
 from vision.games.sintra.zones import zones_of
 from vision.geometry.plane import Lens, Plane, rectangle
 from vision.nets.network import WHITE, softmax
@@ -60,7 +59,7 @@ class SintraBoard:
 
     def __init__(self, homography: Array, palaces: Palaces) -> None:
         self.homography, self._palaces = homography, palaces
-        self._white, self._looks, self._glazier = palaces.white, Looks(), Glazier()
+        self._white, self._looks = palaces.white, Looks()
         self._answers = np.zeros((len(cells.CELLS), cells.MIRRORED + 1))
         self._lay = homography  # where it was last read
         self._hidden, self._hidden_at_fit = 0, 0  # spaces and frames, at that read and when its pose was last fitted
@@ -73,8 +72,6 @@ class SintraBoard:
         return self._white
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
-        if plane.homography is not self._lay:
-            self._glazier.forget_ground()
         refit = plane.homography is not self._lay or self._hidden <= self._hidden_at_fit - UNCOVERED
         plane = self._refitted(picture, plane) if refit else plane
         if (white := cells.white_of(picture, plane)) is not None:
@@ -87,7 +84,7 @@ class SintraBoard:
             self._answers[changed] = patches.answers(changed)
         pixels, first = plane.pixels(cells.MIDDLES), not self._zones
         outside = np.asarray(((pixels < 0) | (pixels >= picture.shape[1::-1])).any(axis=1))
-        self._zones = zones_of(patches.pictures, self._answers, outside, self._glazier)
+        self._zones = zones_of(self._answers, outside)
         self._hidden = sum(int((~self._zones[name].visible).sum()) for name in ("strips", "windows"))
         if refit or first:
             self._hidden_at_fit = self._hidden

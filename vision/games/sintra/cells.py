@@ -25,7 +25,8 @@ MIRRORED = 39  # on a frame: the log odds that its arrow is seen in a mirror
 
 STEEPEST = 1.8  # the longest lean that was trained on
 CORNER, SIZE = (-8.0, 12.0), (276.0, 256.0)  # the part of a board that its patches come from, at a pixel a millimetre
-PAWN_SCALE = 0.6  # pixels a millimetre: it is tall, and stands less exactly
+PAWN_SCALE = 0.75  # pixels a millimetre: it is tall, and stands less exactly
+PAWN_INWARDS = 3.0  # millimetres, since some people stand it on the strip's head
 PANE = np.array([0.88, 0.98, 0.95])  # BGR, as shares of white: the pale glass between the upper spaces
 PANE_CONTRAST, LEAST_PANES = 1.3, 6  # against the lead beside it. A hand or a gap has none
 
@@ -51,6 +52,11 @@ def white_of(picture: Picture, plane: Plane) -> Array | None:
     return white
 
 
+def _facts(plane: Plane, which: slice, colour: Array) -> Array:
+    leans = plane.lean(MIDDLES[which]).clip(-STEEPEST, STEEPEST)
+    return np.hstack([leans, _KINDS[which], np.tile(colour, (len(leans), 1))]).astype(np.float32)
+
+
 class Patches(NamedTuple):
     pictures: Picture  # for each of CELLS
     facts: Array  # its lean, its kind, and for the glazier the player's colour
@@ -59,16 +65,20 @@ class Patches(NamedTuple):
     def cut(picture: Picture, plane: Plane, white: Array) -> "Patches":
         """Print is flattened at its own level, so that it is always in the same place, and pieces lean off it."""
         board = evenly_lit(plane.flatten(picture, CORNER, SIZE, 1.0), white)
-        reach = PATCH / 2 / PAWN_SCALE
-        corner, size = (-reach, MIDDLES[-1, 1] - reach), (m.BOARD[0] + 2 * reach, 2 * reach)
-        band = balanced(plane.flatten(picture, corner, size, PAWN_SCALE, m.PAWN_HEIGHT / 2), white)
         pictures = [cv2.getRectSubPix(board, (PATCH, PATCH), at) for at in (MIDDLES[: PAWNS.start] - CORNER).tolist()]
-        pictures += [
-            cv2.getRectSubPix(band, (PATCH, PATCH), at) for at in ((MIDDLES[PAWNS] - corner) * PAWN_SCALE).tolist()
-        ]
-        colour = np.median(colours_at(picture, plane, _BAND)[0], axis=0) * WHITE / np.maximum(white, 8) / 128 - 1
-        leans = plane.lean(MIDDLES).clip(-STEEPEST, STEEPEST)
-        return Patches(np.stack(pictures), np.hstack([leans, _KINDS, _KINDS[:, -1:] * colour]).astype(np.float32))
+        facts = _facts(plane, slice(PAWNS.start), np.zeros(3))
+        pawns = Patches.of_glazier(picture, plane, white, np.median(colours_at(picture, plane, _BAND)[0], axis=0))
+        return Patches(np.concatenate([pictures, pawns.pictures]), np.vstack([facts, pawns.facts]))
+
+    @staticmethod
+    def of_glazier(picture: Picture, plane: Plane, white: Array, colour: Array) -> "Patches":
+        """Only its places. `colour` is the player's, as this picture shows it."""
+        reach = PATCH / 2 / PAWN_SCALE
+        corner, size = (-reach, MIDDLES[-1, 1] - reach + PAWN_INWARDS), (m.BOARD[0] + 2 * reach, 2 * reach)
+        band = balanced(plane.flatten(picture, corner, size, PAWN_SCALE, m.PAWN_HEIGHT / 2), white)
+        middles = (MIDDLES[PAWNS] + (0, PAWN_INWARDS) - corner) * PAWN_SCALE
+        pictures = np.stack([cv2.getRectSubPix(band, (PATCH, PATCH), at) for at in middles.tolist()])
+        return Patches(pictures, _facts(plane, PAWNS, colour * WHITE / np.maximum(white, 8) / 128 - 1))
 
     def answers(self, which: Array | slice) -> Array:
         """The network's outputs, a row for each of these patches."""

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
-from vision.games.sintra.glazier import PLAINLY, Glazier
 from vision.nets.network import softmax
 from vision.reading import EMPTY, JOKER, MARKER, PAWN, Zone
 
@@ -14,7 +13,8 @@ TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the 
 DOUBT = 2e-4  # no class is less likely than this
 NEXT_TO_COVERED = 0.1  # beside a covered cell, this much doubt is taken for the hand's edge
 NOVEL_FACE = 0.002  # the weight of a face that is not in the box, against one that is
-PLAIN_GAP = 0.9
+PLAIN_GAP = PLAIN_GLAZIER = 0.9
+LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, and for one in a covered patch
 
 _FACES = np.array([[m.PRINTS.index(name) for name in face] for face in m.FACES])
 _ICONS = np.array([[m.PRINTS.index(name) for name in m.icon(face)[1:]] for face in m.FACES])
@@ -44,14 +44,15 @@ def _gaps(holds: Array, prints: Array, seen: Array) -> Array:
     return gone
 
 
-def _pawn(glazier: Glazier, holds: Array, patches: Picture, seen: Array) -> Zone:
-    pawn = holds[cells.PAWNS, cells.PAWN]
-    unplayed = bool((holds[: cells.FRAMES.stop, : cells.PAWN].sum(axis=1) < 0.5).all())
-    p = glazier.chances(np.log((pawn + DOUBT) / (1 - pawn + DOUBT)), patches, seen, unplayed)
-    return Zone((PAWN, EMPTY), _hedged(np.column_stack([p, 1 - p]))[:, None], (seen | (p.max() > PLAINLY))[:, None])
+def glazier_of(chances: Array, seen: Array) -> Zone:
+    """There is only one, so its places compete. Once it is found, it is not under a hand."""
+    odds = np.where(seen, (chances + DOUBT) / (1 - chances + DOUBT), UNDER_A_HAND)
+    p = odds / (odds.sum() + LIFTED)
+    found = p[seen].max(initial=0) > PLAIN_GLAZIER
+    return Zone((PAWN, EMPTY), _hedged(np.column_stack([p, 1 - p]))[:, None], (seen | found)[:, None])
 
 
-def zones_of(patches: Picture, answers: Array, outside: Array, glazier: Glazier) -> dict[str, Zone]:
+def zones_of(answers: Array, outside: Array) -> dict[str, Zone]:
     """`outside` marks the patches that lie beyond the picture's edge."""
     scores = answers / TEMPERATURE
     holds = softmax(scores[:, cells.HOLDS])
@@ -80,6 +81,6 @@ def zones_of(patches: Picture, answers: Array, outside: Array, glazier: Glazier)
         "windows": Zone(
             CLASSES, _hedged(pieces[cells.FRAMES]).reshape(m.STRIPS, 2, -1), seen[cells.FRAMES].reshape(-1, 2)
         ),
-        "glazier": _pawn(glazier, holds, patches[cells.PAWNS], seen[cells.PAWNS]),
+        "glazier": glazier_of(holds[cells.PAWNS, cells.PAWN], seen[cells.PAWNS]),
         "backs": Zone(printed, _hedged(backs), np.repeat(seen[cells.HEADS, None], m.SPACES, axis=1)),
     }
