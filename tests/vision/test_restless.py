@@ -297,3 +297,11 @@ def test_a_take_whose_hand_was_not_noticed_is_found_from_the_leftovers_that_arri
     heap = (*evening.scene.centre, Loose("blue", 0, -55), Loose("blue", 0, 55))
     reading = evening.show(1, factories=changed(evening.scene.factories, 1, pieces=()), centre=heap)
     assert reading.factories[number].heap.pieces() == []
+
+
+def test_factories_in_the_sun_are_read_though_the_boards_lie_in_shade(evening):
+    picture, reading = evening.table.draw(evening.scene), evening.watcher.reading
+    light = np.full(picture.shape[:2], 0.4, np.float32)
+    cv2.fillConvexPoly(light, cv2.convexHull(np.vstack([part.outline for part in reading.factories]).astype(int)), 1)
+    sunny = read_picture((picture * cv2.blur(light, (15, 15))[..., None]).astype(np.uint8))
+    assert sorted(contents(sunny)[1]) == sorted(contents(reading)[1])

@@ -14,6 +14,7 @@ from vision.nets.network import WHITE, balanced
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
 PALE_PRINT = 205  # the least level of a lit factory's palest parts
 DEEPEST_SHADE = 3.0  # the most gain that is given to bring them there
+BURNT_OUT, HEADROOM = 250, 3.0  # the most level of any patch's palest parts, and by how many times they may exceed it
 
 # For a view's corner, its size in pixels and its scale: the gains that undo the shadows on it, or None if it has none.
 Shade = Callable[[Point, tuple[int, ...], float], Array | None]
@@ -23,6 +24,13 @@ def _palest(view: Picture) -> int:
     """The level of green that the brightest thirtieth of a view reaches."""
     levels = view[::2, ::2, 1].ravel()
     return int(np.partition(levels, rank := -len(levels) // 30)[rank])
+
+
+def _lit(view: Picture, white: Array, gain: Array | None) -> Picture:
+    """Balanced and with its shadows undone, in one step, so that nothing burns out on the way."""
+    if gain is None:
+        return balanced(view, white)
+    return cv2.multiply(view, cv2.merge([gain * float(WHITE / max(level, 8)) for level in white]), dtype=cv2.CV_8U)
 
 
 class Patch:
@@ -45,14 +53,13 @@ class Patch:
 
         With `pale_print` in the patch, that is its light meter, for shade that has lain there from the start.
         """
-        view = self._table.flatten(picture, self._corner, self._size, loose.SCALE, self._layout.piece_height)
-        gain = shade(self._corner, view.shape[1::-1], loose.SCALE) if shade else None
-        if gain is None:
-            view = balanced(view, white)
-        else:  # in one step, so that nothing burns out on the way
-            gains = cv2.merge([gain * float(WHITE / max(level, 8)) for level in white])
-            view = cv2.multiply(view, gains, dtype=cv2.CV_8U)
-        if pale_print and (palest := _palest(view)) < PALE_PRINT:
+        flat = self._table.flatten(picture, self._corner, self._size, loose.SCALE, self._layout.piece_height)
+        gain = shade(self._corner, flat.shape[1::-1], loose.SCALE) if shade else None
+        view = _lit(flat, white, gain)
+        if (palest := _palest(view)) > BURNT_OUT:  # it lies in the sun, and the boards do not
+            brighter = _palest(_lit(flat, HEADROOM * white, gain)) * HEADROOM / BURNT_OUT
+            view = _lit(flat, brighter * white, gain)
+        elif pale_print and palest < PALE_PRINT:
             view = cv2.convertScaleAbs(view, alpha=min(PALE_PRINT / max(palest, 1), DEEPEST_SHADE))
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
         if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
