@@ -77,7 +77,7 @@ class Registration:
         """Whether most landmarks lie clear of a change in the frame. A camera cannot move without touching them all."""
         columns, rows = self._landmarks.astype(int).T
         touched = cv2.dilate(change, np.ones((5, 5), np.uint8))[rows, columns]
-        return len(touched) >= LEAST_LANDMARKS and np.count_nonzero(touched) < (1 - STALE_SHARE) * len(touched)
+        return len(touched) >= LEAST_LANDMARKS and int(np.count_nonzero(touched)) < (1 - STALE_SHARE) * len(touched)
 
     def follow(self, small: Picture, time: float) -> bool:
         """Bring `homography` up to date, and say whether the frame shows the reference's table."""
