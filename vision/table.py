@@ -83,7 +83,7 @@ class Table:
         self.seats = [self.seats[i] for i in ring.clockwise(plane.millimetres([s.reading.at for s in self.seats]))]
         self.draft.expected = self.components.factories(max(len(self.seats), 2))
         self._mark_boards(plane)
-        self.draft.find(picture, time, everywhere=True, table=plane)
+        self.draft.find(picture, time, table=plane)
 
     def reframe(self, homography: Array, shape: tuple[int, ...]) -> None:
         """Go on in another view, to whose pixels `homography` leads from the present ones. Parts keep their order."""

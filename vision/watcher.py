@@ -137,11 +137,13 @@ class Watcher:
     def _needs_search(self, table: Table, camera: SteadyCamera) -> bool:
         if self._searched is None or any(part.lost_since is not None for part in table.parts):
             return True
-        missing = table.draft.short or any(factory.away for factory in table.draft.factories)
+        missing = table.draft.short or any(factory.sought for factory in table.draft.factories)
         if missing or table.may_gain_a_board:
             mask = camera.motion.between(camera.small, self._searched, shaken=camera.displaced)
             regions, least = self._map(table, camera), NEW_FACTORY if missing else NEW_BOARD
             if mask is not None and regions.changed_outside(mask) > least * regions.area(0):
+                return True
+            if mask is not None and table.draft.changed_at_a_home(Movement(mask, table.shape)):
                 return True
         self._unsearched = False
         return False
@@ -163,7 +165,7 @@ class Watcher:
         if self._table is None:
             return 0, 0, 0
         parts, factories = self._table.parts, self._table.draft.factories
-        return len(parts), sum(part.lost_since is not None for part in parts), sum(each.away for each in factories)
+        return len(parts), sum(part.lost_since is not None for part in parts), sum(each.sought for each in factories)
 
     def _find_again(self, table: Table, frame: Frame, camera: SteadyCamera) -> bool:
         """Look for what is missing from the table that is known. Say whether this is still that table."""
@@ -184,8 +186,8 @@ class Watcher:
                 return 0 < len(boards) < len(lost) and lost_for < OTHER_TABLE_SECONDS  # the rest may be under an arm
             if boards:
                 table.update(camera.picture.whole(), boards, frame.time)
-        if table.draft.short or any(each.away or each.lost_since is not None for each in table.draft.factories):
-            table.draft.find(camera.picture.whole(), frame.time, everywhere=True)
+        if table.draft.short or any(each.sought or each.lost_since is not None for each in table.draft.factories):
+            table.draft.find(camera.picture.whole(), frame.time)
         return True
 
     def _find_anew(self, frame: Frame, camera: SteadyCamera) -> None:

@@ -207,6 +207,22 @@ def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_th
     assert len(evening.show(3, factories=back).factories[number].heap.pieces()) == 4
 
 
+def test_a_factory_that_was_taken_for_a_spare_disc_is_found_again_for_the_deal(evening):
+    number, dealt, draw = evening.order()[1][3], evening.scene, evening.table.draw
+    emptied = replace(dealt, factories=changed(dealt.factories, 3, pieces=()))
+    gone = draw(replace(emptied, factories=changed(emptied.factories, 3, away=True))).copy()
+    spare = draw(replace(emptied, factories=changed(emptied.factories, 3, push=Push(70, -75)))).copy()
+    before = contents(evening.watcher.reading)
+    home = evening.watch(draw(emptied), 1).factories[number].at
+    evening.watch(gone, 2)
+    there = evening.watch(spare, 4).factories[number].at
+    assert np.hypot(*np.subtract(there, home)) > 100
+    rows, columns = np.indices(spare.shape[:2])
+    disc = np.hypot(columns - there[0], rows - there[1]) < 0.45 * np.hypot(*np.subtract(there, home))
+    reading = evening.watch(np.where(disc[..., None], spare, draw(dealt)), 6)
+    assert contents(reading) == before
+
+
 def test_bare_wood_that_passes_for_skin_in_places_does_not_hide_a_factory_that_was_stacked_away(evening, monkeypatch):
     monkeypatch.setattr(Patch, "under_hand", lambda _, points: np.arange(len(points)) % 7 > 1)
     evening.show(factories=changed(evening.scene.factories, 2, pieces=()))

@@ -12,6 +12,7 @@ from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
 from vision.draft.leftovers import Leftovers
 from vision.geometry.plane import Plane
 from vision.layout import Disc, Layout
+from vision.motion.change import Movement
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
 
@@ -57,26 +58,34 @@ class DraftArea:
             self._backdrop.table = self._leftovers.table = table
             self.centre.put(table, self.factories, self.mats)
 
-    def find(self, picture: Picture, time: float, everywhere: bool, table: Plane | None = None) -> set[Factory]:
+    def find(
+        self, picture: Picture, time: float, astray: Collection[Factory] = (), table: Plane | None = None
+    ) -> set[Factory]:
         """Look for the factories again, keeping their order, and return those that were seen.
 
-        With `table`, those are the millimetres from now on.
+        For `astray` ones, which have just left their places, only the ring is searched. With `table`, those are the
+        millimetres from now on.
         """
         in_use = self.table.pixels(self.centre.places_in_use)
+        homes = self.table.pixels(
+            np.array([each.centre if each.home is None else each.home for each in self.factories])
+        )
         known, self.table, self._searched_at = self.factories, table or self.table, time
         old = self.table.millimetres([factory.reading.at for factory in known])
-        if everywhere or not known:
+        if not astray:
             discs = self._anywhere(picture)
         else:
             discs = self._within(picture, old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM)
         mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
         new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
         shift = ring.common_shift(old, new)
-        pairs = ring.pair_up(old + shift, new, ring.PUSHED_MM)
-        # A factory that was taken away may come back anywhere, and so may any if all are there.
-        loose = [a for a, factory in enumerate(known) if a not in pairs and (factory.away or len(old) == len(new))]
-        spare = [b for b in range(len(new)) if b not in pairs.values()]
-        pairs |= {loose[a]: spare[b] for a, b in ring.pair_up(old[loose] + shift, new[spare], np.inf).items()}
+        homes = self.table.millimetres(homes) + shift
+        # A factory that was taken away may come back anywhere. If all are there, so may one that has left its place.
+        gone = [each in astray or each.lost_since is not None or table is not None for each in known]
+        loose = [a for a, each in enumerate(known) if each.sought or (gone[a] and len(old) == len(new))]
+        pairs, far = ring.pair_up_anywhere(homes, new, loose)
+        for index, factory in enumerate(known):
+            factory.home = homes[index] if index in far or (index not in pairs and factory.home is not None) else None
         seen = {known[index] for index in pairs}
         factories = [each for each in known if each in seen or not self._put_away(each, time)]
         fresh = [disc for index, disc in enumerate(discs) if index not in pairs.values()]
@@ -101,6 +110,14 @@ class DraftArea:
         self.centre.leftovers = self.table.millimetres(in_use) + shift
         self._lay()
         return seen
+
+    def changed_at_a_home(self, change: Movement) -> bool:
+        """Whether a factory that is still sought may have come back. Its old place may by now be in the centre."""
+        return any(
+            change.near(self.table.pixels(each.home), np.ptp(each.outline[:, 0]) / 2).any()
+            for each in self.factories
+            if each.home is not None
+        )
 
     def _within(self, picture: Picture, low: Array, high: Array) -> list[Disc]:
         found = self._layout.find_factories(picture, self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
@@ -196,7 +213,7 @@ class DraftArea:
             return
         seen = {factory for factory in astray[:2] if self._in_place(view, factory)}
         if len(seen) < len(astray):
-            seen = self.find(view.whole(), time, everywhere=False)
+            seen = self.find(view.whole(), time, astray)
             if self._backdrop and (moved := [each for each in self.factories if each.stale]):
                 self._backdrop.look(view, white, time, settled)
                 astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)

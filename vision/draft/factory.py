@@ -18,6 +18,12 @@ PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
 class Factory(Heap):
     _bare: prints.Witness | None = None  # as it last looked with nothing on it
     away = False  # it has been emptied and taken off its place, to be stacked until the next deal
+    # Where it lay before it was found far from there. Until pieces lie on it, the find may be a mug or a spare disc.
+    home: Array | None = None
+
+    @property
+    def sought(self) -> bool:
+        return self.away or self.home is not None
 
     def put(self, table: Plane, disc: Disc, picture: Picture | None = None) -> None:
         """With a `picture`, that shows it here."""
@@ -78,6 +84,8 @@ class Factory(Heap):
             self._bare = self._witness()
         self.away = False
         self._holds(own, p, time)
+        if self.colours:
+            self.home = None
 
     def leave(self, time: float) -> None:
         """It is no longer where it was, so nothing lies on it there."""

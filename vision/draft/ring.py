@@ -60,6 +60,14 @@ def pair_up(old: Array, new: Array, reach: float = PUSHED_MM) -> dict[int, int]:
     return pairs
 
 
+def pair_up_anywhere(old: Array, new: Array, loose: Sequence[int]) -> tuple[dict[int, int], set[int]]:
+    """As `pair_up`, but `loose` ones take the places that are left, however far. Also returns those that did."""
+    pairs = pair_up(old, new)
+    left, spare = [a for a in loose if a not in pairs], [b for b in range(len(new)) if b not in pairs.values()]
+    far = {left[a]: spare[b] for a, b in pair_up(old[left], new[spare], np.inf).items()}
+    return pairs | far, set(far)
+
+
 def common_shift(old: Array, new: Array) -> Array:
     """The shift that most places share, as after a nudge of the camera; none if they do not agree on one."""
     if min(len(old), len(new)) < 3:
