@@ -69,7 +69,6 @@ class Priors:
     older: float = 1.5  # on top of either, once the next player has moved
     unwound: float = 2.5  # on top of that for another take, since later moves would have been undone as well
     # What earlier observations say against a take
-    untouched_centre: float = 2.5  # the centre looks just as it did when nothing was going on
     out_of_order: float = 3.0  # another source was seen to be taken from first
     # Irregular moves
     in_hand: float = 1.0  # tiles are in a hand: cheaper than a move, so that none is entered early

@@ -59,3 +59,20 @@ def test_tiling_is_not_flagged_while_the_rounds_last_take_is_out_of_view():
     table.covered = {"factory 4", "centre", 1}
     table.take("white", 4).put(1, FLOOR).tile(0, 3).wait(4)
     assert not table.tracker.flag_log
+
+
+class HalfMisread(Table):
+    """On the first factory, the blue tile looks rather more like a white one."""
+
+    def _heap(self, name, heap):
+        part = super()._heap(name, heap)
+        if name == "factory 0" and heap:
+            p, colour = part.heap.p[0, heap.index("blue")], part.heap.classes.index
+            p[colour("white")], p[colour("blue")] = 0.7, 0.28
+        return part
+
+
+def test_a_deal_is_mended_though_the_misread_tile_was_thought_to_be_in_the_hand():
+    table = HalfMisread().take("blue", 0).wait(2).put(0, 0).wait(2)
+    assert table.moves == [(0, 0, "blue", 0)] and table.undisturbed
+    assert table.history.rounds[0].factories[0] == ("blue", "red", "red", "red")

@@ -11,7 +11,6 @@ from companion.tracker.model.games import MODELS
 from companion.tracker.model.mismatches import on_walls, tiles_astray
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
-from companion.tracker.open_moves import common_length
 from companion.tracker.params import COUNT, DELAY
 from companion.tracker.policy import flags, strays
 from companion.tracker.policy.columns import follow_columns
@@ -133,8 +132,6 @@ class GamePolicy:
         """Whether a hypothesis leaves little enough unexplained to be acted on."""
         observation, state = search.observation, hypothesis.state
         if not observation.whole and (self.lost or self._depth.far_fetched(search, hypothesis)):
-            return False
-        if hypothesis.under_way and common_length(hypothesis.moves, search.recorded) < len(search.recorded) - 1:
             return False
         mismatches = self.misreads.blamable(search.mismatches(hypothesis))
         if not hypothesis.drafting and search.history.state.phase is Phase.DRAFT:

@@ -1,7 +1,7 @@
 """Remembers what earlier observations showed of the move under way, and gives it to the next search as hints."""
 
 from companion.history import History
-from companion.rules import CENTRE, MARKER, Tiles
+from companion.rules import CENTRE, MARKER
 from companion.tracker.model.observation import Observation
 from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
@@ -11,8 +11,8 @@ from companion.tracker.search.irregular import IrregularMove
 
 class HintMemory:
     def __init__(self) -> None:
-        self._steps: int | None = None  # how long the history was when the next three were noted
-        self._idle_centre: Tiles | None = None
+        self._noted_at: object = None  # the length of the history, and its factories, when the next three were noted
+        self._was_idle = False
         self._first_source: int | None = None
         self._first_colour: str | None = None
         self._counted: dict[int, set[str]] = {}  # by the history's length: what the centre then showed rightly
@@ -24,14 +24,13 @@ class HintMemory:
         return Observation(observation.boards, observation.factories, observation.centre.having_shown(set(counted)))
 
     def hints(self, history: History, observation: Observation) -> Hints:
-        if len(history.entries) != self._steps:
-            self._steps, self._idle_centre, self._first_source = len(history.entries), None, None
+        if (at := (len(history.entries), history.state.factories)) != self._noted_at:
+            self._noted_at, self._was_idle, self._first_source = at, False, None
         if (first := self._first_source) is not None and first != CENTRE:
             row = observation.factories[first]
             if row and row.cost(history.state.factories[first]) < PLAIN.emptied:  # the tiles were put back
                 first = self._first_source = None
         return Hints(
-            quiet_centre=observation.centre is not None and observation.centre.seen == self._idle_centre,
             first_source=first,
             first_colour=None if first is None else self._first_colour,
             counted=frozenset().union(*(self._counted.get(len(history.entries) - back, ()) for back in (0, 1))),
@@ -39,7 +38,7 @@ class HintMemory:
 
     def forget_take(self) -> None:
         """Moves have been entered, so the next take is another."""
-        self._steps = None
+        self._noted_at = None
 
     def note(self, search: HypothesisSearch) -> None:
         """After a judgement that entered nothing."""
@@ -53,8 +52,8 @@ class HintMemory:
         centre, whole, state = search.observation.centre, search.observation.whole, search.history.state
         if centre is None or centre.hidden:
             return
-        if not centre.at_least(state.centre) or (whole and self._idle_centre is None):
-            self._idle_centre, self._first_source = centre.seen, None
+        if not centre.at_least(state.centre) or (whole and not self._was_idle):
+            self._was_idle, self._first_source = True, None
         right = {tile for tile in search.fit.game.colours if centre.seen.count(tile) == state.centre.count(tile)}
         right |= {MARKER} if (centre.marker > 0) == (state.marker is None) else set()
         steps, counted = len(search.history.entries), self._counted

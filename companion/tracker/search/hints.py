@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 
 class Hints(NamedTuple):
-    quiet_centre: bool = False  # it looks as it did when nothing was going on
     first_source: int | None = None  # this was seen to be taken from before any other
     first_colour: str | None = None  # and this colour, if that was plain
     counted: frozenset[str] = frozenset()  # colours, and the marker, that it showed rightly before the last take

@@ -48,7 +48,10 @@ class HypothesisSearch:
 
     def supposing(self, history: History, turn: int | None = None, ceiling: float = math.inf) -> "HypothesisSearch":
         """For the same observation and budget, and another history; with `turn`, as if it were that player's."""
-        other = HypothesisSearch(history, self.fit, self._tidying, self._hints, self.budget)
+        hints = self._hints
+        if history.state.factories != self.history.state.factories:  # the colour was worked out from the old deal
+            hints = hints._replace(first_colour=None)
+        other = HypothesisSearch(history, self.fit, self._tidying, hints, self.budget)
         other._turn, other._most = turn, ceiling
         return other
 

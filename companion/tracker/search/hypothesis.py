@@ -27,10 +27,6 @@ class Hypothesis(NamedTuple):
     def violation(self) -> Violation | None:
         return self.irregular.violation if self.irregular else None
 
-    @property
-    def under_way(self) -> bool:
-        return self.irregular is not None and self.irregular.violation is None
-
 
 def resumes(recorded: tuple[Move, ...], moves: tuple[Move, ...], irregular: IrregularMove) -> bool:
     """Whether an irregular move after `moves` is the last recorded move, taken up again."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.rules import CENTRE, Move
+from companion.rules import Move
 from companion.tracker.params import PRIOR
 from companion.tracker.search.hints import NO_HINTS, Hints
 
@@ -37,8 +37,7 @@ class MovePriors:
         rewritten = any(move.take != old.take for move, old in pairs)
         not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
         not_first |= rewritten and hints.first_colour is not None  # it was seen before any old move was changed
-        cost = PRIOR.untouched_centre * (hints.quiet_centre and source == CENTRE) + PRIOR.out_of_order * not_first
-        return cost + PRIOR.older * rewritten
+        return PRIOR.out_of_order * not_first + PRIOR.older * rewritten
 
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
         older = index < len(self.recorded) - 1
