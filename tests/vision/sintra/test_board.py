@@ -1,7 +1,8 @@
+import cv2
 import numpy as np
 import pytest
 
-from tests.vision.sintra.tables import FACES, NAMES, Watched, board, cells_of, in_sight, set_up
+from tests.vision.sintra.tables import FACES, NAMES, ROUNDS, Watched, board, cells_of, in_sight, set_up
 from vision.games.sintra import measures as m
 from vision.geometry.plane import rigid
 from vision.reading import EMPTY
@@ -74,6 +75,19 @@ def test_the_icon_on_a_strips_head_tells_its_back():
 def test_the_round_indicator_is_read_at_its_place_on_the_score_board(watched, letters):
     zone = watched.rounds(letters)
     assert [zone.best(0, index) for index in range(m.ROUNDS)] == [NAMES.get(letter, EMPTY) for letter in letters]
+
+
+def test_a_cloth_with_more_pink_flowers_than_the_track_has_squares_does_not_hide_the_score_board(watched):
+    table, spot = watched.table, watched.table.side_spot
+    picture = table.draw(watched.scene).copy()
+    petals = np.exp(1j * np.pi * np.arange(10) / 5) * np.tile([10, 6], 5)
+    for x, y in np.mgrid[-500:500:36, -400:400:36].reshape(2, -1).T:
+        if np.hypot(x - spot.x, y - spot.y) > 180:
+            for size, ink in ((3, (235, 235, 235)), (1, (170, 50, 190))):
+                corners = table.plane.pixels(np.column_stack([x + size * petals.real, y + size * petals.imag]))
+                cv2.fillPoly(picture, [corners.round().astype(np.int32)], ink)
+    zone = watched.layout.extras(picture, watched.ground)["round"]
+    assert [zone.best(0, index) for index in range(m.ROUNDS)] == [NAMES[letter] for letter in ROUNDS]
 
 
 def test_a_hand_on_the_round_indicator_names_no_wrong_colour(watched):

@@ -1,5 +1,7 @@
 """The score board, found by the pink squares of its track, and the round indicator on it."""
 
+from collections.abc import Iterator
+
 import cv2
 import numpy as np
 
@@ -31,23 +33,36 @@ def _pinkness(colours: Array, white: Array) -> Array:
     return cv2.min(red - green, 2 * (blue - green))
 
 
-def _pink_spots(picture: Picture, table: Plane, white: Array) -> Array:
-    """In the table's millimetres."""
+def _pink_spots(picture: Picture, table: Plane, white: Array) -> Iterator[Array]:
+    """In the table's millimetres. If a cloth adds too many: first those on the palest ground, then the squarest."""
     small, back = shrink(picture, SEARCHED_SIDE)
-    _, _, stats, middles = cv2.connectedComponentsWithStats((_pinkness(small, white) > PINK).view(np.uint8))
+    _, labels, stats, middles = cv2.connectedComponentsWithStats((_pinkness(small, white) > PINK).view(np.uint8))
     at, right, below = (table.millimetres(project(back, middles[1:] + step)) for step in ((0, 0), (1, 0), (0, 1)))
     areas = stats[1:, cv2.CC_STAT_AREA] * np.abs(np.linalg.det(np.stack([right - at, below - at], axis=1)))
     columns, rows = middles[1:].round().astype(int).T
     pale = cv2.blur(cv2.extractChannel(small, 1), (21, 21))[rows, columns]  # it is, round a square of the track
     solid = stats[1:, cv2.CC_STAT_AREA] > LEAST_FILL * stats[1:, cv2.CC_STAT_WIDTH] * stats[1:, cv2.CC_STAT_HEIGHT]
-    fitting = solid & (areas > SQUARE_AREA[0]) & (areas < SQUARE_AREA[1])
-    spots: Array = at[fitting][np.argsort(pale[fitting])[-MOST_SPOTS:]]
-    return spots
+    fitting = np.flatnonzero(solid & (areas > SQUARE_AREA[0]) & (areas < SQUARE_AREA[1]))
+    yield at[fitting[np.argsort(pale[fitting])[-MOST_SPOTS:]]]
+    if len(fitting) > MOST_SPOTS:
+        squareness = []
+        for spot in fitting:
+            x, y, width, height, _ = stats[spot + 1]
+            pixels = np.argwhere(labels[y : y + height, x : x + width] == spot + 1)[:, ::-1] + np.array([x, y], float)
+            _, sides, _ = cv2.minAreaRect(table.millimetres(project(back, pixels)).astype(np.float32))
+            squareness.append(areas[spot] / (max(sides) + np.linalg.norm(right[spot] - at[spot])) ** 2)
+        yield at[fitting[np.argsort(squareness)[-MOST_SPOTS:]]]
 
 
 def find(picture: Picture, table: Plane, white: Array) -> Array | None:
-    """The homography from its millimetres to the table's. Any two spots may be two squares ten points apart."""
-    spots, printed = _pink_spots(picture, table, white) @ (1, 1j), _PINK @ (1, 1j)
+    """The homography from its millimetres to the table's."""
+    tracks = (_track_among(spots @ (1, 1j)) for spots in _pink_spots(picture, table, white))
+    return next((track for track in tracks if track is not None), None)
+
+
+def _track_among(spots: Array) -> Array | None:
+    """Spots are complex numbers. Any two of them may be two squares ten points apart."""
+    printed = _PINK @ (1, 1j)
     if len(spots) < LEAST_SQUARES:
         return None
     best = np.zeros((2, 0), complex)
