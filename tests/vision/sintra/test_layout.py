@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.simulation import Simulation, Story
 from hardware.frames import PictureFrame
 from tests.vision.sintra.tables import board, cells_of, in_sight, indicator, set_up, with_board
 from tests.vision.tables import dealt, nearest
@@ -131,6 +132,12 @@ def test_a_cloth_with_rows_of_coloured_dots_is_not_claimed():
     for column, row in np.ndindex(28, 18):
         cv2.circle(cloth, (25 + 45 * column, 20 + 40 * row), 15, inks[column % 4], -1)
     assert not SintraLayout().find_boards(cloth)
+
+
+@pytest.mark.parametrize(("seed", "players"), [(37014, 2), (37021, 3)], ids=["gingham", "flowers"])
+def test_a_cloth_that_repeats_as_strips_do_is_not_another_player(seed, players):
+    simulation = Simulation(Story("sintra", players, seed, True, (), 2, {"side": "AB"[seed // 3 % 2]}))
+    assert len(SintraLayout().find_boards(next(iter(simulation.frames(stills=False))).picture())) == players
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (2, 3000, 3), (40, 30, 3), (720, 1280, 3)])

@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.games.sintra import cells, sketch
 from vision.games.sintra import measures as m
-from vision.games.sintra import sketch
-from vision.geometry.plane import inside, project, rectangle, rigid, shrink
+from vision.geometry.plane import Lens, Plane, inside, project, rectangle, rigid, shrink
+from vision.nets.network import WHITE
 
 STEP_PIXELS = 10.0  # spots are sought at each size of the picture that may show a step as about so many pixels
 SIDES = (900, 640, 455, 320, 228, 160, 114)  # of those pictures
@@ -119,6 +120,18 @@ def _lattices(picture: Picture) -> Iterator[Lattice]:
                         yield Lattice(back @ homography, project(back, spots[on]), leading * on.sum())
 
 
+def _shows_print(picture: Picture, fit: sketch.Fit) -> bool:
+    """A cloth that repeats at a strip's width can match the sketch, so the network must see those strips too."""
+    plane = Plane.seen(fit.homography, Lens.fit([fit.homography], *picture.shape[1::-1]))
+    white = cells.white_of(picture, plane)
+    patches = cells.Patches.cut(picture, plane, np.full(3, WHITE) if white is None else white)
+    best = np.argsort(-fit.strips)[: 2 * sketch.LEAST_STRIPS]
+    answers = patches.answers((best[:, None] * m.SPACES + np.arange(m.SPACES)).ravel())
+    uncovered = answers[:, cells.HOLDS].argmax(axis=1) != cells.COVERED
+    printed = uncovered & (answers[:, cells.PRINT].argmax(axis=1) != cells.GAP)
+    return bool((printed.reshape(-1, m.SPACES).mean(axis=1) > 0.5).sum() >= sketch.LEAST_STRIPS)
+
+
 def find_boards(picture: Picture) -> list[Array]:
     """Homographies from a board's millimetres to pixels. A mirrored board is found too, with its strips reversed."""
     found: list[Array] = []
@@ -137,7 +150,7 @@ def find_boards(picture: Picture) -> list[Array]:
         x, y = project(np.linalg.inv(lattice.homography), middle)[0]
         fit = sketch.fitted(picture, lattice.homography @ rigid(x, y) @ to_lattice, 4.5 * m.STEP)
         middles = project(fit.homography, np.divide(m.BOARD, 2))
-        if fit.is_board and not any(inside(outline, middles)[0] for outline in outlines):
+        if fit.is_board and not any(inside(outline, middles)[0] for outline in outlines) and _shows_print(picture, fit):
             found.append(fit.homography)
     return found
 
