@@ -25,7 +25,7 @@ from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
 from vision.render.scene import BoardScene
 from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
-from vision.render.surfaces import table_top
+from vision.render.surfaces import flowers, table_top
 from vision.render.table_plan import open_box
 
 VIEW = 160  # millimetres, and pixels, across
@@ -171,8 +171,12 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
         return float(x), float(y)
 
     size = (170.0, 170.0)
-    patterned = rng.random() < (0.7 if kit.sintra else 0.4)  # a pattern shows through glass
-    shot.cover(jumble(rng, size, 1.6) if rng.random() < 0.4 else table_top(rng, size, 1.6, patterned), 1.6)
+    if kit.sintra and rng.random() < 0.25:  # a blossom in a piece's own colour is the likeliest to pass for glass
+        dyes = [mix(kit.looks[kind].side, any_ink(rng), rng.uniform(0, 0.35)) for kind in rng.integers(5, size=3)]
+        shot.cover(flowers(rng, size, 1.6, dyes), 1.6)
+    else:
+        patterned = rng.random() < (0.6 if kit.sintra else 0.4)  # a pattern shows through glass
+        shot.cover(jumble(rng, size, 1.6) if rng.random() < 0.4 else table_top(rng, size, 1.6, patterned), 1.6)
     if rng.random() < 0.2:
         x, y = outskirts(stray.size[0] / 2 + rng.uniform(10, 70))
         lay(stray, shot.plane, (x, y), np.degrees(np.arctan2(y - middle[1], x - middle[0])) - 90).paint(shot.picture)

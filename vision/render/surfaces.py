@@ -1,12 +1,12 @@
 """Table tops: wood, paint, felt, weaves and patterned cloths."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Picture, Point
+from vision.arrays import Array, Picture, Point
 from vision.render.pen import Pen, any_ink, arc, around, clouds, ink, mix, shaded
 
 
@@ -65,10 +65,10 @@ def checks(rng: Generator, size: Point, scale: float) -> Picture:
     return _mottled(rng, sheets[0], (0.025, 1.5, 1.5), (0.02, 70, 70))
 
 
-def flowers(rng: Generator, size: Point, scale: float) -> Picture:
+def flowers(rng: Generator, size: Point, scale: float, dyes: Sequence[Array] = ()) -> Picture:
     """A repeat of dots, leaves and blossoms."""
     u = rng.uniform
-    pitch, dyes = u(35, 130), [any_ink(rng) for _ in range(3)]
+    pitch, dyes = u(35, 130), dyes or [any_ink(rng) for _ in range(3)]
     repeat = Pen((pitch, pitch), scale, mix(any_ink(rng), (230, 230, 230), u()))
     for _ in range(int(rng.integers(1, 7))):
         radius = u(3, min(pitch / 3, 24))
