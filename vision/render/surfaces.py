@@ -1,6 +1,6 @@
 """Table tops: wood, paint, felt, weaves and patterned cloths."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import cv2
 import numpy as np
@@ -65,7 +65,7 @@ def checks(rng: Generator, size: Point, scale: float) -> Picture:
     return _mottled(rng, sheets[0], (0.025, 1.5, 1.5), (0.02, 70, 70))
 
 
-def flowers(rng: Generator, size: Point, scale: float, dyes: Sequence[Array] = ()) -> Picture:
+def flowers(rng: Generator, size: Point, scale: float, dyes: list[Array] | None = None) -> Picture:
     """A repeat of dots, leaves and blossoms."""
     u = rng.uniform
     pitch, dyes = u(35, 130), dyes or [any_ink(rng) for _ in range(3)]
