@@ -11,13 +11,12 @@ from vision.boards.light import colours_at
 from vision.games.sintra import cells, sketch
 from vision.games.sintra import measures as m
 from vision.games.sintra.zones import zones_of
-from vision.geometry.plane import Lens, Plane, rectangle
-from vision.nets.network import WHITE, softmax
+from vision.geometry.plane import Plane, rectangle
+from vision.nets.network import WHITE
 from vision.reading import Zone
 
 UNCOVERED = 6  # cells that must come into sight for the pose to be fitted again
 OUT_OF_PLACE = 1.5  # millimetres by which a new fit must differ, to be worth taking
-SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
 ORNAMENTS, PLAIN_PILLARS = -0.25, -0.12  # how much darker every other pillar is than the rest, in log brightness
 
 _PILLARS = np.array(
@@ -41,16 +40,6 @@ def side_of(picture: Picture, plane: Plane) -> str | None:
     levels = np.log(colours_at(picture, plane, _PILLARS).mean(axis=(1, 2)) + 8)
     darker = np.median(np.concatenate([levels[:-1:2] - levels[1::2], levels[2::2] - levels[1::2]]))
     return "A" if darker < ORNAMENTS else "B" if abs(darker) < -PLAIN_PILLARS else None
-
-
-def mirror_odds(picture: Picture, homography: Array) -> float:
-    """The log odds that a board is seen in a mirror. Only the arrows in its bare frames tell."""
-    plane = Plane.seen(homography, Lens.fit([homography], *picture.shape[1::-1]))
-    if (white := cells.white_of(picture, plane)) is None:
-        return 0.0
-    answers = cells.Patches.cut(picture, plane, white).answers(cells.FRAMES)
-    bare = softmax(answers[:, cells.HOLDS])[:, cells.NOTHING]
-    return float(bare @ answers[:, cells.MIRRORED].clip(-SURE_ARROW, SURE_ARROW))
 
 
 class SintraBoard:

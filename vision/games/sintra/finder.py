@@ -10,7 +10,7 @@ from vision.arrays import Array, Picture
 from vision.games.sintra import cells, sketch
 from vision.games.sintra import measures as m
 from vision.geometry.plane import Lens, Plane, inside, project, rectangle, rigid, shrink
-from vision.nets.network import WHITE
+from vision.nets.network import WHITE, softmax
 
 STEP_PIXELS = 10.0  # spots are sought at each size of the picture that may show a step as about so many pixels
 SIDES = (900, 640, 455, 320, 228, 160, 114)  # of those pictures
@@ -20,6 +20,7 @@ MOST_TRIES, MOST_BOARDS = 10, 4
 SAME_HUE = 0.92  # the cosine between two spots' colours
 ON_LATTICE = 0.22  # steps
 LEAST_SPOTS, LEAST_LEADING = 8, 0.12
+SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
 
 _AROUND = np.round(0.5 * STEP_PIXELS * np.array([wave(np.arange(8) * np.pi / 4) for wave in (np.sin, np.cos)])).astype(
     int
@@ -120,11 +121,8 @@ def _lattices(picture: Picture) -> Iterator[Lattice]:
                         yield Lattice(back @ homography, project(back, spots[on]), leading * on.sum())
 
 
-def _shows_print(picture: Picture, fit: sketch.Fit) -> bool:
+def _shows_print(patches: cells.Patches, fit: sketch.Fit) -> bool:
     """A cloth that repeats at a strip's width can match the sketch, so the network must see those strips too."""
-    plane = Plane.seen(fit.homography, Lens.fit([fit.homography], *picture.shape[1::-1]))
-    white = cells.white_of(picture, plane)
-    patches = cells.Patches.cut(picture, plane, np.full(3, WHITE) if white is None else white)
     best = np.argsort(-fit.strips)[: 2 * sketch.LEAST_STRIPS]
     answers = patches.answers((best[:, None] * m.SPACES + np.arange(m.SPACES)).ravel())
     uncovered = answers[:, cells.HOLDS].argmax(axis=1) != cells.COVERED
@@ -132,8 +130,16 @@ def _shows_print(picture: Picture, fit: sketch.Fit) -> bool:
     return bool((printed.reshape(-1, m.SPACES).mean(axis=1) > 0.5).sum() >= sketch.LEAST_STRIPS)
 
 
-def find_boards(picture: Picture) -> list[Array]:
-    """Homographies from a board's millimetres to pixels. A mirrored board is found too, with its strips reversed."""
+def _mirror_odds(patches: cells.Patches) -> float:
+    """The log odds that a board is seen in a mirror. Only the arrows in its bare frames tell."""
+    answers = patches.answers(cells.FRAMES)
+    bare = softmax(answers[:, cells.HOLDS])[:, cells.NOTHING]
+    return float(bare @ answers[:, cells.MIRRORED].clip(-SURE_ARROW, SURE_ARROW))
+
+
+def find_boards(picture: Picture) -> tuple[list[Array], bool]:
+    """Homographies from a board's millimetres to pixels, and whether a mirror has reversed the boards' strips."""
+    mirror_odds = 0.0
     found: list[Array] = []
     tried: list[Array] = []
     to_lattice = np.diag([1 / m.COLUMN / m.STEP, 1 / m.STEP, 1]) @ rigid(-m.BOARD[0] / 2, -m.BOARD[1] / 2)
@@ -150,9 +156,15 @@ def find_boards(picture: Picture) -> list[Array]:
         x, y = project(np.linalg.inv(lattice.homography), middle)[0]
         fit = sketch.fitted(picture, lattice.homography @ rigid(x, y) @ to_lattice, 4.5 * m.STEP)
         middles = project(fit.homography, np.divide(m.BOARD, 2))
-        if fit.is_board and not any(inside(outline, middles)[0] for outline in outlines) and _shows_print(picture, fit):
+        if not fit.is_board or any(inside(outline, middles)[0] for outline in outlines):
+            continue
+        plane = Plane.seen(fit.homography, Lens.fit([fit.homography], *picture.shape[1::-1]))
+        white = cells.white_of(picture, plane)
+        patches = cells.Patches.cut(picture, plane, np.full(3, WHITE) if white is None else white)
+        if _shows_print(patches, fit):
             found.append(fit.homography)
-    return found
+            mirror_odds += 0.0 if white is None else _mirror_odds(patches)
+    return found, mirror_odds > 0
 
 
 def from_corners(picture: Picture, corners: Array) -> Array:

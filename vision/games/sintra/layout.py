@@ -7,7 +7,7 @@ import numpy as np
 from vision.arrays import Array, Picture, Point
 from vision.games.sintra import factories, finder, score_board
 from vision.games.sintra import measures as m
-from vision.games.sintra.board import Palaces, SintraBoard, mirror_odds
+from vision.games.sintra.board import Palaces, SintraBoard
 from vision.games.sintra.zones import CLASSES
 from vision.geometry.plane import Plane, rigid
 from vision.layout import BoardReader, Disc, Pieces
@@ -32,8 +32,7 @@ class SintraLayout:
         return [] if mirrored else boards
 
     def find_either_way(self, picture: Picture) -> tuple[Sequence[BoardReader], bool]:
-        found = finder.find_boards(picture)
-        mirrored = sum(mirror_odds(picture, homography) for homography in found) > 0
+        found, mirrored = finder.find_boards(picture)
         if mirrored:
             flip, over = (rigid(width) @ np.diag([-1, 1, 1]) for width in (picture.shape[1] - 1, m.BOARD[0]))
             found = [flip @ homography @ over for homography in found]
