@@ -74,7 +74,7 @@ def play(
     from companion.loop.status import Camera, Status
     from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
-    from companion.reporting.outputs import sounding
+    from companion.reporting.outputs import sounding, stopped_by_signals
     from companion.settings import Settings
     from companion.simulation import Simulation, demo_story
     from hardware.frames import Frame
@@ -105,7 +105,7 @@ def play(
     referee.listeners += [announcer(as_json=False), linger]
     presenter, watched = Presenter(referee), phones is not None
     sound = nullcontext() if headless or not available() else sounding(referee)
-    with PhoneService(referee, presenter.plan, needed=watched), sound:
+    with stopped_by_signals(live.stop), PhoneService(referee, presenter.plan, needed=watched), sound:
         if watched:
             presenter.invite()
         run_table(

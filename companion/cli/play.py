@@ -67,7 +67,7 @@ def command(
     from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
     from companion.records.writing import record_of
-    from companion.reporting.outputs import signaller, sounding
+    from companion.reporting.outputs import signaller, sounding, stopped_by_signals
     from companion.settings import SettingsFile, settings_path
     from hardware.gpio import GpioPanel
     from hardware.power import power_off
@@ -104,6 +104,8 @@ def command(
         if record:
             limit = (record_limit or settings.record_limit_mb) * 1_000_000
             recorder = stack.enter_context(closing(Recorder(referee, record, limit)))
+        live = Live(referee, feed, recorder, lambda: watchdog.beat(CAMERA_LOOP))
+        stack.enter_context(stopped_by_signals(live.stop))  # before anything is printed that says it has started
         presenter = Presenter(referee)
         panel = stack.enter_context(closing(GpioPanel(presenter.press, settings.pins, settings.muted)))
         if panel.notice:
@@ -118,7 +120,6 @@ def command(
         stack.enter_context(feed)
         if phones is not None:
             presenter.invite()
-        live = Live(referee, feed, recorder, lambda: watchdog.beat(CAMERA_LOOP))
         run_table(live, presenter, headless, lambda: watchdog.beat(SCREEN), need_camera, watchdog.report)
         watchdog.stopping()
     if journal.problem and (history := referee.status.history):

@@ -19,7 +19,7 @@ from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
 from companion.reporting.announcements import announcements
-from companion.reporting.outputs import display_of, run_headless, stopped_by_signals
+from companion.reporting.outputs import display_of, run_headless
 from companion.settings import Settings
 from hardware.watchdog import HEADLESS, SHOWING
 from ui.display import NoDisplay, available
@@ -108,7 +108,7 @@ def run_table(
 
     A display that is plugged in late, or that another program lets go of, is used.
     """
-    with stopped_by_signals(live.stop), live:
+    with live:
         if headless:
             on_headless()
             report(HEADLESS)
