@@ -41,7 +41,11 @@ def shrink(picture: Picture) -> Picture:
     """The small view of a grey or BGR picture."""
     width, height = small_size(picture.shape[1], picture.shape[0])
     # Sampled at twice the size and then halved. With fewer samples, fine print shimmers when the camera sways.
-    twice = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
+    step = picture.shape[1] // (2 * width)
+    if step > 2 and picture.shape == (2 * height * step, 2 * width * step):  # a video's luma: no blending
+        twice = picture[step // 2 :: step, step // 2 :: step]
+    else:
+        twice = cv2.resize(picture, (2 * width, 2 * height), interpolation=cv2.INTER_LINEAR)
     twice = twice if twice.ndim == 2 else cv2.cvtColor(twice, cv2.COLOR_BGR2GRAY)
     return cv2.resize(twice, (width, height), interpolation=cv2.INTER_AREA)
 
