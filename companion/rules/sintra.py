@@ -50,6 +50,7 @@ OPTIONS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def lay(face: Tiles, pieces: Tiles, colour: Colour, count: int, jokers: int | None) -> tuple[Tiles, int]:
     """A strip with as many pieces as fit, and how many of them went on jokers."""
     matching = [i for i, space in enumerate(face) if space == colour and not pieces[i]]
@@ -124,7 +125,7 @@ class Sintra(Game):
 
     def to_deal(self, state: State) -> int:
         unseen = state.setup.round_colours[state.round :].count("")
-        return min(super().to_deal(state), max(0, self.stock(state).total() - unseen))
+        return min(len(state.factories) * self.factory_size, max(0, self.stock(state).total() - unseen))
 
     def unknowns(self, state: State) -> list[Unknown]:
         if state.phase is Phase.OVER:

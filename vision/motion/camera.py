@@ -93,7 +93,7 @@ class SteadyCamera:
     @property
     def displaced(self) -> bool:
         """The camera is not where it was for the reference."""
-        return not np.array_equal(self._registration.homography, np.eye(3))
+        return self._registration.displaced
 
     @property
     def wants_new_reference(self) -> bool:

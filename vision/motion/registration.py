@@ -24,7 +24,6 @@ STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
 STALE_SECONDS = 3.0
 MATCH_SECONDS = 0.5  # between attempts to find a lost table by its features
 RELIEF_LEVEL = 120  # of a plain surface
-_SAME = np.eye(3)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
 
 
@@ -45,6 +44,7 @@ def _area(points: Array) -> float:
 class Registration:
     def __init__(self, small: Picture, time: float) -> None:
         self.homography: Array = np.eye(3)  # the reference's pixels to the latest frame's
+        self.displaced = False  # that moves any of them
         self.shape, self._frame_shape = small.shape, small.shape
         self._matched_at = -np.inf
         self._remember(small, time)
@@ -59,9 +59,9 @@ class Registration:
 
     def steadied(self, small: Picture, beyond: Picture | None = None, homography: Array | None = None) -> Picture:
         """A frame as the reference's camera would have seen it, with `beyond` wherever the frame does not reach."""
-        homography = self.homography if homography is None else homography
-        if small.shape == self.shape and (homography == _SAME).all():
+        if homography is None and small.shape == self.shape and not self.displaced:
             return small
+        homography = self.homography if homography is None else homography
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         if beyond is None:
             return cv2.warpPerspective(small, homography, self.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
@@ -95,6 +95,7 @@ class Registration:
         if best.share < LEAST_SHARE:
             return False
         self.homography, self._frame_shape = best.homography, small.shape
+        self.displaced = not np.array_equal(self.homography, np.eye(3))
         if best.share < STALE_SHARE and time >= self._renewed + STALE_SECONDS:
             self._remember(self.steadied(small), time)
         return True

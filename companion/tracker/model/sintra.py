@@ -93,8 +93,12 @@ class PalaceModel(BoardModel):
         return costs
 
     def misfit(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> float:
-        strips = sum([self._strip(state, player, strip, seen) for strip in range(STRIPS)])
-        return strips + self._glazier(seen)[int(state.boards[player].glazier)]
+        board: Palace = state.boards[player]
+        key, strips = ("misfit", board.pieces, board.windows), state.setup.strips[player]
+        known: tuple[object, float] | None = seen.cache.get(key)
+        if known is None or known[0] != strips:  # they are far quicker to compare than to hash
+            known = seen.cache[key] = strips, sum([self._strip(state, player, strip, seen) for strip in range(STRIPS)])
+        return known[1] + self._glazier(seen)[board.glazier]
 
     def shortfall(self, state: State, player: int, seen: BoardEvidence) -> float:
         board: Palace = state.boards[player]
