@@ -11,8 +11,10 @@ from hardware.frames import Picture, shrink, small_size, square_size, stretch, t
 
 FRAME_RATE = 5.0  # enough to see a hand come and go; faster sources are thinned to this
 EIGHT_BIT = frozenset(f"yuv{j}{sampling}p" for j in ("", "j") for sampling in (420, 422, 444))
+HALF_CHROMA = frozenset({"yuv420p", "yuvj420p"})
 TEN_BIT = frozenset(f"yuv{sampling}p10le" for sampling in (420, 422, 444))
 FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
+BLOCK = 32  # pixels along the side of the least that is converted to colour
 
 
 class DecodedFrame:
@@ -28,6 +30,7 @@ class DecodedFrame:
         self._full_range = frame.color_range == FULL_RANGE or self._format.startswith("yuvj")
         self._small: Picture | None = None
         self._picture: Picture | None = None
+        self._in_part: tuple[Picture, Picture] | None = None  # a picture, and which of its blocks are still black
 
     def small(self) -> Picture:
         if self._small is None:
@@ -44,6 +47,31 @@ class DecodedFrame:
             picture = self._convert() if self._planar else self._frame.to_ndarray(format="bgr24")
             self._picture = turn(stretch(np.ascontiguousarray(picture), self._size), self._quarters)
         return self._picture
+
+    def picture_within(self, left: int, top: int, right: int, bottom: int) -> Picture:
+        """The picture, right within these bounds. Elsewhere it may be black."""
+        frame, (width, height) = self._frame, self._size
+        as_coded = not self._quarters and (width, height) == (frame.width, frame.height)
+        if self._picture is not None or self._format not in HALF_CHROMA or not as_coded or width % 2 or height % 2:
+            return self.picture()
+        if self._in_part is None:
+            self._in_part = (
+                np.zeros((height, width, 3), np.uint8),
+                np.ones((-(-height // BLOCK), -(-width // BLOCK)), bool),
+            )
+        picture, black = self._in_part
+        wanted = np.zeros(black.shape, np.uint8)
+        blocks = np.s_[top // BLOCK : -(-bottom // BLOCK), left // BLOCK : -(-right // BLOCK)]
+        wanted[blocks], black[blocks] = black[blocks], False
+        if wanted.any():
+            x, y, across, down = (BLOCK * side for side in cv2.boundingRect(wanted))
+            full, half = (
+                np.s_[y : y + down, x : x + across],
+                np.s_[y // 2 : (y + down) // 2, x // 2 : (x + across) // 2],
+            )
+            luma, u, v = map(self._samples, frame.planes)
+            picture[full] = yuv.to_bgr(luma[full], u[half], v[half], frame.colorspace, self._full_range)
+        return picture
 
     def _samples(self, plane: VideoPlane) -> Picture:
         samples = np.frombuffer(memoryview(plane), np.uint16 if self._format in TEN_BIT else np.uint8)

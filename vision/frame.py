@@ -1,6 +1,6 @@
 """What vision needs of a camera frame."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from vision.arrays import Picture
 
@@ -19,3 +19,11 @@ class Frame(Protocol):
 
     def picture(self) -> Picture:
         """The whole view in BGR at full size. Asked only when something has to be read."""
+
+
+@runtime_checkable
+class PartlyConvertible(Protocol):
+    """A frame for which a part of the picture costs less than the whole."""
+
+    def picture_within(self, left: int, top: int, right: int, bottom: int) -> Picture:
+        """The picture at full size, right within these bounds. Elsewhere it may be black."""

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -35,3 +36,9 @@ def test_slow_sources_lose_nothing_even_with_jitter(rate):
 def test_no_burst_follows_a_gap():
     thinner = Thinner()
     assert [time for time in (0, 10, 10.03, 10.07, 10.1, 10.2) if thinner.wants(time)] == [0, 10, 10.2]
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (2304, 1296), (3840, 2160)])
+def test_a_grey_picture_has_the_small_view_of_a_coloured_one(size):
+    grey = cv2.resize(np.random.default_rng(1).integers(0, 256, (18, 32), np.uint8), size)
+    assert cv2.absdiff(PictureFrame(grey).small(), PictureFrame(cv2.merge([grey] * 3)).small()).max() <= 4

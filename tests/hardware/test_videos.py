@@ -185,3 +185,17 @@ def test_the_outside_films_that_were_once_misread(shared, capfd, name):
     assert run(["replay", str(shared / "faults" / name), "--json"]) == 0
     first = json.loads(capfd.readouterr().out)["rounds"][0]
     assert (len(first["moves"]), first["scores"]) == (12, [2, 4])
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuvj420p", "yuv444p", "yuv420p10le", "bgr24"])
+@pytest.mark.parametrize(("size", "quarters"), [((330, 202), 0), ((333, 201), 0), ((330, 202), 1)])
+def test_a_part_of_a_picture_is_that_of_the_whole(pixels, size, quarters):
+    random = np.random.default_rng(1)
+    coded = av.VideoFrame.from_ndarray(random.integers(0, 256, (*size[::-1], 3), np.uint8), "bgr24").reformat(
+        format=pixels
+    )
+    coded.colorspace = 1
+    whole, frame = DecodedFrame(coded, 0, quarters).picture(), DecodedFrame(coded, 0, quarters)
+    for left, top, across, down in [*random.integers(0, 200, (12, 4)).tolist(), (900, 900, 5, 5), (0, 0, 999, 999)]:
+        part = np.s_[top : top + down, left : left + across]
+        assert np.array_equal(frame.picture_within(left, top, left + across, top + down)[part], whole[part])

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.frame import Frame
+from vision.frame import Frame, PartlyConvertible
 from vision.geometry.optics import Optics
 from vision.geometry.plane import rigid
 from vision.motion.change import Motion
@@ -78,7 +78,8 @@ class SteadyCamera:
     def picture(self) -> SteadyPicture:
         if self._picture is None:
             homography = self.homography if self.displaced else None
-            self._picture = SteadyPicture(self._frame.picture, self.optics, homography, self._canvas)
+            within = self._frame.picture_within if isinstance(self._frame, PartlyConvertible) else None
+            self._picture = SteadyPicture(self._frame.picture, self.optics, homography, self._canvas, within)
         return self._picture
 
     @property

@@ -9,13 +9,16 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.geometry.optics import MAP_STEP, Optics
-from vision.geometry.plane import project, rigid
+from vision.geometry.plane import project, rectangle, rigid
+
+SPARE = 8  # pixels beyond an area that resampling it may draw on
 
 
 class SteadyPicture:
     """`homography` leads from its pixels to those of the camera's picture, once `optics` has corrected that.
 
     A `canvas` of the picture's shape is painted on in place of a new one.
+    `within` is `PartlyConvertible.picture_within`.
     """
 
     def __init__(
@@ -24,7 +27,9 @@ class SteadyPicture:
         optics: Optics,
         homography: Array | None = None,
         canvas: Picture | None = None,
+        within: Callable[[int, int, int, int], Picture] | None = None,
     ) -> None:
+        self._within = within
         self._picture, self._optics, self._spare = picture, optics, canvas
         self._homography = np.eye(3) if homography is None else homography
         self._as_taken = homography is None and optics.plain
@@ -52,7 +57,7 @@ class SteadyPicture:
     def around(self, outline: Array, margin: float = 0.0) -> Picture:
         """The picture, right within `margin` pixels of this outline. Elsewhere it may be out of date."""
         if self._as_taken:
-            return self._picture()
+            return self._taken(outline, margin)
         left, top = np.clip(outline.min(axis=0) - margin, 0, self._optics.size).astype(int).tolist()
         right, bottom = np.clip(outline.max(axis=0) + margin + 1, 0, self._optics.size).astype(int).tolist()
         if right > left and bottom > top and not self._whole:
@@ -65,6 +70,14 @@ class SteadyPicture:
         self._sample(homography @ rigid(-0.25, -0.25, scale=0.5), samples, cv2.INTER_NEAREST)
         return cv2.resize(samples, size, interpolation=cv2.INTER_AREA)
 
+    def _taken(self, points: Array, margin: float = 0.0) -> Picture:
+        """The camera's picture, right within `margin` of these pixels of it."""
+        if self._within is None:
+            return self._picture()
+        left, top = (points.min(axis=0) - margin - SPARE).clip(0).astype(int).tolist()
+        right, bottom = (points.max(axis=0) + margin + SPARE).clip(0).astype(int).tolist()
+        return self._within(left, top, right, bottom)
+
     def _sample(self, homography: Array, view: Picture, interpolation: int) -> None:
         """Paint a view whose pixels lead to ours by `homography`."""
         height, width = view.shape[:2]
@@ -73,11 +86,12 @@ class SteadyPicture:
             grid = np.stack(np.meshgrid(xs, ys), axis=-1)
             coarse = self.to_camera(project(homography, grid)).reshape(grid.shape).astype(np.float32)
             fine = cv2.resize(coarse, None, fx=MAP_STEP, fy=MAP_STEP)[MAP_STEP:, MAP_STEP:][:height, :width]
-            cv2.remap(self._picture(), fine, None, interpolation, view)
+            cv2.remap(self._taken(coarse.reshape(-1, 2)), fine, None, interpolation, view)
         else:
             mirror = rigid(self._optics.size[0] - 1) @ np.diag([-1, 1, 1]) if self._optics.mirrored else np.eye(3)
             to_camera = mirror @ self._homography @ homography
-            cv2.warpPerspective(self._picture(), to_camera, (width, height), view, interpolation | cv2.WARP_INVERSE_MAP)
+            taken = self._taken(project(to_camera, rectangle(width, height)))
+            cv2.warpPerspective(taken, to_camera, (width, height), view, interpolation | cv2.WARP_INVERSE_MAP)
 
     def to_camera(self, points: Array) -> Array:
         return points if self._as_taken else self._optics.to_camera(project(self._homography, points))
