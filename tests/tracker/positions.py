@@ -38,16 +38,16 @@ def reading_of(game, position, time=0.0, extras=None):
 
 
 class SintraTable(Table):
-    """Two players. Each one's first strip is all of `self.colour`, which the first two factories hold."""
+    """Two players. Each one's first strip, or last if `backwards`, is all of `self.colour`, as on two factories."""
 
-    def __init__(self, indicator=True):
+    def __init__(self, indicator=True, backwards=False):
         plain = [face for face in FACES if JOKER not in face]
         single = next(face for face in plain if len(set(face)) == 1)
         strips = [Strip(single, plain[-1]), *(Strip(face, plain[-1]) for face in plain if face != single)][:8]
         self.game, self.tracker, self.time, self.events = SINTRA, Tracker(), 0.0, []
         self.colour, self.indicator = single[0], indicator
         others = [colour for colour in SINTRA.colours if colour != self.colour]
-        start = SINTRA.start(SINTRA.setup(2, 0, {}, ROUND_COLOURS, [strips] * 2))
+        start = SINTRA.start(SINTRA.setup(2, 0, {}, ROUND_COLOURS, [strips[::-1] if backwards else strips] * 2))
         self.state = SINTRA.deal(start, [[self.colour] * 4, [self.colour, *others[1:]], *[others] * 3])
         self.wait()
 

@@ -19,7 +19,7 @@ from companion.tracker.policy.depth import DepthPolicy
 from companion.tracker.policy.memory import HintMemory
 from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
-from companion.tracker.policy.moves import MovePolicy
+from companion.tracker.policy.moves import MovePolicy, all_broken
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.seating import other_mover
 from companion.tracker.policy.setup import ask_for_round_colour, learn_setup
@@ -150,7 +150,8 @@ class GamePolicy:
         if entered is None:
             return
         self._memory.forget_take()
-        if entered.drafting and not entered.irregular:  # the move has outvoted whatever it leaves unexplained
+        # A move that shows on a board has outvoted whatever it leaves unexplained.
+        if entered.drafting and not entered.irregular and not all_broken(search, entered):
             flagged = {topic.subject for topic in flags.raised(self._situation, Trouble.TILING)}
             outvoted = (mismatch for mismatch in search.mismatches(entered) if mismatch.player not in flagged)
             strays.forgive(self._situation, self.misreads, outvoted)

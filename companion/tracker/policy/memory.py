@@ -1,6 +1,6 @@
 """Remembers what earlier observations showed of the move under way, and gives it to the next search as hints."""
 
-from companion.history import History
+from companion.history import History, Moved
 from companion.rules import CENTRE, MARKER
 from companion.tracker.model.observation import Observation
 from companion.tracker.params import MARGIN, PLAIN
@@ -9,17 +9,22 @@ from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.irregular import IrregularMove
 
 
+def _steps(history: History) -> int:
+    """Its length, without the turns that took nothing and so left the centre as it was."""
+    return sum(not isinstance(entry.step, Moved) or entry.step.move.takes for entry in history.entries)
+
+
 class HintMemory:
     def __init__(self) -> None:
         self._noted_at: object = None  # the length of the history, and its factories, when the next three were noted
         self._was_idle = False
         self._first_source: int | None = None
         self._first_colour: str | None = None
-        self._counted: dict[int, set[str]] = {}  # by the history's length: what the centre then showed rightly
+        self._counted: dict[int, set[str]] = {}  # by `_steps`: what the centre then showed rightly
 
     def sharpened(self, history: History, observation: Observation) -> Observation:
         """Pieces that were in view in the centre a moment ago, and are not now, have been taken."""
-        if observation.centre is None or not (counted := self._counted.get(len(history.entries))):
+        if observation.centre is None or not (counted := self._counted.get(_steps(history))):
             return observation
         return Observation(observation.boards, observation.factories, observation.centre.having_shown(set(counted)))
 
@@ -30,10 +35,11 @@ class HintMemory:
             row = observation.factories[first]
             if row and row.cost(history.state.factories[first]) < PLAIN.emptied:  # the tiles were put back
                 first = self._first_source = None
+        steps = _steps(history)
         return Hints(
             first_source=first,
             first_colour=None if first is None else self._first_colour,
-            counted=frozenset().union(*(self._counted.get(len(history.entries) - back, ()) for back in (0, 1))),
+            counted=frozenset().union(*(self._counted.get(steps - back, ()) for back in (0, 1))),
         )
 
     def forget_take(self) -> None:
@@ -56,7 +62,7 @@ class HintMemory:
             self._was_idle, self._first_source = True, None
         right = {tile for tile in search.fit.game.colours if centre.seen.count(tile) == state.centre.count(tile)}
         right |= {MARKER} if (centre.marker > 0) == (state.marker is None) else set()
-        steps, counted = len(search.history.entries), self._counted
+        steps, counted = _steps(search.history), self._counted
         self._counted = {steps - 1: counted.get(steps - 1, set()), steps: counted.get(steps, set()) | right}
 
     def _note_take(self, search: HypothesisSearch, irregular: IrregularMove) -> None:

@@ -22,6 +22,13 @@ def _traceless(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
     return any(move.takes and not search.fit.gains(search.agreed(), move.player) for move in new)
 
 
+def all_broken(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
+    """Whether its new moves are takes whose pieces all left the table, so that no board bears them out."""
+    new, fit = hypothesis.moves[len(search.recorded) :], search.fit
+    shown = (not move.takes or move.to in fit.gains(search.agreed(), move.player) for move in new)
+    return bool(new) and not fit.model.shows_breakage and not any(shown)
+
+
 def _shows_more(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
     """Whether the board of one of its moves has tiles that it does not explain, where a hand may still be at work."""
     movers = {move.player for move in hypothesis.moves[len(search.recorded) :]}

@@ -1,0 +1,41 @@
+"""Sintra's takes of which every piece is broken, so that only the centre tells of them."""
+
+from dataclasses import replace
+
+from companion.rules import CENTRE, Move
+from companion.rules.draft import replaced
+from tests.tracker.positions import SINTRA, SintraTable
+
+
+def cornered():
+    """Both glaziers stand at the last strip, and none of the three pieces in the centre fits there."""
+    table = SintraTable(backwards=True)
+    table.play(0, 0, table.colour, 7).play(1, 1, table.colour, 7)
+    assert table.state.centre == ("blue", "clear", "orange")
+    return table
+
+
+def test_such_a_take_does_not_excuse_a_stray_piece():
+    table = cornered().play(0, CENTRE, "blue")
+    mine, theirs = table.state.boards
+    theirs = theirs._replace(pieces=replaced(theirs.pieces, 7, (table.colour,) * 2 + ("",) * 3))
+    table.state = table.state._replace(boards=(mine, theirs))
+    table.wait(10)
+    assert len(table.history.turns) == 3
+    assert (table.flag.violation.code, table.flag.player) == ("unexplained", 1)
+
+
+def test_the_count_of_clear_pieces_outlasts_a_glaziers_return():
+    table = cornered().play(0, CENTRE, "blue").wait(5)
+    in_view = table.reading
+    table.reading = lambda: replace(in_view(), centre=replace(in_view().centre, clear=False))
+    table.state = SINTRA.play(table.state, Move.return_glazier(1))
+    assert len(table.wait(3).history.turns) == 4
+    table.reading = in_view
+    before = table.play(0, CENTRE, "clear").state
+    after = SINTRA.play(before, SINTRA.placements(before, 1, 2, "pink")[0])
+    table.state = after._replace(boards=before.boards)  # the next player's piece is in the hand
+    table.wait().state = after
+    table.wait(5)
+    assert [turn.move.take for turn in table.history.turns[4:]] == [(0, CENTRE, "clear"), (1, 2, "pink")]
+    assert not table.tracker.flag_log
