@@ -80,6 +80,7 @@ class Priors:
     oversight: float = 4.2  # one that a miscount in the centre could also suggest
     lone_oversight: float = 1.0  # the same in a well-counted centre, where no board can bear it out
     part_in_hand: float = 1.5  # on top of a mistake, when not all its tiles are down
+    unpushed: float = 1.5  # on top of a second turn, for leftovers that never reached the centre: likelier one take
     unnoticed: float = 0.6  # for each turn played after a mistake with nobody minding it
     # The deal
     misread_deal: float = 1.0  # on top of what the camera said of the factory

@@ -1,6 +1,8 @@
 """Tables that can be read in two ways. Each test fails without one particular rule of the policy or the search."""
 
-from companion.rules import CENTRE, FLOOR, Code
+from companion.rules import CENTRE, FLOOR, Code, Move
+from companion.tracker.model.tiles import without
+from tests.tracker.positions import SINTRA, SintraTable
 from tests.tracker.table import ROUND, Table, played
 
 THREE = "RRRB BBYY KKWR YWWB WBKY RYKW RKWB"  # for three players
@@ -76,3 +78,29 @@ def test_a_deal_is_mended_though_the_misread_tile_was_thought_to_be_in_the_hand(
     table = HalfMisread().take("blue", 0).wait(2).put(0, 0).wait(2)
     assert table.moves == [(0, 0, "blue", 0)] and table.undisturbed
     assert table.history.rounds[0].factories[0] == ("blue", "red", "red", "red")
+
+
+def test_a_second_colour_that_is_put_down_late_is_not_a_second_turn():
+    table = SintraTable().play(0, 0, "yellow", 0).play(1, 1, "yellow", 0).play(0, CENTRE, "blue", 3)
+    after = SINTRA.play(table.state, Move(1, 2, "pink", 5))
+    table.state = after._replace(centre=without(after.centre, ["blue"]))  # it is in the hand
+    assert len(table.wait(2).history.turns) == 4
+    table.state = SINTRA.apply(after, Move(1, CENTRE, "blue", 5))
+    assert table.wait(4).flag.code is Code.MIXED_COLOURS
+
+
+def test_another_kept_piece_is_entered_at_once():
+    table = SintraTable().play(0, 0, "yellow", 1).play(1, 1, "blue", 4).play(0, 2, "orange", 1).play(1, 3, "blue", 4)
+    before = table.state
+    for keep in ("yellow", "orange"):
+        table.state = SINTRA.play(before, Move(0, CENTRE, "orange", 1, keep))
+        assert table.wait(2).history.turns[-1].move.keep == keep
+
+
+def test_hidden_turns_that_could_also_be_a_mistake_are_asked_about_and_not_waited_on():
+    table = SintraTable().play(0, 0, "yellow", 0).play(1, 1, "yellow", 1).play(0, 2, "orange", 2)
+    hidden = [Move.return_glazier(1), Move(0, CENTRE, "blue", 5), Move(1, 3, "orange", 2)]
+    for move in hidden:
+        table.state = SINTRA.play(table.state, move)
+    assert [turn.move for turn in table.wait(8).history.turns[3:]] == hidden
+    assert table.tracker.question_log and not table.tracker.flag_log

@@ -34,18 +34,26 @@ def rivals(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
     ]
 
 
+def _only_begun(best: Hypothesis, rival: Hypothesis, move: Move) -> bool:
+    """Whether the rival has this move's take unfinished, and trails by enough for the move to be entered."""
+    same_take = rival.irregular is not None and rival.irregular.move.take == move.take
+    return same_take and rival.cost >= best.cost + MARGIN.same_take
+
+
 def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> tuple[Move, ...]:
     """The moves of the first of these hypotheses, as far as no rival disputes them."""
     best, recorded = hypotheses[0], search.recorded
     claimed = search.claim(best)
     length, fork = len(claimed), common_length(claimed, recorded)
+    changed = fork + 1 == len(recorded) == len(claimed)  # only the last move differs
     for rival in rivals(hypotheses):
         claim = search.claim(rival)
+        if changed and rival.moves == claimed[:fork] and _only_begun(best, rival, claimed[fork]):
+            continue
         if fork < len(recorded) and common_length(claim, recorded) > fork:
             return recorded
-        same, irregular = common_length(claim, claimed), rival.irregular
-        begun = irregular and same == len(claim) < len(claimed) and irregular.move.take == claimed[same].take
-        length = min(length, same + bool(begun and rival.cost >= best.cost + MARGIN.same_take))
+        same = common_length(claim, claimed)
+        length = min(length, same + (same == len(claim) < len(claimed) and _only_begun(best, rival, claimed[same])))
     return recorded if length <= fork < len(claimed) else claimed[:length]
 
 

@@ -14,6 +14,14 @@ def _steps(history: History) -> int:
     return sum(not isinstance(entry.step, Moved) or entry.step.move.takes for entry in history.entries)
 
 
+def _last_leftovers(history: History) -> list[tuple[int, str]]:
+    """What the last move left on a factory, each with its player."""
+    last = history.entries[-1] if history.entries else None
+    if last is None or not isinstance(last.step, Moved) or (move := last.step.move).source < 0:
+        return []
+    return [(move.player, tile) for tile in last.before.factories[move.source] if tile != move.colour]
+
+
 class HintMemory:
     def __init__(self) -> None:
         self._noted_at: object = None  # the length of the history, and its factories, when the next three were noted
@@ -40,6 +48,9 @@ class HintMemory:
             first_source=first,
             first_colour=None if first is None else self._first_colour,
             counted=frozenset().union(*(self._counted.get(steps - back, ()) for back in (0, 1))),
+            unpushed=frozenset(
+                pair for pair in _last_leftovers(history) if pair[1] not in self._counted.get(steps, ())
+            ),
         )
 
     def forget_take(self) -> None:

@@ -104,7 +104,7 @@ class MovePolicy:
         """Whether something has surely been played, and waiting has not told what."""
         if best.violation or len(best.moves) < max(1, len(search.recorded)):
             return False
-        unchanged = min(other.cost for other in search.hypotheses if search.claim(other) == search.recorded)
+        unchanged = min(other.cost for other in _given_the_benefit(search) if search.claim(other) == search.recorded)
         if unchanged < best.cost + (MARGIN.clear if best.moves[-1].takes else MARGIN.lone_pass):
             return False
         long = self._timers.stood("level", DELAY.ask_covered, by_the_clock=True)

@@ -223,9 +223,11 @@ class IrregularMoves:
     def _out_of_turn(self, take: Move, seen: BoardEvidence) -> Iterator[IrregularMove]:
         state, game = self._state, self._game
         violation = Violation(Code.OUT_OF_TURN, take.player, expected=state.turn)
+        unpushed = take.source == CENTRE and (take.player, take.colour) in self._search.priors.hints.unpushed
+        prior = PRIOR.mistake + PRIOR.unpushed * unpushed
         for move in game.placements(state, *take.take):
             if move.to in self._gains[take.player]:
-                yield self._leading_to(move, game.apply(state, move), PRIOR.mistake, violation)
+                yield self._leading_to(move, game.apply(state, move), prior, violation)
         for laid in self._layings(take):
             move, after = take._replace(to=max(laid)), self._as_laid(take, laid, seen)
-            yield self._leading_to(move, after, PRIOR.mistake + PRIOR.part_in_hand, violation)
+            yield self._leading_to(move, after, prior + PRIOR.part_in_hand, violation)
