@@ -22,6 +22,7 @@ from vision.reading import Advice, Reading, Zone
 MOST_BOARDS = 4
 SAME_PLACE_MM = 90.0
 PUSHED_SHARE = 0.08  # of a board's side
+OVERLAP = 0.3  # of its area: the most by which a new board may lie over the others
 OTHER_LIGHT = 0.25  # the change in white after which the advice is worked out anew
 
 
@@ -134,7 +135,8 @@ class Table:
             index not in pairs and not seat.reading.clear for index, seat in enumerate(self.seats) if seat in seats
         )
         if self.may_gain_a_board and not astray:
-            seats += [self._seat(board, picture) for index, board in enumerate(boards) if index not in pairs.values()]
+            others = (board for index, board in enumerate(boards) if index not in pairs.values())
+            seats += [self._seat(board, picture) for board in others if not _lies_over(board, seats)]
         if seats and seats[:MOST_BOARDS] != self.seats:
             self.seats = seats[:MOST_BOARDS]
             self.reframe(np.eye(3), self.shape)
@@ -195,6 +197,13 @@ class Table:
 def _middle(board: BoardReader) -> Array:
     middle: Array = project(board.homography, rectangle(*board.size)[2] / 2)[0]
     return middle
+
+
+def _lies_over(board: BoardReader, seats: Sequence[Seat]) -> bool:
+    """Two boards side by side can pass for a third, made of half of each."""
+    outline = project(board.homography, rectangle(*board.size)).astype(np.float32)
+    known = (seat.outline.astype(np.float32) for seat in seats if seat.lost_since is None)
+    return sum(cv2.intersectConvexConvex(outline, other)[0] for other in known) > OVERLAP * cv2.contourArea(outline)
 
 
 def read_picture(picture: Picture, game: str | None = None, palette: Palette | None = None) -> Reading | None:

@@ -8,8 +8,10 @@ from companion.simulation import Simulation, Story
 from hardware.frames import PictureFrame
 from tests.vision.sintra.tables import board, cells_of, in_sight, indicator, set_up, with_board
 from tests.vision.tables import dealt, nearest
+from vision.games.sintra import measures as m
+from vision.games.sintra.board import Palaces, SintraBoard
 from vision.games.sintra.layout import SintraLayout
-from vision.geometry.plane import Lens, Plane, rectangle
+from vision.geometry.plane import Lens, Plane, rectangle, rigid
 from vision.reading import EMPTY
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
@@ -134,7 +136,7 @@ def test_a_cloth_with_rows_of_coloured_dots_is_not_claimed():
     assert not SintraLayout().find_boards(cloth)
 
 
-@pytest.mark.parametrize(("seed", "players"), [(37014, 2), (37021, 3)], ids=["gingham", "flowers"])
+@pytest.mark.parametrize(("seed", "players"), [(37014, 2), (37021, 3), (44001, 2)], ids=["gingham", "flowers", "check"])
 def test_a_cloth_that_repeats_as_strips_do_is_not_another_player(seed, players):
     simulation = Simulation(Story("sintra", players, seed, True, (), 2, {"side": "AB"[seed // 3 % 2]}))
     assert len(SintraLayout().find_boards(next(iter(simulation.frames(stills=False))).picture())) == players
@@ -148,3 +150,15 @@ def test_noise_of_any_size_has_no_board(shape):
 def test_real_photos_of_the_classic_game_are_not_claimed(shared):
     photos = sorted((shared / "photos").rglob("*.jpg"))
     assert photos and not [photo.name for photo in photos if SintraLayout().find_boards(cv2.imread(str(photo)))]
+
+
+def test_a_board_that_is_found_across_two_known_ones_is_not_another_player():
+    simulation = Simulation(Story("sintra", 3, 44017, rounds=1))
+    picture = next(iter(simulation.frames(stills=True))).picture()
+    table = Table.find(picture)
+    table.read(picture, table.parts, 0.0, settled=True)
+    boards = list(table.find_boards(picture))
+    across = SintraBoard(boards[0].homography @ rigid(m.BOARD[0] / 2), Palaces())
+    assert table.may_gain_a_board
+    table.update(picture, [*boards, across], 1.0)
+    assert len(table.seats) == 3

@@ -20,6 +20,7 @@ MOST_TRIES, MOST_BOARDS = 10, 4
 SAME_HUE = 0.92  # the cosine between two spots' colours
 ON_LATTICE = 0.22  # steps
 LEAST_SPOTS, LEAST_LEADING = 8, 0.12
+AS_PLAIN = 0.7  # one camera shows every board's best strips about as well; a check cloth matches less
 SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
 
 _AROUND = np.round(0.5 * STEP_PIXELS * np.array([wave(np.arange(8) * np.pi / 4) for wave in (np.sin, np.cos)])).astype(
@@ -139,14 +140,13 @@ def _mirror_odds(patches: cells.Patches) -> float:
 
 def find_boards(picture: Picture) -> tuple[list[Array], bool]:
     """Homographies from a board's millimetres to pixels, and whether a mirror has reversed the boards' strips."""
-    mirror_odds = 0.0
-    found: list[Array] = []
+    found: list[tuple[sketch.Fit, float]] = []  # each with its odds of being mirrored
     tried: list[Array] = []
     to_lattice = np.diag([1 / m.COLUMN / m.STEP, 1 / m.STEP, 1]) @ rigid(-m.BOARD[0] / 2, -m.BOARD[1] / 2)
     for lattice in sorted(_lattices(picture), key=lambda each: -each.promise):
         if len(found) == MOST_BOARDS or len(tried) - len(found) == MOST_TRIES:
             break
-        outlines = [project(each, rectangle(*m.BOARD)) for each in found]
+        outlines = [project(each.homography, rectangle(*m.BOARD)) for each, _ in found]
         if any(inside(outline, lattice.pixels).mean() > 0.5 for outline in outlines):
             continue
         middle = lattice.pixels.mean(axis=0)
@@ -162,9 +162,10 @@ def find_boards(picture: Picture) -> tuple[list[Array], bool]:
         white = cells.white_of(picture, plane)
         patches = cells.Patches.cut(picture, plane, np.full(3, WHITE) if white is None else white)
         if _shows_print(patches, fit):
-            found.append(fit.homography)
-            mirror_odds += 0.0 if white is None else _mirror_odds(patches)
-    return found, mirror_odds > 0
+            found.append((fit, 0.0 if white is None else _mirror_odds(patches)))
+    least = AS_PLAIN * max((fit.plainest for fit, _ in found), default=0.0)
+    found = [(fit, odds) for fit, odds in found if fit.plainest >= least]
+    return [fit.homography for fit, _ in found], sum(odds for _, odds in found) > 0
 
 
 def from_corners(picture: Picture, corners: Array) -> Array:

@@ -36,6 +36,11 @@ class Fit(NamedTuple):
         return float(self.strips.clip(0).sum() + self.windows.clip(0).sum())
 
     @property
+    def plainest(self) -> float:
+        """The correlation of its best strips, which hands and gaps leave alone."""
+        return float(np.sort(self.strips)[-LEAST_STRIPS:].mean())
+
+    @property
     def is_board(self) -> bool:
         strips, windows = ((parts > PART_SHOWS).sum() for parts in (self.strips, self.windows))
         return bool(strips >= LEAST_STRIPS and windows >= LEAST_WINDOWS)
