@@ -39,3 +39,11 @@ def test_the_count_of_clear_pieces_outlasts_a_glaziers_return():
     table.wait(5)
     assert [turn.move.take for turn in table.history.turns[4:]] == [(0, CENTRE, "clear"), (1, 2, "pink")]
     assert not table.tracker.flag_log
+
+
+def test_several_turns_that_rest_on_such_a_take_must_stand_for_a_moment():
+    table = SintraTable(backwards=True).play(0, 0, "yellow", 7).play(1, 1, "yellow", 6)
+    for move in (Move(0, CENTRE, "blue", 7), Move(1, CENTRE, "orange", 6)):
+        table.state = SINTRA.play(table.state, move)
+    assert len(table.wait(0.4).history.turns) == 2
+    assert len(table.wait(2).history.turns) == 4

@@ -91,7 +91,8 @@ class MovePolicy:
         """New moves that the table bears out are entered at once. Others take a moment, as does undoing."""
         recorded, observation = search.recorded, search.observation
         kept = common_length(moves, recorded)
-        undone, traceless = recorded[kept:], not observation.uncovered and _traceless(search, best)
+        may_be_an_arm = not observation.uncovered or len(moves) > kept + 1  # one that vision missed empties the centre
+        undone, traceless = recorded[kept:], may_be_an_arm and _traceless(search, best)
         if (traceless and not observation.whole) or not _in_view(search, undone):
             return False
         borne_out = observation.uncovered or (_in_view(search, moves[kept:]) and not _shows_more(search, best))
