@@ -4,6 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.simulation import Simulation, Story
+from companion.simulation.simulation import sized
+from companion.simulation.story import restless_named
 from tests.vision.render.dealing import heap
 from vision.games.classic.factories import find_factories
 from vision.games.sintra import factories as sintra
@@ -13,6 +16,7 @@ from vision.render.pen import arc
 from vision.render.restless import Restless
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
+from vision.table import read_picture
 
 EVERYWHERE = (-450, -300), (900, 600)
 TERRACOTTA, CHINA, SKIN = (70, 105, 190), (225, 228, 230), (110, 140, 195)
@@ -128,3 +132,9 @@ def test_a_robust_fit_of_points_drops_both_axes_of_a_stray_one():
     shifts = np.array([[1.0, 2.0]] * 4 + [[30.0, 2.9]])
     terms = np.kron(np.eye(2), np.ones((5, 1)))
     assert robust_fit(terms, shifts.T.ravel(), (5, 2, 1), axes=2) == pytest.approx([1, 2], abs=0.01)
+
+
+def test_tiles_may_hide_most_of_a_factorys_pale_band():
+    restless = restless_named("some", "classic", 45032)
+    simulation = Simulation(sized(Story("classic", 4, 45032, True, (), 2, restless=restless), 1.25))
+    assert len(read_picture(next(iter(simulation.frames())).picture()).factories) == 9

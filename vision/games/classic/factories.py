@@ -22,6 +22,7 @@ LEAST_WARMER, LEAST_PALER = 0.16, 0.12  # on one ray: the rim against the band i
 LEAST_REDDER = 0.16  # the same in red over green, which tells terracotta from yellow and from pale wood
 WARM_TO_RED = 2.5  # in terracotta, red leads blue by at most so many times its lead over green
 LEAST_BAND = 0.33  # how much paler in blue the band still is further in; a mug's lip is narrower
+MOST_UNDER_TILES = 0.75  # of the band: four tiles that lie apart hide more than half of it
 LEAST_BUSY = 0.33  # from the dark to the pale of the middle; a plate is plain
 LEAST_RING = 0.1  # how far the rim differs from the table, or from the dark line inside it
 UNEVEN = 0.16  # how far the rim's hue may stray on one ray
@@ -69,7 +70,8 @@ def _agreeing(colours: Array) -> float:
     _, green, red = _between(usual, -5.3, -3.7).mean(axis=1)[0]
     inner = np.sort(_between(levels, -20, -8)[..., 1], axis=None)
     dark, pale = inner[len(inner) // 10], inner[9 * len(inner) // 10]
-    band = _median(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
+    bands = np.sort(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
+    band = bands[int(MOST_UNDER_TILES * len(bands))]
     ring = max(np.abs(_between(usual, 2, 5)).max(), -_between(usual, -3.1, -1)[..., 2].min())
     if green - red < LEAST_REDDER or band < LEAST_BAND or pale - dark < LEAST_BUSY or ring < LEAST_RING:
         return 0.0
