@@ -125,7 +125,7 @@ class Sintra(Game):
 
     def to_deal(self, state: State) -> int:
         unseen = state.setup.round_colours[state.round :].count("")
-        return min(len(state.factories) * self.factory_size, max(0, self.stock(state).total() - unseen))
+        return min(super().to_deal(state), max(0, self.stock(state).total() - unseen))
 
     def unknowns(self, state: State) -> list[Unknown]:
         if state.phase is Phase.OVER:
