@@ -30,7 +30,7 @@ class DecodedFrame:
         self._full_range = frame.color_range == FULL_RANGE or self._format.startswith("yuvj")
         self._small: Picture | None = None
         self._picture: Picture | None = None
-        self._in_part: tuple[Picture, Picture] | None = None  # a picture, and which of its blocks are still black
+        self._unconverted: Picture = np.zeros((0, 0), np.uint8)  # 1 for each such block of the picture
 
     def small(self) -> Picture:
         if self._small is None:
@@ -43,35 +43,32 @@ class DecodedFrame:
         return self._small
 
     def picture(self) -> Picture:
-        if self._picture is None:
-            picture = self._convert() if self._planar else self._frame.to_ndarray(format="bgr24")
-            self._picture = turn(stretch(np.ascontiguousarray(picture), self._size), self._quarters)
-        return self._picture
+        return self.picture_within(0, 0, *self._size)
 
     def picture_within(self, left: int, top: int, right: int, bottom: int) -> Picture:
-        """The picture, right within these bounds. Elsewhere it may be black."""
+        """The picture, right within these bounds. Elsewhere it may hold anything."""
+        if self._picture is None:
+            self._picture = self._begin_picture()
+        blocks = np.s_[top // BLOCK : -(-bottom // BLOCK), left // BLOCK : -(-right // BLOCK)]
+        if self._unconverted[blocks].any():
+            wanted = np.zeros_like(self._unconverted)
+            wanted[blocks], self._unconverted[blocks] = self._unconverted[blocks], 0
+            x, y, across, down = (BLOCK * side for side in cv2.boundingRect(wanted))
+            full = np.s_[y : y + down, x : x + across]
+            half = np.s_[y // 2 : (y + down) // 2, x // 2 : (x + across) // 2]
+            luma, u, v = map(self._samples, self._frame.planes)
+            yuv.to_bgr(luma[full], u[half], v[half], self._frame.colorspace, self._full_range, self._picture[full])
+        return self._picture
+
+    def _begin_picture(self) -> Picture:
+        """The usual kind of frame is converted block by block, as it is asked for. Any other is converted now."""
         frame, (width, height) = self._frame, self._size
         as_coded = not self._quarters and (width, height) == (frame.width, frame.height)
-        if self._picture is not None or self._format not in HALF_CHROMA or not as_coded or width % 2 or height % 2:
-            return self.picture()
-        if self._in_part is None:
-            self._in_part = (
-                np.zeros((height, width, 3), np.uint8),
-                np.ones((-(-height // BLOCK), -(-width // BLOCK)), bool),
-            )
-        picture, black = self._in_part
-        wanted = np.zeros(black.shape, np.uint8)
-        blocks = np.s_[top // BLOCK : -(-bottom // BLOCK), left // BLOCK : -(-right // BLOCK)]
-        wanted[blocks], black[blocks] = black[blocks], False
-        if wanted.any():
-            x, y, across, down = (BLOCK * side for side in cv2.boundingRect(wanted))
-            full, half = (
-                np.s_[y : y + down, x : x + across],
-                np.s_[y // 2 : (y + down) // 2, x // 2 : (x + across) // 2],
-            )
-            luma, u, v = map(self._samples, frame.planes)
-            picture[full] = yuv.to_bgr(luma[full], u[half], v[half], frame.colorspace, self._full_range)
-        return picture
+        if self._format in HALF_CHROMA and as_coded and not (width % 2 or height % 2):
+            self._unconverted = np.ones((-(-height // BLOCK), -(-width // BLOCK)), np.uint8)
+            return np.empty((height, width, 3), np.uint8)
+        picture = self._convert() if self._planar else frame.to_ndarray(format="bgr24")
+        return turn(stretch(np.ascontiguousarray(picture), self._size), self._quarters)
 
     def _samples(self, plane: VideoPlane) -> Picture:
         samples = np.frombuffer(memoryview(plane), np.uint16 if self._format in TEN_BIT else np.uint8)

@@ -24,12 +24,12 @@ NARROWER_GAMUT = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083
 FULL_RANGE_GREY = np.clip(np.round((np.arange(256) - 16) * 255 / 219), 0, 255).astype(np.uint8)
 
 
-def to_bgr(y: Picture, u: Picture, v: Picture, matrix: int, full_range: bool) -> Picture:
+def to_bgr(y: Picture, u: Picture, v: Picture, matrix: int, full_range: bool, into: Picture | None = None) -> Picture:
     """Convert 8-bit 4:2:0 planes of even size."""
     weights = MATRICES.get(matrix, BT601)
     if weights != BT601 or full_range:
         y, u, v = _recode(y, u, v, _to_limited_bt601(weights, full_range))
-    return cv2.cvtColorTwoPlane(y, cv2.merge([u, v]), cv2.COLOR_YUV2BGR_NV12)
+    return cv2.cvtColorTwoPlane(y, cv2.merge([u, v]), cv2.COLOR_YUV2BGR_NV12, into)
 
 
 def _encoding(weights: tuple[float, float], full_range: bool) -> Picture:

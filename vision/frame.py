@@ -26,4 +26,4 @@ class PartlyConvertible(Protocol):
     """A frame for which a part of the picture costs less than the whole."""
 
     def picture_within(self, left: int, top: int, right: int, bottom: int) -> Picture:
-        """The picture at full size, right within these bounds. Elsewhere it may be black."""
+        """The picture at full size, right within these bounds. Elsewhere it may hold anything."""

@@ -11,7 +11,7 @@ from vision.motion.registration import RELIEF_LEVEL, relief
 
 RESTING_SHARE = 0.3  # of the cells. Movement over no more is a resting hand or a head, and the rest is read meanwhile
 GLANCE_SECONDS = 0.55  # between such reads
-FIDGET_SECONDS = 2.0  # and between reads when nothing has moved but the edge of such a hand
+FIDGET_SECONDS = 2.0  # and between reads when nothing has moved over the cells but the edge of such a hand
 PAUSE_SECONDS = 0.9  # a hand that is still for longer is resting
 PRINT_DETAIL, WIPED_SHARE = 4, 0.15  # levels of relief that show print; the share of it that a hand takes, and no move
 MOST_HIDDEN = 0.7  # of the cells, for the rest still to be worth reading
@@ -51,10 +51,10 @@ class Activity:
         """`clear` says that the last reading still stands."""
         if self.stirred is None:
             return False
-        if clear and self.fringe.any() and not (self.stirred & ~self.fringe).any():
+        if clear and not (self.stirred & ~self.fringe).any():
             return time > read_at + FIDGET_SECONDS
         if self.moving is None:
-            return True
+            return not clear or time > read_at + GLANCE_SECONDS
         waited = time - max(read_at, self._stirred_at)
         if not self.slight:
             return waited > FIDGET_SECONDS and bool(self.moving.mean() < MOST_HIDDEN) and not clear

@@ -19,6 +19,7 @@ from vision.parts import Part
 AROUND_BOARDS_MM = 420.0  # how far from the boards' middle the ring may be, when they all stand on one side of it
 AROUND_RING_MM = 110.0
 IN_PLACE_MM = 1.5
+NUDGE_MM, MOST_NUDGED = 25.0, 2  # with more factories astray, the whole ring may have been pushed
 GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
 SEARCH_SECONDS = 1.0  # between searches for a factory that is not where it was
 COVERED_SECONDS = 1.0  # between looks at a part that an arm lies over
@@ -58,13 +59,21 @@ class DraftArea:
             self._backdrop.table = self._leftovers.table = table
             self.centre.put(table, self.factories, self.mats)
 
-    def find(
-        self, picture: Picture, time: float, astray: Collection[Factory] = (), table: Plane | None = None
-    ) -> set[Factory]:
-        """Look for the factories again, keeping their order, and return those that were seen.
+    def find(self, picture: Picture, time: float, table: Plane | None = None) -> None:
+        """Look for the factories all over the table. With `table`, those are the millimetres from now on."""
+        self._match(self._anywhere(picture, table or self.table), picture, time, table=table)
 
-        For `astray` ones, which have just left their places, only the ring is searched. With `table`, those are the
-        millimetres from now on.
+    def _match(
+        self,
+        discs: Sequence[Disc],
+        picture: Picture,
+        time: float,
+        astray: Collection[Factory] = (),
+        table: Plane | None = None,
+    ) -> set[Factory]:
+        """Take these discs for the factories, keeping their order, and return those that were seen.
+
+        `astray` ones have just left their places.
         """
         in_use = self.table.pixels(self.centre.places_in_use)
         homes = self.table.pixels(
@@ -72,10 +81,6 @@ class DraftArea:
         )
         known, self.table, self._searched_at = self.factories, table or self.table, time
         old = self.table.millimetres([factory.reading.at for factory in known])
-        if not astray:
-            discs = self._anywhere(picture)
-        else:
-            discs = self._within(picture, old.min(axis=0) - AROUND_RING_MM, old.max(axis=0) + AROUND_RING_MM)
         mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
         new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
         shift = ring.common_shift(old, new)
@@ -119,18 +124,19 @@ class DraftArea:
             if each.home is not None
         )
 
-    def _within(self, picture: Picture, low: Array, high: Array) -> list[Disc]:
-        found = self._layout.find_factories(picture, self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+    def _within(self, picture: Picture, table: Plane, low: Array, high: Array) -> list[Disc]:
+        found = self._layout.find_factories(picture, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
         return ring.the_ring(found, self.centre.boards, self.expected)
 
-    def _anywhere(self, picture: Picture) -> list[Disc]:
+    def _anywhere(self, picture: Picture, table: Plane) -> list[Disc]:
         """Round the boards first. A ring that is short may go on beyond there, so then round what was found of it."""
         reach = np.full(2, AROUND_BOARDS_MM + (150 if len(self.centre.boards) == 1 else 0))
-        discs = self._within(picture, -reach, reach)
+        discs = self._within(picture, table, -reach, reach)
         places = np.array([disc.centre for disc in discs if not disc.is_centre]).reshape(-1, 2)
         if not 0 < len(places) < self.expected or np.abs(places).max() < reach[0] - ring.NEIGHBOURS * discs[0].radius:
             return discs
-        return max(discs, self._within(picture, places.mean(axis=0) - reach, places.mean(axis=0) + reach), key=len)
+        middle = places.mean(axis=0)
+        return max(discs, self._within(picture, table, middle - reach, middle + reach), key=len)
 
     def _put_away(self, factory: Factory, time: float) -> bool:
         gone = factory.away and time - factory.reading.time >= GONE_SECONDS
@@ -211,12 +217,11 @@ class DraftArea:
                 factory.hide()
                 factory.due = time + SEARCH_SECONDS / 4
             return
-        seen = {factory for factory in astray[:2] if self._in_place(view, factory)}
-        if len(seen) < len(astray):
-            seen = self.find(view.whole(), time, astray)
-            if self._backdrop and (moved := [each for each in self.factories if each.stale]):
-                self._backdrop.look(view, white, time, settled)
-                astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)
+        picture, discs = self._nudged(view, astray) or self._ring(view)
+        seen = self._match(discs, picture, time, astray)
+        if self._backdrop and (moved := [each for each in self.factories if each.stale]):
+            self._backdrop.look(view, white, time, settled)
+            astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)
         for factory in astray:
             if factory in seen:  # it is there after all: shade or glare lies on its rim
                 factory.rim_share(view.around(factory.patch.outline, 4), sure=True)
@@ -226,10 +231,25 @@ class DraftArea:
             else:
                 factory.lose(time)
 
-    def _in_place(self, view: SteadyPicture, factory: Factory) -> bool:
-        picture, (x, y) = view.around(factory.outline, float(np.ptp(factory.outline))), factory.centre
-        discs = self._layout.find_factories(picture, self.table, (x - 10, y - 10), (20, 20))
-        return any(np.linalg.norm(factory.centre - disc.centre) <= IN_PLACE_MM for disc in discs)
+    def _nudged(self, view: SteadyPicture, astray: Sequence[Factory]) -> tuple[Picture, list[Disc]] | None:
+        """The ring, if these few are all that have moved, and only as far as one does that is tipped and put back."""
+        if len(astray) > MOST_NUDGED:
+            return None
+        discs = {each: each.disc for each in self.factories if not each.away and each.lost_since is None}
+        for factory in astray:
+            picture, (x, y) = view.around(factory.outline, float(np.ptp(factory.outline, axis=0).max())), factory.centre
+            found = self._layout.find_factories(picture, self.table, (x - NUDGE_MM, y - NUDGE_MM), (2 * NUDGE_MM,) * 2)
+            near = [disc for disc in found if np.linalg.norm(factory.centre - disc.centre) <= NUDGE_MM]
+            if not near:
+                return None
+            discs[factory] = near[0]
+        return picture, list(discs.values())
+
+    def _ring(self, view: SteadyPicture) -> tuple[Picture, list[Disc]]:
+        """The discs in and about the ring, with a picture that shows them."""
+        middles, picture = np.array([factory.centre for factory in self.factories]), view.whole()
+        low, high = middles.min(axis=0) - AROUND_RING_MM, middles.max(axis=0) + AROUND_RING_MM
+        return picture, self._within(picture, self.table, low, high)
 
     def _read_centre(self, view: SteadyPicture, white: Array, time: float) -> None:
         centre, backdrop = self.centre, self._backdrop

@@ -12,6 +12,7 @@ from vision.nets import loose
 from vision.nets.network import WHITE, balanced
 
 CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
+FAINT = 14  # levels by which any other such patch must have moved, to be read with it: a clear piece moves it little
 PALE_PRINT = 205  # the least level of a lit factory's palest parts
 DEEPEST_SHADE = 3.0  # the most gain that is given to bring them there
 BURNT_OUT, HEADROOM = 250, 3.0  # the most level of any patch's palest parts, and by how many times they may exceed it
@@ -34,14 +35,14 @@ def _lit(view: Picture, white: Array, gain: Array | None) -> Picture:
 
 
 class Patch:
-    """A rectangle of the table. It is searched for pieces only when it looks different from the last time."""
+    """A rectangle of the table. It is searched for pieces only where it looks different from the last time."""
 
     def __init__(self, layout: Layout, table: Plane, corner: Point, size: Point) -> None:
         self._layout, self._table, self._corner = layout, table, corner
-        self._network = layout.loose_network if isinstance(layout, OwnNetwork) else loose.NETWORK
         whole = [8 * np.ceil(side * loose.SCALE / 8) / loose.SCALE for side in size]
         self._size = (whole[0], whole[1])
-        self._lean = table.lean([(corner[0] + size[0] / 2, corner[1] + size[1] / 2)])[0]
+        lean = table.lean([(corner[0] + size[0] / 2, corner[1] + size[1] / 2)])[0]
+        self._search = loose.Search(lean, layout.loose_network if isinstance(layout, OwnNetwork) else loose.NETWORK)
         self._look: Picture | None = None
         self.view: Picture = np.zeros((1, 1, 3), np.uint8)  # in which the pieces were found
         self._hands: Array = np.zeros((1, 1))
@@ -62,10 +63,16 @@ class Patch:
         elif pale_print and palest < PALE_PRINT:
             view = cv2.convertScaleAbs(view, alpha=min(PALE_PRINT / max(palest, 1), DEEPEST_SHADE))
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        if self._look is not None and cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
+        changed = None
+        if self._look is None:
+            self._look = look
+        elif cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
             return False
-        self._look, self.view = look, view
-        pieces, self._hands = loose.search(view, self._lean, self._network)
+        else:
+            changed = cv2.bitwise_not(cv2.inRange(cv2.absdiff(look, self._look), (0,) * 3, (FAINT,) * 3))
+            cv2.copyTo(look, changed, self._look)
+        self.view = view
+        pieces, self._hands = self._search(view, changed)
         self.spots = pieces.spots.reshape(-1, 2) / loose.SCALE + self._corner
         self.p = self._layout.name_pieces(pieces) if len(self.spots) else self.p[:0]
         return True

@@ -14,14 +14,13 @@ USUAL_FOCAL = 0.75  # in long sides of the picture: phones and the Pi's cameras 
 
 def project(homography: Array, points: Array | Sequence[Point]) -> Array:
     """Points (n x 2) through a homography."""
-    mapped = np.asarray(points, float).reshape(-1, 2) @ homography[:, :2].T + homography[:, 2]
-    result: Array = mapped[:, :2] / mapped[:, 2:]
-    return result
+    points = np.asarray(points, float).reshape(1, -1, 2)
+    return cv2.perspectiveTransform(points, homography)[0] if points.size else points[0]
 
 
 def rigid(x: float = 0.0, y: float = 0.0, angle: float = 0.0, scale: float = 1.0) -> Array:
     """Scale, turn (degrees, clockwise as seen from above), then shift."""
-    c, s = scale * np.cos(np.radians(angle)), scale * np.sin(np.radians(angle))
+    c, s = scale * math.cos(math.radians(angle)), scale * math.sin(math.radians(angle))
     return np.array([[c, -s, x], [s, c, y], [0.0, 0.0, 1.0]])
 
 
@@ -32,8 +31,11 @@ def rectangle(width: float, height: float) -> Array:
 
 def inside(outline: Array, points: Array, margin: float = 0.0) -> Array:
     """Which points lie within `margin` of the polygon, or in it."""
-    polygon = outline.astype(np.float32)
-    return np.array([cv2.pointPolygonTest(polygon, (x, y), True) >= -margin for x, y in points.tolist()], bool)
+    polygon, within = outline.astype(np.float32), np.zeros(len(points), bool)
+    low, high = outline.min(axis=0) - margin, outline.max(axis=0) + margin
+    near = ((points >= low) & (points <= high)).all(axis=1)
+    within[near] = [cv2.pointPolygonTest(polygon, spot, bool(margin)) >= -margin for spot in points[near].tolist()]
+    return within
 
 
 def shrink(picture: Picture, side: int) -> tuple[Picture, Array]:

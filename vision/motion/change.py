@@ -97,13 +97,12 @@ class Movement:
 
     def __init__(self, mask: Picture, shape: tuple[int, ...]) -> None:
         self._scale = np.array([mask.shape[1] / shape[1], mask.shape[0] / shape[0]])
-        self._sums = cv2.integral(mask)
+        self._sums, self._limit = cv2.integral(mask), np.array(mask.shape[::-1])
 
     def near(self, points: Array, reach: float) -> Array:
         """Which of these points have more than a speck of change within `reach` pixels."""
-        limit = self._sums.shape[1] - 1, self._sums.shape[0] - 1
-        left, top = np.clip(np.round((points - reach) * self._scale), 0, limit).astype(int).T
-        right, bottom = np.clip(np.round((points + reach) * self._scale), 0, limit).astype(int).T
+        corners = np.rint((points[:, None] + ((-reach,), (reach,))) * self._scale).astype(int)
+        (left, top), (right, bottom) = np.minimum(np.maximum(corners, 0), self._limit).transpose(1, 2, 0)
         sums = self._sums
         moving: Array = sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > SPECK
         return moving

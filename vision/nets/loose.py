@@ -14,6 +14,8 @@ APART = 9.5  # pixels; votes closer than this are for the same piece
 FAINTEST = 0.1  # pieces less likely than this are left out
 STEEPEST = 2.6
 HAND_DOUBT = 0.8  # log odds held against a hand: a cloth taken for a sleeve would hide the centre for good
+SWAYED = 2  # strides within which what is in the view sways an answer. The network sees 3.4, but hardly uses the last
+MOST_RENEWED = 0.7  # of a view: to ask about more in parts is no quicker than to ask about the whole
 # An answer's channels: is a piece's middle near, where it is (in strides), which colour, is this a hand.
 PIECE, OFFSET, TILE, HAND = 0, slice(1, 3), slice(3, 9), 9
 
@@ -53,23 +55,58 @@ def _agreement(scores: Array, spots: Array) -> Array:
     return _chance((scores[around[..., 1], around[..., 0]] * say).sum(axis=1) / say.sum(axis=1))
 
 
-def search(view: Picture, lean: Array | Point, network: Network = NETWORK) -> tuple[Pieces, Array]:
-    """The pieces, and for each pixel of the view the probability that a hand or a sleeve hides it.
+class Search:
+    """For the pieces in views of one place. The network is asked again only about the parts that have changed.
 
-    The view is flattened at the height of a piece's top, at SCALE, with white print at about 230. Hands are known by
-    their outline and shading, so the middle of a plain sleeve may pass for a tablecloth.
+    A view is flattened at the height of a piece's top, at SCALE, with white print at about 230.
     """
-    height, width = view.shape[:2]
-    leans = np.asarray(lean, float).reshape(1, 2)
-    turn = Flips.of(leans[0])
-    turned = turn.apply(view)
-    rows, columns = turned.shape[:2]
-    padded = cv2.copyMakeBorder(turned, 0, -rows % STRIDE, 0, -columns % STRIDE, cv2.BORDER_REPLICATE)
-    answers = network.run(padded[None], turned_leans(leans).clip(0, STEEPEST))[0].transpose(1, 2, 0)
-    spots, sure, tiles = count_votes(answers)
-    spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
-    coarse = _chance(answers[..., HAND] - HAND_DOUBT)
-    hands = cv2.warpAffine(coarse, spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
-    spots = turn.points_back(spots, width, height)
-    kept = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1) & (sure > FAINTEST)
-    return Pieces(view, SCALE, spots[kept], sure[kept], tiles[kept]), turn.undo(hands)
+
+    def __init__(self, lean: Array | Point, network: Network = NETWORK) -> None:
+        leans = np.asarray(lean, float).reshape(1, 2)
+        self._network, self._turn, self._facts = network, Flips.of(leans[0]), turned_leans(leans).clip(0, STEEPEST)
+        self._answers: Array | None = None
+
+    def __call__(self, view: Picture, changed: Picture | None = None) -> tuple[Pieces, Array]:
+        """The pieces, and for each pixel of the view the probability that a hand or a sleeve hides it.
+
+        `changed` is a mask, of any scale, of where the view differs from the last. Hands are known by their outline and
+        shading, so the middle of a plain sleeve may pass for a tablecloth.
+        """
+        (height, width), turn = view.shape[:2], self._turn
+        turned = turn.apply(view)
+        rows, columns = turned.shape[:2]
+        padded = cv2.copyMakeBorder(turned, 0, -rows % STRIDE, 0, -columns % STRIDE, cv2.BORDER_REPLICATE)
+        if self._answers is None or changed is None:
+            self._answers = self._ask(padded)
+        else:
+            self._renew(self._answers, padded, turn.apply(changed))
+        spots, sure, tiles = count_votes(self._answers)
+        spread = np.array([[STRIDE, 0, 0], [0, STRIDE, 0]], float)
+        coarse = _chance(self._answers[..., HAND] - HAND_DOUBT)
+        hands = cv2.warpAffine(coarse, spread, (columns, rows), borderMode=cv2.BORDER_REPLICATE)
+        spots = turn.points_back(spots, width, height)
+        kept = ((spots >= 0) & (spots <= (width - 1, height - 1))).all(axis=1) & (sure > FAINTEST)
+        return Pieces(view, SCALE, spots[kept], sure[kept], tiles[kept]), turn.undo(hands)
+
+    def _ask(self, picture: Picture) -> Array:
+        answers: Array = self._network.run(picture[None], self._facts)[0].transpose(1, 2, 0)
+        return answers
+
+    def _renew(self, answers: Array, picture: Picture, changed: Picture) -> None:
+        squares = cv2.resize(changed.astype(np.float32), answers.shape[1::-1], interpolation=cv2.INTER_AREA) > 0
+        around = np.ones((2 * SWAYED + 1,) * 2, np.uint8)
+        stale = cv2.dilate(squares.astype(np.uint8), around)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(stale, around))
+        boxes = stats[1:, :4]
+        if (boxes[:, 2] * boxes[:, 3]).sum() > MOST_RENEWED * stale.size:
+            answers[:] = self._ask(picture)
+            return
+        for label, (x, y, across, down) in enumerate(boxes.tolist(), 1):
+            box = np.s_[y : y + down, x : x + across]
+            fresh = self._ask(picture[STRIDE * y : STRIDE * (y + down), STRIDE * x : STRIDE * (x + across)])
+            np.copyto(answers[box], fresh, where=((stale[box] > 0) & (labels[box] == label))[..., None])
+
+
+def search(view: Picture, lean: Array | Point, network: Network = NETWORK) -> tuple[Pieces, Array]:
+    """The same for one view."""
+    return Search(lean, network)(view)

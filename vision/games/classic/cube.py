@@ -23,6 +23,7 @@ RIVAL = 0.6  # of the best fit: with as good a one elsewhere, either thing may b
 BAR_CONTRAST, SHOWING = 1.1, 0.72  # a square against the bar below it, and the share of squares that must have it
 SHOWING_NEARBY = 0.6  # the cube itself hides some
 CHANGED = 0.15  # the share by which a square's colour must move, beyond the light's, for another look
+GONE = 0.35  # and under the cube, the share of its contrast with the track: the edge of a shadow changes it less
 
 _CORNER, _SIZE = (-4, -6), (258, 96)  # one pixel to a millimetre
 _SQUARES = np.array([m.TRACK_ZERO, *((x, y) for y in m.TRACK_Y for x in m.TRACK_X)])  # by score
@@ -56,9 +57,14 @@ class Cube:
         looks = np.log(colours_at(picture, plane, _SQUARES[:, None] + [(-3, -3), (3, 3), (3, -3), (-3, 3)]) + 20)
         looks = looks.mean(axis=1)
         looks -= np.median(looks, axis=0)
-        watched = slice(None) if self.score is None else self.score
-        if self._looks is None or np.abs(looks - self._looks)[watched].max() > CHANGED:
+        if self._looks is None or self._changed(self._looks, looks):
             self._looks, self.score = looks, cube_on(picture, plane)
+
+    def _changed(self, before: Array, now: Array) -> bool:
+        if self.score is None:
+            return bool(np.abs(now - before).max() > CHANGED)
+        before, now = before[self.score], now[self.score]
+        return bool(np.abs(now - before).max() > max(CHANGED, GONE * np.abs(before).max()))
 
 
 def cube_on(picture: Picture, plane: Plane) -> int | None:
@@ -79,7 +85,7 @@ def cube_on(picture: Picture, plane: Plane) -> int | None:
     lean = plane.lean([(x + _CORNER[0], y + _CORNER[1])])[0].clip(-3, 3)
     outlines = [_outline(side, lean) for side in SIDES]
     spots = _PIXELS[:, None] + _MISSES
-    sums = np.max([cv2.filter2D(patch, -1, outline, borderType=cv2.BORDER_CONSTANT) for outline in outlines], axis=0)
+    sums = np.max([_under(outline, patch) for outline in outlines], axis=0)
     fits = sums[spots[..., 1], spots[..., 0]] - OFF_COST * (_MISSES**2).sum(axis=1)
     best = fits.max(axis=1)
     score, second = np.argsort(-best)[:2]
@@ -130,6 +136,11 @@ def _outline(side: float, lean: Array) -> Array:
     fine = np.zeros((4 * (2 * half + 1),) * 2, np.float32)
     cv2.fillConvexPoly(fine, cv2.convexHull(np.round(corners).astype(np.int32)), (1.0,))
     return cv2.resize(fine, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+
+
+def _under(outline: Array, patch: Array) -> Array:
+    """The sum of the patch under an outline whose base is at each pixel."""
+    return cv2.matchTemplate(np.pad(patch.astype(np.float32), len(outline) // 2), outline, cv2.TM_CCORR)
 
 
 def _laid(outline: Array, spot: Array, margin: int) -> Array:
