@@ -9,6 +9,8 @@ import pytest
 from tests.vision.evening import Evening, changed
 from tests.vision.tables import cells_of, nearest
 from vision.boards.activity import Activity
+from vision.draft.area import DraftArea
+from vision.draft.factory import Factory
 from vision.draft.patch import Patch
 from vision.geometry.plane import project, rigid
 from vision.motion.change import MOVED, Motion, Regions
@@ -214,9 +216,11 @@ def test_a_factory_that_was_taken_for_a_spare_disc_is_found_again_for_the_deal(e
     spare = draw(replace(emptied, factories=changed(emptied.factories, 3, push=Push(70, -75)))).copy()
     before = contents(evening.watcher.reading)
     home = evening.watch(draw(emptied), 1).factories[number].at
-    evening.watch(gone, 2)
+    centre = evening.watch(gone, 2).centre.outline
     there = evening.watch(spare, 4).factories[number].at
     assert np.hypot(*np.subtract(there, home)) > 100
+    grown = (cv2.contourArea(np.float32(outline)) for outline in (evening.watcher.reading.centre.outline, centre))
+    assert next(grown) == pytest.approx(next(grown), rel=0.02)  # or it might take in the box's lid
     rows, columns = np.indices(spare.shape[:2])
     disc = np.hypot(columns - there[0], rows - there[1]) < 0.45 * np.hypot(*np.subtract(there, home))
     reading = evening.watch(np.where(disc[..., None], spare, draw(dealt)), 6)
@@ -321,3 +325,25 @@ def test_factories_in_the_sun_are_read_though_the_boards_lie_in_shade(evening):
     cv2.fillConvexPoly(light, cv2.convexHull(np.vstack([part.outline for part in reading.factories]).astype(int)), 1)
     sunny = read_picture((picture * cv2.blur(light, (15, 15))[..., None]).astype(np.uint8))
     assert sorted(contents(sunny)[1]) == sorted(contents(reading)[1])
+
+
+def test_a_factory_that_is_put_back_a_little_aside_is_found_with_no_search_of_the_ring(evening, monkeypatch):
+    monkeypatch.setattr(DraftArea, "_ring", None)
+    evening.show(2, factories=changed(evening.scene.factories, 3, push=Push(7, -9, 30)))
+    evening.check()
+
+
+def test_a_factory_that_was_misread_as_a_hand_left_gets_a_second_look(evening, monkeypatch):
+    number, dealt, accept = evening.order()[1][1], evening.scene.factories, Factory.accept
+
+    def one_missed(factory, *arguments):
+        found, factory.patch.p = factory.patch.p, factory.patch.p.copy()
+        factory.patch.p[found[:, -1].argmin()] = np.eye(found.shape[1])[-1]
+        accept(factory, *arguments)
+        factory.patch.p = found
+
+    evening.show(3, factories=changed(dealt, 1, pieces=()))
+    with monkeypatch.context() as patch:
+        patch.setattr(Factory, "accept", one_missed)
+        assert len(evening.show(0.4, factories=dealt).factories[number].heap.pieces()) == 3
+    assert len(evening.show(1.2).factories[number].heap.pieces()) == 4

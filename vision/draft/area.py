@@ -76,9 +76,7 @@ class DraftArea:
         `astray` ones have just left their places.
         """
         in_use = self.table.pixels(self.centre.places_in_use)
-        homes = self.table.pixels(
-            np.array([each.centre if each.home is None else each.home for each in self.factories])
-        )
+        homes = self.table.pixels(np.array([each.known_place for each in self.factories]))
         known, self.table, self._searched_at = self.factories, table or self.table, time
         old = self.table.millimetres([factory.reading.at for factory in known])
         mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
@@ -149,7 +147,8 @@ class DraftArea:
             return
         self.centre.put(self.table, self.factories, self.mats)
         reach = self.factories[0].radius + 25
-        low, high = self.centre.shape.min(axis=0) - reach, self.centre.shape.max(axis=0) + reach
+        spots = np.vstack([self.centre.shape, *(factory.centre for factory in self.factories)])
+        low, high = spots.min(axis=0) - reach, spots.max(axis=0) + reach
         self._backdrop = Backdrop(self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]), self._backdrop)
         self._leftovers = self._leftovers or Leftovers(self._layout, self.table, self.factories)
 
@@ -160,7 +159,11 @@ class DraftArea:
             self.centre.saw(self.centre.reading.zones, time)
             return
         self._backdrop.look(view, white, time, settled)
+        unproven = [each for each in self.factories if each.home is not None]
         astray = self._read_factories(view, white, [each for each in self.factories if each in parts], time)
+        if any(each.home is None for each in unproven):  # pieces lie on it, so the ring has a new shape
+            self._lay()
+            self._backdrop.look(view, white, time, settled)
         if astray:
             self._follow(view, white, astray, time, settled)
         if self.centre in parts or (self.centre.stale and not self.centre.moving):

@@ -53,14 +53,14 @@ def _hull(points: Array) -> Array:
 
 def _ringed(factories: Sequence[Factory], mats: Sequence[Disc]) -> bool:
     """Whether the factories mark the centre out. In rows they do not."""
-    middles = np.array([factory.centre for factory in factories])
+    middles = np.array([factory.known_place for factory in factories])
     ring = _hull(np.vstack([middle + SPILL_MM * rim.OUTWARD[::3] for middle in middles]))
     clearance = np.linalg.norm(_grid(ring, STEP_MM / 2)[:, None] - middles, axis=2).min(axis=1) - factories[0].radius
     return bool(mats or len(middles) <= 3 or clearance.max() > ROOM_MM)
 
 
 def _first_guess(factories: Sequence[Factory], mats: Sequence[Disc], reach: float) -> Array:
-    middles = np.array([factory.centre for factory in factories])
+    middles = np.array([factory.known_place for factory in factories])
     rings = [middle + reach * rim.OUTWARD[::3] for middle in middles]
     corners = _hull(middles)
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)

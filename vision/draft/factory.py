@@ -25,6 +25,11 @@ class Factory(Heap):
     def sought(self) -> bool:
         return self.away or self.home is not None
 
+    @property
+    def known_place(self) -> Array:
+        """Its middle, where it was last known for sure."""
+        return self.centre if self.home is None else self.home
+
     def put(self, table: Plane, disc: Disc, picture: Picture | None = None) -> None:
         """With a `picture`, that shows it here."""
         self.centre, self.radius = np.array(disc.centre), disc.radius

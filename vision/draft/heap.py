@@ -12,6 +12,7 @@ from vision.parts import Part
 from vision.reading import MARKER, Zone
 
 OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
+SECOND_LOOK_SECONDS = 1.0  # after a change: it was seen with an arm or its shadow still near
 CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
 
 
@@ -43,4 +44,7 @@ class Heap(Part):
         p = np.vstack([p, np.full((room, len(classes)), 1 / len(classes))])
         same = np.array_equal(p, before.p[0])
         zone = Zone(classes, p[None], np.arange(len(p))[None] < len(p) - room)
+        held = self.colours
         self.saw(self.reading.zones if same else {"heap": zone}, time)
+        if self.colours and self.colours != held:
+            self.due = time + SECOND_LOOK_SECONDS

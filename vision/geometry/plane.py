@@ -15,7 +15,8 @@ USUAL_FOCAL = 0.75  # in long sides of the picture: phones and the Pi's cameras 
 def project(homography: Array, points: Array | Sequence[Point]) -> Array:
     """Points (n x 2) through a homography."""
     points = np.asarray(points, float).reshape(1, -1, 2)
-    return cv2.perspectiveTransform(points, homography)[0] if points.size else points[0]
+    mapped: Array = cv2.perspectiveTransform(points, homography)[0] if points.size else points[0]
+    return mapped
 
 
 def rigid(x: float = 0.0, y: float = 0.0, angle: float = 0.0, scale: float = 1.0) -> Array:

@@ -6,7 +6,7 @@ import pytest
 from tests.vision.render.dealing import heap
 from vision.games.classic import measures as m
 from vision.games.sintra.layout import SintraLayout
-from vision.nets.loose import NETWORK, SCALE, search
+from vision.nets.loose import NETWORK, SCALE, Search, search
 from vision.nets.network import Flips, balanced, turned_leans
 from vision.render.scene import BoardScene, FactoryScene, Hand, Scene
 from vision.render.table import SimulatedTable
@@ -68,3 +68,19 @@ def test_a_turn_points_every_lean_the_same_way_and_can_be_undone(lean):
     assert (top - base).tolist() == turned_leans(np.array([lean])).tolist() == [[2, 1]]
     assert turn.points_back(base, 14, 9).tolist() == [[5, 4]]
     assert np.array_equal(turn.undo(turned), picture)
+
+
+@pytest.mark.parametrize("lean", [(0.2, 0.1), (-0.1, 0.3)])
+def test_asking_about_what_changed_finds_what_asking_about_the_whole_does(lean, monkeypatch):
+    table, scene = crowded("classic")
+    outermost = max(scene.centre, key=lambda piece: piece.x + piece.y)
+    fewer = replace(scene, centre=tuple(piece for piece in scene.centre if piece is not outermost))
+    before, after = (centre_view(table, each)[0] for each in (scene, fewer))
+    after = np.where(changed := np.abs(after.astype(int) - before).max(axis=2, keepdims=True) > 25, after, before)
+    whole, watched, asked, run = search(after, lean)[0], Search(lean), [], NETWORK.run
+    watched(before)
+    monkeypatch.setattr(NETWORK, "run", lambda pictures, facts: asked.append(pictures.size) or run(pictures, facts))
+    part = watched(after, changed[..., 0].astype(np.uint8))[0]
+    assert 0 < sum(asked) < after.size / 2
+    assert (part.sure > 0.5).sum() == (whole.sure > 0.5).sum() == len(fewer.centre)
+    assert np.linalg.norm(part.spots[part.sure > 0.5, None] - whole.spots, axis=2).min(axis=1).max() < 0.5
