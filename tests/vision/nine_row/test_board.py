@@ -158,6 +158,22 @@ def test_a_piece_too_many_shows_past_the_end_of_its_row(counters):
     assert misread(read(photograph(cells, counters=counters, height=5, tilt=5)), cells) == []
 
 
+@pytest.mark.parametrize(("cover", "extra"), [("shadow", True), ("corner", True), (None, False)])
+def test_a_white_piece_too_many_shows_though_its_shadow_or_a_corner_of_the_number_leaves_some_ink(cover, extra):
+    full, (x, y) = {("lines", 3, column): "white" for column in range(4)}, m.cell_middle("lines", 3, 4)
+    board, plane = find(bare := photograph({}, join=(0, 0, 0), angle=0))
+    for picture in (bare, photograph(full, join=(0, 0, 0), angle=0)):
+        board.read(picture, plane)
+    home = household()
+    home.board(0, 0, 0, full, (0, 0, 0))
+    if cover == "shadow":
+        home.thing(on_table(x - 7, y - 7, 16, 16), (150, 150, 150))
+        home.thing(on_table(x - 8, y - 8, 13.5, 16), (235, 235, 235))
+    elif cover == "corner":
+        home.thing(on_table(x - 8, y - 10, 16, 13.3), (235, 235, 235))
+    assert (board.read(home.photograph(), plane)["lines"].best(3, 4) == "white") is extra
+
+
 def test_a_coin_in_a_cell_is_unsure():
     zones = read(photograph({("wall", 4, 4): "red"}, counters={"red": (70, 115, 170)}, height=2))
     assert zones["wall"].p[4, 4].max() < 0.9

@@ -11,7 +11,7 @@ from vision.games.nine_row import measures as m
 from vision.games.nine_row.broken_glass import BrokenGlass
 from vision.games.nine_row.cells import Cells, read_cells
 from vision.games.nine_row.colours import Colours, sample
-from vision.games.nine_row.extra_piece import ENDS, read_overflow
+from vision.games.nine_row.extra_piece import ENDS, Numerals, read_overflow
 from vision.games.nine_row.finder import Place, find_again
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
 from vision.games.nine_row.occlusion import find_cover
@@ -81,7 +81,7 @@ class NineRowBoard:
         self.homography = place.homography
         self._colours, self._glass = colours, BrokenGlass(colours)
         self._white = np.full(3, WHITE)
-        self._numbered = np.zeros(len(ENDS), bool)  # the full rows whose numbers have been seen
+        self._numerals = Numerals()
         self._join(place)
 
     def _join(self, place: Place) -> None:
@@ -148,9 +148,8 @@ class NineRowBoard:
         zones = _zones(seen.cells.p, seen.visible)
         lean = m.TALLEST_PIECE * plane.lean([ENDS.mean(axis=0)])[0]
         rows = np.flatnonzero(zones["lines"].visible[: len(ENDS)].all(axis=1))
-        zones["lines"].p[rows, rows + 1] = read_overflow(seen.view, seen.cells, lean, self._colours, self._numbered)[
-            rows
-        ]
+        extra = read_overflow(seen.view, seen.cells, lean, self._colours, self._numerals)
+        zones["lines"].p[rows, rows + 1] = extra[rows]
         return {**zones, "floor": floor}
 
 
