@@ -90,6 +90,17 @@ def test_a_cloth_with_more_pink_flowers_than_the_track_has_squares_does_not_hide
     assert [zone.best(0, index) for index in range(m.ROUNDS)] == [NAMES[letter] for letter in ROUNDS]
 
 
+def test_nor_does_a_cloth_with_pale_purple_checks(watched):
+    table, spot = watched.table, watched.table.side_spot
+    picture, square = table.draw(watched.scene).copy(), np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    for x, y in np.mgrid[-500:500:37, -400:400:37].reshape(2, -1).T:
+        if np.hypot(x - spot.x, y - spot.y) > 180:
+            for size, ink in ((19, (250, 250, 250)), (7, (225, 150, 215))):
+                cv2.fillPoly(picture, [table.plane.pixels(size * square + (x, y)).round().astype(np.int32)], ink)
+    zone = watched.layout.extras(picture, watched.ground)["round"]
+    assert [zone.best(0, index) for index in range(m.ROUNDS)] == [NAMES[letter] for letter in ROUNDS]
+
+
 def test_a_hand_on_the_round_indicator_names_no_wrong_colour(watched):
     spot = watched.table.side_spot
     zone = watched.rounds("CPOBCY", hands=(Hand(0, (spot.x - 25, spot.y)),))

@@ -34,9 +34,10 @@ def _pinkness(colours: Array, white: Array) -> Array:
 
 
 def _pink_spots(picture: Picture, table: Plane, white: Array) -> Iterator[Array]:
-    """In the table's millimetres. If a cloth adds too many: first those on the palest ground, then the squarest."""
+    """In the table's millimetres. If a cloth adds too many: those on the palest ground, the pinkest, the squarest."""
     small, back = shrink(picture, SEARCHED_SIDE)
-    _, labels, stats, middles = cv2.connectedComponentsWithStats((_pinkness(small, white) > PINK).view(np.uint8))
+    pinkness = _pinkness(small, white)
+    _, labels, stats, middles = cv2.connectedComponentsWithStats((pinkness > PINK).view(np.uint8))
     at, right, below = (table.millimetres(project(back, middles[1:] + step)) for step in ((0, 0), (1, 0), (0, 1)))
     areas = stats[1:, cv2.CC_STAT_AREA] * np.abs(np.linalg.det(np.stack([right - at, below - at], axis=1)))
     columns, rows = middles[1:].round().astype(int).T
@@ -45,6 +46,8 @@ def _pink_spots(picture: Picture, table: Plane, white: Array) -> Iterator[Array]
     fitting = np.flatnonzero(solid & (areas > SQUARE_AREA[0]) & (areas < SQUARE_AREA[1]))
     yield at[fitting[np.argsort(pale[fitting])[-MOST_SPOTS:]]]
     if len(fitting) > MOST_SPOTS:
+        pink = np.bincount(labels.ravel(), pinkness.ravel())[1:] / stats[1:, cv2.CC_STAT_AREA]
+        yield at[fitting[np.argsort(pink[fitting])[-MOST_SPOTS:]]]
         squareness = []
         for spot in fitting:
             x, y, width, height, _ = stats[spot + 1]
