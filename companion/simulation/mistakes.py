@@ -140,7 +140,8 @@ def out_of_turn(stage: Staging, move: Move) -> Iterator[WrongTable]:
     for player in range(state.players):
         if player != state.turn:
             wrong = choose(game, state, stage.rng, game.placements(state, player, move.source, move.colour))
-            if shows(stage, wrong):
+            change_of_mind = stage.before_return and not game.refusal(stage.before_return, wrong)
+            if shows(stage, wrong) and not change_of_mind:  # which is allowed until the next player has moved
                 yield WrongTable(after(stage, wrong), player, undone=True)
 
 

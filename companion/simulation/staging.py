@@ -87,6 +87,7 @@ class Staging:
         self.story, self.game = story, GAMES[story.game]
         self.rng, players = story.random("stage"), story.players
         self.state: State = self.game.start(self.game.shuffled_setup(players, story.random("setup"), story.options))
+        self.before_return: State | None = None  # the state one turn ago, if that turn only returned a glazier
         factories = len(self.state.factories)
         self.table, self.restless = table_of(story), story.restless
         self._scatter = self.table.random("heaps")

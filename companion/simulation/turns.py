@@ -23,6 +23,7 @@ def record(stage: Staging, move: Move, time: float, **more: object) -> None:
     else:
         entry["return_glazier"] = True
     stage.rounds[-1]["moves"].append(entry | {"time": round(time, 2)} | more)
+    stage.before_return = None if move.takes else stage.state
     stage.state = stage.game.apply(stage.state, move)
 
 
