@@ -82,6 +82,7 @@ class Priors:
     part_in_hand: float = 1.5  # on top of a mistake, when not all its tiles are down
     unpushed: float = 1.5  # on top of a second turn, for leftovers that never reached the centre: likelier one take
     unnoticed: float = 0.6  # for each turn played after a mistake with nobody minding it
+    traceless_take: float = 1.2  # on top of that for one that no board shows: few break every piece that they take
     # The deal
     misread_deal: float = 1.0  # on top of what the camera said of the factory
     sure_misread_deal: float = 4.5  # the most that what it said can add

@@ -60,7 +60,7 @@ class HintMemory:
     def note(self, search: HypothesisSearch) -> None:
         """After a judgement that entered nothing."""
         irregular = search.best.irregular
-        if search.idle:
+        if search.idle and not search.only_glanced:
             self._note_idle(search)
         elif irregular and search.best.moves == search.recorded and search.observation.offer_in_view:
             self._note_take(search, irregular)

@@ -37,6 +37,11 @@ def _shows_more(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
     )
 
 
+def _may_be_one_turn(search: HypothesisSearch, best: Hypothesis, new: Sequence[Move]) -> bool:
+    """Whether what looks like a turn, and the next player's take, may be the first half of a turn with that take."""
+    return bool(new and best.irregular and (not new[-1].takes or search.out_of_order(new[0])))
+
+
 def _given_the_benefit(search: HypothesisSearch) -> list[Hypothesis]:
     """The hypotheses, less those of a mistake that nobody minded and that is too unsure to be flagged."""
     innocent, recorded = search.innocent, search.recorded
@@ -70,6 +75,8 @@ class MovePolicy:
         """Returns the hypothesis that moves were entered from, if any were."""
         if not search.observation.whole:
             self._timers.pause(self._waiting)
+        if search.best.violation:  # the time that a mistake stands is no wait for a move to become clear
+            self._level = None, 0.0
         if (endings := last_takes(search)) and self._timers.stood("last take", DELAY.last_take):
             yield from guess_moves(self._situation, search, endings)
             return endings[0]
@@ -96,7 +103,7 @@ class MovePolicy:
         if (traceless and not observation.whole) or not _in_view(search, undone):
             return False
         borne_out = observation.uncovered or (_in_view(search, moves[kept:]) and not _shows_more(search, best))
-        doubtful = traceless or len(undone) > 1 or not borne_out
+        doubtful = traceless or len(undone) > 1 or not borne_out or _may_be_one_turn(search, best, moves[kept:])
         delay = DELAY.rewrite if doubtful else DELAY.take_back if len(moves) < len(recorded) else 0.0
         self._waiting = moves
         return self._timers.stood(moves, delay)
@@ -132,8 +139,10 @@ class MovePolicy:
         if not finished or finished[0].cost > best.cost + (MARGIN.in_hand if irregular.in_hand else MARGIN.half_done):
             return []
         last = finished[0].moves[-1]
-        if last.take != irregular.move.take or not search.observation.source(last.source):
+        if last.take != irregular.move.take or not (source := search.observation.source(last.source)):
             return []
+        if irregular.in_hand and last.source >= 0 and source.seen:
+            return []  # a factory that is short of a piece, and no other sign: as likely a misread
         if finished[0].drafting:
             untaken = min((other.cost for other in regular if other.moves == best.moves), default=math.inf)
             sure = untaken >= finished[0].cost + MARGIN.clear

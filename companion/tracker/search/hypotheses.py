@@ -77,10 +77,19 @@ class HypothesisSearch:
         """Most likely, nothing has happened."""
         return self.best.moves == self.recorded and not self.best.irregular
 
+    @property
+    def only_glanced(self) -> bool:
+        """No other hypothesis was tried, so `idle` says nothing."""
+        return not self._explored
+
     def claim(self, hypothesis: Hypothesis) -> tuple[Move, ...]:
         """The open moves that the game should hold if this is true. A move that is being changed stays for now."""
         changing = hypothesis.irregular and resumes(self.recorded, hypothesis.moves, hypothesis.irregular)
         return self.recorded if changing else hypothesis.moves
+
+    def out_of_order(self, move: Move) -> bool:
+        """Whether earlier observations speak against this as the next move."""
+        return MovePriors(self.history.players, hints=self._hints).against_take((), move.source, move.colour) > 0
 
     def mismatches(self, hypothesis: Hypothesis) -> Mismatches:
         """What a hypothesis leaves unexplained."""
@@ -242,6 +251,7 @@ class HypothesisSearch:
         for run in search.runs(search.start(mistake.expected, prior), self._ceiling):
             if run.moves:
                 turns = len(run.moves) + (run.expected.state.phase is not Phase.DRAFT)
-                cost = run.cost + PRIOR.unnoticed * turns
+                unshown = sum(move.takes and not self.fit.gains(mistake.expected, move.player) for move in run.moves)
+                cost = run.cost + PRIOR.unnoticed * turns + PRIOR.traceless_take * unshown
                 found.append(mistake._replace(cost=cost, expected=run.expected, played_on=turns))
         return found

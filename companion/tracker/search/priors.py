@@ -30,14 +30,14 @@ class MovePriors:
         return sum(map(self._giving_up, range(len(moves), len(self.recorded))))
 
     def against_take(self, earlier: tuple[Move, ...], source: int, colour: str) -> float:
-        """What speaks against this take as the first thing after the recorded moves."""
-        if len(earlier) != len(self.recorded):
+        """What speaks against this as the first take after the recorded moves. A turn with none may come before it."""
+        hints, recorded = self.hints, self.recorded
+        if len(earlier) < len(recorded) or any(move.takes for move in earlier[len(recorded) :]):
             return 0.0
-        hints, pairs = self.hints, zip(earlier, self.recorded, strict=True)
-        rewritten = any(move.take != old.take for move, old in pairs)
+        rewritten = any(move.take != old.take for move, old in zip(earlier, recorded, strict=False))
         not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
         not_first |= rewritten and hints.first_colour is not None  # it was seen before any old move was changed
-        return PRIOR.out_of_order * not_first + PRIOR.older * rewritten
+        return PRIOR.out_of_order * (not_first and bool(colour)) + PRIOR.older * rewritten
 
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
         older = index < len(self.recorded) - 1

@@ -1,0 +1,54 @@
+"""Sintra's turns that take nothing, and what they can be mistaken for."""
+
+from dataclasses import replace
+
+from companion.rules import PAWN, Move
+from companion.rules.draft import replaced
+from tests.tracker.positions import SINTRA, SintraTable
+
+
+def under_way():
+    """Both glaziers stand at the last strip, and it is the first player's turn."""
+    table = SintraTable(backwards=True)
+    return table.play(0, 0, table.colour, 7).play(1, 1, table.colour, 7)
+
+
+def lifted(state, move):
+    return SINTRA.apply(state, move)._replace(boards=state.boards)
+
+
+def test_the_next_player_is_not_accused_after_a_return_that_did_not_show():
+    table = SintraTable(backwards=True)
+    table.play(0, 0, table.colour, 7).play(1, 3, "blue")
+    in_view = table.reading
+
+    def reading():
+        first, second = (seen := in_view()).boards
+        pawn = first.zones["glazier"]
+        nowhere = replace(pawn, p=pawn.p * 0 + [0.0002 if name == PAWN else 0.9998 for name in pawn.classes])
+        return replace(seen, boards=(replace(first, zones={**first.zones, "glazier": nowhere}), second))
+
+    table.reading, returned = reading, SINTRA.play(table.state, Move.return_glazier(0))
+    moves = SINTRA.placements(returned, 1, 2, "pink")
+    move = next(move for move in moves if "pink" in SINTRA.play(returned, move).boards[1].pieces[move.to])
+    table.state = lifted(returned, move)
+    table.wait().state = SINTRA.play(returned, move)
+    assert not table.wait(10).tracker.flag_log
+
+
+def test_a_glazier_that_is_moved_left_with_pieces_in_the_hand_has_not_returned():
+    table = under_way()
+    returned = SINTRA.play(table.state, Move.return_glazier(0))._replace(turn=0)
+    move = SINTRA.placements(returned, 0, 2, returned.setup.strips[0][0].front[0])[0]
+    table.state = lifted(table.state, move)
+    table.wait().state = lifted(returned, move)
+    table.wait(0.8).state = SINTRA.play(returned, move)
+    assert table.wait(3).flag.violation.code == "glazier"
+    assert len(table.history.turns) == 2
+
+
+def test_a_factory_that_only_seems_short_of_a_piece_is_no_take():
+    table = under_way()
+    state = table.state
+    table.state = state._replace(factories=replaced(state.factories, 2, [t for t in state.factories[2] if t != "blue"]))
+    assert len(table.wait(10).history.turns) == 2
