@@ -46,8 +46,8 @@ class Numerals:
         self._inked = full & (self._inked | usual)
         self._known = full & (self._known | (likeness > ALIKE))
         inkless = np.interp(ink, NUMERAL_LEFT, (1.0, 0.85, 0.0)) * (self._inked | (lean.min() > -4))
-        unlike = np.interp(left, LOOK_LEFT, (0.95, 0.85, 0.0)) * (self._known & (likeness < UNLIKE))
-        hidden: Array = np.maximum(inkless, unlike)
+        unlike = np.interp(left, LOOK_LEFT, (0.95, 0.85, 0.0)) * self._known
+        hidden: Array = np.maximum(inkless, unlike) * (likeness < UNLIKE)  # sun can pass for a lack of ink
         return hidden
 
 
