@@ -69,15 +69,19 @@ def find_printed(picture: Picture, table: Plane, corner: Point, size: Point, pri
 
 
 def _in_company(traced: Sequence[_Traced], look: DiscPrint) -> Iterator[tuple[float, Disc]]:
-    """The sure discs, and the doubtful ones that lie among them and have their size and their colour of rim."""
+    """The sure discs, and the doubtful ones that lie among them and have their size and their colour of rim.
+
+    The nearer one is to being sure, the less its colour matters.
+    """
     sure = [each for each in traced if each.score >= look.least_score]
     for each in traced:
+        doubt = (1 - each.score / look.least_score) / (1 - DOUBTFUL)
         alike = [
             other
             for other in sure
             if np.hypot(*np.subtract(each.centre, other.centre)) < NEIGHBOURS * look.radius
             and abs(each.radius - other.radius) < 0.7 * SIZE_ERROR * look.radius
-            and np.abs(each.hue - other.hue).max() < ALIKE_HUE
+            and doubt * np.abs(each.hue - other.hue).max() < ALIKE_HUE
         ]
         if each.score >= look.least_score or (alike and len(sure) >= 2):
             radius = look.radius * (1 if look.exact else each.radius / look.rim_radius)
