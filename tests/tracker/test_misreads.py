@@ -70,3 +70,9 @@ def test_a_tile_that_had_another_colour_in_the_deal_is_mended_from_the_centre():
     }
     table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0]).wait(3)
     assert table.history.rounds[0].factories[0] == ("blue", "red", "red", "red") and table.undisturbed
+
+
+def test_a_line_whose_tiles_all_seem_to_change_colour_accuses_nobody():
+    table = played(ROUND[:2])
+    table.misread[0, 2] = lambda row: ["white"] * len(row)
+    assert not table.wait(6).tracker.flag_log

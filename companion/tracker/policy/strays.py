@@ -84,7 +84,7 @@ def _flaggable(mismatch: Mismatch, cost: float, state: State) -> bool:
     if cost < PLAIN.flagged_mismatch or mismatch.area in (Area.WALL, Area.CENTRE):
         return False
     if mismatch.area is Area.ROW:
-        return not extra == missing == 1  # a lone tile of another colour is a misread
+        return not (extra and missing)  # tiles that seem to have changed colour are a misread, or a head of hair
     if mismatch.area is Area.FACTORY and not state.factories[mismatch.number]:
         return extra > 1  # one is a leftover that was misread in the deal
     return extra > missing  # tiles that a factory or a floor lacks may be in a hand
