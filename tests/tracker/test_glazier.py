@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from companion.rules import PAWN, Move
 from companion.rules.draft import replaced
+from companion.tracker.model.games import MODELS
+from companion.tracker.model.observer import Observer
 from tests.tracker.positions import SINTRA, SintraTable
 
 
@@ -52,3 +54,12 @@ def test_a_factory_that_only_seems_short_of_a_piece_is_no_take():
     state = table.state
     table.state = state._replace(factories=replaced(state.factories, 2, [t for t in state.factories[2] if t != "blue"]))
     assert len(table.wait(10).history.turns) == 2
+
+
+def test_a_turned_strip_under_a_hand_is_no_evidence_that_it_was_not_turned():
+    table = SintraTable().fill_a_strip()
+    reading, model = table.reading(), MODELS["sintra"]
+    for zone in ("strips", "faces"):
+        reading.boards[0].zones[zone].visible[0] = False
+    seen = Observer(model).observe(reading).boards[0]
+    assert table.state.boards[0].windows[0] and model.misfit(table.state, 0, seen, None) < 0.1

@@ -39,7 +39,10 @@ class PalaceModel(BoardModel):
     table_options = ("side",)
 
     def _face_cost(self, state: State, player: int, strip: int, seen: BoardEvidence) -> float:
-        """A face is evidence only of how often its strip has been filled, and none while pieces tint it."""
+        """A face is evidence only of how often its strip has been filled, and none while pieces tint it.
+
+        A strip that should have been turned counts as unturned only if the whole of its front shows.
+        """
         faces, glazed = seen.grids["faces"], len(state.boards[player].windows[strip])
         front = state.setup.strips[player][strip].front
         gone = faces.cost(strip, BARE)
@@ -47,7 +50,7 @@ class PalaceModel(BoardModel):
             return min(UNTIDY.wrong_face, gone)
         if not gone and faces.cost(strip, FACES[0]):
             return UNTIDY.wrong_face
-        if not front or seen.rows["strips"][strip].seen:
+        if not front or (row := seen.rows["strips"][strip]).seen or (glazed and row.hidden):
             return 0.0
         differs = faces.cost(strip, front)
         return max(0.0, UNTIDY.wrong_face - differs) if glazed else min(UNTIDY.wrong_face, differs)
