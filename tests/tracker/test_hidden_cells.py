@@ -100,3 +100,12 @@ def test_a_head_over_one_wall_at_the_start_does_not_pass_for_a_game_in_progress(
     table.walls[1] = {(row, column): "white" for row in range(2) for column in range(4)}
     table.deal(DEAL).wait(3).walls[1] = {}
     assert table.play(*ROUND[0]).moves == ROUND[:1] and not table.history.joined and table.undisturbed
+
+
+def test_a_mistake_is_flagged_after_a_move_whose_line_is_still_hidden():
+    table = Table(players=3, deal="RBYK RRWY KKWR YYYY WBKK BBWW RYKB").play(0, 3, "yellow", 3)
+    table.hidden = {(1, "lines", line) for line in range(5)}
+    table.play(1, 0, "red", 2).wait(2)
+    table.take("red", 1).wait().put(2, 0, 1).put(2, 1, 1).wait(4)
+    assert (table.flag.violation.code, table.flag.player) == ("split-take", 2)
+    assert len(table.moves) == 1  # nor is the hidden line guessed

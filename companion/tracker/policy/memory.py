@@ -1,7 +1,7 @@
 """Remembers what earlier observations showed of the move under way, and gives it to the next search as hints."""
 
 from companion.history import History, Moved
-from companion.rules import CENTRE, MARKER
+from companion.rules import CENTRE, MARKER, Move
 from companion.tracker.model.observation import Observation
 from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
@@ -24,10 +24,11 @@ def _last_leftovers(history: History) -> list[tuple[int, str]]:
 
 class HintMemory:
     def __init__(self) -> None:
-        self._noted_at: object = None  # the length of the history, and its factories, when the next three were noted
+        self._noted_at: object = None  # the length of the history, and its factories, when the next four were noted
         self._was_idle = False
         self._first_source: int | None = None
         self._first_colour: str | None = None
+        self._awaited: tuple[Move, ...] = ()
         self._counted: dict[int, set[str]] = {}  # by `_steps`: what the centre then showed rightly
 
     def sharpened(self, history: History, observation: Observation) -> Observation:
@@ -38,7 +39,7 @@ class HintMemory:
 
     def hints(self, history: History, observation: Observation) -> Hints:
         if (at := (len(history.entries), history.state.factories)) != self._noted_at:
-            self._noted_at, self._was_idle, self._first_source = at, False, None
+            self._noted_at, self._was_idle, self._first_source, self._awaited = at, False, None, ()
         if (first := self._first_source) is not None and first != CENTRE:
             row = observation.factories[first]
             if row and row.cost(history.state.factories[first]) < PLAIN.emptied:  # the tiles were put back
@@ -47,6 +48,7 @@ class HintMemory:
         return Hints(
             first_source=first,
             first_colour=None if first is None else self._first_colour,
+            awaited=self._awaited,
             counted=frozenset().union(*(self._counted.get(steps - back, ()) for back in (0, 1))),
             unpushed=frozenset(
                 pair for pair in _last_leftovers(history) if pair[1] not in self._counted.get(steps, ())
@@ -59,7 +61,9 @@ class HintMemory:
 
     def note(self, search: HypothesisSearch) -> None:
         """After a judgement that entered nothing."""
-        irregular = search.best.irregular
+        irregular, new = search.best.irregular, search.best.moves[len(search.recorded) :]
+        if search.observation.whole and (len(new) > len(self._awaited) or (search.idle and not search.only_glanced)):
+            self._awaited = new
         if search.idle and not search.only_glanced:
             self._note_idle(search)
         elif irregular and search.best.moves == search.recorded and search.observation.offer_in_view:

@@ -179,7 +179,8 @@ class HypothesisSearch:
 
     def _add_irregular(self, search: RunSearch, runs: list[MoveRun], kept: tuple[Move, ...]) -> None:
         runs = [run for run in runs if run.expected.state.phase is Phase.DRAFT and run.mendable > PRIOR.in_hand]
-        runs.sort(key=lambda run: (bool(run.moves), self._cost_with_one_more(run)))
+        runs.sort(key=self._cost_with_one_more)
+        runs.sort(key=lambda run: len(run.moves) if self._hints.awaits(run.moves) else math.inf)
         mistakes = []
         for rank, run in enumerate(runs[: LIMIT.runs_with_takes]):
             most = self._ceiling + LIMIT.irregular_reach - run.prior - run.sunk
