@@ -345,5 +345,13 @@ def test_a_factory_that_was_misread_as_a_hand_left_gets_a_second_look(evening, m
     evening.show(3, factories=changed(dealt, 1, pieces=()))
     with monkeypatch.context() as patch:
         patch.setattr(Factory, "accept", one_missed)
-        assert len(evening.show(0.4, factories=dealt).factories[number].heap.pieces()) == 3
-    assert len(evening.show(1.2).factories[number].heap.pieces()) == 4
+        picture = evening.table.draw(replace(evening.scene, factories=dealt))
+        assert len(evening.watch((0.92 * picture).astype(np.uint8), 0.4).factories[number].heap.pieces()) == 3
+    assert len(evening.watch(picture, 1.2).factories[number].heap.pieces()) == 4
+
+
+def test_a_factory_that_looks_just_as_it_did_gets_none(evening):
+    evening.show(3)
+    evening.show(0.4, factories=changed(evening.scene.factories, 1, pieces=evening.scene.factories[1].pieces[:2]))
+    evening.show(3)
+    assert not any(shot.asked for shot in evening.shots)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
@@ -13,10 +14,12 @@ from vision.layout import Disc
 WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
 MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
 PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
+SAME_LOOK = 8  # grey levels of the tiny view
 
 
 class Factory(Heap):
     _bare: prints.Witness | None = None  # as it last looked with nothing on it
+    _look: Picture = np.zeros((0, 0), np.uint8)  # it and what is round it in the tiny view, at the last read
     away = False  # it has been emptied and taken off its place, to be stacked until the next deal
     # Where it lay before it was found far from there. Until pieces lie on it, the find may be a mug or a spare disc.
     home: Array | None = None
@@ -48,6 +51,18 @@ class Factory(Heap):
         """Points spread over it, in the table's millimetres."""
         samples: Array = self.centre + self.radius * np.vstack([rim.OUTWARD, 0.5 * rim.OUTWARD])
         return samples
+
+    def put_off(self, small: Picture, shrink: float, time: float) -> bool:
+        """A second look is dropped if nothing, not even a shadow beside it, looks other than at the first."""
+        around = 1.5 * self.outline - 0.5 * self.outline.mean(axis=0)
+        left, top, width, height = cv2.boundingRect((around * shrink).clip(0).astype(np.float32))
+        look, before = small[top : top + height, left : left + width].copy(), self._look
+        comparable = before.shape == look.shape and look.size > 0
+        if comparable and self.reading.clear and not self.stale and np.max(cv2.absdiff(look, before)) <= SAME_LOOK:
+            self.due = None
+            return True
+        self._look = look
+        return False
 
     def _profiles(self, picture: Picture) -> Array:
         return rim.profiles(picture, self._table.homography, self.centre, self.radius)
