@@ -12,6 +12,7 @@ from vision.boards.activity import Activity
 from vision.draft.area import DraftArea
 from vision.draft.factory import Factory
 from vision.draft.patch import Patch
+from vision.games.classic.layout import ClassicLayout
 from vision.geometry.plane import project, rigid
 from vision.motion.change import MOVED, Motion, Regions
 from vision.reading import MARKER
@@ -355,3 +356,12 @@ def test_a_factory_that_looks_just_as_it_did_gets_none(evening):
     evening.show(0.4, factories=changed(evening.scene.factories, 1, pieces=evening.scene.factories[1].pieces[:2]))
     evening.show(3)
     assert not any(shot.asked for shot in evening.shots)
+
+
+def test_a_patch_is_read_again_when_a_piece_goes_that_hardly_differs_from_the_table(evening):
+    table, draw = evening.table, evening.table.draw
+    bare, laid = (draw(replace(evening.scene, centre=centre)).copy() for centre in ((), (Loose("red", 0, 0, 0),)))
+    patch = Patch(ClassicLayout(), table.plane, (-60, -60), (120, 120))
+    faint = np.clip(bare + (laid.astype(int) - bare).clip(-20, 20), 0, 255).astype(np.uint8)
+    assert patch.read(faint, np.full(3, 230.0)) and not patch.read(faint, np.full(3, 230.0))
+    assert patch.read(bare, np.full(3, 230.0))

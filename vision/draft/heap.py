@@ -20,6 +20,7 @@ class Heap(Part):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
         self._layout = layout
+        self._held: Counter[str] | None = None  # at the last read
         self._tops: Array = np.zeros((0, 2))
         self.saw({"heap": Zone.heap(layout.classes, np.zeros((0, len(layout.classes))))}, 0.0, clear=False)
 
@@ -44,7 +45,7 @@ class Heap(Part):
         p = np.vstack([p, np.full((room, len(classes)), 1 / len(classes))])
         same = np.array_equal(p, before.p[0])
         zone = Zone(classes, p[None], np.arange(len(p))[None] < len(p) - room)
-        held = self.colours
         self.saw(self.reading.zones if same else {"heap": zone}, time)
-        if self.colours and self.colours != held:
+        held, self._held = self._held, self.colours
+        if self._held and held not in (None, self._held):
             self.due = time + SECOND_LOOK_SECONDS

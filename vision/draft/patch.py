@@ -11,8 +11,7 @@ from vision.layout import Layout, OwnNetwork
 from vision.nets import loose
 from vision.nets.network import WHITE, balanced
 
-CHANGED = 26  # levels, after balancing, that a patch 4 mm across must move by before it is read again
-FAINT = 14  # levels by which any other such patch must have moved, to be read with it: a clear piece moves it little
+CHANGED = 14  # levels, after balancing, that a spot 4 mm across must move by: a translucent piece moves it little
 PALE_PRINT = 205  # the least level of a lit factory's palest parts
 DEEPEST_SHADE = 3.0  # the most gain that is given to bring them there
 BURNT_OUT, HEADROOM = 250, 3.0  # the most level of any patch's palest parts, and by how many times they may exceed it
@@ -63,13 +62,12 @@ class Patch:
         elif pale_print and palest < PALE_PRINT:
             view = cv2.convertScaleAbs(view, alpha=min(PALE_PRINT / max(palest, 1), DEEPEST_SHADE))
         look = cv2.resize(view, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-        changed = None
         if self._look is None:
-            self._look = look
-        elif cv2.norm(look, self._look, cv2.NORM_INF) < CHANGED:
-            return False
+            self._look, changed = look, None
         else:
-            changed = cv2.bitwise_not(cv2.inRange(cv2.absdiff(look, self._look), (0,) * 3, (FAINT,) * 3))
+            changed = cv2.bitwise_not(cv2.inRange(cv2.absdiff(look, self._look), (0,) * 3, (CHANGED,) * 3))
+            if not changed.any():
+                return False
             cv2.copyTo(look, changed, self._look)
         self.view = view
         pieces, self._hands = self._search(view, changed)
