@@ -63,3 +63,14 @@ def test_a_turned_strip_under_a_hand_is_no_evidence_that_it_was_not_turned():
         reading.boards[0].zones[zone].visible[0] = False
     seen = Observer(model).observe(reading).boards[0]
     assert table.state.boards[0].windows[0] and model.misfit(table.state, 0, seen, None) < 0.1
+
+
+def test_a_kept_piece_may_rest_on_the_next_window_while_its_strip_is_turned():
+    table = SintraTable()
+    table.play(0, 0, table.colour, 0).play(1, 2, table.state.factories[2][0])
+    done = SINTRA.play(table.state, SINTRA.complete(table.state, Move(0, 1, table.colour, 0)))
+    board = done.boards[0]
+    aside = board._replace(windows=((), board.windows[0], *board.windows[2:]))
+    table.state = done._replace(boards=replaced(done.boards, 0, aside))
+    assert not table.wait(1.8).tracker.flag_log
+    assert table.wait(1).flag.violation.code == "wrong-wall-cell"

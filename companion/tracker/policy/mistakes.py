@@ -22,7 +22,8 @@ from companion.tracker.search.hypothesis import Hypothesis
 from companion.tracker.search.irregular import IrregularMove
 
 LEFT_IN_CENTRE = {Code.TILES_LEFT_BEHIND, Code.MARKER_NOT_TAKEN}
-SOON_MENDED = {*LEFT_IN_CENTRE, Code.LINE_FULL, Code.SPLIT_TAKE}  # a slow player's legal move passes through these
+# A slow player's legal move passes through these. A kept piece may be put down anywhere while its strip is turned.
+SOON_MENDED = {*LEFT_IN_CENTRE, Code.LINE_FULL, Code.SPLIT_TAKE, Code.WRONG_WALL_CELL}
 
 # Turns
 
