@@ -17,6 +17,7 @@ GROUND, SKIN, OTHER = range(len(PIECES), len(PIECES) + 3)  # the columns that fo
 SKINS = ((157, 181, 225), (103, 132, 186), (49, 67, 110))
 TAILS = 8  # degrees of freedom of each colour's Student's t: real colours stray further than a Gaussian's
 STRAY = np.log(0.01 / 255**3)  # the density of a colour that is none of these
+GROUND_LEVEL = 139.0  # of the kit's grey, where the paper is WHITE
 _GREY = np.ones(3) / np.sqrt(3)
 
 
@@ -81,7 +82,7 @@ class Colours:
         looks = [
             (from_shade(taught[name]), 0.1, 0.6) if name in taught else (_printed(name), 0.1, 1.0) for name in PIECES
         ]
-        looks.append((np.full(3, 139.0), 0.18, 1.0))
+        looks.append((np.full(3, GROUND_LEVEL), 0.18, 1.0))
         looks += [(np.array(skin, float), 0.16, 0.9) for skin in SKINS]
         self._shades = np.array([shade for shade, _, _ in looks], np.float32)
         roots = np.linalg.cholesky(np.array([_spread(*look) for look in looks]))

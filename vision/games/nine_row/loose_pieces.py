@@ -10,6 +10,7 @@ from vision.nets.network import WHITE, softmax
 
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground
 APART = 13.5  # the least between the middles of two tops
+GLARE_DOUBT = 1.0  # log odds against glare, which lifts a piece and the ground round it alike
 STANDS_OUT = 12.0  # what a clear colour on the kit's ground multiplies the odds of a piece by
 
 
@@ -20,13 +21,13 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     spots = pieces.spots[:, None] + np.vstack([c.TOP * c.TOP_RADIUS, AROUND]) * pieces.scale
     tops, around = np.split(c.sample(pieces.view, spots), [len(c.TOP)], axis=1)
     seen = c.middle_colour(tops)
-    scores = colours.likelihoods(seen)
-    scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
-
     levels = around.mean(axis=2)
     grey = (c.chroma(around) < 22) & (levels > 93) & (levels < 201)
     ground = np.sort(np.where(grey, levels, 255), axis=1)[np.arange(len(seen)), grey.sum(axis=1) // 2 % len(AROUND)]
     on_ground = (grey & (np.abs(levels - ground[:, None]) < 14)).sum(axis=1) >= len(AROUND) // 5
+    glare = on_ground * np.maximum(ground - c.GROUND_LEVEL, 0)  # or else brighter light: the likelier counts
+    scores = np.maximum(colours.likelihoods(seen), colours.likelihoods(seen - glare[:, None]) - GLARE_DOUBT)
+    scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
     goes_on = (np.abs(around - seen[:, None]).max(axis=2) < 16).mean(axis=1) > 0.4
