@@ -14,7 +14,8 @@ Deal = tuple[Tiles, ...]
 def contents(row: RowEvidence, size: int) -> Tiles:
     """What a factory holds: `size` tiles if the camera hardly minds, or else what it saw."""
     if len(row.seen) != size and len(full := row.likeliest(size)) == size:
-        return full if row.cost(full) < (PLAIN.nearly_full if len(row.seen) < size else PLAIN.spare_tile) else row.seen
+        spare = PLAIN.spare_glass if row.faint else PLAIN.spare_tile
+        return full if row.cost(full) < (PLAIN.nearly_full if len(row.seen) < size else spare) else row.seen
     return row.seen
 
 

@@ -42,7 +42,7 @@ def _too_many(row: RowEvidence, size: int, flagged: bool) -> int:
     if len(contents(row, size)) > size:
         return len(row.seen)
     more = row.likeliest(size + 1)
-    return len(more) if flagged and len(more) > size and row.cost(more) < PLAIN.noticed_mismatch else 0
+    return len(more) if flagged and len(more) > size and row.cost(more) < PLAIN.spare_tile else 0
 
 
 def _flag(factory: int, count: int, size: int) -> Flag:
