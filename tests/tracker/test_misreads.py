@@ -76,3 +76,23 @@ def test_a_line_whose_tiles_all_seem_to_change_colour_accuses_nobody():
     table = played(ROUND[:2])
     table.misread[0, 2] = lambda row: ["white"] * len(row)
     assert not table.wait(6).tracker.flag_log
+
+
+def test_a_take_that_looks_half_done_is_whole_if_a_tile_was_nearly_read_as_another_colour():
+    def unsure(zones):
+        if zones["heap"].p.size:
+            believe(zones["heap"], 0, -1, red=0.55, black=0.45)
+
+    table = Unsure(deal=None)
+    table.doubts = {"factory 0": unsure}
+    table.deal("RRRK BBYY KKWR YYYY WBKK")
+    table.doubts = {"centre": unsure}
+    assert table.play(*ROUND[0]).wait(1).moves == ROUND[:1]
+    assert table.history.rounds[0].factories[0] == ("black", "red", "red", "red") and table.undisturbed
+
+
+def test_a_dealers_sleeve_over_two_tiles_does_not_begin_the_play():
+    table = Table(deal="RRRB BBYY KKWR YYYY WB")
+    table.misread["factory 1"] = lambda heap: heap[:2]
+    table.wait(5).misread.clear()
+    assert table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0]).moves == ROUND[:1] and table.undisturbed

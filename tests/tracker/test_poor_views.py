@@ -11,7 +11,7 @@ from companion.tracker.model.evidence import rows_of
 from companion.tracker.params import LIMIT, Trust
 from companion.tracker.search.budget import Reserve
 from tests.tracker.positions import SintraTable
-from tests.tracker.table import ROUND, ROUND_SCORES, Table
+from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
 from vision.reading import EMPTY, MARKER, Zone
 
 SINTRA = (*GAMES["sintra"].colours, MARKER, EMPTY)
@@ -56,6 +56,25 @@ def test_searching_in_vain_is_rationed_by_the_films_clock():
     reserve = Reserve()
     reserve.spend(LIMIT.reserve + 2 * LIMIT.refill)
     assert [reserve.exhausted(now) for now in (0, 1.9, 2.1)] == [True, True, False]
+
+
+def test_a_lost_table_is_searched_before_anyone_is_accused_or_it_is_taken_as_it_is():
+    table = played(ROUND[:1])
+    table.centre += ["white"] * 4
+    table.rows[1][4] += ["white"] * 4
+    table.wait(0.4).rows[1][4].clear()
+    del table.centre[-4:]
+    table.tracker._policy._game._reserve.spend(2 * LIMIT.reserve)
+    for player, source, colour, line in ROUND[1:4]:
+        table.take(colour, source).put(player, line).wait(0.2)
+    assert table.wait(15).moves == ROUND[:4] and table.undisturbed
+
+
+def test_a_flag_stays_up_while_a_part_of_the_table_is_not_searched():
+    table = played(ROUND[:2]).play(1, 3, "yellow", 3).wait(2)
+    flag = table.flag
+    table.tracker._policy._game._reserve.spend(2 * LIMIT.reserve)
+    assert flag and table.cover("factory 4").flag == flag
 
 
 def followed(simulation, spoil):

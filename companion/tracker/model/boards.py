@@ -67,6 +67,10 @@ class BoardModel(ABC):
         """If the round has since ended: the `shortfall`, and the tiles that the board must still have taken."""
         return self.shortfall(state, player, seen), ()
 
+    def holds_the_same(self, before: State, after: State, player: int) -> bool:
+        """Whether a take has left no piece on the player's board to tell its colour."""
+        return False
+
     # Irregular moves
 
     @abstractmethod

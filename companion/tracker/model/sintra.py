@@ -138,6 +138,10 @@ class PalaceModel(BoardModel):
                 gains[strip] = new
         return gains
 
+    def holds_the_same(self, before: State, after: State, player: int) -> bool:
+        was, now = before.boards[player], after.boards[player]
+        return bool(was.pieces == now.pieces and was.windows == now.windows)
+
     def put(self, state: State, player: int, to: int, tiles: Tiles, seen: BoardEvidence) -> State:
         board: Palace = state.boards[player]
         if to == FLOOR:

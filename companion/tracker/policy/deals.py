@@ -56,7 +56,8 @@ class DealPolicy:
         if search.observation.offer_in_view and (deal := self._with_unseen(search, voted, shown, due)):
             return deal
         nearly = sum(min(len(tiles), size) for tiles in voted) >= due - size + scarce
-        begun = taken > 1 or (taken and search.fit.any_gains(search.agreed()))
+        centre = search.observation.centre  # tiles that have not turned up anywhere may be under the dealer's sleeve
+        begun = taken and ((taken > 1 and centre and centre.seen) or search.fit.any_gains(search.agreed()))
         return voted if nearly and begun and self._situation.timers.stood("play begun", DELAY.play_begun) else None
 
     def _is_complete(self, deal: Deal, due: int) -> bool:

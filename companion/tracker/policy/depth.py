@@ -1,6 +1,6 @@
 """How far to search. The plain continuations of the game come first; the rest only while something is unexplained."""
 
-from companion.rules import Phase
+from companion.rules import Phase, State
 from companion.tracker.model.factories import FactoryLooks, dealt_short
 from companion.tracker.model.mismatches import Area, Mismatches, on_walls, tiles_astray
 from companion.tracker.model.misreads import Misreads, Pardon
@@ -23,6 +23,7 @@ def _still_dealt(search: HypothesisSearch) -> bool:
 class DepthPolicy:
     def __init__(self, situation: Situation, misreads: Misreads) -> None:
         self._situation, self._misreads = situation, misreads
+        self._doubted: State | None = None  # what the best hypothesis led to, when the past was last doubted
 
     def far_fetched(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
         """Whether it is so long, or so unlikely, that a quick search may have missed a better one."""
@@ -91,6 +92,7 @@ class DepthPolicy:
             return
         if not search.first_time("past"):
             return
+        self._doubted = best.state
         search.budget.allow(LIMIT.wider_budget)
         if best.drafting or on_walls(unexplained):
             for back in sorted({2, history.players + 1, min(len(search.recorded), LIMIT.furthest_back)}):
@@ -106,8 +108,13 @@ class DepthPolicy:
             self._misreads.forgive_only(Pardon.SEARCH, search.mismatches(best))
 
     def _matters(self, search: HypothesisSearch, unexplained: Mismatches) -> bool:
-        """A miscount of the centre does not, unless a tile there has changed colour or the deal seemed short."""
-        rounds = search.history.rounds
+        """A miscount of the centre does not, unless a tile there has changed colour or the deal seemed short.
+
+        A move that stays half done or wrong does, once: it may be a whole one from a deal that was misread.
+        """
+        best, rounds = search.best, search.history.rounds
+        if best.irregular and not best.irregular.in_hand and best.state != self._doubted:
+            return True
         short = bool(rounds) and dealt_short(rounds[-1], search.fit.game.factory_size)
         suggestive = any(mismatch.extra and (mismatch.missing or short) for mismatch in unexplained)
-        return self._accuses_anew(search.best) or tiles_astray(unexplained) > 0 or suggestive
+        return self._accuses_anew(best) or tiles_astray(unexplained) > 0 or suggestive

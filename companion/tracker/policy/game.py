@@ -84,9 +84,12 @@ class GamePolicy:
 
     def search(self, observation: Observation) -> HypothesisSearch:
         """The plain continuations of the game, searched once for each history and observation."""
-        if (search := self._search_made(observation)) is None:
+        search, worth_it = self._search_made(observation), self._worth_searching(observation)
+        if search is None or (worth_it and search.only_glanced and observation.whole):
             search = self._new_search(observation)
-            self._searched = observation, search.explore() if self._worth_searching(observation) else search.glance()
+            self._searched = observation, search.explore() if worth_it else search.glance()
+        if search.only_glanced and observation.whole:
+            self._situation.timers.wake_at(self._reserve.refilled_at)
         self._situation.search = search
         return search
 
@@ -99,7 +102,7 @@ class GamePolicy:
         history, observation = self._situation.history, self.misreads.discounted(observation)
         observation = self._memory.sharpened(history, observation)
         self._follow_tidying(observation)
-        hints = self._memory.hints(history, observation)
+        hints = self._memory.hints(history, self.model, observation)
         return HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())
 
     def _follow_tidying(self, observation: Observation) -> None:
@@ -173,7 +176,7 @@ class GamePolicy:
         if situation.history is not history or history.over:
             return
         at_rest = search.claim(best) == search.recorded and best.drafting and not best.violation
-        may_raise = at_rest and observation.offer_in_view and not self.blind
+        may_raise = at_rest and observation.offer_in_view and not self.blind and not search.only_glanced
         yield from strays.judge_strays(situation, search, self.misreads, may_raise)
         self._memory.note(search)
         if search.idle:

@@ -2,6 +2,7 @@
 
 from companion.history import History, Moved
 from companion.rules import CENTRE, MARKER, Move
+from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.observation import Observation
 from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
@@ -22,6 +23,16 @@ def _last_leftovers(history: History) -> list[tuple[int, str]]:
     return [(move.player, tile) for tile in last.before.factories[move.source] if tile != move.colour]
 
 
+def _unshown(history: History, model: BoardModel) -> frozenset[Move]:
+    return frozenset(
+        move
+        for entry in history.entries[-history.players :]
+        if isinstance(entry.step, Moved)
+        and (move := entry.step.move).takes
+        and model.holds_the_same(entry.before, entry.after, move.player)
+    )
+
+
 class HintMemory:
     def __init__(self) -> None:
         self._noted_at: object = None  # the length of the history, and its factories, when the next four were noted
@@ -37,7 +48,7 @@ class HintMemory:
             return observation
         return Observation(observation.boards, observation.factories, observation.centre.having_shown(set(counted)))
 
-    def hints(self, history: History, observation: Observation) -> Hints:
+    def hints(self, history: History, model: BoardModel, observation: Observation) -> Hints:
         if (at := (len(history.entries), history.state.factories)) != self._noted_at:
             self._noted_at, self._was_idle, self._first_source, self._awaited = at, False, None, ()
         if (first := self._first_source) is not None and first != CENTRE:
@@ -53,6 +64,7 @@ class HintMemory:
             unpushed=frozenset(
                 pair for pair in _last_leftovers(history) if pair[1] not in self._counted.get(steps, ())
             ),
+            unshown=_unshown(history, model),
         )
 
     def forget_take(self) -> None:

@@ -77,7 +77,7 @@ def _blames_another(search: HypothesisSearch) -> bool:
 def _mended(situation: Situation, search: HypothesisSearch, topic: Topic) -> bool:
     best, flagged = search.best, situation.ledger.raised[topic].as_it_lies
     assert isinstance(flagged, StandingTurn)
-    if not _in_view(search.observation, flagged.move, topic.detail):
+    if search.only_glanced or not _in_view(search.observation, flagged.move, topic.detail):
         return False
     if any(topic_of(other) == topic and other.cost < best.cost + MARGIN.mistake for other in search.hypotheses):
         return False

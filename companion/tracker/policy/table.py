@@ -218,7 +218,7 @@ class TablePolicy:
 
     def _recover(self, game: GamePolicy, observation: Observation, reading: Reading) -> Decisions:
         if game.lost:
-            if not self._stays_lost(game, observation):
+            if not self._stays_lost(game, observation) or game.search(observation).only_glanced:
                 return
             situation, history, fit = self._situation, self._situation.history, game.search(observation).fit
             kind, dealt = (

@@ -26,9 +26,12 @@ class Timers:
         if what in self._since:
             self._paused[what] = self._since[what]
 
+    def wake_at(self, time: float) -> None:
+        self.wake = min(self.wake, time)
+
     def stood(self, what: Hashable, seconds: float, by_the_clock: bool = False) -> bool:
         due = self._asked.setdefault(what, self._since.get(what, self._now)) + seconds - 1e-6
         if self._now >= due or (self._settled and not by_the_clock):
             return True
-        self.wake = min(self.wake, due)
+        self.wake_at(due)
         return False

@@ -37,6 +37,11 @@ class Reserve:
     def spend(self, moves: int) -> None:
         self._left = max(self._left - moves, -LIMIT.reserve)
 
+    @property
+    def refilled_at(self) -> float:
+        """When it will no longer be exhausted."""
+        return self._time + (1 - self._left) / LIMIT.refill
+
     def exhausted(self, now: float) -> bool:
         self._left, self._time = min(self._left + LIMIT.refill * max(0.0, now - self._time), LIMIT.reserve), now
         return self._left <= 0

@@ -88,23 +88,26 @@ class DealVariant(NamedTuple):
 
 
 def _variants(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> Iterator[DealVariant]:
-    """Those that might explain these mismatches, for the factories that have been taken from."""
+    """For the factories that have been taken from: those that might explain these mismatches, or were nearly read."""
     state, round_, size = search.history.state, search.history.rounds[-1], search.fit.game.factory_size
     extra = sorted({tile for mismatch in mismatches for tile in mismatch.extra} | set(search.fit.model.faint))
     missing = {tile for mismatch in mismatches for tile in mismatch.missing}
-    last_source = search.recorded[-1].source if search.recorded else None
-    short = dealt_short(round_, size)
+    unproven = {move.source for move in (*search.recorded[-1:], *search.hints.unshown)}
+    short, colours = dealt_short(round_, size), search.fit.game.colours
     for index, (tiles, row) in enumerate(zip(round_.factories, search.observation.factories, strict=True)):
         if state.factories[index] and (row is None or len(row.seen) >= len(tiles)):
             continue
-        recent = bool(state.factories[index]) or index == last_source
+        recent = bool(state.factories[index]) or index in unproven
         gone = [(tile,) for tile in dict.fromkeys(tiles) if tile in missing or recent]
         variants = [(*without(tiles, old), new) for old in gone for new in extra if (new,) != old]
         variants += [(*tiles, new) for new in extra if len(tiles) < size]
         variants += [without(tiles, old) for old in gone if len(tiles) > size]
         own_looks = looks.of(index) if looks.round == round_.number else ()
-        for variant in variants:
+        recoloured = [(*without(tiles, (old,)), new) for old in dict.fromkeys(tiles) for new in colours if new != old]
+        for variant in dict.fromkeys(variants + recoloured):
             against = min([PRIOR.sure_misread_deal, *(look.cost(variant) - look.cost(tiles) for look in own_looks)])
+            if variant not in variants and against >= PLAIN.noticed_mismatch:
+                continue
             made_whole = short and len(tiles) < len(variant) == size  # a factory is less often dealt short than misread
             prior = PRIOR.misread_deal + (0.0 if made_whole else max(against, 0.0))
             yield DealVariant(prior, index, variant)

@@ -11,6 +11,7 @@ class Hints(NamedTuple):
     awaited: tuple[Move, ...] = ()  # the likeliest new moves at the last whole view, too unsure then to be entered
     counted: frozenset[str] = frozenset()  # colours, and the marker, that it showed rightly before the last take
     unpushed: frozenset[tuple[int, str]] = frozenset()  # the last mover, with each leftover not yet seen in the centre
+    unshown: frozenset[Move] = frozenset()  # the players' last takes, where no board tells their colour
 
     def awaits(self, moves: tuple[Move, ...]) -> bool:
         """Whether these are the first of the awaited takes, wherever their tiles went."""

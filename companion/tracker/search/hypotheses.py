@@ -38,7 +38,7 @@ class HypothesisSearch:
         self.history, self.fit, self.observation, self.budget = history, fit, fit.observation, budget
         self.base, self.recorded = open_moves(history)
         self.hypotheses: list[Hypothesis] = []
-        self._tidying, self._hints = tidying, hints
+        self._tidying, self.hints = tidying, hints
         self._turn: int | None = None
         self._most = math.inf  # a hypothesis that costs much more is of no use
         self._explored: set[Scope] = set()
@@ -48,7 +48,7 @@ class HypothesisSearch:
 
     def supposing(self, history: History, turn: int | None = None, ceiling: float = math.inf) -> "HypothesisSearch":
         """For the same observation and budget, and another history; with `turn`, as if it were that player's."""
-        hints = self._hints
+        hints = self.hints
         if history.state.factories != self.history.state.factories:  # the colour was worked out from the old deal
             hints = hints._replace(first_colour=None)
         other = HypothesisSearch(history, self.fit, self._tidying, hints, self.budget)
@@ -89,7 +89,7 @@ class HypothesisSearch:
 
     def out_of_order(self, move: Move) -> bool:
         """Whether earlier observations speak against this as the next move."""
-        return MovePriors(self.history.players, hints=self._hints).against_take((), move.source, move.colour) > 0
+        return MovePriors(self.history.players, hints=self.hints).against_take((), move.source, move.colour) > 0
 
     def mismatches(self, hypothesis: Hypothesis) -> Mismatches:
         """What a hypothesis leaves unexplained."""
@@ -138,7 +138,7 @@ class HypothesisSearch:
             return self
         self._explored.add(scope)
         kept = self.recorded[: len(self.recorded) - back]
-        search = self._run_search(self.recorded[len(kept) :], self._hints, beam)
+        search = self._run_search(self.recorded[len(kept) :], self.hints, beam)
         root = search.start(self.agreed(back))
         if closing:
             self._add_runs(closing_runs(search, root, self._ceiling), kept)
@@ -180,7 +180,7 @@ class HypothesisSearch:
     def _add_irregular(self, search: RunSearch, runs: list[MoveRun], kept: tuple[Move, ...]) -> None:
         runs = [run for run in runs if run.expected.state.phase is Phase.DRAFT and run.mendable > PRIOR.in_hand]
         runs.sort(key=self._cost_with_one_more)
-        runs.sort(key=lambda run: len(run.moves) if self._hints.awaits(run.moves) else math.inf)
+        runs.sort(key=lambda run: len(run.moves) if self.hints.awaits(run.moves) else math.inf)
         mistakes = []
         for rank, run in enumerate(runs[: LIMIT.runs_with_takes]):
             most = self._ceiling + LIMIT.irregular_reach - run.prior - run.sunk
@@ -208,7 +208,7 @@ class HypothesisSearch:
             cost += fit.board(irregular.expected, player) if irregular.misfit is None else irregular.misfit
             if resumes(self.recorded, moves, irregular):  # half a change, and no taking back
                 cost -= PRIOR.take_back - PRIOR.change / 2
-            elif not (irregular.in_hand and source == CENTRE and self._hints.first_source is None):
+            elif not (irregular.in_hand and source == CENTRE and self.hints.first_source is None):
                 cost += priors.against_take(run.moves, source, colour)
             found.append(Hypothesis(cost, moves, irregular.expected, irregular))
         return found

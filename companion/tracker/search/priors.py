@@ -34,13 +34,17 @@ class MovePriors:
         hints, recorded = self.hints, self.recorded
         if len(earlier) < len(recorded) or any(move.takes for move in earlier[len(recorded) :]):
             return 0.0
-        rewritten = any(move.take != old.take for move, old in zip(earlier, recorded, strict=False))
+        rewritten = not all(map(self._amends, earlier, recorded))
         not_first = hints.first_source not in (None, source) or hints.first_colour not in (None, colour)
         not_first |= rewritten and hints.first_colour is not None  # it was seen before any old move was changed
         return PRIOR.out_of_order * (not_first and bool(colour)) + PRIOR.older * rewritten
 
+    def _amends(self, move: Move, old: Move) -> bool:
+        """Whether it is the same take. The colour of one that no board shows rests on the count of the centre alone."""
+        return move.take == old.take or (old in self.hints.unshown and move.source == old.source)
+
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
         older = index < len(self.recorded) - 1
-        if instead is not None and instead.take == self.recorded[index].take:
+        if instead is not None and self._amends(instead, self.recorded[index]):
             return PRIOR.change + PRIOR.older * older
         return PRIOR.take_back + (PRIOR.older + PRIOR.unwound) * older
