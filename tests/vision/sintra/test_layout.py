@@ -94,6 +94,18 @@ def test_factories_on_their_colour_blind_side_are_found_and_read():
         assert sorted(seen) == sorted(piece.colour for piece in factory.pieces)
 
 
+def test_large_factories_on_a_black_table_are_found_at_their_own_size():
+    simulation = Simulation(Story("sintra", 3, 54028, True, (), 2, {"side": "B"}))
+    factories = Table.find(next(iter(simulation.frames(stills=True))).picture()).draft.factories
+    assert [factory.radius for factory in factories] == pytest.approx([39] * 7, abs=1)
+
+
+@pytest.mark.parametrize("seed", [60001, 60017, 60045, 60117])
+def test_boards_are_found_in_a_steep_view(seed):
+    simulation = Simulation(Story("sintra", 2 + seed % 3, seed, rounds=1, hard=True))
+    assert len(SintraLayout().find_boards(next(iter(simulation.frames(stills=True))).picture())) == 2 + seed % 3
+
+
 def test_the_round_indicator_is_read_after_a_deal_though_the_dealers_arm_was_still_moving():
     table, scene = set_up(7)
     watched = Table.find(table.draw(scene))

@@ -16,6 +16,7 @@ INNER = 0.92  # of the radius, where the ring begins. Its outer edge may not sho
 ACROSS = round(1.5 / STEP)  # samples to either side of that edge
 BLACK = 12.0  # added to a level before its logarithm, so that noise in the dark is not colour
 LEAST_DARKER = 0.2  # the ring against the pale beside it
+MOST_DARKER = 1.0  # any darker counts as this, or the step from the ring down to a dark table would be the plainer
 MOST_DARKER_INSIDE = 0.3  # the paler part of the disc against the same; a drink is dark
 LEAST_COLOUR = 0.03  # the spread of red against blue over the disc; a plate is plain
 LEAST_SCORE = 0.62  # palaces and the score board reached 0.55
@@ -23,6 +24,7 @@ LEAST_SCORE = 0.62  # palaces and the score board reached 0.55
 
 def _ring(colours: Array) -> Array:
     levels = np.log(colours[..., 0] + colours[..., 1] + BLACK)
+    levels = np.maximum(levels, np.maximum.accumulate(levels, axis=-1) - MOST_DARKER)
     darker = np.zeros_like(levels)
     darker[..., ACROSS:-ACROSS] = levels[..., : -2 * ACROSS] - levels[..., 2 * ACROSS :]
     likeness: Array = darker * (darker > LEAST_DARKER)

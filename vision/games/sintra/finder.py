@@ -19,6 +19,9 @@ HUES, MOST_SPOTS = 16, 70  # of each
 MOST_TRIES, MOST_BOARDS = 10, 4
 SAME_HUE = 0.92  # the cosine between two spots' colours
 ON_LATTICE = 0.22  # steps
+# How far a steep view may stretch (as a logarithm) or turn (in radians) the way to the next strip, and to the next but
+# one. Half the way to the next strip must not pass for that.
+MOST_ASKEW = (0.8, 0.5)
 LEAST_SPOTS, LEAST_LEADING = 8, 0.12
 AS_PLAIN = 0.7  # one camera shows every board's best strips about as well; a check cloth matches less
 SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
@@ -26,6 +29,7 @@ SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
 _AROUND = np.round(0.5 * STEP_PIXELS * np.array([wave(np.arange(8) * np.pi / 4) for wave in (np.sin, np.cos)])).astype(
     int
 )
+_NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 _GLASS_AND_LEAD = np.array(
     [(i * x / m.COLUMN, j * y) for i in (-1, 1) for j in (-1, 1) for x, y in ((0.33, 0.5), (0.36, 0.17))]
 )
@@ -56,7 +60,10 @@ def _spots(picture: Picture) -> tuple[Array, Array]:
 
 
 def _seeds(spots: Array, hues: Array) -> Iterator[tuple[int, Array]]:
-    """Three like spots in a line are on one strip, and a spot beside the middle one is on the next."""
+    """Three like spots in a line are on one strip. Each spot beside the middle one may be level with it on the next.
+
+    Yields the middle spot, with the lattice that each of those would make.
+    """
     places = spots @ (1, 1j)
     apart = places - places[:, None]
     near = (np.abs(np.abs(apart) / STEP_PIXELS - 1) < 0.35) & (hues @ hues.T > SAME_HUE)
@@ -69,13 +76,12 @@ def _seeds(spots: Array, hues: Array) -> Iterator[tuple[int, Array]]:
             continue
         others = apart[index] / down
         others = np.where(others.imag > 0, -others, others)
-        for strips in (1, 2):  # the next strips may have gone, or be clear
-            misses = np.abs(others / strips + m.COLUMN * 1j)
-            if misses.min() < 0.45 / strips:
-                across = others[misses.argmin()] * down / strips
-                x, y = spots[index]
-                yield index, np.array([[across.real, down.real, x], [across.imag, down.imag, y], [0, 0, 1]])
-                break
+        sideways = np.array([others, others / 2])  # the next strip may have gone, or be clear
+        sideways = sideways[(np.abs(np.log(sideways * 1j / m.COLUMN + 1e-9)).T < MOST_ASKEW).T]
+        if len(sideways):
+            x, y = spots[index]
+            seeds = [[[way.real, down.real, x], [way.imag, down.imag, y], [0, 0, 1]] for way in sideways * down]
+            yield index, np.array(seeds)
 
 
 def _grown(spots: Array, homography: Array) -> tuple[Array, Array]:
@@ -96,12 +102,13 @@ def _grown(spots: Array, homography: Array) -> tuple[Array, Array]:
     return homography, on
 
 
-def _leading(levels: Array, homography: Array, spots: Array) -> float:
-    """How much paler the glass between these spots is than the lead round them, if they are spaces on this lattice."""
-    nodes = project(np.linalg.inv(homography), spots).round()
-    pixels = project(homography, nodes[:, None] + _GLASS_AND_LEAD).reshape(len(nodes), -1, 2).astype(np.float32)
-    seen = cv2.remap(levels, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(-1, 4, 2)
-    return float(np.median(seen[..., 0] - seen[..., 1]))
+def _leading(levels: Array, lattices: Array, nodes: Array) -> Array:
+    """For each lattice, how much paler the glass between these nodes is than the lead round them."""
+    places = (nodes[:, None] + _GLASS_AND_LEAD).reshape(-1, 2)
+    pixels = np.array([project(lattice, places) for lattice in lattices], np.float32)
+    seen = cv2.remap(levels, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    paler: Array = np.median(seen[:, ::2] - seen[:, 1::2], axis=1)
+    return paler
 
 
 def _lattices(picture: Picture) -> Iterator[Lattice]:
@@ -113,13 +120,15 @@ def _lattices(picture: Picture) -> Iterator[Lattice]:
         back = back @ rigid((1 / share - 1) / 2, (1 / share - 1) / 2, scale=1 / share)
         spots, hues = _spots(picture)
         levels, used = np.log(picture[..., 1] + np.float32(12)), np.zeros(len(spots), bool)
-        for index, seed in _seeds(spots, hues):
-            if not used[index] and _leading(levels, seed, spots[[index]]) > LEAST_LEADING:
-                homography, on = _grown(spots, seed)
-                if on.sum() >= LEAST_SPOTS and (leading := _leading(levels, homography, spots[on])) > LEAST_LEADING:
-                    used |= on & (on.sum() >= 2 * LEAST_SPOTS)
-                    if np.linalg.norm(hues[on].mean(axis=0)) < SAME_HUE:  # a cloth's repeat has one colour
-                        yield Lattice(back @ homography, project(back, spots[on]), leading * on.sum())
+        for index, seeds in _seeds(spots, hues):
+            if used[index] or (leadings := _leading(levels, seeds, _NEIGHBOURS)).max() <= LEAST_LEADING:
+                continue
+            homography, on = _grown(spots, seeds[leadings.argmax()])
+            nodes = project(np.linalg.inv(homography), spots[on]).round()
+            if len(nodes) >= LEAST_SPOTS and (leading := _leading(levels, homography[None], nodes)[0]) > LEAST_LEADING:
+                used |= on & (len(nodes) >= 2 * LEAST_SPOTS)
+                if np.linalg.norm(hues[on].mean(axis=0)) < SAME_HUE:  # a cloth's repeat has one colour
+                    yield Lattice(back @ homography, project(back, spots[on]), float(leading) * len(nodes))
 
 
 def _shows_print(patches: cells.Patches, fit: sketch.Fit) -> bool:
