@@ -211,3 +211,17 @@ def test_other_games_and_busy_cloths_hold_no_board(shared):
     checks = np.kron(np.random.default_rng(0).random((80, 140)) < 0.5, np.ones((8, 8))).astype(np.uint8) * 255
     pictures = [cv2.imread(str(shared / "photos" / "table-high.jpg")), np.dstack([checks] * 3)]
     assert [NineRowLayout().find_boards(picture) for picture in pictures] == [[], []]
+
+
+@pytest.mark.parametrize("out", [-2.5, 3])
+def test_a_sheet_that_was_fitted_out_at_a_corner_without_flowers_is_put_right(out):
+    cells = {("lines", row, column): "green" for row in range(4, 9) for column in range(row - 3)}
+    picture = photograph(cells)
+    board, plane = find(picture)
+    board.read(picture, plane)
+    told, (lines, window) = board._last
+    corners = m.LINES.outline.astype(np.float32)
+    bottom_left = (corners @ (-1, 1)).argmax()
+    bent = corners + np.float32([0, out]) * (np.arange(4) == bottom_left)[:, None]
+    board._last = told, (lines @ cv2.getPerspectiveTransform(corners, bent), window)
+    assert board.read(picture, plane)["lines"].visible.all()

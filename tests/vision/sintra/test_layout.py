@@ -100,6 +100,11 @@ def test_large_factories_on_a_black_table_are_found_at_their_own_size():
     assert [factory.radius for factory in factories] == pytest.approx([39] * 7, abs=1)
 
 
+def test_a_small_factory_that_four_dark_pieces_fill_is_known_by_its_company():
+    simulation = Simulation(Story("sintra", 4, 55004, True, (), 2, {"side": "A"}))
+    assert len(Table.find(next(iter(simulation.frames(stills=False))).picture()).draft.factories) == 9
+
+
 @pytest.mark.parametrize("seed", [60001, 60017, 60045, 60117])
 def test_boards_are_found_in_a_steep_view(seed):
     simulation = Simulation(Story("sintra", 2 + seed % 3, seed, rounds=1, hard=True))

@@ -44,19 +44,23 @@ class BoardSurvey:
     glass: Plane | None  # where the broken glass lies, if it is in plain view
 
 
-def _look(picture: Picture, sheet: m.Sheet, homography: Array, faintest: float) -> _Sheet:
-    for last in (False, False, True):
-        flat = lattice.flatten(picture, sheet, homography)
-        seen, shows, beside = lattice.seek(lattice.bloom(flat), sheet, faintest)
-        misses = np.linalg.norm(seen - sheet.middles, axis=1)
-        if last or shows.sum() < lattice.ENOUGH or (misses[shows] < IN_PLACE).mean() > 0.75:
-            break
-        change, agree = lattice.correction(sheet.middles[shows], seen[shows], freedom=1.0)
-        if agree.mean() < 0.6 or np.abs(project(change, sheet.middles) - sheet.middles).max() < IN_PLACE / 2:
-            break
-        homography = homography @ change
+def _look(picture: Picture, sheet: m.Sheet, homography: Array, faintest: float, corrections: int = 2) -> _Sheet:
+    flat = lattice.flatten(picture, sheet, homography)
+    seen, shows, beside = lattice.seek(lattice.bloom(flat), sheet, faintest)
+    misses = np.linalg.norm(seen - sheet.middles, axis=1)
     tags = frozenset(number for number in sheet.tags if _tag_shows(flat, sheet, number))
-    return _Sheet(homography, flat, shows & (misses < 2.0), tags, beside)
+    as_it_is = _Sheet(homography, flat, shows & (misses < 2.0), tags, beside)
+    if not corrections or shows.sum() < lattice.ENOUGH:
+        return as_it_is
+    in_place = (misses[shows] < IN_PLACE).mean() > 0.75
+    if in_place and len(tags) == len(sheet.tags):
+        return as_it_is
+    change, agree = lattice.correction(sheet.middles[shows], seen[shows], freedom=1.0)
+    if agree.mean() < 0.6 or np.abs(project(change, sheet.middles) - sheet.middles).max() < IN_PLACE / 2:
+        return as_it_is
+    corrected = _look(picture, sheet, homography @ change, faintest, corrections - 1)
+    # A pose that was fitted round a hand can suit the flowers, and yet be out at a corner that has none.
+    return corrected if not in_place or corrected.tags > tags else as_it_is
 
 
 def _look_at_both(picture: Picture, homographies: Sequence[Array]) -> list[_Sheet]:

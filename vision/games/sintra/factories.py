@@ -18,6 +18,7 @@ BLACK = 12.0  # added to a level before its logarithm, so that noise in the dark
 LEAST_DARKER = 0.2  # the ring against the pale beside it
 MOST_DARKER = 1.0  # any darker counts as this, or the step from the ring down to a dark table would be the plainer
 MOST_DARKER_INSIDE = 0.3  # the paler part of the disc against the same; a drink is dark
+DARK_INSIDE = 0.6  # and so are four blue pieces. This share of its score leaves a disc to be judged by its company
 LEAST_COLOUR = 0.03  # the spread of red against blue over the disc; a plate is plain
 LEAST_SCORE = 0.62  # palaces and the score board reached 0.55
 
@@ -36,7 +37,7 @@ def _agreeing(colours: Array) -> float:
     light = levels.max(axis=2)  # in which pieces are about as pale as the print
     inside, edge = (DEPTHS < -6), (DEPTHS > -3) & (DEPTHS < -1)
     pale = np.median(light[:, edge]) - np.percentile(light[:, inside], 70) < MOST_DARKER_INSIDE
-    return float(pale and np.std(levels[:, inside, 2] - levels[:, inside, 0]) > LEAST_COLOUR)
+    return float(np.std(levels[:, inside, 2] - levels[:, inside, 0]) > LEAST_COLOUR) * (1.0 if pale else DARK_INSIDE)
 
 
 FACTORY = DiscPrint(RADIUS, INNER * RADIUS, _ring, LEAST_SCORE, 36, _agreeing, exact=False)
