@@ -138,6 +138,7 @@ class Delays:
     take_back: float = 0.4  # a move is undone; shorter, and a flicker would undo it
     rewrite: float = 1.5  # a move is changed that the next player has answered, or one is entered on half the evidence
     patience: float = 3.0  # a move that can end in only one way is entered, though it looks unfinished
+    answered: float = 3.0  # tiles are in a hand for longer than it takes to change the last turn
     ask: float = 4.0  # hypotheses stay level in full view, before a question
     ask_busy: float = 10.0  # the same, where people play on and the table is never at rest for so long
     ask_covered: float = 30.0  # the same with a part covered, since uncovering it will most likely tell

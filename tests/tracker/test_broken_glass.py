@@ -59,3 +59,21 @@ def test_such_a_take_changes_its_colour_as_easily_as_another_changes_its_strip()
     priors = MovePriors(2, (shown, unshown), hints)
     assert priors.of_move((shown,), unshown._replace(colour="blue")) == priors.of_move((shown,), unshown._replace(to=0))
     assert priors.of_move((), shown._replace(colour="pink")) > priors.of_move((), shown._replace(to=0))
+
+
+def test_a_glaziers_return_is_not_undone_to_excuse_pieces_that_the_next_player_broke():
+    table = SintraTable(backwards=True).play(0, 0, "yellow", 7).play(1, 2, "blue")
+    table.state = SINTRA.play(table.state, Move.return_glazier(0))
+    before = table.wait(3).state
+    taken = SINTRA.play(before, SINTRA.placements(before, 1, 3, "pink")[0])
+    table.state = taken._replace(boards=before.boards)
+    mine, theirs = table.wait(4).wait(1).state.boards
+    table.state = table.state._replace(boards=(mine._replace(glazier=7), theirs))  # the first player begins to move
+    assert table.wait(1).history.turns[-1].move == Move.return_glazier(0)
+
+
+def test_one_clear_piece_that_is_lost_from_sight_accuses_nobody():
+    table = SintraTable().play(0, 2, "clear").play(1, 3, "blue")
+    mine, theirs = table.state.boards
+    table.state = table.state._replace(boards=(mine._replace(pieces=(("",) * 5,) * 8), theirs))
+    assert not table.wait(10).tracker.flag_log

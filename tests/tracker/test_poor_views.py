@@ -153,3 +153,10 @@ def test_a_glazier_that_was_never_seen_to_leave_its_start_is_not_taken_to_have_r
     table.play(1, 2, colour, max(move.to for move in table.game.placements(state, 1, 2, colour))).wait(3)
     table.play(0, 3, colour).wait(10)
     assert [turn.move.takes for turn in table.history.turns] == [True] * 3 and not table.tracker.flag_log
+
+
+def test_an_unsure_piece_is_sooner_a_colour_that_may_lie_there_than_nothing():
+    zone = heap("clear")
+    zone.p[0, 0, [SINTRA.index("clear"), SINTRA.index("blue")]] = 0.5, 0.49
+    (centre,) = rows_of(zone, Trust(4.5, 3))
+    assert centre.between((), ("blue",)) < 0.1 and centre.between((), ("pink",)) == 4.5

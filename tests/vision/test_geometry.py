@@ -58,6 +58,13 @@ def test_spare_factories_and_circles_on_boards_are_not_in_the_ring():
     assert set(found) == set(discs[:5])
 
 
+def test_small_factories_may_lie_far_apart_in_a_ring_but_a_spare_one_does_not_make_up_for_a_hidden_one():
+    discs = [Disc(tuple(spot), 32) for spot in [*1.4 * RING, (400, 0)]]
+    assert set(ring.the_ring(discs, [], 5)) == set(discs[:5])
+    discs = [Disc(tuple(spot), 32) for spot in [*RING[:4], (350, 0)]]
+    assert set(ring.the_ring(discs, [], 5)) == set(discs[:4])
+
+
 def test_factories_keep_their_numbers_when_the_camera_jumps_by_more_than_their_spacing():
     new = (RING + np.array([150, -40]))[[3, 1, 4, 0]]
     assert ring.pair_up(RING + ring.common_shift(RING, new), new) == {3: 0, 1: 1, 4: 2, 0: 3}

@@ -10,6 +10,7 @@ from vision.geometry.plane import inside
 from vision.layout import Disc
 
 NEIGHBOURS = 5.5  # radii: factories further apart than this are not in one ring
+WIDE_NEIGHBOURS = 9.0  # unless that makes the ring whole and round
 OFF_RING_MM = 50.0  # when there are too many, one this far out of the ring is a spare
 PUSHED_MM = 70.0
 
@@ -30,16 +31,23 @@ def _off_the_circle(points: Array) -> Array:
     return best
 
 
+def _largest_group(linked: Array) -> Array:
+    for _ in range(4):
+        linked = linked @ linked
+    return np.flatnonzero(linked[linked.sum(axis=1).argmax()])
+
+
 def the_ring(discs: Sequence[Disc], boards: Sequence[Array], expected: int) -> list[Disc]:
     """The largest group of neighbouring discs off the boards, clockwise. Spare factories and coasters lie apart."""
     free = [disc for disc in discs if not any(inside(board, np.array([disc.centre]))[0] for board in boards)]
     if not free:
         return []
     middles, radii = np.array([disc.centre for disc in free]), np.array([disc.radius for disc in free])
-    linked = np.linalg.norm(middles[:, None] - middles, axis=2) < NEIGHBOURS * (radii[:, None] + radii) / 2
-    for _ in range(4):
-        linked = linked @ linked
-    members = np.flatnonzero(linked[linked.sum(axis=1).argmax()])
+    apart = np.linalg.norm(middles[:, None] - middles, axis=2) / ((radii[:, None] + radii) / 2)
+    members, wide = _largest_group(apart < NEIGHBOURS), _largest_group(apart < WIDE_NEIGHBOURS)
+    if len(members) < expected <= len(wide):
+        round_ = wide[_off_the_circle(middles[wide]) < OFF_RING_MM / 2]
+        members = round_ if len(round_) == expected else members
     factories = members[[not free[index].is_centre for index in members]]
     if len(factories) > expected:
         off = _off_the_circle(middles[factories])

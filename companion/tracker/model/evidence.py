@@ -112,10 +112,14 @@ class RowEvidence:
                 for pool in (spare, surplus):
                     if chosen.best and chosen.best in pool:
                         pool.remove(chosen.best)
+        room = ["", *without(most or (), (*self.seen, *needed))]  # what a surplus tile may be instead
         for tile in surplus:
-            cell = min((cell for cell in cells if cell.best == tile), key=lambda cell: cell.costs[""])
+            ways = ((cell, other) for cell in cells if cell.best == tile for other in room)
+            cell, other = min(ways, key=lambda way: way[0].costs.get(way[1], math.inf))
             cells.remove(cell)
-            cost += cell.costs[""]
+            cost += cell.costs[other]
+            if other:
+                room.remove(other)
         return cost
 
     def likeliest(self, count: int) -> Tiles:

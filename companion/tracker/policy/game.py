@@ -178,7 +178,7 @@ class GamePolicy:
         at_rest = search.claim(best) == search.recorded and best.drafting and not best.violation
         may_raise = at_rest and observation.offer_in_view and not self.blind and not search.only_glanced
         yield from strays.judge_strays(situation, search, self.misreads, may_raise)
-        self._memory.note(search)
+        self._memory.note(search, situation.now)
         if search.idle:
             strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))
             strays.learn_pawns(situation, self.misreads, self.model, observation)

@@ -1,10 +1,12 @@
 """Remembers what earlier observations showed of the move under way, and gives it to the next search as hints."""
 
+import math
+
 from companion.history import History, Moved
 from companion.rules import CENTRE, MARKER, Move
 from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.observation import Observation
-from companion.tracker.params import MARGIN, PLAIN
+from companion.tracker.params import DELAY, MARGIN, PLAIN
 from companion.tracker.search.hints import Hints
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.irregular import IrregularMove
@@ -35,11 +37,12 @@ def _unshown(history: History, model: BoardModel) -> frozenset[Move]:
 
 class HintMemory:
     def __init__(self) -> None:
-        self._noted_at: object = None  # the length of the history, and its factories, when the next four were noted
+        self._noted_at: object = None  # the length of the history, and its factories, when the next six were noted
         self._was_idle = False
         self._first_source: int | None = None
         self._first_colour: str | None = None
         self._awaited: tuple[Move, ...] = ()
+        self._held_since, self._answered = math.inf, False  # of the next player's take
         self._counted: dict[int, set[str]] = {}  # by `_steps`: what the centre then showed rightly
 
     def sharpened(self, history: History, observation: Observation) -> Observation:
@@ -51,6 +54,7 @@ class HintMemory:
     def hints(self, history: History, model: BoardModel, observation: Observation) -> Hints:
         if (at := (len(history.entries), history.state.factories)) != self._noted_at:
             self._noted_at, self._was_idle, self._first_source, self._awaited = at, False, None, ()
+            self._held_since, self._answered = math.inf, False
         if (first := self._first_source) is not None and first != CENTRE:
             row = observation.factories[first]
             if row and row.cost(history.state.factories[first]) < PLAIN.emptied:  # the tiles were put back
@@ -65,17 +69,21 @@ class HintMemory:
                 pair for pair in _last_leftovers(history) if pair[1] not in self._counted.get(steps, ())
             ),
             unshown=_unshown(history, model),
+            answered=self._answered,
         )
 
     def forget_take(self) -> None:
         """Moves have been entered, so the next take is another."""
         self._noted_at = None
 
-    def note(self, search: HypothesisSearch) -> None:
+    def note(self, search: HypothesisSearch, now: float) -> None:
         """After a judgement that entered nothing."""
         irregular, new = search.best.irregular, search.best.moves[len(search.recorded) :]
         if search.observation.whole and (len(new) > len(self._awaited) or (search.idle and not search.only_glanced)):
             self._awaited = new
+        if search.observation.whole and not search.only_glanced and search.best.moves == search.recorded:
+            self._held_since = min(self._held_since, now) if irregular else math.inf
+            self._answered = now >= self._held_since + DELAY.answered
         if search.idle and not search.only_glanced:
             self._note_idle(search)
         elif irregular and search.best.moves == search.recorded and search.observation.offer_in_view:

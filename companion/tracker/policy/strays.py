@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from companion.rules import Code, State, Violation
+from companion.rules import Code, State, Tiles, Violation
 from companion.rules.state import row_of
 from companion.tracker.decisions import StandingStrays, Topic, Trouble
 from companion.tracker.model.boards import BoardModel
@@ -61,7 +61,8 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
     state, observation = search.best.state, search.observation
     accused = {flag.player for topic, flag in situation.ledger.flags.items() if topic.trouble is not Trouble.STRAYS}
     blamable = misreads.blamable(search.mismatches(search.best))
-    strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state)]
+    faint = search.fit.model.faint
+    strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state, faint)]
     for player in (*range(state.players), None):
         topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
         if not (all(observation.factories) if player is None else observation.boards[player]):
@@ -79,9 +80,11 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
             misreads.forgive(Pardon.BLAME, own)
 
 
-def _flaggable(mismatch: Mismatch, cost: float, state: State) -> bool:
+def _flaggable(mismatch: Mismatch, cost: float, state: State, faint: Tiles) -> bool:
     extra, missing = len(mismatch.extra), len(mismatch.missing)
     if cost < PLAIN.flagged_mismatch or mismatch.area in (Area.WALL, Area.CENTRE):
+        return False
+    if not extra and missing == 1 and mismatch.missing[0] in faint:
         return False
     if mismatch.area is Area.ROW:
         return not (extra and missing)  # tiles that seem to have changed colour are a misread, or a head of hair

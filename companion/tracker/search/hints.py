@@ -12,6 +12,7 @@ class Hints(NamedTuple):
     counted: frozenset[str] = frozenset()  # colours, and the marker, that it showed rightly before the last take
     unpushed: frozenset[tuple[int, str]] = frozenset()  # the last mover, with each leftover not yet seen in the centre
     unshown: frozenset[Move] = frozenset()  # the players' last takes, where no board tells their colour
+    answered: bool = False  # the next player's move has been under way for a while
 
     def awaits(self, moves: tuple[Move, ...]) -> bool:
         """Whether these are the first of the awaited takes, wherever their tiles went."""

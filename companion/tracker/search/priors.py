@@ -44,7 +44,8 @@ class MovePriors:
         return move.take == old.take or (old in self.hints.unshown and move.source == old.source)
 
     def _giving_up(self, index: int, instead: Move | None = None) -> float:
-        older = index < len(self.recorded) - 1
+        # A turn that took nothing leaves no sign once its player has moved again, so only its prior can keep it.
+        older = index < len(self.recorded) - 1 or (self.hints.answered and not self.recorded[index].takes)
         if instead is not None and self._amends(instead, self.recorded[index]):
             return PRIOR.change + PRIOR.older * older
         return PRIOR.take_back + (PRIOR.older + PRIOR.unwound) * older

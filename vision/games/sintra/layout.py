@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.games.sintra import factories, finder, score_board
+from vision.games.sintra import factories, finder, score_board, tints
 from vision.games.sintra import measures as m
 from vision.games.sintra.board import Palaces, SintraBoard
 from vision.games.sintra.zones import CLASSES
@@ -46,7 +46,7 @@ class SintraLayout:
         return factories.find_factories(picture, table, corner, size)
 
     def name_pieces(self, pieces: Pieces) -> Array:
-        return np.column_stack([pieces.tiles * pieces.sure[:, None], 1 - pieces.sure])
+        return np.column_stack([tints.allowed_for(pieces) * pieces.sure[:, None], 1 - pieces.sure])
 
     def extras(self, picture: Picture, table: Plane) -> Mapping[str, Zone]:
         extras, white, sides = {}, self._palaces.white, set(self._palaces.sides.values())
