@@ -116,7 +116,7 @@ class Thresholds:
     same_factory: float = 6.0  # after a restart, a factory is known by its tiles if they cost at most one misread
     nearly_full: float = 3.5  # a factory that looks short is full if that costs less than this
     spare_tile: float = 2.0  # the same, where it seems to hold too many
-    spare_glass: float = 4.5  # and of translucent pieces, since coloured print can pass for a fairly sure one
+    spare_glass: float = 4.5  # and of coloured glass, since coloured print can pass for a fairly sure one
     unseen_deal: float = 5.0  # the most that a deal which was worked out may leave unexplained: one misread
     perfect_fit: float = 1.0  # a misfit under this ends the search for such a deal
     left_in_centre: float = 2.9  # for each piece plainly left there: nearly all that a crowded centre can say

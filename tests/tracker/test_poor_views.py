@@ -8,11 +8,14 @@ from companion.rules import GAMES, Phase
 from companion.simulation import Simulation, Story
 from companion.tracker import Tracker
 from companion.tracker.model.evidence import rows_of
+from companion.tracker.model.factories import contents
+from companion.tracker.model.games import MODELS
+from companion.tracker.model.observer import Observer
 from companion.tracker.params import LIMIT, Trust
 from companion.tracker.search.budget import Reserve
 from tests.tracker.positions import SintraTable
 from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
-from vision.reading import EMPTY, MARKER, Zone
+from vision.reading import EMPTY, MARKER, PartReading, Reading, Zone
 
 SINTRA = (*GAMES["sintra"].colours, MARKER, EMPTY)
 
@@ -160,3 +163,20 @@ def test_an_unsure_piece_is_sooner_a_colour_that_may_lie_there_than_nothing():
     zone.p[0, 0, [SINTRA.index("clear"), SINTRA.index("blue")]] = 0.5, 0.49
     (centre,) = rows_of(zone, Trust(4.5, 3))
     assert centre.between((), ("blue",)) < 0.1 and centre.between((), ("pink",)) == 4.5
+
+
+def dealt(*names, unsure):
+    """What a Sintra factory is taken to hold, when its last piece may be nothing."""
+    zone = heap(*names)
+    zone.p[0, -1] = (1 - unsure) * zone.p[0, -1] + unsure * np.eye(len(SINTRA))[-1]
+    part = PartReading({"heap": zone})
+    return contents(Observer(MODELS["sintra"]).observe(Reading(0, "sintra", (), (part,), part)).factories[0], 4)
+
+
+def test_a_fifth_piece_counts_sooner_if_it_is_clear_since_print_passes_only_for_a_coloured_one():
+    assert len(dealt(*["pink"] * 4, "clear", unsure=0.05)) == 5
+    assert len(dealt(*["pink"] * 4, "blue", unsure=0.05)) == 4
+
+
+def test_what_looks_like_the_marker_on_a_factory_is_a_clear_piece():
+    assert dealt(*["pink"] * 3, MARKER, unsure=0) == ("clear", "pink", "pink", "pink")

@@ -6,6 +6,7 @@ from companion.history import Round
 from companion.rules import Tiles
 from companion.tracker.model.evidence import RowEvidence
 from companion.tracker.model.observation import Observation
+from companion.tracker.model.tiles import without
 from companion.tracker.params import COUNT, PLAIN
 
 Deal = tuple[Tiles, ...]
@@ -14,7 +15,8 @@ Deal = tuple[Tiles, ...]
 def contents(row: RowEvidence, size: int) -> Tiles:
     """What a factory holds: `size` tiles if the camera hardly minds, or else what it saw."""
     if len(row.seen) != size and len(full := row.likeliest(size)) == size:
-        spare = PLAIN.spare_glass if row.faint else PLAIN.spare_tile
+        coloured_glass = row.faint and set(without(row.seen, full)) - set(row.faint)
+        spare = PLAIN.spare_glass if coloured_glass else PLAIN.spare_tile
         return full if row.cost(full) < (PLAIN.nearly_full if len(row.seen) < size else spare) else row.seen
     return row.seen
 

@@ -1,6 +1,7 @@
 """Turns readings into observations. A part that is not shaped as the game's is no evidence, like a covered one."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from companion.rules import CENTRE, Shape
 from companion.tracker.model.boards import BoardModel
@@ -10,6 +11,13 @@ from companion.tracker.params import TRUST
 from vision.reading import EMPTY, MARKER, PartReading, Reading, Zone
 
 HEAP = Shape(1, ANY_NUMBER, ordered=False)
+
+
+def _marker_as(zone: Zone, colour: str) -> Zone:
+    p, marker = zone.p.copy(), zone.classes.index(MARKER)
+    p[..., zone.classes.index(colour)] += p[..., marker]
+    p[..., marker] = 0
+    return replace(zone, p=p)
 
 
 class Observer:
@@ -68,6 +76,8 @@ class Observer:
         if zone is None or not self._is(zone, HEAP):
             return None
         centre = TRUST.crowded_centre if zone.visible.size > TRUST.crowd else TRUST.sparse_centre
+        if source != CENTRE and self._model.faint:  # the marker is pale too, and nobody deals it
+            zone = _marker_as(zone, self._model.faint[0])
         return rows_of(zone, centre if source == CENTRE else TRUST.factory, faint=self._model.faint)[0]
 
     def _is(self, zone: Zone, shape: Shape, marks: tuple[str, ...] = ()) -> bool:
