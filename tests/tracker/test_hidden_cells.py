@@ -109,3 +109,19 @@ def test_a_mistake_is_flagged_after_a_move_whose_line_is_still_hidden():
     table.take("red", 1).wait().put(2, 0, 1).put(2, 1, 1).wait(4)
     assert (table.flag.violation.code, table.flag.player) == ("split-take", 2)
     assert len(table.moves) == 1  # nor is the hidden line guessed
+
+
+def test_a_hand_that_rests_on_the_only_tiles_does_not_end_the_game():
+    table = played([(0, 0, "red", 2), (1, 4, "white", 0), (0, 3, "yellow", 3)])
+    moves = table.moves
+    table.hidden = {(0, "lines", 2), (0, "lines", 3)}
+    assert table.wait(5).moves == moves and table.undisturbed
+
+
+def test_the_first_player_is_whoever_took_first_though_a_hand_hides_where_the_tiles_went():
+    table = Table().wait()
+    table.hidden = {(1, "lines", 2)}
+    table.take("red", 0).wait().put(1, 2).take("yellow", 1).put(0, 1).wait(0.4)
+    table.cover("factory 0").cover()
+    table.hidden = set()
+    assert table.wait(2).moves == [(0, 0, "red", 2), (1, 1, "yellow", 1)] and not table.tracker.flag_log

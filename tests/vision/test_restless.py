@@ -210,6 +210,16 @@ def test_a_factory_that_is_stacked_away_reads_as_empty_and_is_found_again_for_th
     assert len(evening.show(3, factories=back).factories[number].heap.pieces()) == 4
 
 
+def test_factories_that_come_back_from_one_stack_do_not_shift_the_ring(evening):
+    draft = evening.watcher._table.draft
+    discs, homes = [each.disc for each in draft.factories], np.array([each.centre for each in draft.factories])
+    for factory in draft.factories[:3]:
+        factory.home = factory.centre
+        factory.put(draft.table, replace(factory.disc, centre=(-400.0, 300.0)))
+    draft._match([discs[1], discs[3], discs[4]], evening.table.draw(evening.scene), 0.0)
+    assert np.array([each.known_place for each in draft.factories]) == pytest.approx(homes, abs=2)
+
+
 def test_a_factory_that_was_taken_for_a_spare_disc_is_found_again_for_the_deal(evening):
     number, dealt, draw = evening.order()[1][3], evening.scene, evening.table.draw
     emptied = replace(dealt, factories=changed(dealt.factories, 3, pieces=()))

@@ -81,8 +81,9 @@ class DraftArea:
         old = self.table.millimetres([factory.reading.at for factory in known])
         mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
         new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
-        shift = ring.common_shift(old, new)
-        homes = self.table.millimetres(homes) + shift
+        homes = self.table.millimetres(homes)
+        shift = ring.common_shift(homes, new)  # not of where they lie: those in a stack would agree on any shift
+        homes = homes + shift
         # A factory that was taken away may come back anywhere. If all are there, so may one that has left its place.
         gone = [each in astray or each.lost_since is not None or table is not None for each in known]
         loose = [a for a, each in enumerate(known) if each.sought or (gone[a] and len(old) == len(new))]

@@ -32,9 +32,10 @@ def _on_boards(game: Game, observation: Observation) -> tuple[int, int]:
 
 
 def swept(game: Game, state: State, observation: Observation) -> bool:
-    """Whether the boards have been cleared of a game that had got under way."""
+    """Whether the boards have been cleared of a game that had got under way. Tiles under a hand may be there still."""
     boards = [(seen, game.cells(state, player)) for player, seen in enumerate(observation.boards) if seen]
-    had = sum(zone in (game.target_zone, game.wall_zone) for _, cells in boards for zone, _, _ in cells)
+    zones = game.target_zone, game.wall_zone
+    had = sum(cell[0] in zones and not seen.hides(cell) for seen, cells in boards for cell in cells)
     if had < COUNT.swept_tiles or any(sum(map(len, seen.seen)) > COUNT.swept_tiles for seen, _ in boards):
         return False
     placed, walls = _on_boards(game, observation)

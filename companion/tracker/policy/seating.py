@@ -77,7 +77,8 @@ def other_mover(search: HypothesisSearch) -> int | None:
     """The player who seems to have moved first, if that is not the one whose turn the game supposes it to be."""
     history = search.history
     others = [player for player in range(history.players) if player != history.state.turn]
-    if not any(search.fit.gains(search.agreed(), player) for player in others):
+    out_of_order = any(map(search.out_of_order, search.best.moves[:1]))  # an earlier take may lie under a hand
+    if not out_of_order and not any(search.fit.gains(search.agreed(), player) for player in others):
         return None
     bests = {player: search.supposing(history, player).explore().best for player in others}
     player, best = min(bests.items(), key=lambda pair: pair[1].cost)

@@ -111,6 +111,15 @@ def test_an_arm_over_the_broken_glass_hides_it():
     assert not read(home.photograph())["floor"].visible.all()
 
 
+@pytest.mark.parametrize("depth", [18, 24, 30])
+def test_a_deep_shadow_that_reaches_over_the_margin_puts_no_pieces_on_the_broken_glass(depth):
+    picture = photograph()
+    _, plane = find(picture)
+    shadow = plane.pixels(rectangle(100 + depth, 70) + np.array([-100, 70])).astype(np.int32)
+    dark = cv2.GaussianBlur(cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), shadow, 1), (0, 0), 3)
+    assert not read((picture * (1 - 0.7 * dark[..., None])).astype(np.uint8))["floor"].pieces()
+
+
 @pytest.mark.parametrize("reach", [40, 55])  # one as small as a piece does pass for a white one
 def test_a_gap_between_shadows_puts_no_pieces_on_the_broken_glass(reach):
     picture = photograph()

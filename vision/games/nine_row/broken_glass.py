@@ -20,6 +20,7 @@ OVERHANG = 4.0  # a piece whose middle is this far off the ground still counts
 CHANGED = 30  # levels that a sample must move by before the pieces are counted again
 PIECE_REACH = 12.5  # from the middle of a piece to near its corners
 LIT_MARGIN = 1.2  # times the white of the paper between the cells
+CROSSED = 0.6  # of the paper's level: something lies over a margin that is darker
 HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
 
 _LOW = m.GLASS.min(axis=0)
@@ -86,8 +87,10 @@ class BrokenGlass:
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
         # A light patch in which the finder sees no piece may be a white one, or ground that a shadow has missed.
-        paper = np.sort(view.colours(_ROUND_IT).mean(axis=1))[-3]
-        if len(_missed(left & ~coloured & (grey > max(ground, 0.82 * paper)), lean)):
+        # A dark one may be black, or a sleeve or a shadow if one crosses the margin.
+        darkest, *_, paper, _, _ = np.sort(view.colours(_ROUND_IT).mean(axis=1))
+        doubtful = (grey > max(ground, 0.82 * paper)) | (grey < ground) & (darkest < CROSSED * paper)
+        if len(_missed(left & ~coloured & doubtful, lean)):
             return Zone.hidden_heap(m.CLASSES)
         missed = _missed(left & (coloured | (grey < ground)), lean)
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
