@@ -79,6 +79,7 @@ class Priors:
     unseen_mistake: float = 3.8  # one that shows only in tiles that never arrive
     oversight: float = 4.2  # one that a miscount in the centre could also suggest
     lone_oversight: float = 1.0  # the same in a well-counted centre, where no board can bear it out
+    marker_left: float = 2.6  # one that was seen in the centre before the take, still is, and is not on the floor
     part_in_hand: float = 1.5  # on top of a mistake, when not all its tiles are down
     unpushed: float = 1.5  # on top of a second turn, for leftovers that never reached the centre: likelier one take
     unnoticed: float = 0.6  # for each turn played after a mistake with nobody minding it

@@ -1,6 +1,6 @@
 """What the camera gets wrong for a long while must not become an accusation, a wrong move or a stuck game."""
 
-from companion.rules import Code
+from companion.rules import CENTRE, Code
 from tests.tracker.table import ROUND, Table, played
 
 
@@ -96,3 +96,10 @@ def test_a_dealers_sleeve_over_two_tiles_does_not_begin_the_play():
     table.misread["factory 1"] = lambda heap: heap[:2]
     table.wait(5).misread.clear()
     assert table.deal("RRRB BBYY KKWR YYYY WBKK").play(*ROUND[0]).moves == ROUND[:1] and table.undisturbed
+
+
+def test_a_marker_that_is_left_behind_is_flagged_though_it_is_never_quite_sure():
+    table = Unsure()
+    table.doubts = {"centre": lambda zones: believe(zones["heap"], 0, 0, marker=0.88, empty=0.12)}
+    table.play(*ROUND[0]).wait().take("blue", CENTRE, marker=False).put(1, 0)
+    assert table.wait(3).flag.code is Code.MARKER_NOT_TAKEN

@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.rules import CENTRE, FLOOR, MARKER
+from companion.rules import CENTRE, FLOOR, MARKER, Phase
 from companion.tracker import Refused
 from tests.tracker.table import ROUND, Table, played
 
@@ -122,3 +122,15 @@ def test_a_flag_that_everyone_ignores_does_not_stop_the_game():
     for move in ROUND[1:4]:
         table.play(*move).wait(2)
     assert table.flag is None and table.history.turns[0].stood and table.moves[1:] == ROUND[1:4]
+
+
+def test_a_grey_wall_may_be_tiled_from_the_bottom_line_up():
+    table = Table("classic-grey", deal="WKKK BBYY RRRK WWWW YYKK")
+    mine = [(0, "white", 0), (1, "blue", 1), (2, "red", 2), (3, "white", 3)]
+    theirs = [(4, "yellow", 4), (CENTRE, "yellow", 4), (CENTRE, "black", 3), None]
+    for first, second in zip(mine, theirs, strict=True):
+        table.play(0, *first)
+        if table.centre or any(table.factories):
+            table.play(1, *second)
+    assert table.history.state.phase is Phase.TILING
+    assert not table.tile(0, 3, 0).wait(5).tracker.flag_log

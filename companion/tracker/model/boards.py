@@ -103,6 +103,10 @@ class BoardModel(ABC):
         """The evidence against a choice of column; below 0 where there is evidence for it."""
         return 0.0
 
+    def blocking(self, ended: State, columns: tuple[Tiling, ...], seen: BoardEvidence | None) -> float:
+        """What these columns will cost lower lines, whose tiles of the same colour are seen to be in them already."""
+        return 0.0
+
     def tiling_fault(
         self, state: State, player: int, seen: BoardEvidence, tidying: Tidying, forgiven: Container[Mismatch]
     ) -> BoardFault | None:

@@ -162,7 +162,8 @@ class TableFit:
                     for step in (Tiling(player, choice.line, column) for column in choice.columns):
                         against = self.model.tiling_cost(ended, step, seen) if seen else 0.0
                         longer.append(ColumnChoice(cost + against, (*columns, step)))
-                level = sorted(longer)[: LIMIT.tilings]
+                longer.sort(key=lambda way: (way.cost + self.model.blocking(ended, way.columns, seen), way))
+                level = longer[: LIMIT.tilings]
             cache[key] = sorted(done)
         choices: list[ColumnChoice] = cache[key]
         return choices

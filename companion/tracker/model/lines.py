@@ -166,6 +166,16 @@ class LineBoardModel(BoardModel):
         wall, (player, line, column) = seen.grids["wall"], step
         return wall.cell(line, column, colour_of(ended.boards[player].lines[line])) - wall.cell(line, column, "")
 
+    def blocking(self, ended: State, columns: tuple[Tiling, ...], seen: BoardEvidence | None) -> float:
+        if seen is None:
+            return 0.0
+        wall, cost = seen.grids["wall"], 0.0
+        for player, line, column in columns:
+            colour = colour_of(ended.boards[player].lines[line])
+            below = range(columns[-1].line + 1, self.game.size)
+            cost += sum(wall.cell(row, column, "") for row in below if wall.seen[row][column] == colour)
+        return cost
+
     def _strays(
         self, board: Board, player: int, wall: GridEvidence, forgiven: Container[Mismatch]
     ) -> Iterator[tuple[int, int, Colour]]:

@@ -156,7 +156,9 @@ class IrregularMoves:
         if piece not in self._search.priors.hints.counted or sureness <= 0:
             return PRIOR.oversight
         borne_out = self._model.shows_breakage and not seen.floor_hidden
-        return PRIOR.lone_oversight if sureness >= PLAIN.left_in_centre and not borne_out else PRIOR.mistake
+        if sureness >= PLAIN.left_in_centre and not borne_out:
+            return PRIOR.lone_oversight
+        return PRIOR.marker_left if piece == MARKER and borne_out else PRIOR.mistake
 
     # Tiles where no legal move would put them
 
