@@ -103,3 +103,17 @@ def test_a_marker_that_is_left_behind_is_flagged_though_it_is_never_quite_sure()
     table.doubts = {"centre": lambda zones: believe(zones["heap"], 0, 0, marker=0.88, empty=0.12)}
     table.play(*ROUND[0]).wait().take("blue", CENTRE, marker=False).put(1, 0)
     assert table.wait(3).flag.code is Code.MARKER_NOT_TAKEN
+
+
+def test_a_tile_that_has_gone_to_another_line_is_not_two_misreads():
+    table = played([(0, 2, "white", 2), (1, 1, "yellow", 1)])
+    table.cover(1).lift(0, 2).put(0, 4).wait(3).cover()
+    assert table.wait(4).moves[0] == (0, 2, "white", 4)
+
+
+def test_an_older_move_is_changed_though_hands_keep_passing():
+    table = played([(0, 2, "white", 2), (1, 1, "yellow", 1)]).lift(0, 2).put(0, 4)
+    for _ in range(4):
+        table.wait(1.2).covered = {"factory 4"}
+        table.wait(0.2).covered = set()
+    assert table.moves[0] == (0, 2, "white", 4)

@@ -1,9 +1,11 @@
 """How far to search. The plain continuations of the game come first; the rest only while something is unexplained."""
 
+from companion.history import History
 from companion.rules import Phase, State
 from companion.tracker.model.factories import FactoryLooks, dealt_short
 from companion.tracker.model.mismatches import Area, Mismatches, on_walls, tiles_astray
 from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.open_moves import common_length
 from companion.tracker.params import COUNT, DELAY, LIMIT, MARGIN, PLAIN
 from companion.tracker.policy.mistakes import topic_of
 from companion.tracker.policy.situation import Decisions, Situation
@@ -24,6 +26,7 @@ class DepthPolicy:
     def __init__(self, situation: Situation, misreads: Misreads) -> None:
         self._situation, self._misreads = situation, misreads
         self._doubted: State | None = None  # what the best hypothesis led to, when the past was last doubted
+        self._reach: tuple[History | None, int] = None, 0  # how many of its moves that hypothesis took back
 
     def far_fetched(self, search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
         """Whether it is so long, or so unlikely, that a quick search may have missed a better one."""
@@ -35,6 +38,9 @@ class DepthPolicy:
     def widen(self, search: HypothesisSearch, looks: FactoryLooks, lost: bool, blind: bool) -> Decisions:
         """Add to the hypotheses, and revise the deal if that explains the table best."""
         self._reconsider_last_move(search)
+        history, back = self._reach
+        if history is search.history and back > 1:  # or it would be found anew after each passing hand, and never stand
+            search.explore(back)
         if self._round_may_be_over(search):
             self._close_round(search, blind)
         if search.observation.whole and not search.history.over:
@@ -97,6 +103,7 @@ class DepthPolicy:
         if best.drafting or on_walls(unexplained):
             for back in sorted({2, history.players + 1, min(len(search.recorded), LIMIT.furthest_back)}):
                 search.explore(back)
+        self._reach = history, len(search.recorded) - common_length(search.best.moves, search.recorded)
         search.budget.allow(LIMIT.wider_budget)
         if self._accuses_anew(best):
             unexplained |= search.mismatches(search.innocent)

@@ -34,8 +34,17 @@ def learn_misreads(situation: Situation, misreads: Misreads, observation: Observ
         if board is None or mismatch.area is Area.WALL or mismatch in misreads.forgiven(Pardon.COST):
             continue
         likely = mismatch.size == 1 or mismatch in misreads.forgiven(Pardon.BLAME)
-        if likely and situation.timers.stood(mismatch, DELAY.known_misread):
+        if likely and not _changed_rows(mismatch, mismatches) and situation.timers.stood(mismatch, DELAY.known_misread):
             misreads.forgive(Pardon.COST, [mismatch], board.rows[mismatch.zone][mismatch.number].seen)
+
+
+def _changed_rows(mismatch: Mismatch, mismatches: Mismatches) -> bool:
+    """Whether another row of its board has just what it lacks, or lacks just what it has. Then the tiles were moved."""
+    return any(
+        (other.player, other.extra, other.missing) == (mismatch.player, mismatch.missing, mismatch.extra)
+        for other in mismatches
+        if other.area is not Area.WALL
+    )
 
 
 def learn_pawns(situation: Situation, misreads: Misreads, model: BoardModel, observation: Observation) -> None:
