@@ -44,7 +44,9 @@ def follow(film: Path, pages: int) -> dict[str, float]:
         history = after.history
         if history and any(isinstance(event, Moved) for event in events) and history.rounds[-1].scores is None:
             words = (Words(language, history.game.name, history.given_names, True) for language in ("en", "fa"))
-            announced.append((time.monotonic(), {turn_sentence(w, history.turns[-1]) for w in words}))
+            turn = history.turns[-1]
+            texts = {w.name(turn.move.player) if turn.move and turn.reasons else turn_sentence(w, turn) for w in words}
+            announced.append((time.monotonic(), texts))
 
     referee.listeners.append(listen)
     with ExitStack() as stack:
@@ -78,7 +80,7 @@ def follow(film: Path, pages: int) -> dict[str, float]:
 
 
 async def _read(url: str, number: int, connected: asyncio.Barrier) -> list[tuple[float, str]]:
-    """When each last move reached one page."""
+    """When each last move reached one page. One that scores at once has a view of its own, under its player's name."""
     parts, shown = urlsplit(url), []
     reader, writer = await asyncio.open_connection(parts.hostname, parts.port, limit=2**22)
     query = f"language={('en', 'fa')[number % 2]}&place={number // 2 % 4}"
@@ -86,7 +88,8 @@ async def _read(url: str, number: int, connected: asyncio.Barrier) -> list[tuple
     await reader.readuntil(b"\r\n\r\n")
     await connected.wait()
     async for line in reader:
-        if line.startswith(b"data: ") and (text := json.loads(line[6:]).get("body", {}).get("last_move")):
+        view = json.loads(line[6:]) if line.startswith(b"data: ") else {}
+        if text := view.get("body", {}).get("headline" if view.get("kind") == "scored" else "last_move"):
             shown.append((time.monotonic(), text))
     return shown
 
