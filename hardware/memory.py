@@ -1,8 +1,13 @@
-"""Telling a lack of memory from a damaged file. Decoders report both in the same way, or in many ways of their own."""
+"""Whether there is memory to be had, and giving it back.
 
+Decoders report a lack of it and a damaged file in the same way, or in many ways of their own.
+"""
+
+import ctypes
 import errno
 import mmap
 import re
+import sys
 
 NO_MEMORY = re.compile(
     r"insufficient memory|out of memory|(failed to|cannot|could not|unable to) allocate|bad_alloc|bad allocation"
@@ -25,3 +30,9 @@ def has_room(size: int) -> bool:
     except (OSError, MemoryError):
         return False
     return True
+
+
+def give_back() -> None:
+    """Linux's C library keeps what large pictures have left between smaller things, up to some tens of megabytes."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

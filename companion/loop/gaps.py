@@ -55,6 +55,7 @@ class GapWatch:
         self._reading: Reading | None = None
         self._seen: dict[tuple[str, int], tuple[object, object]] = {}  # each part's zones, and their contents
         self._unseen_since: dict[tuple[str, int], float] = {}
+        self._sudden: dict[tuple[str, int], float] = {}  # when each part last changed in plain view
         self._changed_at = self._jumped_at = self._placed_at = -math.inf  # the last is a change on a board
         self._history: object = None
         self._since: float | None = None  # the tracker has been in trouble, and has entered nothing
@@ -124,7 +125,7 @@ class GapWatch:
         return len(self._unseen_since) == len(self._seen)
 
     def _note(self, now: float, reading: Reading) -> None:
-        self._reading, parts, unseen, sudden = reading, dict(_parts(reading)), self._unseen_since, Counter[str]()
+        self._reading, parts, unseen = reading, dict(_parts(reading)), self._unseen_since
         self._unseen_since = {key: unseen.get(key, now) for key, part in parts.items() if not part.clear}
         self._seen = {key: self._seen.get(key, (None, None)) for key in parts}
         for key, part in parts.items():
@@ -133,8 +134,10 @@ class GapWatch:
                 self._seen[key] = part.zones, _contents(part)
                 if contents not in (None, self._seen[key][1]):
                     self._changed_at, self._placed_at = now, now if key[0] == "board" else self._placed_at
-                    sudden[key[0]] += now - unseen.get(key, now) < JUMP_SECONDS and not reading.settled
-        if min(sudden["board"], sudden["factory"]) >= JUMP_PARTS:
+                    if now - unseen.get(key, now) < JUMP_SECONDS and not reading.settled:
+                        self._sudden[key] = now
+        sudden = Counter(kind for (kind, _), time in self._sudden.items() if now - time < JUMP_SECONDS)
+        if now in self._sudden.values() and min(sudden["board"], sudden["factory"]) >= JUMP_PARTS:
             self._jumped_at = now
 
     def _cause(self, since: float, advice: Sequence[Advice], progress: Progress) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.journal.calibration import Calibration
 from companion.loop.referee import Referee, Sight
+from hardware import memory
 from vision.arrays import Array
 from vision.frame import Frame
 from vision.games.registry import teach_colours
@@ -17,6 +18,7 @@ from vision.watcher import Watcher
 PREVIEW_SIDE = 800
 CLOSE_UP_SIDE = 2304  # while a flag is up, since one board of it fills the screen
 PREVIEW_SECONDS = 0.15
+GIVE_BACK_SECONDS = 10.0  # between times at which freed memory goes back to the system
 
 
 def corners_in(calibration: Calibration, size: tuple[int, int]) -> list[Array]:
@@ -36,6 +38,7 @@ class VisionStep:
         self._small_shape: tuple[int, ...] = ()  # it changes when the picture turns
         self._blind = False
         self._previewed = float("-inf")
+        self._given_back = 0.0
 
     def see(self, frame: Frame) -> None:
         self.report(frame, self.look(frame))
@@ -71,6 +74,9 @@ class VisionStep:
         else:
             self.referee.observe(reading if reading.time == frame.time else replace(reading, time=frame.time))
         self.referee.report_view(self._watcher.advice if self._watcher else (), self._size)
+        if reading and abs(frame.time - self._given_back) >= GIVE_BACK_SECONDS:
+            self._given_back = frame.time
+            memory.give_back()
 
     def wait(self, seconds: float) -> None:
         """Time passes with no picture. The last one is no longer evidence of what stands on the table."""

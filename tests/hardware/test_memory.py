@@ -1,4 +1,4 @@
-"""Sound files, decoded by a process that is allowed less and less memory."""
+"""Sound files, decoded by a process that is allowed less and less memory; and giving memory back."""
 
 import subprocess
 import sys
@@ -6,6 +6,8 @@ import sys
 import cv2
 import pytest
 
+from companion.bench.processes import megabytes
+from hardware.memory import give_back
 from tests.hardware.media import card, write_film
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
@@ -48,3 +50,11 @@ def test_a_lack_of_memory_is_never_called_damage(tmp_path, name):
     assert "not enough memory" in first
     assert [line for line in others if "not enough memory" not in line and line != whole] == []
     assert last == whole
+
+
+def test_freed_memory_between_things_that_stay_is_given_back():
+    kept = [(bytearray(60_000), bytearray(600)) for _ in range(1000)]
+    kept = [small for _, small in kept]
+    before = megabytes("VmRSS")
+    give_back()
+    assert megabytes("VmRSS") < before - 30 and kept
