@@ -44,7 +44,7 @@ class Watcher:
         self._published: tuple[object, ...] = ()
         self._regions: tuple[Regions, list[Array]] | None = None
         self._time = float("-inf")
-        self._earlier: Picture | None = None  # the tiny frame at the last look for drift
+        self._earlier: Picture | None = None  # the tiny frame at the last look for drift, each part as it was last read
         self._searched: Picture | None = None  # and at the last search
         self._next_drift = self._next_search = self._calm_at = 0.0
         self._wait = FIRST_WAIT_SECONDS
@@ -111,13 +111,13 @@ class Watcher:
         self._earlier, self._searched = None, camera.small
 
     def _look_for_drift(self, table: Table, camera: SteadyCamera, time: float) -> None:
-        earlier, self._earlier, self._next_drift = self._earlier, camera.small, time + DRIFT_SECONDS
-        mask = None if earlier is None else camera.motion.between(camera.small, earlier, shaken=camera.displaced)
+        earlier, self._next_drift, mask = self._earlier, time + DRIFT_SECONDS, None
+        if earlier is not None:
+            mask = camera.motion.between(camera.small, earlier, shaken=camera.displaced)
         for index in () if mask is None else self._map(table, camera).touched(mask):
-            if (part := table.parts[index]).read_at < time - DRIFT_SECONDS:
-                part.doubt()
-        if mask is None and earlier is not None:  # so that even a slower change adds up
-            self._earlier = earlier
+            table.parts[index].doubt()
+        if mask is not None or earlier is None:  # else an even slower change may add up
+            self._earlier = camera.small.copy()
         for part in table.parts:  # what hid a part may have gone without a trace
             part.stale |= mask is not None and not part.reading.clear
 
@@ -126,6 +126,9 @@ class Watcher:
         due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
+            for part in ready if self._earlier is not None else ():
+                if part in (parts := table.parts):
+                    self._map(table, camera).copy(parts.index(part), camera.small, self._earlier)
             self._takes.check(table.seats, table.draft.factories, table.draft.centre)
 
     # Searching

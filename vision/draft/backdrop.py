@@ -55,6 +55,17 @@ def compare(view: Array, other: Array) -> tuple[Array, Picture]:
     return light, (odd | (light < usual_light + DEEPEST_SHADOW)).astype(np.uint8)
 
 
+def novelty(view: Array, other: Array) -> Array:
+    """How far each pixel of a log view is from all that lies near it in another, once the light is allowed for.
+
+    So a bold cloth, seen a little out of register, shows nothing new.
+    """
+    half = cv2.resize(view - other, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    lit = view - cv2.resize(cv2.medianBlur(cv2.medianBlur(half, 5), 5), view.shape[1::-1])
+    beyond: Array = np.maximum(lit - cv2.dilate(other, _NEAR), cv2.erode(other, _NEAR) - lit).max(axis=2).clip(0)
+    return beyond
+
+
 def log_view(view: SteadyPicture, table: Plane, corner: Point, size: tuple[int, int], white: Array) -> Array:
     """So many pixels of the table at SCALE, in log brightness."""
     coarse = view.coarse(table.homography @ rigid(*corner, scale=1 / SCALE), size)

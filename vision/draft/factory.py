@@ -14,7 +14,7 @@ from vision.layout import Disc
 WHOLE_RIM = 0.87  # with this share of its rim showing, a factory is uncovered even beside an arm
 MOST_RIM = 0.75  # with less, and no arm to blame, it may have been pushed
 PIECE_REACH_MM = 16.0  # from a piece's middle to its corner
-SAME_LOOK = 8  # grey levels of the tiny view
+SAME_LOOK = 0.06  # of its mean grey level in the tiny view
 
 
 class Factory(Heap):
@@ -58,7 +58,8 @@ class Factory(Heap):
         left, top, width, height = cv2.boundingRect((around * shrink).clip(0).astype(np.float32))
         look, before = small[top : top + height, left : left + width].copy(), self._look
         comparable = before.shape == look.shape and look.size > 0
-        if comparable and self.reading.clear and not self.stale and np.max(cv2.absdiff(look, before)) <= SAME_LOOK:
+        same = comparable and np.max(cv2.absdiff(look, before)) <= SAME_LOOK * cv2.mean(look)[0]
+        if same and self.reading.clear and not self.stale:
             self.due = None
             return True
         self._look = look

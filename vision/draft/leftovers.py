@@ -25,6 +25,8 @@ REACH_MM = 330.0  # from the factories
 WAIT_SECONDS = 0.5  # between looks
 MOST_LOOKS = 8  # for one take: a slow player pushes the leftovers across late
 LARGEST_MM = 150.0  # across what a few leftovers change: anything larger is an arm or a lid
+NOVEL = 0.08  # in log brightness
+MOST_PLACES = 4  # that are searched in one look
 
 
 def _explains(taken: Sequence[Counter[str]], gained: Counter[str]) -> bool:
@@ -33,6 +35,15 @@ def _explains(taken: Sequence[Counter[str]], gained: Counter[str]) -> bool:
         return not gained
     rests = (taken[0] - Counter({colour: count}) for colour, count in taken[0].items())
     return any(rest <= gained and _explains(taken[1:], gained - rest) for rest in rests)
+
+
+def _likeliest_places(novelty: Array) -> Array:
+    """Boxes round what is new and small enough to be leftovers, the most striking first."""
+    new = cv2.dilate((novelty > NOVEL).astype(np.uint8), np.ones((9, 9), np.uint8))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(new)
+    boxes = stats[1:, :4][np.argsort(-np.bincount(labels.ravel(), novelty.ravel(), count)[1:], kind="stable")]
+    likeliest: Array = boxes[boxes[:, 2:].max(axis=1) / backdrop.SCALE < LARGEST_MM + 40][:MOST_PLACES]
+    return likeliest
 
 
 class Leftovers:
@@ -80,14 +91,14 @@ class Leftovers:
         gained: Counter[str],
     ) -> Array | None:
         assert self._before is not None
-        odd = backdrop.compare(backdrop.log_view(view, self.table, self._corner, self._size, white), self._before)[1]
+        now = backdrop.log_view(view, self.table, self._corner, self._size, white)
+        odd, novelty = backdrop.compare(now, self._before)[1], backdrop.novelty(now, self._before)
         rows, columns = np.nonzero(cv2.morphologyEx(odd, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
         fresh = np.column_stack([columns, rows]) / backdrop.SCALE + self._corner
         outside = free_table(fresh, factories, centre.boards)
         outside[outside] = ~centre.owns(fresh[outside])
         odd[:], odd[rows[outside], columns[outside]] = 0, 1
-        stats = cv2.connectedComponentsWithStats(cv2.dilate(odd, np.ones((9, 9), np.uint8)))[2][1:, :4] / backdrop.SCALE
-        for left, top, width, height in stats[stats[:, 2:].max(axis=1) < LARGEST_MM + 40][:4]:
+        for left, top, width, height in _likeliest_places(novelty * odd) / backdrop.SCALE:
             corner = left + self._corner[0] - CONTEXT_MM, top + self._corner[1] - CONTEXT_MM
             patch = Patch(self._layout, self.table, corner, (width + 2 * CONTEXT_MM, height + 2 * CONTEXT_MM))
             patch.read(view.around(patch.outline, 4), white)

@@ -175,9 +175,7 @@ class GamePolicy:
             yield from judge_tiling(situation, search, self.misreads.forgiven(Pardon.BLAME))
         if situation.history is not history or history.over:
             return
-        at_rest = search.claim(best) == search.recorded and best.drafting and not best.violation
-        may_raise = at_rest and observation.offer_in_view and not self.blind and not search.only_glanced
-        yield from strays.judge_strays(situation, search, self.misreads, may_raise)
+        yield from strays.judge_strays(situation, search, self.misreads, self.blind)
         self._memory.note(search, situation.now)
         if search.idle:
             strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))

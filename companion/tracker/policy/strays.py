@@ -1,6 +1,7 @@
 """Mismatches that no hypothesis explains: misreads to be forgiven, or tiles out of place to be flagged."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from companion.rules import Code, State, Tiles, Violation
 from companion.rules.state import row_of
@@ -10,11 +11,12 @@ from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
 from companion.tracker.notices import Flag
-from companion.tracker.params import COUNT, DELAY, PLAIN
+from companion.tracker.params import COUNT, DELAY, MARGIN, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
 
 # Forgiving
 
@@ -65,11 +67,17 @@ def forget_pawns(situation: Situation, misreads: Misreads, model: BoardModel, ob
 # Flagging
 
 
-def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misreads, may_raise: bool) -> Decisions:
-    """One flag for each board, and one for the factories. A player who is flagged for something else gets none."""
-    state, observation = search.best.state, search.observation
+def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misreads, blind: bool) -> Decisions:
+    """One flag for each board, and one for the factories. A player who is flagged for something else gets none.
+
+    A mistake that is too unsure to be named still leaves its tiles out of place.
+    """
+    basis = search.innocent if search.innocent.cost < search.best.cost + MARGIN.mistake else search.best
+    state, observation = basis.state, search.observation
+    at_rest = all(search.claim(each) == search.recorded and each.drafting for each in (basis, search.best))
+    may_raise = at_rest and not basis.violation and observation.offer_in_view and not (blind or search.only_glanced)
     accused = {flag.player for topic, flag in situation.ledger.flags.items() if topic.trouble is not Trouble.STRAYS}
-    blamable = misreads.blamable(search.mismatches(search.best))
+    blamable = misreads.blamable(search.mismatches(basis))
     faint = search.fit.model.faint
     strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state, faint)]
     for player in (*range(state.players), None):
@@ -82,16 +90,24 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
         if own and not observation.offer_in_view:
             flags.out_of_view(situation, topic)
         if own:
-            suspicion = Suspicion(_flag(search, own), StandingStrays(own), DELAY.stray if may_raise else None)
+            delay = DELAY.stray if may_raise and not _nearly_explained(search, basis, own) else None
+            suspicion = Suspicion(_flag(search, state, own), StandingStrays(own), delay)
             yield from flags.suspect(situation, topic, suspicion)
         if not own or flags.played_past(situation, topic):  # players who go on know better than the camera
             yield from flags.clear(situation, topic)
             misreads.forgive(Pardon.BLAME, own)
 
 
+def _nearly_explained(search: HypothesisSearch, basis: Hypothesis, strays: tuple[Mismatch, ...]) -> bool:
+    """Whether legal play that is nearly as likely would account for them all."""
+    close = takewhile(lambda other: other.cost < basis.cost + MARGIN.mistake, search.hypotheses)
+    legal = (other for other in close if not other.violation and other.moves != basis.moves)
+    return any(search.fit.mismatches(other.expected).keys().isdisjoint(strays) for other in legal)
+
+
 def _flaggable(mismatch: Mismatch, cost: float, state: State, faint: Tiles) -> bool:
     extra, missing = len(mismatch.extra), len(mismatch.missing)
-    if cost < PLAIN.flagged_mismatch or mismatch.area in (Area.WALL, Area.CENTRE):
+    if cost < PLAIN.flagged_mismatch + PLAIN.noticed_mismatch * (mismatch.size - 1) or mismatch.area in (Area.WALL, Area.CENTRE):
         return False
     if not extra and missing == 1 and mismatch.missing[0] in faint:
         return False
@@ -102,12 +118,12 @@ def _flaggable(mismatch: Mismatch, cost: float, state: State, faint: Tiles) -> b
     return extra > missing  # tiles that a factory or a floor lacks may be in a hand
 
 
-def _flag(search: HypothesisSearch, strays: tuple[Mismatch, ...]) -> Flag:
+def _flag(search: HypothesisSearch, state: State, strays: tuple[Mismatch, ...]) -> Flag:
     first = strays[0]
     violation = Violation(Code.UNEXPLAINED, first.player, "table", colour=(first.extra + first.missing)[0])
     if first.player is None:
         return Flag(0.0, violation._replace(source=first.number), source=first.number)
-    has, wrong, right = dict(search.fit.game.cells(search.best.state, first.player)), [], []
+    has, wrong, right = dict(search.fit.game.cells(state, first.player)), [], []
     for stray in strays:
         row = stray.zone, stray.number
         for tile in stray.missing:

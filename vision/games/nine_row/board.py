@@ -14,7 +14,7 @@ from vision.games.nine_row.colours import Colours, sample
 from vision.games.nine_row.extra_piece import ENDS, Numerals, read_overflow
 from vision.games.nine_row.finder import Place, find_again
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
-from vision.games.nine_row.occlusion import find_cover
+from vision.games.nine_row.occlusion import find_cover, without_lone_skin
 from vision.games.nine_row.tags import MODULES, modules
 from vision.geometry.plane import Plane, project, rectangle
 from vision.nets.network import WHITE
@@ -134,6 +134,7 @@ class NineRowBoard:
             if _in_picture(picture, seen.homography, sheet.tag_corners(number)).all()
         ]
         cover = find_cover(view, cells, leans, covered_tags, trust_colours)
+        cells = without_lone_skin(cells, cover.cells)
         in_view = [
             _in_picture(picture, lines.homography, m.LINES.middles, m.MOTIF / 2) & whole,
             _in_picture(picture, window.homography, m.WINDOW.middles, m.MOTIF / 2),

@@ -12,7 +12,7 @@ from vision.geometry.plane import Plane
 from vision.layout import Pieces
 from vision.nets import loose
 from vision.nets.network import WHITE, balanced
-from vision.reading import Zone
+from vision.reading import EMPTY, Zone
 
 STEP = 3.0  # millimetres between the samples that say whether anything lies there
 CONTEXT = 18.0  # what the finder needs to see round a piece
@@ -23,6 +23,8 @@ LIT_MARGIN = 1.2  # times the white of the paper between the cells
 CROSSED = 0.6  # of the paper's level: something lies over a margin that is darker
 HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
 
+# A pale patch in which the finder sees no piece may be a white one, or ground in the sun.
+_PALE = np.array([{"white": 0.44, EMPTY: 0.5}.get(name, 0.01) for name in m.CLASSES])
 _LOW = m.GLASS.min(axis=0)
 _ACROSS, _DOWN = (np.arange(low, high, STEP) for low, high in zip(_LOW, m.GLASS.max(axis=0), strict=True))
 _GRID = np.stack(np.meshgrid(_ACROSS, _DOWN), axis=-1)
@@ -86,17 +88,18 @@ class BrokenGlass:
             return Zone.hidden_heap(m.CLASSES)
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        # A light patch in which the finder sees no piece may be a white one, or ground that a shadow has missed.
-        # A dark one may be black, or a sleeve or a shadow if one crosses the margin.
+        # A dark patch in which the finder sees no piece may be a black one, or a sleeve if one crosses the margin.
         darkest, *_, paper, _, _ = np.sort(view.colours(_ROUND_IT).mean(axis=1))
-        doubtful = (grey > max(ground, 0.82 * paper)) | (grey < ground) & (darkest < CROSSED * paper)
-        if len(_missed(left & ~coloured & doubtful, lean)):
+        if darkest < CROSSED * paper and len(_missed(left & ~coloured & (grey < ground), lean)):
             return Zone.hidden_heap(m.CLASSES)
+        pale = _missed(left & ~coloured & (grey > max(ground, 0.82 * paper)), lean)
         missed = _missed(left & (coloured | (grey < ground)), lean)
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))
-        return Zone.heap(m.CLASSES, name_pieces(pieces, self._colours))
+        p = name_pieces(pieces, self._colours)
+        self.spots = np.vstack([self.spots, pale - m.USUAL_HEIGHT * lean])
+        return Zone.heap(m.CLASSES, np.vstack([p, np.tile(_PALE, (len(pale), 1))]))
 
 
 def _evenly_lit(view: BoardView) -> Array:

@@ -20,6 +20,9 @@ from vision.nets.network import WHITE
 INSIDE = 8.0
 OUTSIDE = 18.0  # millimetres from a margin's middle to the table, past where any piece could lean
 BURNT_OUT = 250.0
+PLAIN = 0.9  # the probability of a piece that is not in doubt
+LONE, LONE_ODDS = 0.9, 0.12  # with less skin than this in a square of nine cells, its odds are multiplied by that
+_BLACK = m.COLOURS.index("black")  # the last colour. Hair passes for it
 SMOOTH = 9.0  # levels; four pieces differ from an even slope by more than this where they meet
 _SLOPE = np.arange(m.ROWS - 1), np.arange(m.ROWS - 1, 0, -1)  # the first cell of each row that has bare paper beside it
 _BESIDE_TAGS = {
@@ -42,7 +45,6 @@ class Occlusion:
 def find_cover(
     view: BoardView, cells: Cells, leans: Array, covered_tags: Collection[int] = (), trust_colours: bool = True
 ) -> Occlusion:
-    """Pieces that touch a covered cell count as covered too, for there is no telling where a sleeve ends."""
     taken = on_grid(~view.bare)
     bare, on_slope = on_grid(view.bare), _not_paper(view, SLOPE)
     top = _crossed(view, TOP_MARGIN, (0, -1), bare[0], leans)
@@ -56,11 +58,33 @@ def find_cover(
         seeds[_SLOPE] |= _in_groups(on_slope[None], 2 if leans.max() < m.PITCH / 3 else 3)[0]
     if trust_colours:
         seeds |= _in_groups(on_grid(cells.kinds[:, SKIN:].sum(axis=1) > 0.6), 3)
-    labels = cv2.connectedComponents(taken.astype(np.uint8))[1]
-    covered = taken & np.isin(labels, labels[seeds & taken])
+    covered = _spreading(seeds & taken, taken, on_grid(cells.kinds[:, :_BLACK].max(axis=1) > PLAIN))
     covered |= cv2.blur(covered.astype(np.float32), (3, 3)) > 0.6  # a cloth's pattern may pass for a flower
     over_glass = (covered[_SLOPE] & on_slope).any() or top[: m.ROWS - 2].any() or left[:-2].any()
     return Occlusion(covered[SQUARES[:, 0], SQUARES[:, 1]], bool(over_glass))
+
+
+def without_lone_skin(cells: Cells, covered: Array) -> Cells:
+    """A faded red or yellow is near the colour of skin, but a fingertip has a finger behind it."""
+    skin = on_grid(np.maximum(cells.kinds[:, SKIN:].sum(axis=1), covered)).astype(np.float32)
+    around = cv2.boxFilter(skin, -1, (3, 3), normalize=False, borderType=cv2.BORDER_CONSTANT)
+    kinds = cells.kinds.copy()
+    kinds[around[SQUARES[:, 0], SQUARES[:, 1]] < LONE, SKIN:] *= LONE_ODDS
+    return Cells(cells.colours, kinds / kinds.sum(axis=1, keepdims=True))
+
+
+def _spreading(seeds: Array, taken: Array, plain: Array) -> Array:
+    """There is no telling where a sleeve ends, so it takes in the pieces that it touches.
+
+    But a single file of `plain` pieces is too thin to be one, and loses only its nearest.
+    """
+    square = np.ones((2, 2), np.uint8)
+    thick = cv2.dilate(cv2.erode(taken.astype(np.uint8), square, borderValue=(0,)), square, anchor=(0, 0))
+    thin = plain & (thick == 0)
+    labels = cv2.connectedComponents((seeds | taken & ~thin).astype(np.uint8))[1]
+    reached = np.isin(labels, labels[seeds]).astype(np.uint8)
+    covered: Array = taken & (cv2.dilate(reached, np.ones((3, 3), np.uint8)) > 0)
+    return covered
 
 
 def _not_paper(view: BoardView, spots: Array) -> Array:
