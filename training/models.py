@@ -36,23 +36,22 @@ def recoloured(pictures: Tensor, gain: float) -> Tensor:
 
 class CellNet(nn.Module):
     batch = 128
-    outputs = len(cells.CLASSES) + 2
+    known, outputs = 9, len(cells.CLASSES) + 2  # how many facts it is given, and answers it gives
 
     def __init__(self) -> None:
         super().__init__()
         self.near = nn.Sequential(layer(3, 16, 2), layer(16, 32, 2))
-        self.facts = nn.Sequential(nn.Conv2d(9, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 1))
+        self.facts = nn.Sequential(nn.Conv2d(self.known, 32, 1), nn.ReLU(), nn.Conv2d(32, 32, 1))
         self.far = nn.Sequential(layer(32, 32), layer(32, 48, 2), layer(48, 48), layer(48, 96, size=5, padding=0))
-        self.hints = nn.Conv2d(9, 96, 1)
+        self.hints = nn.Conv2d(self.known, 96, 1)
         self.verdict = nn.Sequential(nn.Conv2d(96, 64, 1), nn.ReLU(), nn.Conv2d(64, self.outputs, 1))
 
     def forward(self, pictures: Tensor, facts: Tensor) -> Tensor:
         scores: Tensor = self.verdict(self.far(self.near(pictures) - self.facts(facts)) - self.hints(facts))
         return scores
 
-    @staticmethod
-    def sample() -> tuple[Tensor, Tensor]:
-        return torch.zeros(2, 3, PATCH, PATCH), torch.zeros(2, 9, 1, 1)
+    def sample(self) -> tuple[Tensor, Tensor]:
+        return torch.zeros(2, 3, PATCH, PATCH), torch.zeros(2, self.known, 1, 1)
 
     def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
         scores, shift = (
@@ -62,6 +61,14 @@ class CellNet(nn.Module):
         miss = (shift - wanted * rightwards) * rightwards  # nothing, where no shift is known
         naming = functional.cross_entropy(scores, shares, label_smoothing=0.002)
         return naming + 4 * functional.smooth_l1_loss(miss, torch.zeros_like(miss), beta=0.2)
+
+
+class ShapeNet(CellNet):
+    known, outputs = 3, 3
+
+    def loss(self, pictures: Tensor, facts: Tensor, labels: Tensor) -> Tensor:
+        scores = self(recoloured(pictures, 0.08), facts[:, :, None, None]).flatten(1)
+        return functional.cross_entropy(scores, labels, label_smoothing=0.001)
 
 
 class SintraCellNet(CellNet):

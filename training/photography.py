@@ -117,7 +117,7 @@ class PaintedPhoto:
         levels = cv2.cvtColor(cv2.resize((veil * 255).astype(np.uint8), (width, height)), cv2.COLOR_GRAY2BGR)
         self.picture = cv2.add(cv2.multiply(self.picture, cv2.bitwise_not(levels), scale=1 / 255), levels)
 
-    def _unevenly_lit(self) -> Picture:
+    def unevenly_lit(self) -> Picture:
         """Under the shadow of a player or a glass, or in a patch of sun. Either has a colour of its own."""
         rng, u = self.rng, self.rng.uniform
         gain = np.repeat(1 + u(0, 0.1) * clouds(rng, 96, 96, 3, 3)[..., None], 3, axis=2)
@@ -136,7 +136,7 @@ class PaintedPhoto:
         height = len(self.hidden)
         if u() < 0.25:
             self.glare(0.6)
-        picture = self._unevenly_lit()
+        picture = self.unevenly_lit()
         warmth, level = rng.normal(0.1, 0.5), u(0.6, 1.12) if u() < 0.75 else u(0.22, 0.6)
         tint = level * np.array([1 - 0.2 * warmth, rng.normal(1, 0.03), 1 + 0.12 * warmth]).clip(0.5, 1.2)
         curve = (255 * (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.13)) * tint).clip(0, 255)

@@ -9,12 +9,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from training import boards, glaziers, heaps, sintra
+from training import boards, glaziers, heaps, nine_row, sintra
 from vision.arrays import Array
 
 SOURCES: dict[str, tuple[Callable[[np.random.Generator], Iterator[list[Array]]], int]] = {  # and pictures in a shard
     "cells": (boards.examples, 400),
     "loose": (heaps.examples, 960),
+    "shapes": (nine_row.examples, 360),
     "sintra-cells": (sintra.examples, 400),
     "sintra-cells-glaziers": (glaziers.examples, 2400),
     "sintra-loose": (partial(heaps.examples, game="sintra"), 960),

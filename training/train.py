@@ -9,11 +9,12 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from training.models import CellNet, LooseNet, SintraCellNet
+from training.models import CellNet, LooseNet, ShapeNet, SintraCellNet
 
 MODELS: dict[str, type[CellNet] | type[LooseNet]] = {
     "cells": CellNet,
     "loose": LooseNet,
+    "shapes": ShapeNet,
     "sintra-cells": SintraCellNet,
     "sintra-loose": LooseNet,
 }

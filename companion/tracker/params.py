@@ -123,7 +123,7 @@ class Thresholds:
     left_in_centre: float = 2.9  # for each piece plainly left there: nearly all that a crowded centre can say
     searched_mismatch: float = 1.0  # a mismatch that costs less is not looked into
     noticed_mismatch: float = 2.0  # one that costs less is only an unsure cell
-    flagged_mismatch: float = 4.0  # one that costs less is never flagged
+    flagged_mismatch: float = 3.4  # one that costs less is never flagged; unsure tiles do not add up to it
     played_on: float = 4.0  # a mistake that leaves this much unexplained may have been followed by more turns
     changed_strip: float = 0.5  # a strip that misfits by more may have been played on
     printed_face: float = 2.0  # a face from the box wins over the one read, if it costs less than this

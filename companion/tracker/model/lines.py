@@ -27,6 +27,12 @@ def _new_column(wall: GridEvidence, board: Board, line: int, colour: Colour | No
     return max(columns, key=lambda column: wall.cell(line, column, ""), default=None)
 
 
+def _plain(wall: GridEvidence, row: int, column: int) -> bool:
+    """Whether a tile shows beyond doubt, and too far from anything hidden to be the edge of a sleeve."""
+    around = wall.visible[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+    return bool(around.all()) and wall.cell(row, column, "") >= TRUST.wall.cell
+
+
 class LineBoardModel(BoardModel):
     game: LineGame
     trust = ZONE_TRUST
@@ -188,20 +194,26 @@ class LineBoardModel(BoardModel):
     def tiling_fault(
         self, state: State, player: int, seen: BoardEvidence, tidying: Tidying, forgiven: Container[Mismatch]
     ) -> BoardFault | None:
-        """A stray on the wall counts only if a line has lost that tile, and it is not where it should be."""
+        """A stray on the wall counts only if a line has lost that tile, and it is not where it should be.
+
+        Hidden cells may hold the tile instead, unless the stray is plain, and of the colour of the line beside it.
+        """
         board: Board = state.boards[player]
         wall, old = seen.grids["wall"], tidying.board
         strays = list(self._strays(board, player, wall, forgiven))
         for row, column, tile in strays if len(strays) < COUNT.lost_tiles else ():  # more are a sleeve, not a slip
             for line in sorted(range(self.game.size), key=lambda line: abs(line - row)):
                 tiles, lying = old.lines[line], seen.rows["lines"][line]
-                if not tiles or lying.as_read(tiles, None) < PLAIN.wall_tile:
+                plain = line == row and tile in tiles and _plain(wall, row, column)
+                short = lying.as_read(tiles, None) >= PLAIN.wall_tile
+                if not (short or (plain and lying.hidden and without(tiles, lying.seen))):
                     continue
                 colour, full = colour_of(tiles), len(tiles) > line
                 if (tile != colour or not full) and line != row:
                     continue
                 due = [c for c, had in enumerate(old.wall[line]) if board.wall[line][c] != had]
-                if any(wall.cell(line, c, colour) < PLAIN.wall_tile for c in due) or (tile != colour and not due):
+                judged = [c for c in due if wall.visible[line, c] or not plain]
+                if any(wall.cell(line, c, colour) < PLAIN.wall_tile for c in judged) or (tile != colour and not due):
                     continue
                 left = with_tile(board.wall, line, due[0], "") if due else board.wall
                 as_is = board._replace(wall=with_tile(left, row, column, colour))

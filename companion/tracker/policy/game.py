@@ -153,10 +153,10 @@ class GamePolicy:
         if entered is None:
             return
         self._memory.forget_take()
-        # A move that shows on a board has outvoted whatever it leaves unexplained.
+        # A move that shows on a board has outvoted what speaks against it.
         if entered.drafting and not entered.irregular and not all_broken(search, entered):
             flagged = {topic.subject for topic in flags.raised(self._situation, Trouble.TILING)}
-            outvoted = (mismatch for mismatch in search.mismatches(entered) if mismatch.player not in flagged)
+            outvoted = (m for m in strays.outvoted(search, entered) if m.player not in flagged)
             strays.forgive(self._situation, self.misreads, outvoted)
 
     def _follow_columns(self, search: HypothesisSearch) -> Decisions:

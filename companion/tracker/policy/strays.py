@@ -28,6 +28,13 @@ def forgive(situation: Situation, misreads: Misreads, mismatches: Iterable[Misma
     misreads.forgive(Pardon.BLAME, (mismatch for mismatch in mismatches if mismatch not in flagged))
 
 
+def outvoted(search: HypothesisSearch, entered: Hypothesis) -> list[Mismatch]:
+    """What new moves leave unexplained, but for tiles that have come to a row with which they had nothing to do."""
+    rows = {(move.player, move.to) for move in entered.moves[len(search.recorded) :]}
+    mismatches = search.mismatches(entered)
+    return [m for m in mismatches if m.area is not Area.ROW or m.missing or (m.player, m.number) in rows]
+
+
 def learn_misreads(situation: Situation, misreads: Misreads, observation: Observation, mismatches: Mismatches) -> None:
     """`mismatches` are those of a table at which nothing is going on."""
     misreads.forget_mended(observation, mismatches)

@@ -137,6 +137,9 @@ def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mism
             break
         if prior < to_beat:
             other = search.supposing(history, ceiling=to_beat - prior - MARGIN.clear).explore().explore(back=1)
-            if prior + other.innocent.cost < to_beat:
-                to_beat, best = prior + other.innocent.cost, revision
+            cost = other.innocent.cost
+            if prior < PRIOR.misread_deal + PLAIN.searched_mismatch:  # so nearly read that a mistake may go with it
+                cost = min(cost, other.best.cost + MARGIN.mistake)
+            if prior + cost < to_beat:
+                to_beat, best = prior + cost, revision
     return best

@@ -11,10 +11,11 @@ from vision.games.nine_row import measures as m
 from vision.games.nine_row.broken_glass import BrokenGlass
 from vision.games.nine_row.cells import Cells, read_cells
 from vision.games.nine_row.colours import Colours, sample
-from vision.games.nine_row.extra_piece import ENDS, Numerals, read_overflow
+from vision.games.nine_row.extra_piece import ENDS, read_overflow
 from vision.games.nine_row.finder import Place, find_again
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
-from vision.games.nine_row.occlusion import find_cover, without_lone_skin
+from vision.games.nine_row.occlusion import over_the_glass
+from vision.games.nine_row.shapes import Shapes
 from vision.games.nine_row.tags import MODULES, modules
 from vision.geometry.plane import Plane, project, rectangle
 from vision.nets.network import WHITE
@@ -34,6 +35,11 @@ class _Sheet:
     flowers: Array  # for each cell, whether a flower shows in its middle
     tags: frozenset[int]  # the markers that show where they should
     faintest: float  # what would count as a flower on the other sheet
+
+    @property
+    def proven(self) -> bool:
+        """The cells repeat, so only a marker shows that it has not slipped by a whole one. One alone lets it turn."""
+        return len(self.tags) > 1 or all(_proof(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +91,7 @@ class NineRowBoard:
         self.homography = place.homography
         self._colours, self._glass = colours, BrokenGlass(colours)
         self._white = np.full(3, WHITE)
-        self._numerals = Numerals()
+        self._cells, self._ends = Shapes(MIDDLES), Shapes(ENDS, on_paper=True)
         self._join(place)
 
     def _join(self, place: Place) -> None:
@@ -106,13 +112,12 @@ class NineRowBoard:
         unmoved = np.array_equal(plane.homography, self._last[0])
         starts = self._last[1] if unmoved else [plane.homography @ join for join in self._joins]
         sheets = _look_at_both(picture, starts)
-        # The cells repeat, so only a marker proves that a sheet has not slipped by a whole one.
-        if not all(sheet.tags for sheet in sheets) and (place := find_again(picture, plane.homography)):
+        if not all(sheet.proven for sheet in sheets) and (place := find_again(picture, plane.homography)):
             again = _look_at_both(picture, place.sheets)
             sheets = [new if _proof(new) > _proof(old) else old for old, new in zip(sheets, again, strict=True)]
         return sheets
 
-    def survey(self, picture: Picture, plane: Plane, trust_colours: bool = True) -> BoardSurvey | None:
+    def survey(self, picture: Picture, plane: Plane) -> BoardSurvey | None:
         """The rows and the window, if enough of the window shows to place the board by."""
         lines, window = self._sheets(picture, plane)
         if window.flowers.sum() < lattice.ENOUGH:
@@ -125,23 +130,16 @@ class NineRowBoard:
         if window.tags and np.abs(plane.millimetres(project(placed, m.WINDOW.outline)) - m.WINDOW.outline).max() > SLIP:
             self.homography = placed / placed[2, 2]
         view = BoardView([lines.flat, window.flat], np.concatenate([lines.flowers & whole, window.flowers]))
-        leans = m.TALLEST_PIECE * plane.lean(MIDDLES)
-        cells = read_cells(view, leans, self._colours)
-        covered_tags = [
-            number
-            for sheet, seen in zip(m.SHEETS, (lines, window), strict=True)
-            for number in sheet.tags.keys() - seen.tags
-            if _in_picture(picture, seen.homography, sheet.tag_corners(number)).all()
-        ]
-        cover = find_cover(view, cells, leans, covered_tags, trust_colours)
-        cells = without_lone_skin(cells, cover.cells)
+        leans = plane.lean(MIDDLES)
+        cells = read_cells(view, m.TALLEST_PIECE * leans, self._colours, self._cells.read(view, leans, ~view.bare))
         in_view = [
             _in_picture(picture, lines.homography, m.LINES.middles, m.MOTIF / 2) & whole,
             _in_picture(picture, window.homography, m.WINDOW.middles, m.MOTIF / 2),
         ]
-        glass_shows = whole and not cover.glass and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
+        glass_shows = whole and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
+        glass_shows = glass_shows and not over_the_glass(view, cells, m.TALLEST_PIECE * leans)
         left = Plane(lines.homography / np.linalg.solve(plane.homography, lines.homography)[2, 2], plane.up)
-        return BoardSurvey(view, cells, np.concatenate(in_view) & ~cover.cells, left if glass_shows else None)
+        return BoardSurvey(view, cells, np.concatenate(in_view) & ~cells.covered, left if glass_shows else None)
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         seen = self.survey(picture, plane)
@@ -151,9 +149,8 @@ class NineRowBoard:
         self._white = seen.view.white
         floor = self._glass.read(picture, seen.glass, seen.view) if seen.glass else Zone.hidden_heap(m.CLASSES)
         zones = _zones(seen.cells.p, seen.visible)
-        lean = m.TALLEST_PIECE * plane.lean([ENDS.mean(axis=0)])[0]
         rows = np.flatnonzero(zones["lines"].visible[: len(ENDS)].all(axis=1))
-        extra = read_overflow(seen.view, seen.cells, lean, self._colours, self._numerals)
+        extra = read_overflow(seen.view, seen.cells, plane.lean(ENDS), self._colours, self._ends)
         zones["lines"].p[rows, rows + 1] = extra[rows]
         return {**zones, "floor": floor}
 

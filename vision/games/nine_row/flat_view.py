@@ -13,8 +13,7 @@ from vision.nets.network import WHITE
 MIDDLES = np.vstack([sheet.middles for sheet in m.SHEETS])
 _STEPS = np.arange(-8.0, 8.1, 2.0)
 PATCH = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)  # what is sampled of a cell, from its middle
-_WHOLE = np.ones(len(PATCH), np.float32)
-_CURVES = np.column_stack([_WHOLE, PATCH, PATCH**2])
+_CURVES = np.column_stack([np.ones(len(PATCH)), PATCH, PATCH**2])
 _LIGHT = (_CURVES @ np.linalg.pinv(_CURVES)).astype(np.float32)
 NODE = 20.0  # millimetres between the points at which the light is worked out
 _NODES = np.stack(np.meshgrid(np.arange(27), np.arange(13)), axis=-1) * NODE - BORDER
@@ -31,13 +30,12 @@ SLOPE = np.array([m.cell_middle("lines", row, -1) for row in range(m.ROWS - 1)])
 _PAPER = np.vstack([TOP_MARGIN, BOTTOM_MARGIN, SLOPE])
 
 
-def correlate(patches: Array, pattern: Array, weights: Array) -> tuple[Array, Array, Array]:
-    """Each patch's weighted mean, its correlation with the pattern, and how strongly the pattern shows in it."""
-    weights = weights / weights.sum(axis=-1, keepdims=True)
-    mean = (weights * patches).sum(axis=-1)
-    patches, pattern = patches - mean[:, None], pattern - (weights * pattern).sum(axis=-1, keepdims=True)
-    both, own = (weights * patches * pattern).sum(axis=-1), (weights * pattern**2).sum(axis=-1) + 1e-9
-    return mean, both / np.sqrt(own * ((weights * patches**2).sum(axis=-1) + 1e-3)), both / own
+def _correlate(patches: Array, pattern: Array) -> tuple[Array, Array, Array]:
+    """Each patch's mean, its correlation with the pattern, and how strongly the pattern shows in it."""
+    mean = patches.mean(axis=-1)
+    patches, pattern = patches - mean[:, None], pattern - pattern.mean()
+    both, own = (patches * pattern).mean(axis=-1), (pattern**2).mean() + 1e-9
+    return mean, both / np.sqrt(own * ((patches**2).mean(axis=-1) + 1e-3)), both / own
 
 
 def _evenly_lit(greys: Array) -> Array:
@@ -54,14 +52,13 @@ class BoardView:
         edge = round(BORDER * SCALE)
         self.flat = np.hstack([flats[0][:, :-edge], flats[1][:, edge:]])
         patches = self.raw(MIDDLES[:, None] + PATCH)
-        self.greys = patches @ np.full(3, 1 / 3, np.float32)
+        greys = patches @ np.full(3, 1 / 3, np.float32)
         # The flower as this printer, lens and angle show it.
-        shapes = self.greys[flowers] / (self.greys[flowers].mean(axis=1, keepdims=True) + 1)
-        self.flower = np.sort(shapes, axis=0)[len(shapes) // 2]
-        level, likeness, strength = correlate(self.greys, self.flower, _WHOLE)
-        likeness = np.maximum(likeness, correlate(_evenly_lit(self.greys), _evenly_lit(self.flower), _WHOLE)[1])
+        shapes = greys[flowers] / (greys[flowers].mean(axis=1, keepdims=True) + 1)
+        flower = np.sort(shapes, axis=0)[len(shapes) // 2]
+        level, likeness, strength = _correlate(greys, flower)
+        likeness = np.maximum(likeness, _correlate(_evenly_lit(greys), _evenly_lit(flower))[1])
         self.bare = flowers & (likeness >= min(0.8, np.sort(likeness[flowers])[len(shapes) // 2]))
-        self.likeness = likeness * self.bare  # of each bare cell to a flower, however it is lit
         nearness = _NEARNESS * self.bare
         nearness /= nearness.sum(axis=1, keepdims=True)
         # Shade dims a flower and its ground alike. Glare lifts the ground and leaves the flower fainter.
@@ -71,7 +68,6 @@ class BoardView:
         shape = (*_NODES.shape[:2], -1)
         self._ground = (nearness @ ground).reshape(shape)
         self._washed = (nearness @ washed.astype(np.float32)).reshape(shape)
-        self._strength = (nearness @ strength).reshape(shape)
         paper = self.raw(_PAPER) / (self._at(self._ground, _PAPER) + 1)
         brightest = np.argsort(paper.min(axis=1) - chroma(paper))[len(paper) // 2 :]
         self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], 1.15, 3.0)
@@ -88,15 +84,9 @@ class BoardView:
         """The camera's colours at these (... x 2) millimetres."""
         return sample(self.flat, (points + BORDER) * SCALE)
 
-    def ground_at(self, points: Array) -> Array:
-        return self._at(self._ground, points)
-
     def white_at(self, points: Array) -> Array:
-        white: Array = self.ground_at(points) * self._paper
+        white: Array = self._at(self._ground, points) * self._paper
         return white
-
-    def flower_strength_at(self, points: Array) -> Array:
-        return self._at(self._strength, points)[..., 0]
 
     def balance(self, colours: Array, points: Array) -> Array:
         """Colours seen at these points (n x 2), as they would be in an even white light."""

@@ -11,6 +11,8 @@ from vision.nets.network import WHITE, softmax
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground
 APART = 13.5  # the least between the middles of two tops
 GLARE_DOUBT = 1.0  # log odds against glare, which lifts a piece and the ground round it alike
+SHADE_DOUBT = 1.5  # and against shade, for which a dark table passes
+DEEPEST_SHADE, SHADE_TINT = 0.35, 0.35  # the ground's least share of its level there, and its most chroma over its level
 STANDS_OUT = 12.0  # what a clear colour on the kit's ground multiplies the odds of a piece by
 
 
@@ -27,6 +29,7 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     on_ground = (grey & (np.abs(levels - ground[:, None]) < 14)).sum(axis=1) >= len(AROUND) // 5
     glare = on_ground * np.maximum(ground - c.GROUND_LEVEL, 0)  # or else brighter light: the likelier counts
     scores = np.maximum(colours.likelihoods(seen), colours.likelihoods(seen - glare[:, None]) - GLARE_DOUBT)
+    scores = np.maximum(scores, colours.likelihoods(seen * _unshading(around)) - SHADE_DOUBT)
     scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
@@ -41,6 +44,18 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     named = kinds[:, : c.GROUND] + kinds[:, c.OTHER :] * softmax(0.5 * scores[:, : c.GROUND])
     named = _confirmed(pieces, solid)[:, None] * (0.998 * named + 0.001 / len(c.PIECES))
     return np.column_stack([named, 1 - named.sum(axis=1)])
+
+
+def _unshading(around: Array) -> Array:
+    """For each piece, the gains that would bring the ground round it back to its grey, if that lies in shade."""
+    levels = around.mean(axis=2)
+    greyish = (c.chroma(around) < SHADE_TINT * levels) & (levels > DEEPEST_SHADE * c.GROUND_LEVEL)
+    middle = np.argsort(np.where(greyish, levels, np.inf), axis=1)[np.arange(len(around)), greyish.sum(axis=1) // 2]
+    ground = around[np.arange(len(around)), middle]
+    plain = (greyish & (np.abs(around - ground[:, None]).max(axis=2) < 12)).sum(axis=1) >= len(AROUND) // 5
+    shaded = plain & (ground.mean(axis=1) < c.GROUND_LEVEL)
+    gains: Array = np.where(shaded[:, None], c.GROUND_LEVEL / (ground + 1), 1.0)
+    return gains
 
 
 def _confirmed(pieces: Pieces, solid: Array) -> Array:

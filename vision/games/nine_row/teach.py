@@ -25,9 +25,9 @@ def teach(picture: Picture, corners: Sequence[Array] = ()) -> Palette:
     colours = Colours()
     boards = []
     for place in places:
-        seen = NineRowBoard(place, colours).survey(picture, Plane.seen(place.homography, lens), trust_colours=False)
+        seen = NineRowBoard(place, colours).survey(picture, Plane.seen(place.homography, lens))
         if seen:
-            taken = np.flatnonzero(seen.cells.kinds[: len(m.LINES.cells), GROUND] < 0.5)
+            taken = np.flatnonzero(seen.cells.p[: len(m.LINES.cells), -1] < 0.5)
             rows = [taken[m.LINES.cells[taken, 0] == row] for row in range(len(PIECES))]
             boards.append(([seen.cells.colours[row] for row in rows], not seen.visible[np.concatenate(rows)].all()))
     if not boards:

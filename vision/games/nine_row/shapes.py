@@ -1,0 +1,53 @@
+"""Whether a place on a board holds a piece, is bare, or is covered. A network tells by shape, so any counters will do."""
+
+import numpy as np
+
+from vision.arrays import Array, Picture
+from vision.boards.changes import PATCH
+from vision.games.nine_row.flat_view import PATCH as SAMPLES
+from vision.games.nine_row.flat_view import BoardView
+from vision.games.nine_row.lattice import BORDER, SCALE
+from vision.nets.network import WHITE, Flips, Network, softmax, turned_leans
+
+PIECE, BARE, COVERED = range(3)
+HEIGHT = 2.5  # millimetres above the print, at which a patch is centred: between a piece's base and its top
+STEEPEST = 2.6  # the longest lean that was trained on
+DEEPEST_SHADE = 5.0  # the most that a patch is brightened by
+TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the network's certainty is softened
+CHANGED = 0.09  # of the board's white: what a sample must move by for the network to be asked again
+
+_NETWORK = Network("vision.games.nine_row", "shapes.onnx")
+
+
+def network_inputs(flat: Picture, white: Array, places: Array, leans: Array, on_paper: Array) -> tuple[Picture, Array]:
+    """Turned patches, each in its own light, and their facts: the lean, and whether the place has no printed cell."""
+    corners = (places + HEIGHT * leans.clip(-STEEPEST, STEEPEST) + BORDER) * SCALE - (PATCH - 1) / 2
+    columns, rows = np.round(corners).astype(int).clip(0, np.array(flat.shape[1::-1]) - PATCH).T
+    windows = np.lib.stride_tricks.sliding_window_view(flat, (PATCH, PATCH, 3))[rows, columns, 0]
+    patches = np.stack([Flips.of(lean).apply(window) for lean, window in zip(leans, windows, strict=True)])
+    shares = patches * (1 / np.maximum(white, 8)).astype(np.float32)
+    palest = np.percentile(shares[:, ::2, ::2].max(axis=3), 95, axis=(1, 2)).clip(1 / DEEPEST_SHADE)
+    lit = (shares * (WHITE / palest).astype(np.float32)[:, None, None, None]).clip(0, 255).astype(np.uint8)
+    return lit, np.column_stack([turned_leans(leans).clip(0, STEEPEST), on_paper]).astype(np.float32)
+
+
+class Shapes:
+    """For fixed places on one board. The network is asked again only about those that look different."""
+
+    def __init__(self, places: Array, on_paper: bool = False) -> None:
+        self._places, self._on_paper = places, on_paper
+        self._looks = np.full((len(places), len(SAMPLES)), np.inf)
+        self._p = np.zeros((len(places), 3))
+
+    def read(self, view: BoardView, leans: Array, asked: Array) -> Array:
+        """Probabilities for each place. Those that are not `asked` about are known to be bare."""
+        which = np.flatnonzero(asked)
+        if len(which):
+            looks = view.raw(self._places[which, None] + 1.3 * SAMPLES).mean(axis=2) / (view.white.mean() + 1)
+            changed = np.abs(looks - self._looks[which]).max(axis=1) > CHANGED * looks.max(axis=1).clip(0.4, 1)
+            self._looks[which[changed]], which = looks[changed], which[changed]
+        if len(which):
+            on_paper = np.full(len(which), self._on_paper)
+            inputs = network_inputs(view.flat, view.white, self._places[which], leans[which], on_paper)
+            self._p[which] = softmax(_NETWORK.run(*inputs).reshape(len(which), -1) / TEMPERATURE)
+        return np.where(asked[:, None], self._p, np.eye(3)[BARE])
