@@ -103,7 +103,7 @@ def round_indicator(shot: PaintedPhoto, box: SintraBox) -> tuple[Array, list[Pla
 
 
 def components(rng: Generator, game: str | None = None) -> LooseSet:
-    game = game or str(rng.choice(["classic", "nine-row", "counters"], p=(0.5, 0.34, 0.16)))
+    game = game or str(rng.choice(["classic", "nine-row"]))
     if game == "sintra":
         return sintra_set(rng)
     if game == "classic":
@@ -114,7 +114,7 @@ def components(rng: Generator, game: str | None = None) -> LooseSet:
         plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
         return LooseSet(looks, plate, None, m.TILE_HEIGHT, classic=True, names=tuple(range(len(looks))))
     box = open_box("nine-row", rng, 2)
-    if game == "counters":
+    if rng.random() < 0.25:  # somebody's own pieces
         shape = rng.uniform(14, 22), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
         looks = [counter(rng, *shape) for _ in range(6)]
     else:
@@ -208,6 +208,10 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
     shot.set_out(pieces + others)
     if rng.random() < 0.2:
         shot.reach(hand, outskirts(rng.uniform(0, 130)))
+    if kit.mat and rng.random() < 0.25:  # either takes most of the contrast from white pieces on the kit's grey
+        shot.picture = shot.unevenly_lit()
+    elif kit.mat and rng.random() < 0.25:
+        shot.glare(0.7)
     white = shot.develop()
 
     plane = shot.as_measured(middle, 1.0).moved(rigid(*middle, 0, rng.normal(1, 0.025)) @ rigid(-VIEW / 2, -VIEW / 2))

@@ -56,24 +56,28 @@ def paint(rng: Generator, box: NineRowBox, looks: list[Solid], cloth: Array) -> 
     places = np.vstack([PLACES[taken], broken])
     kinds = np.append(kinds[taken], rng.integers(len(looks), size=len(broken)))
     care = rng.uniform(0.3, 1.7)
-    places = places + rng.normal(0, care, places.shape).clip(-3.5, 3.5)
+    loose = np.append(ON_PAPER[taken], np.ones(len(broken), bool))[:, None]  # no printed cell guides the hand there
+    places = places + rng.normal(0, care + 1.5 * loose, places.shape).clip(-3.5 - 1.5 * loose, 3.5 + 1.5 * loose)
     angles = 90 * rng.integers(4, size=len(places)) + rng.normal(0, 5 * care, len(places))
     shot.set_out([PlacedSolid(looks[k], (x, y), a) for k, (x, y), a in zip(kinds, places, angles, strict=True)])
     return shot, taken
 
 
 def strip(rng: Generator, looks: list[Solid]) -> Print:
-    """A sleeve or a card with no shading at all, often in a piece's own colour."""
+    """A sleeve or a glove with no shading at all, often in a piece's own colour."""
     colour = looks[rng.integers(len(looks))].side if rng.random() < 0.6 else any_ink(rng)
-    picture = np.full((8, 8, 4), (*colour, 255), np.uint8)
-    return Print(cv2.resize(picture, (300, 75)), (rng.uniform(120, 400), rng.uniform(50, 110)))
+    length, width = int(rng.uniform(120, 400)), int(rng.uniform(50, 110))
+    picture = np.full((width, length, 4), (*colour, 255), np.uint8)
+    for top in range(0, width, 20) if rng.random() < 0.5 else ():
+        picture[top + int(rng.uniform(14, 19)) : top + 20, :70] = picture[top : top + 20, : rng.integers(30)] = 0
+    return Print(picture, (length, width))
 
 
 def photograph(painted: PaintedPhoto, taken: Array, hands: list[Print], things: list[Print]) -> list[Array]:
     rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
     for _ in range(rng.integers(3)):
         x, y = rng.uniform((0, -40), (m.BOARD_SIZE[0], m.BOARD_SIZE[1] + 40))
-        if rng.random() < 0.75:
+        if rng.random() < 0.7:
             shot.reach(hands[rng.integers(len(hands))], (x, y))
         else:
             shot.put(things[rng.integers(len(things))], (x, y))

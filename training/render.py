@@ -15,7 +15,8 @@ from vision.arrays import Array
 SOURCES: dict[str, tuple[Callable[[np.random.Generator], Iterator[list[Array]]], int]] = {  # and pictures in a shard
     "cells": (boards.examples, 400),
     "loose": (heaps.examples, 960),
-    "shapes": (nine_row.examples, 360),
+    "nine-row-shapes": (nine_row.examples, 360),
+    "nine-row-loose": (partial(heaps.examples, game="nine-row"), 960),
     "sintra-cells": (sintra.examples, 400),
     "sintra-cells-glaziers": (glaziers.examples, 2400),
     "sintra-loose": (partial(heaps.examples, game="sintra"), 960),

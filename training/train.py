@@ -14,7 +14,8 @@ from training.models import CellNet, LooseNet, ShapeNet, SintraCellNet
 MODELS: dict[str, type[CellNet] | type[LooseNet]] = {
     "cells": CellNet,
     "loose": LooseNet,
-    "shapes": ShapeNet,
+    "nine-row-shapes": ShapeNet,
+    "nine-row-loose": LooseNet,
     "sintra-cells": SintraCellNet,
     "sintra-loose": LooseNet,
 }

@@ -69,7 +69,7 @@ class Priors:
     older: float = 1.5  # on top of either, once the next player has moved
     unwound: float = 2.5  # on top of that for another take, since later moves would have been undone as well
     # What earlier observations say against a take
-    out_of_order: float = 3.0  # another source was seen to be taken from first
+    out_of_order: float = 3.0  # another source was seen to be taken from first, or other moves to be made
     # Irregular moves
     in_hand: float = 1.0  # tiles are in a hand: cheaper than a move, so that none is entered early
     faint_in_hand: float = 1.5  # on top of that for each piece that is hard to see: it is as often just overlooked

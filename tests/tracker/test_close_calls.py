@@ -104,3 +104,27 @@ def test_hidden_turns_that_could_also_be_a_mistake_are_asked_about_and_not_waite
         table.state = SINTRA.play(table.state, move)
     assert [turn.move for turn in table.wait(8).history.turns[3:]] == hidden
     assert table.tracker.question_log and not table.tracker.flag_log
+
+
+def one_factory_left():
+    table = Table("nine-row", deal="BBBKK GGGGK RRRBG YYYYW GRRBY")
+    table.centre.clear()  # the marker would tell who was first in the centre
+    for move in [(0, 0, "blue", 2), (1, 1, "green", 8), (0, 2, "red", 3), (1, 3, "yellow", 4)]:
+        table.play(*move)
+    return table.cover("lens")
+
+
+def test_turns_that_were_seen_to_be_done_come_before_later_ones_that_could_stand_in_for_them():
+    table = one_factory_left()
+    table.take("yellow", 4).put(0, 0).take("green", CENTRE).put(1, 8).take("black", CENTRE).put(0, 8)
+    assert len(table.cover().wait(1).moves) == 4  # four other turns would lead to the same table
+    table.take("blue", CENTRE).put(1, 1).take("red", CENTRE).put(0, 6).wait(6)
+    assert [colour for _, _, colour, _ in table.moves[4:]] == ["yellow", "green", "black", "blue", "red"]
+
+
+def test_a_run_of_inferred_turns_is_doubted_from_its_first():
+    table = one_factory_left()
+    table.take("red", 4).put(0, 6).take("blue", CENTRE).put(1, 1).take("black", CENTRE).put(0, 8)
+    assert table.take("green", CENTRE).put(1, 8).cover().wait(6).moves[4] == (0, 4, "red", 6)
+    table.lift(0, 6).drop(CENTRE).take("yellow", CENTRE).put(0, 0)
+    assert table.wait(4).moves[4] == (0, 4, "yellow", 0)

@@ -117,3 +117,31 @@ def test_an_older_move_is_changed_though_hands_keep_passing():
         table.wait(1.2).covered = {"factory 4"}
         table.wait(0.2).covered = set()
     assert table.moves[0] == (0, 2, "white", 4)
+
+
+def test_several_unsure_tiles_do_not_add_up_to_an_accusation():
+    table = Unsure().play(*ROUND[0]).play(*ROUND[1])
+    table.misread = {(0, 4): lambda _: ["white"] * 5}
+    table.doubts = {0: lambda zones: [believe(zones["lines"], 4, c, white=0.72, empty=0.28) for c in range(5)]}
+    assert not table.wait(10).tracker.flag_log
+
+
+def test_a_mistake_is_named_though_one_of_its_tiles_was_nearly_read_as_another_colour_in_the_deal():
+    table = Unsure(deal=None)
+    table.doubts = {"factory 0": lambda zones: believe(zones["heap"], 0, 0, blue=0.55, black=0.45)}
+    table.deal("KKRW BBYY KKWR YYYY WBKK").doubts = {}
+    assert table.take("black", 0).put(0, 1, count=1).put(0, 3).wait(5).flag.code is Code.SPLIT_TAKE
+
+
+def test_a_tile_is_no_stray_if_a_move_that_is_nearly_as_likely_would_explain_it():
+    table = Unsure(deal="YWBR BBYY KKWR YYYY WBKK")
+    table.doubts = {"centre": lambda zones: believe(zones["heap"], 0, -1, empty=0.88, red=0.12)}
+    table.misread = {"centre": lambda heap: heap[:2]}
+    assert not table.play(0, 0, "yellow", 0).wait(2).tracker.flag_log
+
+
+def test_a_tile_that_may_be_a_turn_out_of_order_or_a_stray_is_flagged_as_one_of_them():
+    table = Unsure().play(*ROUND[0])
+    table.doubts = {"centre": lambda zones: believe(zones["heap"], 0, 1, blue=0.6, empty=0.4)}
+    table.rows[0][4].append("blue")
+    assert table.wait(4).flag.player == 0

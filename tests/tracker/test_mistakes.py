@@ -134,3 +134,29 @@ def test_a_grey_wall_may_be_tiled_from_the_bottom_line_up():
             table.play(1, *second)
     assert table.history.state.phase is Phase.TILING
     assert not table.tile(0, 3, 0).wait(5).tracker.flag_log
+
+
+def test_a_mistakes_time_in_view_adds_up_though_a_head_keeps_covering_its_board():
+    table = Table().take("red", 0).put(0, 2, count=2).put(0, 3)
+    for covered in (set(), {0}, set(), {0}, set()):
+        table.covered = covered
+        table.wait(1)
+    assert table.flag.code == "split-take"
+
+
+def test_a_tile_from_nowhere_is_not_excused_by_a_move_to_another_line():
+    table = played(ROUND[:2])
+    table.rows[0][4].append("white")
+    assert flagged(table.play(*ROUND[2])) == ("unexplained", 0) and table.moves == ROUND[:3]
+
+
+def test_a_wall_tile_from_a_short_line_is_flagged_though_that_line_is_hidden():
+    table = played(ROUND).tile(1, 4)
+    table.hidden = {(1, "lines", 4)}
+    assert flagged(table) == ("wrong-wall-cell", 1)
+
+
+def test_a_flag_on_a_wall_stays_while_a_hand_there_passes_for_tiles():
+    table = played(ROUND).tile(0, 2, column=0).wait(3)
+    table.walls[0] |= {(row, column): "white" for row in (3, 4) for column in (3, 4)}
+    assert flagged(table) == ("wrong-wall-cell", 0)

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from vision.draft.backdrop import Backdrop
+from vision.draft.backdrop import Backdrop, log_view, novelty
+from vision.draft.leftovers import NOVEL
 from vision.geometry.plane import Plane
 from vision.motion.steady import SteadyPicture
 
@@ -57,3 +58,11 @@ def test_a_shadow_on_a_cloth_of_a_strong_colour_is_no_arm_and_an_arm_is(colour):
     light = np.interp(np.arange(500), (200, 260), (0.42, 1))[:, None]
     looks = [(10 + step, (cloth * light).astype(np.uint8)) for step in range(3)]
     assert arms_seen((0, cloth), *looks, (14, cloth), (15, with_arm(cloth))) == [False] * 5 + [True]
+
+
+def test_a_piece_is_new_on_a_bold_cloth_and_its_stripes_seen_a_little_aside_are_not():
+    later = cv2.rectangle(np.roll(STRIPED, 4, axis=0), (300, 300), (320, 320), (40, 200, 230), -1)
+    table, white = Plane(np.eye(3), np.zeros(3)), np.full(3, 230.0)
+    now, before = (log_view(SteadyPicture.of(each), table, (0, 0), (100, 100), white) for each in (later, STRIPED))
+    new = np.argwhere(novelty(now, before)[3:-3, 3:-3] > NOVEL) + 3
+    assert len(new) and np.abs(new - 62).max() <= 4

@@ -375,3 +375,20 @@ def test_a_patch_is_read_again_when_a_piece_goes_that_hardly_differs_from_the_ta
     faint = np.clip(bare + (laid.astype(int) - bare).clip(-20, 20), 0, 255).astype(np.uint8)
     assert patch.read(faint, np.full(3, 230.0)) and not patch.read(faint, np.full(3, 230.0))
     assert patch.read(bare, np.full(3, 230.0))
+
+
+def test_a_hand_in_deep_shade_is_worth_another_look_though_it_shows_only_as_less_light():
+    table = np.full((180, 320), 170, np.uint8)
+    table[:, :120] = 60
+    hand = cv2.GaussianBlur(cv2.circle(table.copy(), (50, 90), 30, 30, -1), (0, 0), 2)
+    assert Motion().between(hand, cv2.GaussianBlur(table, (0, 0), 2))[90, 50]
+
+
+@pytest.mark.parametrize("wait", [0.4, 1.0, 1.6])
+def test_a_change_that_went_unnoticed_just_after_a_reading_is_caught_up_with(evening, monkeypatch, wait):
+    evening.show(wait + 2)
+    evening.show(0.4, boards=changed(evening.scene.boards, 0, cells={("lines", 0, 0): "black"}))
+    between = Motion.between
+    monkeypatch.setattr(Motion, "between", lambda *a, learn=False, **k: None if learn else between(*a, **k))
+    evening.show(9, boards=changed(evening.scene.boards, 0, cells={("lines", 4, c): "black" for c in range(5)}))
+    evening.check()

@@ -1,5 +1,7 @@
 """How far to search. The plain continuations of the game come first; the rest only while something is unexplained."""
 
+from itertools import dropwhile, takewhile
+
 from companion.history import History
 from companion.rules import Phase, State
 from companion.tracker.model.factories import FactoryLooks, dealt_short
@@ -20,6 +22,12 @@ def _still_dealt(search: HypothesisSearch) -> bool:
     state, observation = search.history.state, search.observation
     sources = zip((*observation.factories, observation.centre), (*state.factories, state.centre), strict=True)
     return sum(len(tiles) > 2 and row is not None and row.cost(tiles) < MARGIN.clear for row, tiles in sources) > 1
+
+
+def _last_inferred(history: History) -> int:
+    """How many moves ago the latest run of inferred ones began, or 0."""
+    latest_first = dropwhile(lambda pair: not pair[1].inferred, enumerate(reversed(history.turns), 1))
+    return max((back for back, _ in takewhile(lambda pair: pair[1].inferred, latest_first)), default=0)
 
 
 class DepthPolicy:
@@ -101,7 +109,8 @@ class DepthPolicy:
         self._doubted = best.state
         search.budget.allow(LIMIT.wider_budget)
         if best.drafting or on_walls(unexplained):
-            for back in sorted({2, history.players + 1, min(len(search.recorded), LIMIT.furthest_back)}):
+            furthest = min(len(search.recorded), LIMIT.furthest_back)
+            for back in sorted({2, history.players + 1, min(_last_inferred(history), furthest), furthest} - {0}):
                 search.explore(back)
         self._reach = history, len(search.recorded) - common_length(search.best.moves, search.recorded)
         search.budget.allow(LIMIT.wider_budget)

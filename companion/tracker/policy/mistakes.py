@@ -40,6 +40,9 @@ def judge_turn(situation: Situation, search: HypothesisSearch, trusted: bool) ->
         yield from flags.suspect(situation, topic, suspicion)
     elif topic:
         flags.out_of_view(situation, topic)
+    for player, board in enumerate(search.observation.boards):
+        for code in Code if board is None else ():  # while a board is covered, its tiles seem to be back in the hand
+            flags.out_of_view(situation, Topic(Trouble.TURN, player, code))
     superseded = topic in situation.ledger.raised or situation.history is not search.history
     for other in flags.raised(situation, Trouble.TURN):
         if other != topic and (superseded or _mended(situation, search, other)):

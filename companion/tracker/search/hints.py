@@ -9,6 +9,7 @@ class Hints(NamedTuple):
     first_source: int | None = None  # this was seen to be taken from before any other
     first_colour: str | None = None  # and this colour, if that was plain
     awaited: tuple[Move, ...] = ()  # the likeliest new moves at the last whole view, too unsure then to be entered
+    placed: tuple[tuple[int, str], ...] = ()  # players and colours of the next moves, in some order, as boards showed
     counted: frozenset[str] = frozenset()  # colours, and the marker, that it showed rightly before the last take
     unpushed: frozenset[tuple[int, str]] = frozenset()  # the last mover, with each leftover not yet seen in the centre
     unshown: frozenset[Move] = frozenset()  # the players' last takes, where no board tells their colour

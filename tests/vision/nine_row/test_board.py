@@ -167,20 +167,50 @@ def test_a_piece_too_many_shows_past_the_end_of_its_row(counters):
     assert misread(read(photograph(cells, counters=counters, height=5, tilt=5)), cells) == []
 
 
-@pytest.mark.parametrize(("cover", "extra"), [("shadow", True), ("corner", True), (None, False)])
-def test_a_white_piece_too_many_shows_though_its_shadow_or_a_corner_of_the_number_leaves_some_ink(cover, extra):
-    full, (x, y) = {("lines", 3, column): "white" for column in range(4)}, m.cell_middle("lines", 3, 4)
-    board, plane = find(bare := photograph({}, join=(0, 0, 0), angle=0))
-    for picture in (bare, photograph(full, join=(0, 0, 0), angle=0)):
-        board.read(picture, plane)
-    home = household()
-    home.board(0, 0, 0, full, (0, 0, 0))
-    if cover == "shadow":
-        home.thing(on_table(x - 7, y - 7, 16, 16), (150, 150, 150))
-        home.thing(on_table(x - 8, y - 8, 13.5, 16), (235, 235, 235))
-    elif cover == "corner":
-        home.thing(on_table(x - 8, y - 10, 16, 13.3), (235, 235, 235))
-    assert (board.read(home.photograph(), plane)["lines"].best(3, 4) == "white") is extra
+@pytest.mark.parametrize("aside", [(0, 0), (-3, -3), (-3, 2), None])
+def test_a_white_piece_too_many_shows_on_the_white_paper_though_the_rows_number_peeps_out(aside):
+    home = household(counters=COUNTERS, height=3)
+    home.board(0, 0, 0, {("lines", 3, column): "white" for column in range(4)}, (0, 0, 0))
+    if aside:
+        home.piece("white", *np.add(m.cell_middle("lines", 3, 4), aside) - np.array(m.BOARD_SIZE) / 2)
+    assert read(home.photograph())["lines"].best(3, 4) == ("white" if aside else EMPTY)
+
+
+@pytest.mark.parametrize(("skin", "table"), [((215, 205, 225), (200, 200, 200)), ((25, 40, 70), (30, 45, 75))])
+def test_fingers_of_the_papers_or_the_tables_own_colour_are_no_pieces(skin, table):
+    home = household(tilt=5, table=table)
+    home.board(0, 0, 0, {})
+    home.thing(on_table(320, 195, 76, 90), skin)
+    for finger, length in enumerate((35, 48, 52, 40)):
+        home.thing(on_table(320 + 20 * finger, 200 - length, 16, length), skin)
+    wall = read(home.photograph())["wall"]
+    assert (wall.p[..., -1] > 0.5)[wall.visible].all() and wall.visible[:5].all()
+
+
+def test_a_row_of_pieces_that_runs_out_from_under_a_sleeve_is_still_read():
+    home = household(tilt=5)
+    home.board(0, 0, 0, {("wall", 4, column): "green" for column in range(9)})
+    home.thing(on_table(385, 60, 75, 300), COUNTERS["blue"])
+    wall = read(home.photograph())["wall"]
+    assert wall.visible[4, :5].all() and not wall.visible[4, 7:].any()
+
+
+def test_a_patch_of_sun_on_the_broken_glass_does_not_hide_its_pieces():
+    picture = photograph({("floor", 0, 0): "black", ("floor", 0, 1): "red"}, counters=COUNTERS, height=4)
+    sun = find(picture)[1].pixels(rectangle(34, 45) + np.array([18, 70])).astype(np.int32)
+    lit = cv2.GaussianBlur(cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), sun, 1), (0, 0), 4)
+    floor = read((picture * (0.6 + 0.4 * lit[..., None])).astype(np.uint8))["floor"]
+    assert floor.visible.all() and sorted(floor.pieces()) == ["black", "red"]
+
+
+def test_a_sheet_that_has_turned_about_its_one_marker_in_view_is_found_again():
+    picture = photograph()
+    board, plane = find(picture)
+    board.read(picture, plane)
+    told, (lines, window) = board._last
+    x, y = m.LINES.tag_corners(3).mean(axis=0)
+    board._last = told, (lines @ rigid(x, y, 4.5) @ rigid(-x, -y), window)
+    assert misread(board.read(picture, plane), CELLS) == []
 
 
 def test_a_coin_in_a_cell_is_unsure():

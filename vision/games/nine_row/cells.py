@@ -21,6 +21,10 @@ SQUARES = np.vstack([m.LINES.squares, m.WINDOW.squares + np.array([0, m.ROWS])])
 FURTHEST_LEAN = 10.0  # millimetres; to look further would miss a flat piece
 HAND, BESIDE_HAND = 0.5, 0.1  # the least chance of being covered that hides a cell, and one beside a hidden cell
 FLOOR_OF_DOUBT = 0.001
+# Gains, and the log odds against each. The light is metered on bare cells, and a shadow's edge may run between.
+OTHER_LIGHTS = ((1.0, 0.0), (0.65, 2.0), (1.5, 2.0))
+MARKER_DOUBT = 3.0  # log odds: it has no place in a cell, and red in a blue shadow comes near its colour
+_MARKER = len(m.COLOURS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +52,11 @@ def top_colours(view: BoardView, middles: Array, leans: Array, furthest: float =
 
 def names(seen: Array, colours: Colours) -> Array:
     """Which piece each is, if it is one. One of no piece's colour, like a coin, could be any of them."""
-    scores = colours.likelihoods(seen)
+    scores = np.max([colours.likelihoods(gain * seen) - doubt for gain, doubt in OTHER_LIGHTS], axis=0)
+    scores[:, _MARKER] -= MARKER_DOUBT
     known = softmax(scores)[:, :GROUND]
-    guessed = 0.6 * softmax(0.5 * scores[:, :GROUND]) + 0.4 / GROUND
+    guessed = np.zeros_like(known)
+    guessed[:, :_MARKER] = 0.6 * softmax(0.5 * scores[:, :_MARKER]) + 0.4 / len(m.COLOURS)
     named: Array = known + (1 - known.sum(axis=1, keepdims=True)) * guessed
     return named
 

@@ -10,9 +10,9 @@ from vision.nets.network import WHITE, softmax
 
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground
 APART = 13.5  # the least between the middles of two tops
-GLARE_DOUBT = 1.0  # log odds against glare, which lifts a piece and the ground round it alike
-SHADE_DOUBT = 1.5  # and against shade, for which a dark table passes
-DEEPEST_SHADE, SHADE_TINT = 0.35, 0.35  # the ground's least share of its level there, and its most chroma over its level
+LIGHT_DOUBT = 1.0  # log odds against glare or shade, which change a piece and the ground round it alike
+DEEPEST_SHADE = 0.35  # the least share of the ground's level that is left in it
+SHADE_TINT = 0.45  # and the most chroma that it gives the ground, over its level
 STANDS_OUT = 12.0  # what a clear colour on the kit's ground multiplies the odds of a piece by
 
 
@@ -22,14 +22,14 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
         return np.zeros((0, len(m.CLASSES)))
     spots = pieces.spots[:, None] + np.vstack([c.TOP * c.TOP_RADIUS, AROUND]) * pieces.scale
     tops, around = np.split(c.sample(pieces.view, spots), [len(c.TOP)], axis=1)
-    seen = c.middle_colour(tops)
+    as_lit, gains = c.middle_colour(tops), _unshading(around)
+    seen, tops, around = as_lit * gains, tops * gains[:, None], around * gains[:, None]
     levels = around.mean(axis=2)
     grey = (c.chroma(around) < 22) & (levels > 93) & (levels < 201)
     ground = np.sort(np.where(grey, levels, 255), axis=1)[np.arange(len(seen)), grey.sum(axis=1) // 2 % len(AROUND)]
     on_ground = (grey & (np.abs(levels - ground[:, None]) < 14)).sum(axis=1) >= len(AROUND) // 5
     glare = on_ground * np.maximum(ground - c.GROUND_LEVEL, 0)  # or else brighter light: the likelier counts
-    scores = np.maximum(colours.likelihoods(seen), colours.likelihoods(seen - glare[:, None]) - GLARE_DOUBT)
-    scores = np.maximum(scores, colours.likelihoods(seen * _unshading(around)) - SHADE_DOUBT)
+    scores = np.maximum(colours.likelihoods(as_lit), colours.likelihoods(seen - glare[:, None]) - LIGHT_DOUBT)
     scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
