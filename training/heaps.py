@@ -103,7 +103,7 @@ def round_indicator(shot: PaintedPhoto, box: SintraBox) -> tuple[Array, list[Pla
 
 
 def components(rng: Generator, game: str | None = None) -> LooseSet:
-    game = game or str(rng.choice(["classic", "nine-row"]))
+    game = game or str(rng.choice(["classic", "nine-row"], p=(0.88, 0.12)))  # a few others keep it open-minded
     if game == "sintra":
         return sintra_set(rng)
     if game == "classic":
@@ -208,9 +208,9 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
     shot.set_out(pieces + others)
     if rng.random() < 0.2:
         shot.reach(hand, outskirts(rng.uniform(0, 130)))
-    if kit.mat and rng.random() < 0.25:  # either takes most of the contrast from white pieces on the kit's grey
+    if not kit.sintra and rng.random() < 0.25:  # a second shadow, which may cross the first
         shot.picture = shot.unevenly_lit()
-    elif kit.mat and rng.random() < 0.25:
+    elif kit.mat and rng.random() < 0.25:  # it takes most of the contrast from white pieces on the kit's grey
         shot.glare(0.7)
     white = shot.develop()
 

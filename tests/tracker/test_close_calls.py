@@ -1,7 +1,10 @@
 """Tables that can be read in two ways. Each test fails without one particular rule of the policy or the search."""
 
+from dataclasses import replace
+
 from companion.rules import CENTRE, FLOOR, Code, Move
 from companion.tracker.model.tiles import without
+from companion.tracker.policy import depth
 from tests.tracker.positions import SINTRA, SintraTable
 from tests.tracker.table import ROUND, Table, played
 
@@ -122,7 +125,8 @@ def test_turns_that_were_seen_to_be_done_come_before_later_ones_that_could_stand
     assert [colour for _, _, colour, _ in table.moves[4:]] == ["yellow", "green", "black", "blue", "red"]
 
 
-def test_a_run_of_inferred_turns_is_doubted_from_its_first():
+def test_a_run_of_inferred_turns_is_doubted_from_its_first(monkeypatch):
+    monkeypatch.setattr(depth, "LIMIT", replace(depth.LIMIT, wider_budget=100))  # too little for the whole round
     table = one_factory_left()
     table.take("red", 4).put(0, 6).take("blue", CENTRE).put(1, 1).take("black", CENTRE).put(0, 8)
     assert table.take("green", CENTRE).put(1, 8).cover().wait(6).moves[4] == (0, 4, "red", 6)

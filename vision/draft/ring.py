@@ -44,8 +44,8 @@ def the_ring(discs: Sequence[Disc], boards: Sequence[Array], expected: int) -> l
         return []
     middles, radii = np.array([disc.centre for disc in free]), np.array([disc.radius for disc in free])
     apart = np.linalg.norm(middles[:, None] - middles, axis=2) / ((radii[:, None] + radii) / 2)
-    members, wide = _largest_group(apart < NEIGHBOURS), _largest_group(apart < WIDE_NEIGHBOURS)
-    if len(members) < expected <= len(wide):
+    members = _largest_group(apart < NEIGHBOURS)
+    if len(members) < expected <= len(wide := _largest_group(apart < WIDE_NEIGHBOURS)):
         round_ = wide[_off_the_circle(middles[wide]) < OFF_RING_MM / 2]
         members = round_ if len(round_) == expected else members
     factories = members[[not free[index].is_centre for index in members]]

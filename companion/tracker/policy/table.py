@@ -218,9 +218,9 @@ class TablePolicy:
 
     def _recover(self, game: GamePolicy, observation: Observation, reading: Reading) -> Decisions:
         if game.lost:
-            if not self._stays_lost(game, observation) or game.search(observation).only_glanced:
+            if not self._stays_lost(game, observation) or (search := game.search(observation)).only_glanced:
                 return
-            situation, history, fit = self._situation, self._situation.history, game.search(observation).fit
+            situation, history, fit = self._situation, self._situation.history, search.fit
             kind, dealt = (
                 kind_of_table(history.game, observation),
                 all(row and row.seen for row in observation.factories),

@@ -5,6 +5,7 @@ import pytest
 
 from tests.vision.render.dealing import heap
 from vision.games.classic import measures as m
+from vision.games.nine_row.layout import NineRowLayout
 from vision.games.sintra.layout import SintraLayout
 from vision.nets.loose import NETWORK, SCALE, Search, search
 from vision.nets.network import Flips, balanced, turned_leans
@@ -12,6 +13,7 @@ from vision.render.scene import BoardScene, FactoryScene, Hand, Scene
 from vision.render.table import SimulatedTable
 
 REACH = 101
+NETWORKS = {"classic": NETWORK, "nine-row": NineRowLayout.loose_network, "sintra": SintraLayout.loose_network}
 COLOURS = {
     "classic": (*m.COLOURS, "marker"),
     "nine-row": ("red", "blue", "yellow", "green", "white", "black"),
@@ -34,7 +36,7 @@ def centre_view(table, scene):
 @pytest.mark.parametrize(("game", "hard"), [("classic", True), ("nine-row", False), ("sintra", False)])
 def test_each_piece_of_a_crowded_centre_is_found_once(game, hard):
     table, scene = crowded(game, hard=hard)
-    pieces = search(*centre_view(table, scene), SintraLayout.loose_network if game == "sintra" else NETWORK)[0]
+    pieces = search(*centre_view(table, scene), NETWORKS[game])[0]
     sure = pieces.sure > 0.5
     assert sure.sum() == len(scene.centre)
     for piece in scene.centre:

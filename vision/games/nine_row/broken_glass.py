@@ -7,7 +7,7 @@ from vision.arrays import Array, Picture
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
 from vision.games.nine_row.flat_view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
-from vision.games.nine_row.loose_pieces import name_pieces
+from vision.games.nine_row.loose_pieces import NETWORK, name_pieces
 from vision.geometry.plane import Plane
 from vision.layout import Pieces
 from vision.nets import loose
@@ -75,7 +75,8 @@ class BrokenGlass:
         # Flattened at the usual height of a top, but moved so that it lines up with the samples.
         x, y = low - m.USUAL_HEIGHT * lean
         flat = sheet.flatten(picture, (x, y), (size[0], size[1]), loose.SCALE, m.USUAL_HEIGHT)
-        found, hands = loose.search(balanced(flat, view.white_at(middle)[0] * ground / view.ground_level), lean)
+        white = view.white_at(middle)[0] * ground / view.ground_level
+        found, hands = loose.search(balanced(flat, white), lean, NETWORK)
         tops = found.spots / loose.SCALE + low
         own = _depth(tops - m.USUAL_HEIGHT * lean) > -OVERHANG
         tops, sure = tops[own], found.sure[own]

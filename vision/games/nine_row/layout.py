@@ -9,7 +9,7 @@ from vision.games.nine_row.board import NineRowBoard
 from vision.games.nine_row.colours import Colours
 from vision.games.nine_row.discs import DISCS
 from vision.games.nine_row.finder import find_places, place_at
-from vision.games.nine_row.loose_pieces import name_pieces
+from vision.games.nine_row.loose_pieces import NETWORK, name_pieces
 from vision.geometry.plane import Plane
 from vision.layout import Disc, Pieces
 from vision.palette import Palette
@@ -19,6 +19,7 @@ from vision.reading import Zone
 class NineRowLayout:
     classes = m.CLASSES
     piece_height = m.USUAL_HEIGHT
+    loose_network = NETWORK
 
     def __init__(self, palette: Palette | None = None) -> None:
         self._colours = Colours(palette)

@@ -6,8 +6,9 @@ from vision.arrays import Array
 from vision.games.nine_row import colours as c
 from vision.games.nine_row import measures as m
 from vision.layout import Pieces
-from vision.nets.network import WHITE, softmax
+from vision.nets.network import WHITE, Network, softmax
 
+NETWORK = Network("vision.games.nine_row", "loose.onnx")
 AROUND = np.vstack([14.5 * c.ring(16), 18.0 * c.ring(16)])  # millimetres from a piece's middle to the ground
 APART = 13.5  # the least between the middles of two tops
 LIGHT_DOUBT = 1.0  # log odds against glare or shade, which change a piece and the ground round it alike
