@@ -138,10 +138,13 @@ def photograph(painted: PaintedPhoto, labels: Array, middles: Array, hands: list
         shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-40, 290), rng.uniform(60, 280)))
     elif rng.random() < 0.12:
         shot.put(thing, (rng.uniform(-40, 290), rng.uniform(60, 300)))
+    if rng.random() < 0.15:  # a second shadow, which may cross the first
+        shot.picture = shot.unevenly_lit()
     white = shot.develop()
     if rng.random() < 0.1:
         cut_off(shot)
-    plane = shot.as_measured(MIDDLE, rng.uniform(0.2, 1.3))
+    cropped = rng.random() < 0.2  # then the lens's axis is not where the reader supposes
+    plane = shot.as_measured(MIDDLE, rng.uniform(0.2, 1.3), 0.18 if cropped else 0.05)
     view = cells.CellView.of(shot.picture, plane, white if rng.random() < 0.2 else None)
     slides, shares, shifts = floor_patches(rng, labels, middles)
     hidden = cv2.blur(plane.flatten(shot.hidden, cells.CORNER, cells.SIZE, 1.0, m.TILE_HEIGHT), (19, 19))

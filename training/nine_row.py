@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 import cv2
 import numpy as np
@@ -19,6 +20,7 @@ from vision.games.nine_row.lattice import BORDER, SCALE
 from vision.reading import MARKER
 from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.hands import arm
+from vision.render.nine_row.artwork import ENGLISH, Wording
 from vision.render.nine_row.box import NineRowBox
 from vision.render.pen import any_ink
 from vision.render.scene import BoardScene
@@ -29,8 +31,19 @@ PLACES = np.vstack([MIDDLES, ENDS])
 ROWS = np.concatenate([m.LINES.cells[:, 0], m.WINDOW.cells[:, 0], np.arange(len(ENDS))])
 ON_PAPER = np.arange(len(PLACES)) >= len(MIDDLES)
 NAMES = (*m.COLOURS, "white", "white", "black")  # white and black are the hardest
+LANGUAGES = 60
+BURNT = 0.3  # of the photographs
 CORNER, SIZE = (-BORDER, -BORDER), (m.BOARD_SIZE[0] + 2 * BORDER, m.BOARD_SIZE[1] + 2 * BORDER)
 _BESIDE = np.linalg.norm(PLACES[:, None] - PLACES, axis=2) < 1.5 * m.PITCH
+
+
+@cache
+def wording(number: int) -> Wording:
+    """A made-up language. A piece at a row's end covers print, and no other script may pass for that."""
+    rng = np.random.default_rng(number)
+    letters = rng.choice(list("ABEGKMOSacegjnruwy_.,-:|/      "), int(rng.uniform(0, 34)))
+    figures = str.maketrans(dict(zip("123456789", rng.choice(list("123456789IVYrlo!?/^)"), 9).tolist(), strict=True)))
+    return Wording("".join(letters), digits=lambda text: text.translate(figures), numeral_size=rng.uniform(5.5, 11))
 
 
 def position(rng: Generator) -> Array:
@@ -84,6 +97,9 @@ def photograph(painted: PaintedPhoto, taken: Array, hands: list[Print], things: 
     if rng.random() < 0.4:  # a second shadow, which may cross the first
         shot.picture = shot.unevenly_lit()
     white = shot.develop()
+    if rng.random() < BURNT:  # exposed for a dark cloth or a shadow, so that paper and white pieces run together
+        gain = rng.uniform(235, 420) / white.mean()
+        shot.picture, white = cv2.convertScaleAbs(shot.picture, alpha=gain), (white * gain).clip(max=255)
     plane = shot.as_measured((m.BOARD_SIZE[0] / 2, m.BOARD_SIZE[1] / 2), rng.uniform(0.1, 0.7))
     hidden = cv2.blur(plane.flatten(shot.hidden, CORNER, SIZE, 1.0), (19, 19))
     columns, rows = np.round(PLACES + BORDER).astype(int).T
@@ -103,7 +119,7 @@ def examples(rng: Generator) -> Iterator[list[Array]]:
     while True:
         cloth = table_top(rng, (150, 150), 1.0, rng.random() < 0.4)
         hands = [arm(rng), arm(rng), people.arm(rng), people.arm(rng)]
-        box = NineRowBox(rng, 1)
+        box = NineRowBox(rng, 1, words=wording(int(rng.integers(LANGUAGES))) if rng.random() < 0.75 else ENGLISH)
         for own in (False, rng.random() < 0.6):
             looks = [box.look(name) for name in (*NAMES, MARKER)]
             if own:

@@ -165,10 +165,10 @@ class PaintedPhoto:
         white: Array = curve[230]
         return white
 
-    def as_measured(self, middle: Point, error: float) -> Plane:
+    def as_measured(self, middle: Point, error: float, lean_error: float = 0.05) -> Plane:
         """The plane as a reader would have it: about `error` millimetres out, and unsure of the lens."""
         rng = self.rng
         slip = rigid(*rng.normal(0, error, 2), rng.normal(0, 0.25 * error), rng.normal(1, 0.004 * error))
         plane = self.plane.moved(rigid(*middle) @ slip @ rigid(-middle[0], -middle[1]))
-        sideways = plane.homography[:, :2] @ rng.normal(0, 0.05, 2)
+        sideways = plane.homography[:, :2] @ rng.normal(0, lean_error, 2)
         return Plane(plane.homography, plane.up * rng.normal(1, 0.07) + sideways)

@@ -126,9 +126,9 @@ class Watcher:
         due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
-            for part in ready if self._earlier is not None else ():
-                if part in (parts := table.parts):
-                    self._map(table, camera).copy(parts.index(part), camera.small, self._earlier)
+            for index, part in enumerate(table.parts):
+                if part in ready and self._earlier is not None:
+                    self._map(table, camera).copy(index, camera.small, self._earlier)
             self._takes.check(table.seats, table.draft.factories, table.draft.centre)
 
     # Searching

@@ -125,3 +125,11 @@ def test_the_first_player_is_whoever_took_first_though_a_hand_hides_where_the_ti
     table.cover("factory 0").cover()
     table.hidden = set()
     assert table.wait(2).moves == [(0, 0, "red", 2), (1, 1, "yellow", 1)] and not table.tracker.flag_log
+
+
+def test_the_first_player_is_not_guessed_from_a_move_that_no_board_shows():
+    table = Table("nine-row", deal="RBBYY GGGGK RRRBG YYYYW GRRBY")
+    table.hidden = {(1, "lines", 0)}
+    assert not table.take("red", 0).put(1, 0).wait(2).take("green", 1).wait(40).moves
+    table.hidden = set()
+    assert table.wait(3).put(0, 8).wait(3).moves == [(0, 0, "red", 0), (1, 1, "green", 8)]

@@ -10,7 +10,7 @@ from companion.tracker.decisions import StandingTiling, StandingTurn, Topic, Tro
 from companion.tracker.model.boards import BoardFault
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Mismatch, on_walls
-from companion.tracker.model.observation import Observation
+from companion.tracker.model.observation import BoardEvidence, Observation
 from companion.tracker.notices import Flag
 from companion.tracker.params import COUNT, DELAY, MARGIN
 from companion.tracker.policy import flags
@@ -128,12 +128,9 @@ def tiling_fault(search: HypothesisSearch, player: int, forgiven: Container[Mism
     return search.fit.model.tiling_fault(expected.state, player, seen, tidying, forgiven) if seen and tidying else None
 
 
-def _may_stand(flag: Flag | None, search: HypothesisSearch) -> bool:
+def _may_stand(flag: Flag, search: HypothesisSearch, seen: BoardEvidence) -> bool:
     """Whether a flagged tile is out of view, or its wall shows more strays than anything but a hand would make."""
-    player = flag and flag.violation.player
-    if flag is None or player is None or (seen := search.observation.boards[player]) is None:
-        return False
-    strays = [m for m in on_walls(search.fit.mismatches(search.agreed())) if m.player == player and m.extra]
+    strays = [m for m in on_walls(search.fit.mismatches(search.agreed())) if m.player == flag.player and m.extra]
     return any(map(seen.hides, flag.wrong)) or len(strays) >= COUNT.lost_tiles
 
 
@@ -144,7 +141,8 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         if seen is None or situation.history is not history:
             continue
         if (fault := tiling_fault(search, player, forgiven)) is None:
-            if not _may_stand(situation.ledger.flags.get(topic), search) or flags.played_past(situation, topic):
+            flag = situation.ledger.flags.get(topic)
+            if not (flag and _may_stand(flag, search, seen)) or flags.played_past(situation, topic):
                 yield from flags.clear(situation, topic)
             continue
         after = state._replace(boards=replaced(state.boards, player, fault.board))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from companion.history import History
 from companion.rules import Move, Phase
 from companion.tracker.decisions import Decision
+from companion.tracker.edits import turn_is_unknown
 from companion.tracker.open_moves import common_length
 from companion.tracker.params import DELAY, MARGIN, PLAIN
 from companion.tracker.policy.agreement import agreed_moves, recording
@@ -112,6 +113,8 @@ class MovePolicy:
         """Whether something has surely been played, and waiting has not told what."""
         if best.violation or len(best.moves) < max(1, len(search.recorded)):
             return False
+        if turn_is_unknown(search.history) and not search.fit.any_gains(search.agreed()):
+            return False  # it may have been anybody's, and a wrong guess would seat everyone wrongly
         unchanged = min(other.cost for other in _given_the_benefit(search) if search.claim(other) == search.recorded)
         if unchanged < best.cost + (MARGIN.clear if best.moves[-1].takes else MARGIN.lone_pass):
             return False

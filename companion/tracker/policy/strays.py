@@ -114,7 +114,10 @@ def _nearly_explained(search: HypothesisSearch, basis: Hypothesis, strays: tuple
 
 def _flaggable(mismatch: Mismatch, cost: float, state: State, faint: Tiles) -> bool:
     extra, missing = len(mismatch.extra), len(mismatch.missing)
-    if cost < PLAIN.flagged_mismatch + PLAIN.noticed_mismatch * (mismatch.size - 1) or mismatch.area in (Area.WALL, Area.CENTRE):
+    if cost < PLAIN.flagged_mismatch + PLAIN.noticed_mismatch * (mismatch.size - 1) or mismatch.area in (
+        Area.WALL,
+        Area.CENTRE,
+    ):
         return False
     if not extra and missing == 1 and mismatch.missing[0] in faint:
         return False

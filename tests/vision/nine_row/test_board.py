@@ -176,6 +176,14 @@ def test_a_white_piece_too_many_shows_on_the_white_paper_though_the_rows_number_
     assert read(home.photograph())["lines"].best(3, 4) == ("white" if aside else EMPTY)
 
 
+@pytest.mark.parametrize("paper", ["a4", "a4 fa"])
+@pytest.mark.parametrize("counters", [{}, COUNTERS], ids=["cut-outs", "counters"])
+def test_the_lettering_beside_a_full_row_is_no_piece_in_any_language(paper, counters):
+    cells = {("lines", row, column): "white" for row in range(8) for column in range(row + 1)}
+    lines = read(photograph(cells, paper=paper, counters=counters, height=4))["lines"]
+    assert lines.p[range(8), range(1, 9), -1].min() > 0.9
+
+
 @pytest.mark.parametrize(("skin", "table"), [((215, 205, 225), (200, 200, 200)), ((25, 40, 70), (30, 45, 75))])
 def test_fingers_of_the_papers_or_the_tables_own_colour_are_no_pieces(skin, table):
     home = household(tilt=5, table=table)
@@ -201,6 +209,15 @@ def test_a_patch_of_sun_on_the_broken_glass_does_not_hide_its_pieces():
     lit = cv2.GaussianBlur(cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), sun, 1), (0, 0), 4)
     floor = read((picture * (0.6 + 0.4 * lit[..., None])).astype(np.uint8))["floor"]
     assert floor.visible.all() and sorted(floor.pieces()) == ["black", "red"]
+
+
+def test_a_burnt_out_board_still_shows_a_white_piece_by_the_margin_and_may_hide_some_on_the_broken_glass():
+    cells = {("lines", 0, 0): "white", ("floor", 0, 0): "white"}
+    picture = photograph(cells, table=(220, 220, 220))
+    board, plane = find(picture)
+    assert board.read(cv2.convertScaleAbs(picture, alpha=1.5), plane)["lines"].pieces(0) == ["white"]
+    floor = board.read(cv2.convertScaleAbs(picture, alpha=2.3), plane)["floor"]
+    assert not floor.visible.all() or floor.p[..., m.CLASSES.index("white")].max(initial=0) > 0.4
 
 
 def test_a_sheet_that_has_turned_about_its_one_marker_in_view_is_found_again():

@@ -136,8 +136,8 @@ class NineRowBoard:
             _in_picture(picture, lines.homography, m.LINES.middles, m.MOTIF / 2) & whole,
             _in_picture(picture, window.homography, m.WINDOW.middles, m.MOTIF / 2),
         ]
-        glass_shows = whole and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
-        glass_shows = glass_shows and not over_the_glass(view, cells, m.TALLEST_PIECE * leans)
+        glass_in_view = whole and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
+        glass_shows = glass_in_view and not over_the_glass(view, cells, m.TALLEST_PIECE * leans)
         left = Plane(lines.homography / np.linalg.solve(plane.homography, lines.homography)[2, 2], plane.up)
         return BoardSurvey(view, cells, np.concatenate(in_view) & ~cells.covered, left if glass_shows else None)
 

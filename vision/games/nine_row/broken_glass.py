@@ -21,6 +21,7 @@ CHANGED = 30  # levels that a sample must move by before the pieces are counted 
 PIECE_REACH = 12.5  # from the middle of a piece to near its corners
 LIT_MARGIN = 1.2  # times the white of the paper between the cells
 CROSSED = 0.6  # of the paper's level: something lies over a margin that is darker
+BURNT_OUT, UNSEEN_WHITE = 235, 6  # on a ground of this level, so many white pieces may lie and not show
 HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
 
 # A pale patch in which the finder sees no piece may be a white one, or ground in the sun.
@@ -54,7 +55,10 @@ class BrokenGlass:
         seen = _evenly_lit(view)
         if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) > 6:
             self._last = seen, self._count(picture, sheet, view, seen)
-        return self._last[1]
+        zone = self._last[1]
+        if zone.visible.all() and np.median(view.raw(_POINTS[::7]).max(axis=1)) > BURNT_OUT:
+            return Zone.heap(m.CLASSES, np.vstack([zone.p[0], np.tile(_PALE, (UNSEEN_WHITE, 1))]))
+        return zone
 
     def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
         self.spots = np.zeros((0, 2))

@@ -19,7 +19,7 @@ from vision.nets.network import softmax
 
 SQUARES = np.vstack([m.LINES.squares, m.WINDOW.squares + np.array([0, m.ROWS])])  # both grids as one of 9 x 18
 FURTHEST_LEAN = 10.0  # millimetres; to look further would miss a flat piece
-HAND, BESIDE_HAND = 0.5, 0.1  # the least chance of being covered that hides a cell, and one beside a hidden cell
+HAND, BESIDE_HAND = 0.5, 0.03  # the least chance of being covered that hides a cell, and one beside a hidden cell
 FLOOR_OF_DOUBT = 0.001
 # Gains, and the log odds against each. The light is metered on bare cells, and a shadow's edge may run between.
 OTHER_LIGHTS = ((1.0, 0.0), (0.65, 2.0), (1.5, 2.0))

@@ -1,4 +1,4 @@
-"""Whether a place on a board holds a piece, is bare, or is covered. A network tells by shape, so any counters will do."""
+"""Whether a place on a board holds a piece, is bare, or is covered. A network tells by shape, whatever the colour."""
 
 import numpy as np
 

@@ -34,7 +34,7 @@ class Wording:
     score: str = "Score: past either end, go round again and count 100 more, or less."
     seats: tuple[str, ...] = tuple(SEATS)
     digits: Callable[[str], str] = str
-    numeral_size: float = 7.0  # a row's number must have ink enough for the camera to miss it under a white piece
+    numeral_size: float = 7.0  # a row's number has ink enough for the camera to miss it under a white piece
     thicker_one: float = 0.0  # millimetres, where the digit 1 is a bare stroke
 
 

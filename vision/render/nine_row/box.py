@@ -21,8 +21,8 @@ KINDS = ("paper", "card", "counter", "tile")  # cut-outs, cut-outs glued to card
 
 
 @cache
-def _sheet(seat: int | None, ground: Shade) -> Picture:
-    drawing = artwork.lines_sheet(ground=ground) if seat is None else artwork.window_sheet(seat, ground=ground)
+def _sheet(seat: int | None, ground: Shade, words: artwork.Wording) -> Picture:
+    drawing = artwork.lines_sheet(words, ground) if seat is None else artwork.window_sheet(seat, words, ground)
     return rasterise(drawing, PRINT_SCALE)
 
 
@@ -45,8 +45,9 @@ class NineRowBox:
         players: int,
         kind: str | None = None,
         shades: Mapping[str, Sequence[float]] | None = None,
+        words: artwork.Wording = artwork.ENGLISH,
     ) -> None:
-        self._seed = int(rng.integers(1 << 31))
+        self._seed, self._words = int(rng.integers(1 << 31)), words
         self._ground = artwork.BOARD_GROUND if self._seed % 3 else m.GROUND  # the first release printed the darker
         chosen = KINDS[rng.choice(len(KINDS), p=(0.3, 0.15, 0.25, 0.3))]
         self.kind = kind or chosen
@@ -115,7 +116,8 @@ class NineRowBox:
 
     def _half(self, seat: int | None) -> Print:
         if seat not in self._sheets:
-            self._sheets[seat] = Print(self._printed(_sheet(seat, self._ground), self._grey), m.SHEET_SIZE)
+            art = _sheet(seat, self._ground, self._words)
+            self._sheets[seat] = Print(self._printed(art, self._grey), m.SHEET_SIZE)
         return self._sheets[seat]
 
     def _printed(self, art: Picture, grey: bool = False) -> Picture:
