@@ -1,6 +1,7 @@
 """A camera that moves, light that changes and hands that stay: the table is read all the same."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -9,13 +10,14 @@ import pytest
 from tests.vision.evening import Evening, changed
 from tests.vision.tables import cells_of, nearest
 from vision.boards.activity import Activity
+from vision.boards.sightings import Sightings
 from vision.draft.area import DraftArea
 from vision.draft.factory import Factory
 from vision.draft.patch import Patch
 from vision.games.classic.layout import ClassicLayout
 from vision.geometry.plane import project, rigid
 from vision.motion.change import MOVED, Motion, Regions
-from vision.reading import MARKER
+from vision.reading import MARKER, Zone
 from vision.render.scene import BoardScene, FactoryScene, Hand, Loose, Push
 from vision.table import Table, read_picture
 
@@ -392,3 +394,17 @@ def test_a_change_that_went_unnoticed_just_after_a_reading_is_caught_up_with(eve
     monkeypatch.setattr(Motion, "between", lambda *a, learn=False, **k: None if learn else between(*a, **k))
     evening.show(9, boards=changed(evening.scene.boards, 0, cells={("lines", 4, c): "black" for c in range(5)}))
     evening.check()
+
+
+def test_a_piece_that_came_unnoticed_is_believed_in_the_end_though_it_is_never_quite_sure():
+    board = SimpleNamespace(cell=lambda zone, row, column: (22.0 * column, 22.0 * row))
+
+    def wall(piece):
+        return {"wall": Zone(("red", MARKER, "empty"), np.array([[(piece, 0, 1 - piece)]]), np.ones((1, 1), bool))}
+
+    sightings, none = Sightings(board, wall(0.0), ()), np.zeros(1, bool)
+    hidden = []
+    for time, piece in ((0, 0.0), (1, 0.95), (3, 0.95), (5, 0.95)):
+        sightings.update(wall(piece), none, ~none, time, False, none)
+        hidden.append(bool(sightings.hidden[0]))
+    assert hidden == [False, True, True, False]

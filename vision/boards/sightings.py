@@ -52,6 +52,7 @@ class Sightings:
         self.due: float | None = None  # when a changed cell will have been steady for long enough
         self._shown = np.full(len(points), -1)  # the class that each cell last showed
         self._candidate, self._since = self._shown.copy(), np.zeros(len(points))  # what it seems to show instead
+        self._plain_since = self._since.copy()  # and since when it has shown that plainly
         self._untouched: Array = self.hidden  # those that seem so with no hand having come near
         self._covered: Array = self.hidden  # those on which something lay at the last read
         self._read: Mapping[str, Zone] = {}
@@ -93,13 +94,14 @@ class Sightings:
         gained = changed & (best != self._nothing) & self._for_pieces
         block = gained & (self._beside @ gained.astype(int) >= BLOCK) & (not settled)
         block = gained & self.around(block)
-        self._since[~changed | (best != self._candidate) | ((sure < PLAIN) & ~block)] = time
+        self._since[~changed | (best != self._candidate)] = time
+        self._plain_since = np.where(sure < PLAIN, time, np.maximum(self._plain_since, self._since))
         block &= time < self._since + BLOCK_SECONDS - 1e-6
         covered |= block
         self._candidate = np.where(changed, best, -1)
         at_edge = (self._beside @ covered.astype(int)) <= MOST_COVERED_BESIDE * self._beside.sum(axis=1)
         plain = at_edge & (sure >= PLAIN)
-        doubted = changed & ~(plain & (settled or time >= self._since + STEADY_SECONDS - 1e-6))
+        doubted = changed & ~(plain & (settled or time >= self._plain_since + STEADY_SECONDS - 1e-6))
         suspect = doubted & self.around(covered)
         suspect |= doubted & self.around(suspect & (sure < PLAIN))
         untouched = changed & (~self.hidden | self._untouched) & (time < self._since + UNTOUCHED_SECONDS - 1e-6)
@@ -107,8 +109,9 @@ class Sightings:
         far = stirred is not None and not settled and ~self.around(self.around(stirred | self._covered))
         self._untouched = untouched & far
         self._covered = covered
-        waits = np.select([block, self._untouched], [BLOCK_SECONDS, UNTOUCHED_SECONDS], STEADY_SECONDS)
-        waiting = (self._since + waits)[(suspect & plain) | block | self._untouched]
+        waits = [self._since + BLOCK_SECONDS, self._since + UNTOUCHED_SECONDS]
+        ends = np.select([block, self._untouched], waits, self._plain_since + STEADY_SECONDS)
+        waiting = ends[(suspect & plain) | block | self._untouched]
         suspect |= block | self._untouched
         self.due = float(waiting.min()) if len(waiting) else None
         hidden = self._whole_heaps(~visible | moving | suspect | ~in_view)

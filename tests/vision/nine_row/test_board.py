@@ -220,6 +220,13 @@ def test_a_burnt_out_board_still_shows_a_white_piece_by_the_margin_and_may_hide_
     assert not floor.visible.all() or floor.p[..., m.CLASSES.index("white")].max(initial=0) > 0.4
 
 
+def test_white_pieces_in_a_sunny_corner_of_the_broken_glass_show_though_the_rest_lies_in_shade():
+    picture = photograph({("floor", 0, 0): "white", ("floor", 0, 1): "white"})
+    sun = find(picture)[1].pixels(rectangle(130, 75) - 30).astype(np.int32)
+    lit = cv2.GaussianBlur(cv2.fillConvexPoly(np.zeros(picture.shape[:2], np.float32), sun, 1), (0, 0), 12)
+    assert read((picture * (0.5 + 0.7 * lit[..., None])).astype(np.uint8))["floor"].pieces() == ["white"] * 2
+
+
 def test_a_sheet_that_has_turned_about_its_one_marker_in_view_is_found_again():
     picture = photograph()
     board, plane = find(picture)

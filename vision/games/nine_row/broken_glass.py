@@ -80,7 +80,8 @@ class BrokenGlass:
         x, y = low - m.USUAL_HEIGHT * lean
         flat = sheet.flatten(picture, (x, y), (size[0], size[1]), loose.SCALE, m.USUAL_HEIGHT)
         white = view.white_at(middle)[0] * ground / view.ground_level
-        found, hands = loose.search(balanced(flat, white), lean, NETWORK)
+        sunlit = np.percentile(flat[::2, ::2, 1], 97) * WHITE / (white[1] * BURNT_OUT + 1)  # where the cells are not
+        found, hands = loose.search(balanced(flat, white * max(sunlit, 1)), lean, NETWORK)
         tops = found.spots / loose.SCALE + low
         own = _depth(tops - m.USUAL_HEIGHT * lean) > -OVERHANG
         tops, sure = tops[own], found.sure[own]

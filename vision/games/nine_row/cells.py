@@ -19,10 +19,9 @@ from vision.nets.network import softmax
 
 SQUARES = np.vstack([m.LINES.squares, m.WINDOW.squares + np.array([0, m.ROWS])])  # both grids as one of 9 x 18
 FURTHEST_LEAN = 10.0  # millimetres; to look further would miss a flat piece
-HAND, BESIDE_HAND = 0.5, 0.03  # the least chance of being covered that hides a cell, and one beside a hidden cell
 FLOOR_OF_DOUBT = 0.001
-# Gains, and the log odds against each. The light is metered on bare cells, and a shadow's edge may run between.
-OTHER_LIGHTS = ((1.0, 0.0), (0.65, 2.0), (1.5, 2.0))
+# Gains, and the log odds against them. The light is metered on bare cells, and a shadow's edge may run between.
+OTHER_LIGHTS, LIGHT_DOUBT = (0.65, 1.5), 2.0
 MARKER_DOUBT = 3.0  # log odds: it has no place in a cell, and red in a blue shadow comes near its colour
 _MARKER = len(m.COLOURS)
 
@@ -33,7 +32,7 @@ class Cells:
 
     colours: Array  # balanced BGR
     p: Array  # of the game's classes
-    covered: Array
+    covered: Array  # or holding what seems a piece right beside a covered cell, as a fingertip can
 
 
 def on_grid(values: Array, border: int = 0) -> Array:
@@ -52,7 +51,11 @@ def top_colours(view: BoardView, middles: Array, leans: Array, furthest: float =
 
 def names(seen: Array, colours: Colours) -> Array:
     """Which piece each is, if it is one. One of no piece's colour, like a coin, could be any of them."""
-    scores = np.max([colours.likelihoods(gain * seen) - doubt for gain, doubt in OTHER_LIGHTS], axis=0)
+    scores = colours.likelihoods(seen)
+    for gain in OTHER_LIGHTS:
+        relit = colours.likelihoods(gain * seen)[:, :GROUND] - LIGHT_DOUBT
+        scores[:, :GROUND] = np.maximum(scores[:, :GROUND], relit)
+    scores[:, GROUND] = -np.inf
     scores[:, _MARKER] -= MARKER_DOUBT
     known = softmax(scores)[:, :GROUND]
     guessed = np.zeros_like(known)
@@ -75,9 +78,9 @@ def read_cells(view: BoardView, leans: Array, colours: Colours, shapes: Array) -
     if (crowded := _behind_a_neighbour(view, leans)).any():
         # From so low an angle, what was seen may be the neighbour. Look past it too, and be sure only of what agrees.
         named[crowded] = (named + names(top_colours(view, MIDDLES, leans, np.inf), colours))[crowded] / 2
-    hand = on_grid(shapes[:, COVERED] > HAND).astype(np.uint8)
+    hand = on_grid(shapes[:, COVERED] > 0.5).astype(np.uint8)
     beside = cv2.dilate(hand, np.ones((3, 3), np.uint8))[SQUARES[:, 0], SQUARES[:, 1]] > 0
-    return Cells(seen, classes(named, shapes), beside & (shapes[:, COVERED] > BESIDE_HAND))
+    return Cells(seen, classes(named, shapes), beside & (shapes[:, BARE] < 0.5))
 
 
 def _behind_a_neighbour(view: BoardView, leans: Array) -> Array:
