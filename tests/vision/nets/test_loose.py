@@ -21,8 +21,8 @@ COLOURS = {
 }
 
 
-def crowded(game, **options):
-    table = SimulatedTable(game, 2, 5, 4, **options)
+def crowded(game, seed=4, **options):
+    table = SimulatedTable(game, 2, 5, seed, **options)
     centre = heap(table, np.random.default_rng(0), 15, "centre", COLOURS[game])
     return table, Scene((BoardScene(),) * 2, (FactoryScene(),) * 5, centre)
 
@@ -48,7 +48,8 @@ def test_each_piece_of_a_crowded_centre_is_found_once(game, hard):
 
 def test_a_hand_is_marked_and_the_bare_table_is_not():
     table, scene = crowded("classic")
-    assert (search(*centre_view(table, scene))[1] > 0.5).mean() < 0.01
+    bare = [(search(*centre_view(*crowded("classic", seed)))[1] > 0.5).mean() for seed in range(6)]
+    assert np.mean(bare) < 0.005
     view, lean = centre_view(table, replace(scene, hands=(Hand(0, (0, 0)),)))
     hands = search(view, lean)[1]
     assert hands.shape == view.shape[:2]

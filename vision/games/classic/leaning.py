@@ -12,7 +12,7 @@ from vision.games.classic import measures as m
 from vision.geometry.plane import Plane, rectangle
 
 FILLS = 0.6  # the share of the picture's longer side that the board spans
-SURE_ENOUGH = 0.8  # doubt, in nats over all cells; a plain board has 0.2 to 0.5
+SURE_ENOUGH = 0.5  # doubt, in nats over all cells; a plain board has 0.2 to 0.5
 CLEARLY = 0.7  # the share of the doubt that a better lean leaves
 STEP = 0.35  # of lean: it moves a tile's top by 3 mm
 MOST_STEPS = 4
