@@ -123,13 +123,14 @@ class Watcher:
 
     def _read(self, table: Table, frame: Frame, camera: SteadyCamera) -> None:
         shrink = len(camera.small) / table.shape[0]
+        self._takes.remind(table.seats, table.draft.factories, frame.time)
         due = (part for part in table.parts if part.wants_reading(frame.time))
         if ready := [part for part in due if not part.put_off(camera.small, shrink, frame.time)]:
             table.read(camera.picture, ready, frame.time, frame.settled)
             for index, part in enumerate(table.parts):
                 if part in ready and self._earlier is not None:
                     self._map(table, camera).copy(index, camera.small, self._earlier)
-            self._takes.check(table.seats, table.draft.factories, table.draft.centre)
+            self._takes.check(table.seats, table.draft.factories, table.draft.centre, frame.time)
 
     # Searching
 

@@ -298,10 +298,9 @@ def test_factories_that_lie_in_deep_shade_from_the_start_keep_their_white_tiles(
 def test_a_factory_that_was_filled_unnoticed_is_read_again_as_play_begins(evening, monkeypatch):
     full, (short, taken) = evening.scene.factories, evening.order()[1][:2]
     evening.show(3, factories=tuple(replace(each, pieces=each.pieces[:2]) for each in full))
-    evening.show(3, factories=changed(full, 0, pieces=full[0].pieces[:2]))
-    touched, unnoticed = Regions.touched, len(evening.scene.boards) + short
-    monkeypatch.setattr(Regions, "touched", lambda *asked: [index for index in touched(*asked) if index != unnoticed])
-    assert len(evening.show(3, factories=full).factories[short].heap.pieces()) == 2
+    evening.show(3, factories=changed(full, 0, pieces=()))
+    unnoticed(monkeypatch, len(evening.scene.boards) + short)
+    assert not evening.show(3, factories=full).factories[short].heap.pieces()
     factories = evening.show(1, factories=changed(full, 1, pieces=())).factories
     assert [len(factories[number].heap.pieces()) for number in (short, taken)] == [4, 0]
 
@@ -365,7 +364,9 @@ def test_a_factory_that_was_misread_as_a_hand_left_gets_a_second_look(evening, m
 
 def test_a_factory_that_looks_just_as_it_did_gets_none(evening):
     evening.show(3)
-    evening.show(0.4, factories=changed(evening.scene.factories, 1, pieces=evening.scene.factories[1].pieces[:2]))
+    boards = changed(evening.scene.boards, 0, cells={**evening.scene.boards[0].cells, ("lines", 4, 4): "blue"})
+    factories = changed(evening.scene.factories, 1, pieces=evening.scene.factories[1].pieces[:2])
+    evening.show(0.4, factories=factories, boards=boards)
     evening.show(3)
     assert not any(shot.asked for shot in evening.shots)
 
@@ -379,11 +380,23 @@ def test_a_patch_is_read_again_when_a_piece_goes_that_hardly_differs_from_the_ta
     assert patch.read(bare, np.full(3, 230.0))
 
 
-def test_a_hand_in_deep_shade_is_worth_another_look_though_it_shows_only_as_less_light():
-    table = np.full((180, 320), 170, np.uint8)
-    table[:, :120] = 60
-    hand = cv2.GaussianBlur(cv2.circle(table.copy(), (50, 90), 30, 30, -1), (0, 0), 2)
-    assert Motion().between(hand, cv2.GaussianBlur(table, (0, 0), 2))[90, 50]
+def unnoticed(monkeypatch, part):
+    touched = Regions.touched
+    monkeypatch.setattr(Regions, "touched", lambda *asked: [index for index in touched(*asked) if index != part])
+
+
+def test_the_boards_are_read_again_for_a_take_that_has_not_turned_up(evening, monkeypatch):
+    unnoticed(monkeypatch, evening.order()[0][0])
+    picture, wanted = after_a_move(evening)
+    assert contents(evening.watch(picture, 8)) == wanted
+
+
+def test_a_factory_with_a_tile_too_many_is_read_until_that_has_gone(evening, monkeypatch):
+    dealt, number = evening.scene.factories, evening.order()[1][0]
+    five = tuple(Loose("red", 23 * np.cos(turn), 23 * np.sin(turn)) for turn in np.arange(5) * 2 * np.pi / 5)
+    assert len(evening.show(4, factories=changed(dealt, 0, pieces=five)).factories[number].heap.pieces()) == 5
+    unnoticed(monkeypatch, len(evening.scene.boards) + number)
+    assert len(evening.show(4, factories=dealt).factories[number].heap.pieces()) == 4
 
 
 @pytest.mark.parametrize("wait", [0.4, 1.0, 1.6])

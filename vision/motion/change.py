@@ -55,36 +55,24 @@ class Motion:
         if _over(change, step) is None:
             return None
         expected = _lit_like(before, now)
-        things, swept = _things(now, expected, step, shaken), _swept(before, expected, step)
-        return things if swept is None else swept if things is None else cv2.max(things, swept)
-
-
-def _swept(before: Picture, relit: Picture, step: float) -> Picture | None:
-    """Where the light seems to have changed much more than elsewhere. In deep shade, that is all that a hand shows."""
-    usual = cv2.convertScaleAbs(before, alpha=cv2.mean(relit)[0] / max(cv2.mean(before)[0], 1))
-    return _over(cv2.addWeighted(cv2.max(usual, relit), 1, cv2.min(usual, relit), -MOST_GAIN, 0), step / 2)
-
-
-def _things(now: Picture, expected: Picture, step: float, shaken: bool) -> Picture | None:
-    """Where a frame differs from the earlier one, seen in the same light."""
-    edges = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEAR)
-    change = cv2.absdiff(now, expected)
-    if shaken or _softening(change, edges, step) > SLIP:
-        # Resampled or out of focus, a frame keeps more or less of its finest detail.
-        soft = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
-        change, edges = soft, cv2.blur(edges, (3, 3))
-    slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
-    allowed = cv2.addWeighted(cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step), 1, edges, slip, 0)
-    mask = _over(cv2.subtract(change, allowed), 0)
-    if mask is not None and shaken:  # thin lines glint as they cross the samples
-        mask = _over(cv2.multiply(cv2.boxFilter(mask, -1, (7, 7), normalize=False), mask), GLINT)
-    if mask is None:
-        return None
-    # A hard shadow's edge gets through the median. But it is still a smooth and slight change of gain.
-    gain = cv2.blur(cv2.divide(now, cv2.max(expected, 1), scale=UNIT_GAIN), (3, 3))
-    gain = cv2.min(cv2.max(gain, UNIT_GAIN / MOST_GAIN), UNIT_GAIN * MOST_GAIN)
-    rest = cv2.subtract(cv2.absdiff(now, cv2.multiply(expected, gain, scale=1 / UNIT_GAIN)), allowed)
-    return cv2.add(mask, cv2.min(mask, rest))
+        edges = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEAR)
+        change = cv2.absdiff(now, expected)
+        if shaken or _softening(change, edges, step) > SLIP:
+            # Resampled or out of focus, a frame keeps more or less of its finest detail.
+            soft = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
+            change, edges = soft, cv2.blur(edges, (3, 3))
+        slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
+        allowed = cv2.addWeighted(cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step), 1, edges, slip, 0)
+        mask = _over(cv2.subtract(change, allowed), 0)
+        if mask is not None and shaken:  # thin lines glint as they cross the samples
+            mask = _over(cv2.multiply(cv2.boxFilter(mask, -1, (7, 7), normalize=False), mask), GLINT)
+        if mask is None:
+            return None
+        # A hard shadow's edge gets through the median. But it is still a smooth and slight change of gain.
+        gain = cv2.blur(cv2.divide(now, cv2.max(expected, 1), scale=UNIT_GAIN), (3, 3))
+        gain = cv2.min(cv2.max(gain, UNIT_GAIN / MOST_GAIN), UNIT_GAIN * MOST_GAIN)
+        rest = cv2.subtract(cv2.absdiff(now, cv2.multiply(expected, gain, scale=1 / UNIT_GAIN)), allowed)
+        return cv2.add(mask, cv2.min(mask, rest))
 
 
 def _softening(change: Picture, edges: Picture, step: float) -> float:

@@ -1,12 +1,17 @@
 """A check on the motion detector, by where pieces must have come from.
 
-In deep shade a hand can come and go unnoticed in the tiny frame, and leave the reading of a factory out of date.
+In deep shade a hand can come and go unnoticed in the tiny frame, and leave the reading of a part out of date.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from statistics import median_low
 
 from vision.parts import Part
 from vision.reading import MARKER, Zone
+
+AGAIN_SECONDS = 2.5  # between looks for what does not add up; pieces seldom stay so long in a hand
+MOST_LOOKS = 2  # for the pieces of one take, which may have left the table
 
 
 class TakeCheck:
@@ -14,6 +19,9 @@ class TakeCheck:
         self._counts: dict[Part, tuple[Mapping[str, Zone], int]] = {}
         self._most: dict[str, int] = {}  # the most that each taker's sources have held since it last gained any
         self._dealt, self._dealing = 0, False  # the pieces on the factories, and whether they last grew in number
+        self._offered = 0  # on the factories and in the centre
+        self._looks_left, self._next_look = 0, math.inf  # at the boards, for pieces that have not arrived
+        self._next_count = 0.0
 
     def _count(self, part: Part) -> int:
         zones = part.reading.zones
@@ -22,12 +30,30 @@ class TakeCheck:
             self._counts[part] = zones, sum(int(each.sum()) for each in pieces)
         return self._counts[part][1]
 
-    def check(self, boards: Sequence[Part], factories: Sequence[Part], centre: Part) -> None:
+    def check(self, boards: Sequence[Part], factories: Sequence[Part], centre: Part, time: float) -> None:
         """After any of them was read."""
         on_boards, in_centre = sum(map(self._gain, boards)), self._gain(centre)
+        if on_boards:
+            self._looks_left = 0
+        elif sum(map(self._count, [*factories, centre])) < self._offered:
+            self._looks_left, self._next_look = MOST_LOOKS, time + AGAIN_SECONDS
+        self._offered = sum(map(self._count, [*factories, centre]))
         self._check_take("boards", on_boards, [*factories, centre])
         self._check_take("centre", in_centre, factories)
         self._check_deal(factories)
+
+    def remind(self, boards: Sequence[Part], factories: Sequence[Part], time: float) -> None:
+        """At every frame. Has the boards read again for pieces that never came, and a factory with an odd count."""
+        if self._looks_left and time >= self._next_look:
+            self._looks_left, self._next_look = self._looks_left - 1, time + AGAIN_SECONDS
+            for board in boards:
+                board.doubt()
+        if time >= self._next_count:
+            self._next_count = time + AGAIN_SECONDS
+            counts = {factory: count for factory in factories if (count := self._count(factory))}
+            for factory, count in counts.items():
+                if count != median_low(counts.values()):
+                    factory.doubt()
 
     def _gain(self, part: Part) -> int:
         """Since it was last counted."""
