@@ -142,6 +142,7 @@ class Delays:
     answered: float = 3.0  # tiles are in a hand for longer than it takes to change the last turn
     ask: float = 4.0  # hypotheses stay level in full view, before a question
     ask_busy: float = 10.0  # the same, where people play on and the table is never at rest for so long
+    ask_several: float = 3.0  # the same, where several turns await entry: each further one hides their order more
     ask_covered: float = 30.0  # the same with a part covered, since uncovering it will most likely tell
     think: float = 0.6  # something stays unexplained, before old moves and the deal are doubted
     mistake: float = 1.2  # before a flag: longer than a pause in mid-move
@@ -172,6 +173,7 @@ class Counts:
     centre_slack: int = 2  # tiles by which the centre may be miscounted
     swept_tiles: int = 5  # so many gone from bare boards are no misread
     lost_looks: int = 3  # different looks of a lost table, which show that play goes on
+    awaiting: int = 2  # unentered turns that can wait for later ones to tell what they were
     long_run: int = 4  # moves in a run so long that a quick search may have missed a better one
     short_closing_run: int = 2  # moves that may end a round on little evidence; more need walls that agree
     signs_of_a_round: int = 2  # wall tiles or refilled factories that prove a missed round's end; one is a misread

@@ -8,7 +8,7 @@ from companion.rules import Move, Phase
 from companion.tracker.decisions import Decision
 from companion.tracker.edits import turn_is_unknown
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import DELAY, MARGIN, PLAIN
+from companion.tracker.params import COUNT, DELAY, MARGIN, PLAIN
 from companion.tracker.policy.agreement import agreed_moves, recording
 from companion.tracker.policy.questions import guess_moves
 from companion.tracker.policy.situation import Situation
@@ -124,7 +124,8 @@ class MovePolicy:
             return long
         if self._level[0] is not search.history:
             self._level = search.history, now
-        if not best.irregular and now >= self._level[1] + DELAY.ask_busy:
+        several = len(best.moves) > len(search.recorded) + COUNT.awaiting
+        if not best.irregular and now >= self._level[1] + (DELAY.ask_several if several else DELAY.ask_busy):
             return True
         return observation.uncovered and self._timers.stood("level in view", DELAY.ask)
 
