@@ -114,8 +114,13 @@ class Watcher:
         earlier, self._next_drift, mask = self._earlier, time + DRIFT_SECONDS, None
         if earlier is not None:
             mask = camera.motion.between(camera.small, earlier, shaken=camera.displaced)
-        for index in () if mask is None else self._map(table, camera).touched(mask):
-            table.parts[index].doubt()
+        if mask is not None:
+            regions = self._map(table, camera)
+            things = regions.touched(moved(mask))
+            for index in regions.touched(mask):  # one that was just read is not read again for its light alone
+                part = table.parts[index]
+                if not part.stale and (index in things or part.read_at < time - DRIFT_SECONDS):
+                    part.doubt()
         if mask is not None or earlier is None:  # else an even slower change may add up
             self._earlier = camera.small.copy()
         for part in table.parts:  # what hid a part may have gone without a trace

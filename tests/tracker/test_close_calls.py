@@ -125,6 +125,13 @@ def test_turns_that_were_seen_to_be_done_come_before_later_ones_that_could_stand
     assert [colour for _, _, colour, _ in table.moves[4:]] == ["yellow", "green", "black", "blue", "red"]
 
 
+def test_three_such_turns_are_soon_entered_with_a_question_though_a_floor_is_never_in_view():
+    table = one_factory_left()
+    table.hidden = {(1, "floor", 0)}
+    table.take("yellow", 4).put(0, 0).take("green", CENTRE).put(1, 8).take("black", CENTRE).put(0, 8)
+    assert len(table.cover().wait(4).moves) == 7 and len(table.tracker.question_log) == 1
+
+
 def test_a_run_of_inferred_turns_is_doubted_from_its_first(monkeypatch):
     monkeypatch.setattr(depth, "LIMIT", replace(depth.LIMIT, wider_budget=100))  # too little for the whole round
     table = one_factory_left()

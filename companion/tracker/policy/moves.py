@@ -124,7 +124,7 @@ class MovePolicy:
             return long
         if self._level[0] is not search.history:
             self._level = search.history, now
-        several = len(best.moves) > len(search.recorded) + COUNT.awaiting
+        several = len(best.moves) > len(search.recorded) + COUNT.awaiting and not _traceless(search, best)
         if not best.irregular and now >= self._level[1] + (DELAY.ask_several if several else DELAY.ask_busy):
             return True
         return observation.uncovered and self._timers.stood("level in view", DELAY.ask)

@@ -16,6 +16,7 @@ from vision.games.nine_row.colours import GROUND, TOP, TOP_RADIUS, Colours, midd
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
 from vision.games.nine_row.shapes import BARE, COVERED, PIECE
 from vision.nets.network import softmax
+from vision.reading import SURE
 
 SQUARES = np.vstack([m.LINES.squares, m.WINDOW.squares + np.array([0, m.ROWS])])  # both grids as one of 9 x 18
 FURTHEST_LEAN = 10.0  # millimetres; to look further would miss a flat piece
@@ -30,9 +31,9 @@ _MARKER = len(m.COLOURS)
 class Cells:
     """One row for each of `view.MIDDLES`."""
 
-    colours: Array  # balanced BGR
+    colours: Array  # balanced BGR, where its flower does not show
     p: Array  # of the game's classes
-    covered: Array  # or holding what seems a piece right beside a covered cell, as a fingertip can
+    covered: Array  # or beside a covered cell and not plainly bare, since a fingertip can pass for a piece
 
 
 def on_grid(values: Array, border: int = 0) -> Array:
@@ -51,10 +52,9 @@ def top_colours(view: BoardView, middles: Array, leans: Array, furthest: float =
 
 def names(seen: Array, colours: Colours) -> Array:
     """Which piece each is, if it is one. One of no piece's colour, like a coin, could be any of them."""
-    scores = colours.likelihoods(seen)
-    for gain in OTHER_LIGHTS:
-        relit = colours.likelihoods(gain * seen)[:, :GROUND] - LIGHT_DOUBT
-        scores[:, :GROUND] = np.maximum(scores[:, :GROUND], relit)
+    lights = np.vstack([gain * seen for gain in (1.0, *OTHER_LIGHTS)])
+    scores, *relit = np.split(colours.likelihoods(lights), 1 + len(OTHER_LIGHTS))
+    scores[:, :GROUND] = np.maximum(scores, np.max(relit, axis=0) - LIGHT_DOUBT)[:, :GROUND]
     scores[:, GROUND] = -np.inf
     scores[:, _MARKER] -= MARKER_DOUBT
     known = softmax(scores)[:, :GROUND]
@@ -73,14 +73,16 @@ def classes(named: Array, shapes: Array) -> Array:
 
 def read_cells(view: BoardView, leans: Array, colours: Colours, shapes: Array) -> Cells:
     """`leans` is how far the top of the tallest piece would appear from each cell's middle, in millimetres."""
-    seen = top_colours(view, MIDDLES, leans)
-    named = names(seen, colours)
-    if (crowded := _behind_a_neighbour(view, leans)).any():
+    seen, named, taken = np.zeros((len(MIDDLES), 3)), np.zeros((len(MIDDLES), GROUND)), ~view.bare
+    if taken.any():
+        seen[taken] = top_colours(view, MIDDLES[taken], leans[taken])
+        named[taken] = names(seen[taken], colours)
+    if (crowded := taken & _behind_a_neighbour(view, leans)).any():
         # From so low an angle, what was seen may be the neighbour. Look past it too, and be sure only of what agrees.
         named[crowded] = (named + names(top_colours(view, MIDDLES, leans, np.inf), colours))[crowded] / 2
     hand = on_grid(shapes[:, COVERED] > 0.5).astype(np.uint8)
     beside = cv2.dilate(hand, np.ones((3, 3), np.uint8))[SQUARES[:, 0], SQUARES[:, 1]] > 0
-    return Cells(seen, classes(named, shapes), beside & (shapes[:, BARE] < 0.5))
+    return Cells(seen, classes(named, shapes), beside & (shapes[:, BARE] < SURE))
 
 
 def _behind_a_neighbour(view: BoardView, leans: Array) -> Array:

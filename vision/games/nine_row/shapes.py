@@ -7,7 +7,7 @@ from vision.boards.changes import PATCH
 from vision.games.nine_row.flat_view import PATCH as SAMPLES
 from vision.games.nine_row.flat_view import BoardView
 from vision.games.nine_row.lattice import BORDER, SCALE
-from vision.nets.network import WHITE, Flips, Network, softmax, turned_leans
+from vision.nets.network import Flips, Network, balanced, softmax, turned_leans
 
 PIECE, BARE, COVERED = range(3)
 HEIGHT = 2.5  # millimetres above the print, at which a patch is centred: between a piece's base and its top
@@ -25,9 +25,11 @@ def network_inputs(flat: Picture, white: Array, places: Array, leans: Array, on_
     columns, rows = np.round(corners).astype(int).clip(0, np.array(flat.shape[1::-1]) - PATCH).T
     windows = np.lib.stride_tricks.sliding_window_view(flat, (PATCH, PATCH, 3))[rows, columns, 0]
     patches = np.stack([Flips.of(lean).apply(window) for lean, window in zip(leans, windows, strict=True)])
-    shares = patches * (1 / np.maximum(white, 8)).astype(np.float32)
-    palest = np.percentile(shares[:, ::2, ::2].max(axis=3), 95, axis=(1, 2)).clip(1 / DEEPEST_SHADE)
-    lit = (shares * (WHITE / palest).astype(np.float32)[:, None, None, None]).clip(0, 255).astype(np.uint8)
+    white = np.maximum(white, 8)
+    levels = np.maximum.reduce([patches[:, ::2, ::2, colour] / white[colour] for colour in range(3)])
+    rank = -levels[0].size // 20 - 1
+    palest = np.partition(levels.reshape(len(levels), -1), rank)[:, rank].clip(1 / DEEPEST_SHADE)
+    lit = np.stack([balanced(patch, white * share) for patch, share in zip(patches, palest, strict=True)])
     return lit, np.column_stack([turned_leans(leans).clip(0, STEEPEST), on_paper]).astype(np.float32)
 
 
