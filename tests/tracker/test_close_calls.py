@@ -5,6 +5,7 @@ from dataclasses import replace
 from companion.rules import CENTRE, FLOOR, Code, Move
 from companion.tracker.model.tiles import without
 from companion.tracker.policy import depth
+from companion.tracker.search.runs import RunSearch
 from tests.tracker.positions import SINTRA, SintraTable
 from tests.tracker.table import ROUND, Table, played
 
@@ -139,3 +140,10 @@ def test_a_run_of_inferred_turns_is_doubted_from_its_first(monkeypatch):
     assert table.take("green", CENTRE).put(1, 8).cover().wait(6).moves[4] == (0, 4, "red", 6)
     table.lift(0, 6).drop(CENTRE).take("yellow", CENTRE).put(0, 0)
     assert table.wait(4).moves[4] == (0, 4, "yellow", 0)
+
+
+def test_turns_that_a_wide_search_found_are_not_lost_to_a_narrow_one(monkeypatch):
+    table = one_factory_left()
+    table.take("yellow", 4).put(0, 0).take("green", CENTRE).put(1, 8).take("black", CENTRE).put(0, 8).cover()
+    monkeypatch.setattr(RunSearch, "runs", lambda _, root, *limits: [root])
+    assert [colour for _, _, colour, _ in table.wait(1).moves[4:]] == ["yellow", "green", "black"]

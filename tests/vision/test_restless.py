@@ -421,3 +421,11 @@ def test_a_piece_that_came_unnoticed_is_believed_in_the_end_though_it_is_never_q
         sightings.update(wall(piece), none, ~none, time, False, none)
         hidden.append(bool(sightings.hidden[0]))
     assert hidden == [False, True, True, False]
+
+
+def test_leftovers_that_come_as_other_tiles_leave_the_centre_have_the_factories_read_again(evening, monkeypatch):
+    evening.show(3, centre=tuple(Loose("black", 26 * place, 0) for place in (-1, 0, 1)))
+    number = evening.order()[1][0]
+    unnoticed(monkeypatch, len(evening.scene.boards) + number)
+    factories, centre = changed(evening.scene.factories, 0, pieces=()), (Loose("red", -13, 0), Loose("red", 13, 0))
+    assert not evening.show(3, factories=factories, centre=centre).factories[number].heap.pieces()

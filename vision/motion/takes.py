@@ -4,6 +4,7 @@ In deep shade a hand can come and go unnoticed in the tiny frame, and leave the 
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import median_low
 
@@ -19,6 +20,8 @@ class TakeCheck:
         self._counts: dict[Part, tuple[Mapping[str, Zone], int]] = {}
         self._most: dict[str, int] = {}  # the most that each taker's sources have held since it last gained any
         self._dealt, self._dealing = 0, False  # the pieces on the factories, and whether they last grew in number
+        self._in_centre: Counter[str] = Counter()
+        self._owed: set[str] = set()  # takers whose last gain their sources have not yet been seen to lose
         self._offered = 0  # on the factories and in the centre
         self._looks_left, self._next_look = 0, math.inf  # at the boards, for pieces that have not arrived
         self._next_count = 0.0
@@ -32,18 +35,20 @@ class TakeCheck:
 
     def check(self, boards: Sequence[Part], factories: Sequence[Part], centre: Part, time: float) -> None:
         """After any of them was read."""
-        on_boards, in_centre = sum(map(self._gain, boards)), self._gain(centre)
+        on_boards, colours = sum(map(self._gain, boards)), Counter(centre.reading.heap.pieces())
+        del colours[MARKER]
+        in_centre, self._in_centre = (colours - self._in_centre).total(), colours  # others may have left it meanwhile
+        before, self._offered = self._offered, sum(map(self._count, [*factories, centre]))
         if on_boards:
             self._looks_left = 0
-        elif sum(map(self._count, [*factories, centre])) < self._offered:
+        elif self._offered < before:
             self._looks_left, self._next_look = MOST_LOOKS, time + AGAIN_SECONDS
-        self._offered = sum(map(self._count, [*factories, centre]))
         self._check_take("boards", on_boards, [*factories, centre])
         self._check_take("centre", in_centre, factories)
         self._check_deal(factories)
 
     def remind(self, boards: Sequence[Part], factories: Sequence[Part], time: float) -> None:
-        """At every frame. Has the boards read again for pieces that never came, and a factory with an odd count."""
+        """At every frame. Doubts the boards while a take has not turned up, and a factory of an unusual count."""
         if self._looks_left and time >= self._next_look:
             self._looks_left, self._next_look = self._looks_left - 1, time + AGAIN_SECONDS
             for board in boards:
@@ -63,7 +68,11 @@ class TakeCheck:
     def _check_take(self, taker: str, gained: int, sources: Sequence[Part]) -> None:
         """If the boards or the centre have gained more than their sources have lost, the sources are read again."""
         offered, most = sum(map(self._count, sources)), self._most.get(taker, 0)
+        if taker in self._owed and offered < most:  # that loss is spoken for
+            self._owed.remove(taker)
+            most = offered
         if gained > max(most - offered, 0):
+            self._owed.add(taker)
             for source in filter(self._count, sources):
                 source.doubt()
         self._most[taker] = offered if gained else max(most, offered)

@@ -91,7 +91,9 @@ class DepthPolicy:
             self._misreads.forgive(Pardon.SEARCH, on_walls(unexplained))
 
     def _search_thoroughly(self, search: HypothesisSearch, blind: bool) -> None:
-        doubtful = self.far_fetched(search, search.best) or tiles_astray(self._unexplained(search)) >= COUNT.lost_tiles
+        best, unexplained = search.best, self._unexplained(search)
+        doubtful = self.far_fetched(search, best) or tiles_astray(unexplained) >= COUNT.lost_tiles
+        doubtful |= blind and best.moves != search.recorded and bool(unexplained or best.violation)
         drafting = search.history.state.phase is Phase.DRAFT and search.best.drafting
         if doubtful and drafting and search.first_time("thorough"):
             search.budget.allow(LIMIT.blind_budget if blind else LIMIT.budget)

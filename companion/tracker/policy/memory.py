@@ -89,8 +89,8 @@ class HintMemory:
         irregular, new = search.best.irregular, search.best.moves[len(search.recorded) :]
         if search.observation.whole and (len(new) > len(self._awaited) or (search.idle and not search.only_glanced)):
             self._awaited = new
-        if search.observation.whole and not search.only_glanced and (search.idle or len(new) > len(self._placed)):
-            self._placed = _placed(search, new) or (() if search.idle else self._placed)
+        if search.observation.whole and not search.only_glanced:
+            self._placed = () if search.idle else max(self._placed, _placed(search, new), key=len)
         if search.observation.whole and not search.only_glanced and search.best.moves == search.recorded:
             self._held_since = min(self._held_since, now) if irregular else math.inf
             self._answered = now >= self._held_since + DELAY.answered

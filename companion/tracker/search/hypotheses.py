@@ -144,6 +144,8 @@ class HypothesisSearch:
             self._add_runs(closing_runs(search, root, self._ceiling), kept)
             return self
         runs = [root] if self._out_of_sight(root.expected) else search.runs(root, self._ceiling, self._covered(scope))
+        if not back and len(self.hints.awaited) > 1:  # what a wider search found a moment ago is not lost to this one
+            runs = list({run.moves: run for run in (*search.along(root, self.hints.awaited), *runs)}.values())
         self._add_runs(runs, kept)
         self._add_irregular(search, runs, kept)
         return self

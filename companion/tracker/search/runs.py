@@ -75,6 +75,19 @@ class RunSearch:
         found = self._search(root, min(ceiling, *(run.cost for run in dive)), excluded, beam)
         return list({run.moves: run for run in (*found, *dive)}.values())
 
+    def along(self, run: MoveRun, moves: tuple[Move, ...]) -> Iterator[MoveRun]:
+        """The run with each of these takes in turn, as far as they are legal."""
+        for move in moves:
+            state, (player, source, colour) = run.expected.state, move.take
+            offered = state.phase is Phase.DRAFT and player == state.turn and (source, colour) in self.game.takes(state)
+            if not offered or move not in self.game.placements(state, player, source, colour):
+                return
+            prior, sunk = self.priors.of_move(run.moves, move), self.emptied(state, source, colour)
+            run = self.scored(
+                (*run.moves, move), self.fit.after(run.expected, move), run.prior + prior, run.sunk + sunk
+            )
+            yield run
+
     def _search(self, root: MoveRun, ceiling: float, excluded: Exclusions, beam: Beam) -> list[MoveRun]:
         budget, recorded = self.budget, len(self.priors.recorded)
         found, level, best = [root], [root], min(ceiling, root.cost)
