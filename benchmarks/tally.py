@@ -10,29 +10,16 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.rules import GAMES, Game, Phase, State
-from companion.simulation.players import choose
-from companion.tally import Sheet, Tally
+from benchmarks.evenings import play
+from companion.history import Keeping
+from companion.match import Match
+from companion.rules import GAMES, Game, State
 from companion.tally.looking import look
 from vision.arrays import Picture
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
 
-CONSIDERED = 8  # moves, at each turn
 MARGIN = 40.0  # millimetres of table round a board that is photographed alone
-
-
-def play(game: Game, players: int, rng: Random) -> Iterator[tuple[State, State]]:
-    """The end of each round, before the walls are tiled and after."""
-    state, size = game.start(game.setup(players)), game.factory_size
-    while state.phase is not Phase.OVER:
-        tiles = rng.sample(sorted(game.stock(state).elements()), game.to_deal(state))
-        state = game.deal(state, [tiles[n * size : (n + 1) * size] for n in range(len(state.factories))])
-        while state.phase is Phase.DRAFT:
-            moves = game.legal_moves(state)
-            state = game.apply(state, choose(game, state, rng, rng.sample(moves, min(len(moves), CONSIDERED))))
-        tiling = [step for player in range(players) for step in rng.choice(game.tilings(state, player))]
-        yield state, (state := game.end_round(state, tiling))
 
 
 def pictures(game: Game, state: State, rng: Random, singly: bool, cubes: bool) -> Iterator[Picture]:
@@ -50,25 +37,25 @@ def pictures(game: Game, state: State, rng: Random, singly: bool, cubes: bool) -
         yield np.ascontiguousarray(picture[top : top + height, left : left + width])
 
 
-def score(name: str, seed: int) -> tuple[bool, Sheet]:
+def score(name: str, seed: int) -> tuple[bool, Match]:
     """Whether every score is right. A game on the grey wall ends with a photo of the tiled walls."""
-    game, rng, tally = GAMES[name], Random(seed), Tally()
+    game, rng, match = GAMES[name], Random(seed), Match()
     rounds = list(play(game, 2 + seed % 3, rng))
-    for state in [before for before, _ in rounds] + [rounds[-1][1]] * game.chooses_columns:
-        for picture in pictures(game, state, rng, singly=bool(seed % 2), cubes=seed % 4 < 2):
-            if photo := look(picture):
-                tally = tally.add(photo)
-    sheet = tally.sheet
-    wanted = zip(*(after.scores for _, after in rounds), game.final_scores(rounds[-1][1]), strict=True)
-    found = zip(*(round_.scores for round_ in sheet.rounds), sheet.final_scores, strict=False)
-    return set(wanted) == set(found), sheet
+    match.new_game(name, 2, keeping=Keeping.PHOTOS)
+    for state in [round_.turns[-1] for round_ in rounds] + [rounds[-1].after] * game.chooses_columns:
+        drawn = pictures(game, state, rng, singly=bool(seed % 2), cubes=seed % 4 < 2)
+        match.add_photos(*filter(None, map(look, drawn)))
+    result = match.history.result
+    wanted = zip(*(round_.after.scores for round_ in rounds), game.final_scores(rounds[-1].after), strict=True)
+    return set(wanted) == set(zip(*match.history.recount.scores, result.scores if result else (), strict=False)), match
 
 
 def main(count: int = 4, first: int = 0) -> None:
     for name in ("classic", "classic-grey", "nine-row"):
         for seed in range(first, first + count):
-            exact, sheet = score(name, seed)
-            figures = f"{len(sheet.questions)} questions, {len(sheet.flags)} flags, {len(sheet.notes)} notes"
+            exact, match = score(name, seed)
+            figures = f"{len(match.ledger.unanswered)} questions, {len(match.flags)} flags"
+            figures += ", provisional" * match.provisional
             print(f"{name} {seed}: scores {'exact' if exact else 'differ'}, {figures}", flush=True)
 
 

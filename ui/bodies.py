@@ -205,6 +205,10 @@ class ResultsBody(Box):
     def on_kv_post(self, _base: Any) -> None:
         results = self.model
         colours = [theme.SEATS[card.seat] for card in results.cards]
+        if results.note:
+            note = Text(text=results.note, font=theme.SMALL, colour=theme.TEXT_TONES["warning"], align="centre")
+            note.size_hint_y = 1.7
+            self.ids.table.add_widget(note)
         names = ("", *(card.name for card in results.cards))
         for line in (names, *results.lines):
             total, box = line is results.lines[-1], Box(spacing=u(4))

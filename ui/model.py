@@ -226,6 +226,7 @@ class Results:
     cards: tuple[Card, ...]
     lines: tuple[tuple[str, ...], ...]
     chart: Chart
+    note: str = ""  # why it is provisional
 
 
 Body: TypeAlias = Scores | Prompt | Rows | Picker | Pad | Invitation | Aim | Results

@@ -20,7 +20,7 @@ COMMANDS = {
     "play": "Referee a live game, or resume an unfinished one.",
     "read": "Read the position in one picture.",
     "replay": "Follow a recorded game from a video or a folder of stills.",
-    "tally": "Score a game from photos taken at the end of each round.",
+    "tally": "Score a game from a photo of each round.",
     "score": "Check and score game records.",
     "games": "List the stored games, and each game's standings.",
     "export": "Print a stored game as a record, or share its result.",

@@ -67,11 +67,12 @@ def play(
 
     from companion.cli.table import announcer, run_table, with_phones
     from companion.history import Event
-    from companion.loop.commands import AnswerQuestion
+    from companion.loop.commands import Do
     from companion.loop.live import Live
     from companion.loop.paced import Paced
     from companion.loop.referee import Referee
     from companion.loop.status import Camera, Status
+    from companion.match import Match
     from companion.phones.service import PhoneService
     from companion.presenter.presenter import Presenter
     from companion.reporting.outputs import sounding, stopped_by_signals
@@ -89,7 +90,7 @@ def play(
     def frames() -> Iterator[Frame]:
         for frame in simulation.frames():
             if (question := referee.status.question) and frame.time > question.time + ANSWER_SECONDS:
-                referee.submit(AnswerQuestion(0, question))
+                referee.submit(Do(Match.answer, 0))
                 referee.obey()
             yield frame
 

@@ -9,9 +9,10 @@ from companion.cli.options import data_dir_option
 from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
 from companion.journal.bg_stats import play_link
-from companion.journal.shelf import PastGame, quick_history, stored_games, stored_history
+from companion.journal.shelf import PastGame, quick_history, stored_games, stored_ledger
 from companion.presenter.catalogue import LANGUAGES
 from companion.records.writing import record_of
+from companion.reporting.fields import flag_fields, provisional_fields
 
 
 @click.command("export")
@@ -38,12 +39,17 @@ def command(which: str, picture: Path | None, language: str, bg_stats: bool, dat
     if picture or bg_stats:
         if not past.summary.finished:
             raise InputError(f"Game {past.id} is unfinished, so it has no result to share.")
+        if bg_stats and past.summary.doubts:
+            raise InputError(f"Game {past.id} is provisional. Settle it first: `companion games --settle {past.id}`.")
         if picture:
             save_picture(past, data_dir, picture, language)
         if bg_stats:
             say(play_link(past))
         return
-    say_json(record_of(stored_history(data_dir, past.id)))
+    ledger = stored_ledger(data_dir, past.id)
+    history, doubts = ledger.game, past.summary.doubts
+    flags = {"flags": [flag_fields(flag, history) for flag in ledger.flag_log]} if ledger.flag_log else {}
+    say_json(record_of(history) | provisional_fields(doubts, history.names, history.game.name) | flags)
     if not past.summary.whole:
         say_error(f"Game {past.id} was rescued from a damaged file, and this record stops where its moves were lost.")
 

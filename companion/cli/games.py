@@ -10,7 +10,10 @@ from companion.cli.output import say, say_error, say_json, say_table
 from companion.journal.shelf import PastGame, awaiting_rescue, opened, stored_games
 from companion.journal.spreadsheet import games_csv, standings_csv
 from companion.journal.standings import Standing, name_key, standings, standings_by_game
+from companion.presenter.doubts import provisional_sentence
+from companion.presenter.words import Words
 from companion.records.results import standing_line, winners_line
+from companion.reporting.fields import provisional_fields
 
 
 @click.command("games")
@@ -18,11 +21,17 @@ from companion.records.results import standing_line, winners_line
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV for a spreadsheet: a row for each player of each game.")
 @click.option("--players", "by_player", is_flag=True, help="List only the standings.")
 @click.option("--deleted", is_flag=True, help="List the games that were deleted, instead of the others.")
+@click.option("--settle", type=int, metavar="ID", help="First say that this game's provisional result is right.")
 @data_dir_option
-def command(as_json: bool, as_csv: bool, by_player: bool, deleted: bool, data_dir: Path) -> None:
+def command(as_json: bool, as_csv: bool, by_player: bool, deleted: bool, settle: int | None, data_dir: Path) -> None:
     """List the stored games, oldest first, and for each game the players' wins, averages and head-to-head."""
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both", click.get_current_context())
+    if settle is not None:
+        from companion.journal.journal import Journal
+
+        with Journal(data_dir) as journal:
+            journal.settle(settle)
     games = stored_games(data_dir, deleted)
     say_if_rescue_waits(data_dir)
     if as_csv:
@@ -35,8 +44,8 @@ def command(as_json: bool, as_csv: bool, by_player: bool, deleted: bool, data_di
     else:
         if not by_player:
             say_table([("Id", "Started", "Game", "Scores", ""), *map(game_row, games)])
-        elif not any(past.summary.finished for past in games):
-            say("No game has been finished yet.")
+        elif not any(past.summary.counts for past in games):
+            say("No game has been finished and settled yet.")
         for at, (game, table) in enumerate(standings_by_game(games).items()):
             if at or not by_player:
                 say()
@@ -79,6 +88,7 @@ def game_row(past: PastGame) -> tuple[object, ...]:
     outcome = f"Unfinished, in round {max(summary.rounds, 1)}."
     outcome = winners_line(summary.players, summary.winners) if summary.finished else outcome
     outcome += "" if summary.whole else " Some of its moves were lost."
+    outcome = f"{outcome} {provisional_sentence(Words('en', summary.game, summary.players), summary.doubts)}".strip()
     scores = standing_line(summary.players, summary.scores)
     return past.id, f"{past.started:%Y-%m-%d %H:%M}" + "?" * past.date_unsure, summary.game, scores, outcome
 
@@ -93,4 +103,4 @@ def game_fields(past: PastGame) -> dict[str, object]:
         fields["date_unsure"] = True
     if summary.finished:
         fields |= {"final_scores": summary.scores, "winners": [player + 1 for player in summary.winners]}
-    return fields
+    return fields | provisional_fields(summary.doubts, summary.players, summary.game)

@@ -111,3 +111,5 @@ def say_game(history: "History", record: "Fields") -> None:
         say(f"{max(when, 0):7.1f}  {text}")
     say()
     say_scores(history)
+    if record["provisional"]:
+        say(f"  Provisional. {record['provisional_because']}")

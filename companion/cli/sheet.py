@@ -1,125 +1,185 @@
 """A game that was scored from photos, as JSON and told to people."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from companion.cli.output import say, say_table
+from companion.history import Result
+from companion.history.photos import Note
+from companion.history.questions import Ask, Question
+from companion.history.sheet import ScoredBoard, SheetRound, sheet_of
+from companion.match import Ledger
+from companion.match.claims import tiles_in
+from companion.presenter.doubts import provisional_sentence
+from companion.presenter.flags import flag_sentence
+from companion.presenter.photos import answer_words, note_words, question_words, verdict_words
 from companion.presenter.reasons import reason_sentence
-from companion.presenter.tally import answer_words, flag_words, note_words, question_words
 from companion.presenter.words import Words
 from companion.records.results import winners_line
-from companion.records.writing import Fields
+from companion.records.writing import Fields, from_one, tiling_fields
+from companion.reporting.fields import provisional_fields
 from companion.rules import Reasons, total
-from companion.tally import ScoredBoard, Sheet
-from companion.tally.photos import size_of, tiles_in
 
 
-def _words(sheet: Sheet) -> Words:
-    names = [name or f"P{number}" for number, name in enumerate(sheet.names, 1)]
-    return Words(game=sheet.game.name if sheet.game else None, names=names)
+@dataclass
+class Sheet:
+    ledger: Ledger
+    files: Sequence[Path]  # of each photo
+    refused: Mapping[Path, str]  # the other pictures, and why
+    asked: Sequence[int]  # the questions, in the order in which they are numbered for people
 
+    def __post_init__(self) -> None:
+        self.history = history = self.ledger.game
+        self.verdicts = history.recount.verdicts if history.recount else ()
+        self.notes: Sequence[Note] = history.recount.notes if history.recount else ()
+        alone = {player for verdict in self.verdicts for player in verdict.players} <= {0, None}
+        self.players = 1 if alone else history.players  # people may score only their own board
+        self.w = Words(game=history.game.name, names=history.names[: self.players])
 
-def _points(w: Words, reasons: Reasons) -> list[Fields]:
-    return [{"points": reason.points, "message": reason_sentence(w, reason)} for reason in reasons]
+    @cached_property
+    def rounds(self) -> list[SheetRound]:
+        rounds = sheet_of(self.history)
+        return [SheetRound(number, boards[: self.players], scores[: self.players]) for number, boards, scores in rounds]
 
+    @cached_property
+    def result(self) -> Result | None:
+        if self.players > 1:
+            return self.history.result
+        game, state = self.history.game, self.history.state
+        if not (self.history.over or game.is_last_round(state)):
+            return None
+        state = game.end_by_hand(state, self.history.tiling)
+        return Result((game.bonuses(state, 0),), game.final_scores(state)[:1], (0,))
 
-def _board_fields(sheet: Sheet, board: ScoredBoard, files: Sequence[Path]) -> Fields:
-    assert sheet.game
-    game, rows = sheet.game, range(size_of(sheet.game))
-    return {
-        "picture": str(files[board.photo]),
-        "at": [round(value) for value in board.at],
-        "lines": [tiles_in(game, board.cells, ("lines", row)) for row in rows],
-        "wall": [[tile or None for tile in tiles_in(game, board.cells, ("wall", row))] for row in rows],
-        "floor": tiles_in(game, board.cells, ("floor", 0)),
-        "cube": board.cube,
-        "before": board.before,
-        "reasons": _points(_words(sheet), board.reasons),
-    }
+    @property
+    def waiting(self) -> list[int]:
+        return [player for player, board in enumerate(self.rounds[-1].boards) if not board]
 
+    @property
+    def flags(self) -> list[tuple[int | None, int | None, str, str]]:
+        flags = sorted(self.ledger.flags.values(), key=lambda flag: (flag.round, flag.player))
+        return [(flag.round, flag.player, flag.code.value, flag_sentence(self.w, flag)) for flag in flags]
 
-def sheet_fields(sheet: Sheet, files: Sequence[Path], numbers: Mapping[str, int]) -> Fields:
-    """`numbers` has each question's number, by its key."""
-    w = _words(sheet)
+    @property
+    def pictures(self) -> list[Fields]:
+        found = [
+            {
+                "picture": str(file),
+                "shows": v.shows.value,
+                "round": from_one(v.round),
+                "message": verdict_words(self.w, v),
+            }
+            for file, v in zip(self.files, self.verdicts, strict=True)
+        ]
+        refused = self.refused.items()
+        return found + [
+            {"picture": str(file), "shows": "refused", "round": None, "message": why} for file, why in refused
+        ]
 
-    def where(round: int, player: int | None) -> Fields:
-        return {"round": sheet.rounds[round].number + 1, "player": None if player is None else player + 1}
+    def answers(self, question: Question) -> list[str]:
+        return [answer_words(self.w, question, answer) for answer in question.answers if question.kind is not Ask.SCORE]
 
-    fields: Fields = {"game": w.game, "players": w.names, "rounds": []}
-    for round_ in sheet.rounds:
-        boards = [board and _board_fields(sheet, board, files) for board in round_.boards]
-        fields["rounds"].append({"round": round_.number + 1, "scores": round_.scores, "boards": boards})
-        if steps := [step for board in round_.boards if board for step in board.tiling]:
-            fields["rounds"][-1]["tiling"] = [{key: n + 1 for key, n in step._asdict().items()} for step in steps]
-    if sheet.finished:
-        fields |= {"final_scores": sheet.final_scores, "winners": [player + 1 for player in sheet.winners]}
-        fields["bonuses"] = [_points(w, reasons) for reasons in sheet.bonuses]
-    fields["waiting"] = [player + 1 for player in sheet.waiting]
-    fields["flags"] = [
-        where(flag.round, flag.player) | {"code": flag.violation.code.value, "message": flag_words(w, sheet, flag)}
-        for flag in sheet.flags
-    ]
-    fields["notes"] = [
-        where(note.round, note.player) | {"code": note.kind, "message": note_words(w, sheet, note)}
-        for note in sheet.notes
-    ]
-    fields["questions"] = [
-        where(question.round, question.player)
-        | {"number": numbers[question.key], "code": question.kind, "message": question_words(w, sheet, question)}
-        | {"answers": answer_words(w, sheet, question)}
-        for question in sheet.questions
-    ]
-    return fields
+    # JSON
 
+    def _points(self, reasons: Reasons) -> list[Fields]:
+        return [{"points": reason.points, "message": reason_sentence(self.w, reason)} for reason in reasons]
 
-def _say_points(w: Words, heading: str, reasons: Reasons) -> None:
-    say(f"  {heading}")
-    for reason in reasons:
-        say(f"    {reason.points:+3}  {reason_sentence(w, reason)}")
+    def _board_fields(self, board: ScoredBoard) -> Fields:
+        game, sight = self.history.game, board.spot and self.history.photos[board.spot[0]].boards[board.spot[1]]
+        rows = range(game.zones["wall"].rows)
+        return {
+            "picture": board.spot and str(self.files[board.spot[0]]),
+            "at": sight and [round(value) for value in sight.at],
+            "lines": [tiles_in(game, board.cells, "lines", row) for row in rows],
+            "wall": [[tile or None for tile in tiles_in(game, board.cells, "wall", row)] for row in rows],
+            "floor": tiles_in(game, board.cells, "floor", 0),
+            "cube": sight and sight.cube,
+            "before": board.before,
+            "reasons": self._points(board.reasons),
+        }
 
+    def fields(self) -> Fields:
+        w = self.w
 
-def say_sheet(sheet: Sheet, files: Sequence[Path], numbers: Mapping[str, int]) -> None:
-    w = _words(sheet)
-    say(f"{w.game}: {sheet.players} player{'s' * (sheet.players != 1)}")
-    for round_ in sheet.rounds:
+        def said(round_: int | None, player: int | None, code: str, message: str) -> Fields:
+            return {"round": from_one(round_), "player": from_one(player), "code": code, "message": message}
+
+        fields: Fields = {"game": w.game, "players": w.names, "rounds": []}
+        for number, boards, scores in self.rounds:
+            own = [board and self._board_fields(board) for board in boards]
+            fields["rounds"].append({"round": number + 1, "scores": scores, "boards": own})
+            if steps := [step for board in boards if board for step in board.tiling]:
+                fields["rounds"][-1]["tiling"] = tiling_fields(steps)
+        if result := self.result:
+            fields |= {"final_scores": result.scores, "winners": [player + 1 for player in result.winners]}
+            fields["bonuses"] = [self._points(reasons) for reasons in result.bonuses]
+        fields |= provisional_fields(self.ledger.doubts, self.history.names, self.history.game.name)
+        fields |= {"waiting": [player + 1 for player in self.waiting], "pictures": self.pictures}
+        fields["flags"] = [said(*flag) for flag in self.flags]
+        fields["notes"] = [said(note.round, note.player, note.kind, note_words(w, note)) for note in self.notes]
+        fields["questions"] = [
+            said(question.round, question.player, question.kind.value, question_words(w, question))
+            | {"number": self.asked.index(number) + 1, "answers": self.answers(question)}
+            for number, question in self.ledger.open_questions().items()
+        ]
+        return fields
+
+    # For people
+
+    def _say_points(self, heading: str, reasons: Reasons) -> None:
+        say(f"  {heading}")
+        for reason in reasons:
+            say(f"    {reason.points:+3}  {reason_sentence(self.w, reason)}")
+
+    def say(self) -> None:
+        w, result = self.w, self.result
+        say(f"{w.game}: {self.players} player{'s' * (self.players != 1)}")
+        _say_list("Pictures", [f"{Path(each['picture']).name}: {each['message']}" for each in self.pictures])
+        for number, boards, scores in (round_ for round_ in self.rounds if any(round_.boards)):
+            say()
+            say(f"Round {number + 1}")
+            for name, board, score in zip(w.names, boards, scores, strict=True):
+                if board:
+                    own = self._board_fields(board)
+                    place = (
+                        "{} at ({}, {})".format(Path(own["picture"]).name, *own["at"]) if board.spot else "worked out"
+                    )
+                    reached = "?" if score is None else score
+                    self._say_points(f"{name}: {total(board.reasons):+}, to {reached}   [{place}]", board.reasons)
+        if result and any(result.bonuses):
+            say()
+            say("End bonuses")
+            for name, reasons in zip(w.names, result.bonuses, strict=True):
+                self._say_points(f"{name}: {total(reasons):+}", reasons)
         say()
-        say(f"Round {round_.number + 1}")
-        for name, board in zip(w.names, round_.boards, strict=True):
-            if board:
-                place = "{} at ({:.0f}, {:.0f})".format(files[board.photo].name, *board.at)
-                _say_points(w, f"{name}: {total(board.reasons):+}, to {board.score}   [{place}]", board.reasons)
-    if any(sheet.bonuses):
-        say()
-        say("End bonuses")
-        for name, reasons in zip(w.names, sheet.bonuses, strict=True):
-            _say_points(w, f"{name}: {total(reasons):+}", reasons)
-    say()
-    _say_totals(w, sheet)
-    for heading, lines in (
-        ("Not allowed (scored as it lay)", [flag_words(w, sheet, flag) for flag in sheet.flags]),
-        ("Notes", [note_words(w, sheet, note) for note in sheet.notes]),
-    ):
-        for line in ["", heading] * bool(lines) + [f"  {line}" for line in lines]:
-            say(line)
-    if sheet.questions:
-        say()
-        say("Questions. The scores above go by each first answer. To give another, add --answer QUESTION=ANSWER.")
-    for question in sheet.questions:
-        say(f"  {numbers[question.key]}. {question_words(w, sheet, question)}")
-        answers = [f"{number}) {answer}" for number, answer in enumerate(answer_words(w, sheet, question), 1)]
-        say("     " + ("   ".join(answers) or "Answer with the score."))
+        self._say_totals()
+        _say_list("Not allowed (scored as it lay)", [flag[-1] for flag in self.flags])
+        _say_list("Notes", [note_words(w, note) for note in self.notes])
+        if questions := self.ledger.open_questions():
+            say()
+            say("Questions. The scores above go by each first answer. To answer, add --answer QUESTION=ANSWER.")
+        for number, question in questions.items():
+            say(f"  {self.asked.index(number) + 1}. {question_words(w, question)}")
+            answers = [f"{number}) {answer}" for number, answer in enumerate(self.answers(question), 1)]
+            say("     " + ("   ".join(answers) or "Answer with the score."))
+
+    def _say_totals(self) -> None:
+        w, result = self.w, self.result
+        rows: list[list[object]] = [["", *w.names]]
+        rows += [[f"Round {n + 1}", *("?" if s is None else s for s in scores)] for n, _, scores in self.rounds]
+        if result:
+            rows += [["Bonuses", *(f"{total(reasons):+}" for reasons in result.bonuses)], ["Final", *result.scores]]
+        say_table(rows, indent="  ")
+        if result and self.players > 1:
+            say(f"  {winners_line(w.names, result.winners)}")
+        elif not result and not self.waiting:
+            say("  The game is not finished. If it is, add --final.")
+        if self.ledger.doubts:
+            say(f"  {provisional_sentence(Words(game=w.game, names=self.history.names), self.ledger.doubts)}")
 
 
-def _say_totals(w: Words, sheet: Sheet) -> None:
-    rows: list[list[object]] = [["", *w.names]]
-    for round_ in sheet.rounds:
-        rows.append([f"Round {round_.number + 1}", *("?" if score is None else score for score in round_.scores)])
-    if sheet.finished:
-        rows += [["Bonuses", *(f"{total(reasons):+}" for reasons in sheet.bonuses)], ["Final", *sheet.final_scores]]
-    say_table(rows, indent="  ")
-    if sheet.waiting:
-        say(f"  The last round has no picture of the board of {w.any_of([w.names[p] for p in sheet.waiting])}.")
-    elif not sheet.finished:
-        say("  The game is not finished. If it is, add --final.")
-    elif sheet.players > 1:
-        say(f"  {winners_line(w.names, sheet.winners)}")
+def _say_list(heading: str, lines: Sequence[str]) -> None:
+    for line in ["", heading] * bool(lines) + [f"  {line}" for line in lines]:
+        say(line)

@@ -13,7 +13,8 @@ from companion.cli.output import say_json
 from companion.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.tally import Tally
+    from companion.history.photos import Photo
+    from companion.match import Match
     from vision.palette import Palette
 
 FIX = re.compile(r"(\d{1,3})[ ,:]+p?(\d)[ ,:]+(line|row|wall|floor|score)[ ,:]*(\d)?[ ,:]*(\d)? *= *(.*)")
@@ -34,7 +35,7 @@ FIX_FORMS = "'2 1 line 3=red red', '2 1 wall 4 5=empty', '2 1 floor=marker blue'
 @click.option(
     "--fix", "fixes", metavar="'ROUND PLAYER PLACE=TILES'", multiple=True, help=f"Correct a board: {FIX_FORMS}."
 )
-@click.option("--final", is_flag=True, help="The last picture ends the game, whatever it shows: add the end bonuses.")
+@click.option("--final", is_flag=True, help="The last round photographed ends the game: add the end bonuses.")
 @game_option
 @house_option
 @data_dir_option
@@ -49,41 +50,43 @@ def command(
     options: dict[str, object],
     data_dir: Path,
 ) -> None:
-    """Score a game from pictures taken at the end of each round, before the walls are tiled.
+    """Score a game from a picture of each round, taken once its last tiles are gone.
 
-    Each shows the whole table, from any side, or one board, with the boards in any order.
+    Each shows the whole table, from any side, or one board. They may come in any order, tiled or not.
     """
-    from companion.cli.sheet import say_sheet, sheet_fields
-    from companion.tally import Tally
+    from companion.cli.sheet import Sheet
+    from companion.history import Keeping
+    from companion.history.questions import Ask
+    from companion.match import Match
 
     corrections, replies = [_correction(text) for text in fixes], [_reply(text) for text in answers]
-    files = _files(pictures)
-    tally = _read(Tally(game, options, names).ended(final), files, taught_colours(data_dir).palette)
-    if not tally.sheet.rounds:
-        raise InputError("No board has anything to score. Take each picture at the end of a round, before tiling.")
+    photos, refused = _read(_files(pictures), game, taught_colours(data_dir).palette)
+    match = Match()
+    match.new_game(game or photos[0][1].game, 2, names, options, keeping=Keeping.PHOTOS)
+    match.add_photos(*(photo for _, photo in photos))
+    if not match.ledger.game.rounds:
+        raise InputError("No board has anything to score. Take the pictures when a round has been played.")
     for correction in corrections:
-        tally = _corrected(tally, correction)
-    numbers = _numbered({}, tally)
+        _correct(match, correction)
+    if final and not match.ledger.game.over:
+        match.end_game()
+    asked = list(
+        match.ledger.open_questions()
+    )  # a question keeps its number, and one that is raised later gets the next
     for number, choice in replies:
-        if number not in numbers.values():
+        if not 0 < number <= len(asked):
             raise InputError(f"There is no question {number}. Run without that --answer to see the questions.")
-        if question := next((question for question in tally.sheet.questions if numbers[question.key] == number), None):
-            tally = tally.answer(question.key, choice - bool(question.answers))
-            numbers = _numbered(numbers, tally)
+        match.answer(choice - (match.question_log[asked[number - 1]].kind is not Ask.SCORE), asked[number - 1])
+        asked = list(dict.fromkeys((*asked, *match.ledger.open_questions())))
+    sheet = Sheet(match.ledger, [file for file, _ in photos], refused, asked)
     if as_json:
-        say_json(sheet_fields(tally.sheet, files, numbers))
+        say_json(sheet.fields())
     else:
-        say_sheet(tally.sheet, files, numbers)
-
-
-def _numbered(numbers: dict[str, int], tally: "Tally") -> dict[str, int]:
-    """A question keeps its number when others are answered, and one that an answer raises gets the next."""
-    keys = dict.fromkeys((*numbers, *(question.key for question in tally.sheet.questions)))
-    return {key: number for number, key in enumerate(keys, 1)}
+        sheet.say()
 
 
 def _files(paths: Sequence[Path]) -> list[Path]:
-    from companion.tally.tally import MOST_PHOTOS
+    from companion.match.photos import MOST_PHOTOS
     from hardware.folders import Folder
 
     files = [file for path in paths for file in (Folder(path).files if path.is_dir() else [path])]
@@ -92,21 +95,34 @@ def _files(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def _read(tally: "Tally", files: Sequence[Path], palette: "Palette | None") -> "Tally":
+def _read(
+    files: Sequence[Path], game: str | None, palette: "Palette | None"
+) -> tuple[list[tuple[Path, "Photo"]], dict[Path, str]]:
+    """The photos, and why each other picture is of no use. If none is, the first one's reason is an error."""
     from companion.cli.read import why_no_board
-    from companion.tally import TallyRefusal
+    from companion.match.photos import NO_ROUNDS
     from companion.tally.looking import look
+    from hardware.errors import BadFile
     from hardware.pictures import load_picture
 
+    photos, refused = [], {}
     for file in files:
-        picture = load_picture(file)
-        if (photo := look(picture, tally.game, palette)) is None:
-            raise InputError(f"No {f'{tally.game} ' if tally.game else ''}board in {file}. {why_no_board(picture)}")
         try:
-            tally = tally.add(photo)
-        except TallyRefusal as refusal:
-            raise InputError(f"{file}: {refusal}") from None
-    return tally
+            picture = load_picture(file)
+        except BadFile as error:
+            if not file.exists():
+                raise
+            refused[file] = str(error)
+            continue
+        if (photo := look(picture, game, palette)) is None:
+            refused[file] = f"No {f'{game} ' if game else ''}board in {file}. {why_no_board(picture)}"
+        elif not photo.boards:
+            refused[file] = f"{file}: {NO_ROUNDS}"
+        else:
+            photos.append((file, photo))
+    if not photos:
+        raise InputError(next(iter(refused.values())))
+    return photos, refused
 
 
 def _reply(text: str) -> tuple[int, int]:
@@ -127,14 +143,16 @@ def _correction(text: str) -> re.Match[str]:
     return found
 
 
-def _corrected(tally: "Tally", fix: re.Match[str]) -> "Tally":
-    numbers = [round_.number + 1 for round_ in tally.sheet.rounds]
-    if int(fix[1]) not in numbers:
-        raise InputError(f"The pictures show no round {int(fix[1])}.")
-    round_, player, row, column = numbers.index(int(fix[1])), *(int(fix[n] or 1) - 1 for n in (2, 4, 5))
+def _correct(match: "Match", fix: re.Match[str]) -> None:
+    from companion.match.claims import cell_claim, row_claim, score_claims
+
+    history, (round_, player, row, column) = match.ledger.game, (int(fix[n] or 1) - 1 for n in (1, 2, 4, 5))
+    if all(own.number != round_ for own in history.rounds):
+        raise InputError(f"The pictures show no round {round_ + 1}.")
     tiles = tuple(word for word in re.findall(r"[^\s,]+", fix[6]) if word not in ("empty", "none"))
     if fix[3] == "score":
-        return tally.with_score(round_, player, int(fix[6]))
-    if fix[3] == "wall":
-        return tally.correct(round_, player, ("wall", row, column), " ".join(tiles))
-    return tally.with_row(round_, player, ("floor" if fix[3] == "floor" else "lines", row), tiles)
+        match.state(*score_claims(history, round_, player, int(fix[6])))
+    elif fix[3] == "wall":
+        match.state(cell_claim(history, round_, player, ("wall", row, column), " ".join(tiles)))
+    else:
+        match.state(row_claim(history, round_, player, "floor" if fix[3] == "floor" else "lines", row, tiles))

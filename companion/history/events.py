@@ -1,7 +1,7 @@
 """What can happen to a game. Events are only ever appended; everything counts from 0.
 
-A step is a thing done at the table. The other events start the game, edit its list of steps, or record a question
-or a flag that was denied.
+A step is a thing done at the table. The other events start the game, edit its list of steps, or record a question,
+a flag, or evidence from which steps are worked out.
 What a person said is marked (`by_hand`, `told`, `chosen`), and the camera may not revise it.
 `time` is in seconds on the game's own clock, which stops during a pause and goes on after a restart.
 """
@@ -10,7 +10,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
-from companion.history.questions import Question
+from companion.history.doubts import Doubt
+from companion.history.flags import Flag
+from companion.history.photos import Note, Photo, Verdict
+from companion.history.questions import Claim, Question
 from companion.rules import Cell, Code, Jotting, Move, Setup, Tiles, Tiling, Unknown, Violation
 
 
@@ -244,5 +247,67 @@ class Denied:
     accusation: Accusation
 
 
-Remark: TypeAlias = Asked | Closed | Denied  # about the game, and no part of it
-Event: TypeAlias = Step | Started | Joined | Seated | Undone | Corrected | Renamed | SetUp | Remark
+@dataclass(frozen=True)
+class Flagged:
+    """Flag `number` is raised, brought up to date or ended. The game's flags are numbered in the order raised."""
+
+    time: float
+    number: int
+    flag: Flag
+
+
+@dataclass(frozen=True)
+class Photographed:
+    """The game's photos are numbered in the order sent."""
+
+    time: float
+    photo: Photo
+    after: int = 0  # how many steps people had entered: undo takes back whichever came last
+
+
+@dataclass(frozen=True)
+class Stated:
+    """An answer or a correction about photos. No photo overrules it."""
+
+    time: float
+    claims: tuple[Claim, ...]
+    after: int = 0
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A person says that a provisional result is right. That holds for as long as these are its scores."""
+
+    time: float
+    scores: tuple[int, ...]  # without any adjustments
+    after: int = 0
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """The last piece of evidence is taken back."""
+
+    time: float
+
+
+@dataclass(frozen=True)
+class Recounted:
+    """What the photos so far come to. Its boards take the place of all earlier ones, and the other steps stay.
+
+    It is stored, so that a later release that reads photos differently does not change a past result.
+    """
+
+    time: float
+    game: str
+    setup: Setup
+    boards: tuple[Counted, ...] = ()
+    scores: tuple[tuple[int | None, ...], ...] = ()  # after each round that was played; None where nothing tells
+    verdicts: tuple[Verdict, ...] = ()  # for each photo
+    notes: tuple[Note, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+Remark: TypeAlias = Asked | Closed | Denied | Flagged  # about the game, and no part of it
+Evidence: TypeAlias = Photographed | Stated | Settled
+Edit: TypeAlias = Joined | Seated | Undone | Corrected | Renamed | SetUp | Withdrawn | Recounted
+Event: TypeAlias = Step | Started | Edit | Evidence | Remark

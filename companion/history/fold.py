@@ -3,27 +3,34 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from companion.history.events import (
     Adjusted,
     Corrected,
+    Counted,
     Ended,
     Event,
+    Evidence,
     Joined,
     Keeping,
+    Photographed,
+    Recounted,
     Remark,
     Renamed,
     Resigned,
     Ruling,
     Seated,
+    Settled,
     SetUp,
     Started,
     Step,
     Told,
     Totalled,
     Undone,
+    Withdrawn,
 )
+from companion.history.photos import Photo
 from companion.history.rounds import Round, Turn, with_entry
 from companion.history.steps import Entry, overlaid, take_step
 from companion.rules import GAMES, Game, Phase, Position, Reasons, Setup, State, Tiling
@@ -51,6 +58,8 @@ class History:
     _rounds: tuple[tuple[Round, ...], ...] = ()  # as they stood after each entry
     time: float = 0.0  # of the latest event that changed it
     shift: int = 0  # how many places the players were renumbered by, when it turned out who starts
+    evidence: tuple[Evidence, ...] = ()
+    recount: Recounted | None = None  # the latest
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -73,11 +82,13 @@ class History:
     def _edited(self, event: Event) -> "History":
         if isinstance(event, Remark):
             return self
+        if isinstance(event, Evidence):
+            return replace(self, evidence=(*self.evidence, event))
         match event:
             case Started():
                 return History(event)
             case Joined():
-                return History(self.started, event, shift=self.shift)._with(self.steps)
+                return self._again(self.steps, joined=event)
             case Seated():
                 return self._seated(event.first)
             case Undone():
@@ -88,13 +99,38 @@ class History:
                 return replace(self, started=replace(self.started, names=event.names))
             case SetUp():
                 return self._set_up(event)
+            case Withdrawn():
+                return replace(self, evidence=self.evidence[:-1])
+            case Recounted():
+                return self._recounted(event)
         return self._with((event,))
+
+    def _again(self, steps: Iterable[Step], **changes: Any) -> "History":
+        """From the start, with these steps."""
+        return replace(self, entries=(), _rounds=(), **changes)._with(steps)
+
+    def _recounted(self, event: Recounted) -> "History":
+        """A ruling stays before the round that was next when it was made. An end by hand stays last."""
+        history = self._again((), started=replace(self.started, game=event.game, setup=event.setup), recount=event)
+        others = [
+            entry
+            for entry in self.entries
+            if not isinstance(entry.step, Counted) and getattr(entry.step, "player", 0) < history.players
+        ]
+        for board in event.boards:
+            round_ = history.state.round if board.round is None else board.round
+            while others and isinstance(others[0].step, Ruling) and others[0].before.round <= round_:
+                if others[0].after.phase is Phase.OVER and not isinstance(others[0].step, Adjusted):
+                    break
+                history = history._with((others.pop(0).step,))
+            history = history._with((board,))
+        return history._with(entry.step for entry in others)
 
     def _set_up(self, event: SetUp) -> "History":
         told = tuple(Told(*pair) for pair in dict((*self.started.told, *event.told)).items())
         chosen = tuple(dict.fromkeys((*self.started.chosen, *event.chosen)))
         started = replace(self.started, setup=event.setup, told=told, chosen=chosen)
-        return History(started, self.joined, shift=self.shift)._with(self.steps)
+        return self._again(self.steps, started=started)
 
     def _with(self, steps: Iterable[Step]) -> "History":
         history = self
@@ -125,7 +161,7 @@ class History:
             replace(step, player=(step.player - first) % self.players) if isinstance(step, Ruling) else step
             for step in self.steps
         )
-        return History(started, joined, shift=self.shift + first)._with(steps)
+        return self._again(steps, started=started, joined=joined, shift=self.shift + first)
 
     def as_told(self, setup: Setup) -> Setup:
         """A set-up, with every part that a person has given put back."""
@@ -163,6 +199,50 @@ class History:
     def by_moves(self) -> bool:
         """False for a game that is kept on the score pad or from photos."""
         return self.started.keeping is Keeping.MOVES
+
+    @property
+    def by_photos(self) -> bool:
+        return self.started.keeping is Keeping.PHOTOS
+
+    @property
+    def takes_photos(self) -> bool:
+        """Photos may come in any order, so one that ends the game does not stop others from coming."""
+        return self.by_photos and not self.ended_by_hand and not self.totalled
+
+    @property
+    def totalled(self) -> bool:
+        return any(isinstance(step, Totalled) for step in self.steps)
+
+    @cached_property
+    def photos(self) -> tuple[Photo, ...]:
+        return tuple(each.photo for each in self.evidence if isinstance(each, Photographed))
+
+    @property
+    def undoable_steps(self) -> list[int]:
+        """Their places among the steps. A board that was worked out from photos goes only with its evidence."""
+        return [at for at, step in enumerate(self.steps) if not (self.by_photos and isinstance(step, Counted))]
+
+    @property
+    def last_done(self) -> Evidence | int | None:
+        """What undo would take back: a piece of evidence, or the step with this index."""
+        steps = self.undoable_steps
+        if self.evidence and self.evidence[-1].after >= len(steps):
+            return self.evidence[-1]
+        return steps[-1] if steps else None
+
+    @property
+    def unadjusted_scores(self) -> tuple[int, ...]:
+        scores = list(self.result.scores if self.result else self.state.scores)
+        for step in self.steps:
+            if isinstance(step, Adjusted):
+                scores[step.player] -= step.points
+        return tuple(scores)
+
+    @cached_property
+    def settled(self) -> bool:
+        """Whether a person has said that this result is right."""
+        said = (each.scores for each in self.evidence if isinstance(each, Settled))
+        return self.over and any(scores == self.unadjusted_scores for scores in said)
 
     @property
     def counted(self) -> tuple[int, ...]:

@@ -1,9 +1,11 @@
 """A question to the players, as data. The sentences are made elsewhere. Everything counts from 0."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
-from companion.rules import Move, Tiles, Tiling
+from companion.history.photos import Spot
+from companion.rules import Cell, Move, Tiles, Tiling
 
 
 class Ask(StrEnum):
@@ -14,9 +16,43 @@ class Ask(StrEnum):
     ROUND_COLOUR = "round-colour"  # what is the colour of round `number`? `tiles` is the one colour
     OPTION = "option"  # which value has the house option that `colour` names (Sintra's side)? `tiles` is the one value
     TABLE = "table"  # the game was lost and taken up from the table as it is. One answer, "go on"; or `set_scores`
+    # About photos. Each answer has `claims`.
+    LINE = "lines"  # what did line `number` of `player` hold at the end of the round? `tiles`
+    WALL = "wall"  # what was in row `number` of the wall before it was tiled? `tiles`, with "" for an empty cell
+    FLOOR = "floor"  # `number` is how many lay on the floor, with the marker
+    MARKER = "marker"  # who took it? `number` is the player, or None for nobody
+    SCORE = "score"  # what was the score after the round? Any number is an answer; `number` is the guess
+    BONUSES = "bonuses"  # how far have the cubes been moved? `number` is a `Counting`
+    OWNER = "owner"  # whose is the board at `spot`? `number` is the player
+    MOMENT = "moment"  # when was the photo taken? `number` counts two for each round: during it, and at its end
+    PHOTO = "photo"  # is it of this game? `number` is 1 or 0
+    PLAYERS = "players"  # `number` is how many play
     # Never asked. The names are part of the public interface.
     TURN = "turn"
     FACE = "face"
+
+
+class Counting(IntEnum):
+    """How far a cube has been moved, in a photo of a round's end."""
+
+    ROUND = 0
+    BONUSES = 1
+    NOT_YET = 2  # as an answer: not all of them
+
+
+class Claim(NamedTuple):
+    """What a person says about a photo: the answer to a question of this kind, asked or not.
+
+    Later photos may renumber the rounds and the players, so it names a board in a photo instead.
+    """
+
+    about: Ask
+    spot: Spot
+    ahead: int = 0  # it is about the round that comes so many after the photo's own
+    row: int = 0
+    tiles: Tiles = ()  # a floor's may be given instead of its number
+    number: int | None = None  # of the marker: 1 if this player took it, else 0
+    others: tuple[Spot, ...] = ()  # of an owner: a board of each player, whom `number` counts
 
 
 @dataclass(frozen=True)
@@ -25,6 +61,7 @@ class Answer:
     tiles: Tiles = ()
     number: int | None = None
     tiling: tuple[Tiling, ...] = ()  # all the player's columns of that round, if this answer is true
+    claims: tuple[Claim, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,4 +77,6 @@ class Question:
     closed: float | None = None
     answered: int | None = None  # None on a closed question: it was withdrawn
     step: int = 0  # of a question about moves: the index of the first in doubt, among the game's steps
-    round: int = 0  # of a question about a column
+    round: int = 0  # of a question about a column or a photo
+    spot: Spot | None = None  # of every question about photos
+    cells: tuple[Cell, ...] = ()  # those in doubt

@@ -9,9 +9,10 @@ from pydantic import TypeAdapter
 from companion.errors import StorageError
 from companion.history.events import Corrected, Event, Step
 
-# 2 lacks the games that are kept on the pad or from photos, adjusted scores, resignations and denied flags.
+# 3 lacks the flags, the photos' readings and what people said of them, and settled results.
+# 2 also lacks the games that are kept on the pad or from photos, adjusted scores, resignations and denied flags.
 # 1 also lacks the questions, `inferred`, and the marks of a person's word other than on moves and columns.
-VERSION = 3
+VERSION = 4
 _KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 

@@ -24,7 +24,7 @@ class Inventory:
         """The game to go on with: an earlier one that was taken up again, or else the last."""
         newest_first = [self.games[number] for number in sorted(self.games, reverse=True)]
         candidates = [game for game in newest_first if game.summary.resumed] + newest_first[:1]
-        return next((game for game in candidates if game.goes_on), None)
+        return next((game for game in candidates if game.is_on_the_table), None)
 
     def add(self, rescued: Iterable[HeldGame]) -> list[HeldGame]:
         """Take in those rescued games that are new, or longer than the one that is here, and return them."""
@@ -47,7 +47,7 @@ class Inventory:
 
 
 def leave(game: HeldGame) -> HeldGame:
-    game.summary = replace(game.summary, left=not game.summary.finished)
+    game.summary = replace(game.summary, left=not game.summary.finished, takes_photos=False)
     return game
 
 

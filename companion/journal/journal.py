@@ -14,7 +14,7 @@ from typing import Any, Self
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
-from companion.history import Adjusted, Event, History, Moved, Renamed, SheetStep, Started, Stood, Undone
+from companion.history import Adjusted, Event, History, Moved, Recounted, Renamed, SheetStep, Started, Stood
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -31,6 +31,7 @@ from companion.journal.database import (
 from companion.journal.held import HeldGame
 from companion.journal.inventory import Inventory, leave, take_inventory
 from companion.journal.merging import merge
+from companion.journal.old_photos import missing_evidence
 from companion.journal.rescue import Rescue, readable, rescue
 from companion.journal.shelf import (
     UNREADABLE,
@@ -42,6 +43,7 @@ from companion.journal.shelf import (
     with_dates_checked,
 )
 from companion.journal.standings import UNNAMED
+from companion.match import Ledger, Match
 
 LOCK_NAME = "games.lock"
 LOW_BYTES = 100_000  # SQLite calls some failures for want of room I/O errors
@@ -98,8 +100,8 @@ class Journal:
         kept, deleted = (tuple(past for past in games if past.summary.deleted == gone) for gone in (False, True))
         return Shelf(kept, deleted, present, self.folder, partial(quick_history, self.folder))
 
-    def append(self, events: Sequence[Event], history: History | None) -> None:
-        """Write these events together. `history` is the game after them."""
+    def append(self, events: Sequence[Event], ledger: Ledger) -> None:
+        """Write these events together. `ledger` is the game after them."""
         for event in events:
             if isinstance(event, Started):
                 self._leave()
@@ -108,12 +110,11 @@ class Journal:
             if self._game:
                 self._game.entries.append(to_json(event))
                 self._game.played |= _is_play(event)
-                if isinstance(event, Undone) and not event.keep and history and not history.by_moves:
-                    self._game.played = False  # the photos may yet show that it was a false start
-        if self._game and history:
-            old = self._game.summary
-            deleted = old.deleted and history.over
-            self._game.summary = replace(Summary.of(history), deleted=deleted, resumed=old.resumed)
+        if self._game and (history := ledger.history):
+            old, summary = self._game.summary, Summary.of(history, ledger.doubts)
+            deleted, takes_photos = old.deleted and history.over, history.takes_photos and not old.deleted
+            self._game.summary = replace(summary, deleted=deleted, resumed=old.resumed, takes_photos=takes_photos)
+            self._game.played = self._game.played if history.by_moves else bool(history.entries)
             self._note(self._game)
         else:
             self._leave()
@@ -122,7 +123,7 @@ class Journal:
     def leave(self) -> None:
         """The unfinished game stays as it is, and will not be resumed."""
         self.unfinished = []
-        self.append((), None)
+        self.append((), Ledger())
 
     def resume(self, number: int) -> list[Event]:
         """Leave the present game for an unfinished one, and return its events. Raises StorageError."""
@@ -132,16 +133,29 @@ class Journal:
             raise StorageError(f"Game {number} cannot be resumed.")
         if game is not self._game:
             self._leave()
-        self._game, self.unfinished = game, events
+        self._take_up(game, events, history)
         self._amend(game, left=False, deleted=False, resumed=True)
         self.flush()
-        return events
+        return self.unfinished
+
+    def _take_up(self, game: HeldGame, events: list[Event], history: History | None) -> None:
+        evidence = missing_evidence(history, self.folder) if history else []
+        game.entries += map(to_json, evidence)
+        self._game, self.unfinished = game, [*events, *evidence]
+
+    def settle(self, number: int) -> None:
+        """A past game's provisional result is right as it stands. Raises StorageError or Refused."""
+        game = self._hold(number)
+        if game.summary.whole:
+            game.entries += map(to_json, Match(readable(game.entries)[0]).settle())
+        self._amend(game, doubts=())
+        self.flush()
 
     def delete(self, number: int, deleted: bool = True) -> None:
         """Or bring it back. Raises StorageError."""
         if (game := self._hold(number)) is self._game and game.goes_on:
             raise StorageError(f"Game {number} is being played.")
-        self._amend(game, deleted=deleted)
+        self._amend(game, deleted=deleted, takes_photos=False)
         self.flush()
 
     def rename(self, players: Sequence[tuple[int, int]], name: str) -> None:
@@ -222,7 +236,7 @@ class Journal:
         except (OSError, StorageError) as error:
             self._failed(error)
         if self._game:
-            self.unfinished = readable(self._game.entries)[0]
+            self._take_up(self._game, *readable(self._game.entries))
             self._game.played = not self._game.summary.whole or any(map(_is_play, self.unfinished))
         self.flush()
 
@@ -233,7 +247,7 @@ class Journal:
         self._lock.release()
 
     def _leave(self) -> None:
-        if self._game and not self._game.summary.finished:
+        if self._game and (self._game.summary.takes_photos or not self._game.summary.finished):
             self._note(leave(self._game))
         self._game = None
 
@@ -343,7 +357,7 @@ class Journal:
 
 
 def _is_play(event: Event) -> bool:
-    return isinstance(event, Moved | Stood | SheetStep | Adjusted)
+    return isinstance(event, Moved | Stood | SheetStep | Adjusted | Recounted)
 
 
 def _delete(connection: sqlite3.Connection, ids: list[tuple[int]]) -> None:

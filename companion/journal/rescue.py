@@ -16,6 +16,7 @@ from companion.journal.held import HeldGame
 from companion.journal.pages import StoredRow, free_pages, rows_on, split
 from companion.journal.shelf import UNREADABLE, PastGame, Summary, past_game
 from companion.journal.wal import read_log
+from companion.match import Ledger
 
 MOST_GAMES = 1_000_000  # a higher id is damage
 MOST_NAMED = 8  # ids in one sentence
@@ -78,8 +79,9 @@ def rescue(path: Path) -> Rescue:
         entries = [texts[number] for number in takewhile(texts.__contains__, count())]
         events, history = readable(entries)
         found.loose += [(game, number, texts[number]) for number in sorted(texts) if number >= len(events)]
+        now = Summary.of(history, Ledger().after(events).doubts) if history else None
         started = past.started if past else started  # the game before it is the best guess
-        if (summary := _summary(past, history, len(events) == len(texts))) is None:
+        if (summary := _summary(past, now, len(events) == len(texts))) is None:
             found.lost.append(game)
             continue
         found.undated += [game] * (past is None)
@@ -89,8 +91,7 @@ def rescue(path: Path) -> Rescue:
     return found
 
 
-def _summary(past: PastGame | None, history: History | None, no_gap: bool) -> Summary | None:
-    now = Summary.of(history) if history else None
+def _summary(past: PastGame | None, now: Summary | None, no_gap: bool) -> Summary | None:
     if past and past.summary.finished and not (now and now.finished):
         return replace(past.summary, whole=False)
     if now is None or past is None:

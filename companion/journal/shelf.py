@@ -10,10 +10,18 @@ from pathlib import Path
 
 from companion.errors import StorageError
 from companion.history import History
+from companion.history.doubts import Because, Doubt
 from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, files_set_aside, inspect, is_damage
 from companion.journal.dates import believable
+from companion.match import Ledger
 
 UNREADABLE = (ValueError, TypeError, LookupError)  # what garbled contents raise when they are put to use
+# Summaries from before version 4 of the events do not say whether a game is provisional. These games' events may.
+MAYBE_PROVISIONAL = """
+SELECT id FROM games JOIN events ON game = id WHERE NOT instr(summary, '"doubts": ') GROUP BY id
+HAVING sum(instr(body, '"type":"asked"') > 0) > sum(instr(body, '"type":"closed"') > 0)
+    OR sum(instr(body, '"scores_known":false') + instr(body, '"type":"corrected"'))
+"""
 
 
 @dataclass(frozen=True)
@@ -30,17 +38,25 @@ class Summary:
     resigned: tuple[int, ...] = ()
     deleted: bool = False  # it is kept whole, so that it can be brought back
     resumed: bool = False  # it was taken up again, so may be the game to go on with although it is not the last
+    doubts: tuple[Doubt, ...] = ()  # why it is provisional
+    takes_photos: bool = False  # it is still the game on the table, so more may come although it is finished
 
     @staticmethod
-    def of(history: History) -> "Summary":
+    def of(history: History, doubts: tuple[Doubt, ...] = ()) -> "Summary":
         result = history.result
         scores, winners = (result.scores, result.winners) if result else (history.state.scores, ())
         rounds = history.rounds[-1].number + 1 if history.rounds else history.state.round
-        return Summary(history.game.name, history.names, scores, winners, rounds, resigned=history.state.resigned)
+        summary = Summary(history.game.name, history.names, scores, winners, rounds, resigned=history.state.resigned)
+        return replace(summary, doubts=doubts)
 
     @property
     def finished(self) -> bool:
         return bool(self.winners)
+
+    @property
+    def counts(self) -> bool:
+        """In the standings."""
+        return self.finished and not self.doubts
 
     def to_json(self) -> str:
         return json.dumps(vars(self))
@@ -55,7 +71,17 @@ class Summary:
         left, whole = bool(stored["left"]), bool(stored.get("whole", True))
         resigned = tuple(map(int, stored.get("resigned", ())))
         marks = (left, whole, resigned, bool(stored.get("deleted")), bool(stored.get("resumed")))
-        return Summary(str(stored["game"]), names, points, winners, int(stored["rounds"]), *marks)
+        doubts = tuple(Doubt(Because(because), *place) for because, *place in stored.get("doubts", ()))
+        return Summary(
+            str(stored["game"]),
+            names,
+            points,
+            winners,
+            int(stored["rounds"]),
+            *marks,
+            doubts,
+            bool(stored.get("takes_photos")),
+        )
 
 
 @dataclass(frozen=True)
@@ -92,7 +118,18 @@ def past_game(row: tuple[int, str, str]) -> PastGame:
 
 
 def list_games(connection: sqlite3.Connection) -> list[PastGame]:
-    return [past_game(row) for row in connection.execute("SELECT id, started, summary FROM games ORDER BY id")]
+    games = {row[0]: past_game(row) for row in connection.execute("SELECT id, started, summary FROM games ORDER BY id")}
+    for (number,) in connection.execute(MAYBE_PROVISIONAL).fetchall():
+        with suppress(StorageError, *UNREADABLE):
+            summary = replace(games[number].summary, doubts=_ledger(connection, number).doubts)
+            games[number] = replace(games[number], summary=summary)
+    return list(games.values())
+
+
+def _ledger(connection: sqlite3.Connection, game: int) -> Ledger:
+    from companion.history.stored import from_json  # it loads pydantic, which a replay has no use for
+
+    return Ledger().after(map(from_json, list_entries(connection, game)))
 
 
 def list_entries(connection: sqlite3.Connection, game: int) -> list[str]:
@@ -143,21 +180,21 @@ def stored_games(folder: Path, deleted: bool = False) -> list[PastGame]:
 
 def quick_history(folder: Path, game: int) -> History | None:
     """For the screen, which cannot wait for the whole file to be checked. None if the game cannot be read."""
-    from companion.history.stored import from_json
-
     with (
         suppress(sqlite3.Error, OSError, StorageError, *UNREADABLE),
         closing(connect_to_read(folder / FILE_NAME)) as connection,
     ):
-        return History.of(map(from_json, list_entries(connection, game)))
+        return _ledger(connection, game).history
     return None
 
 
-def stored_history(folder: Path, game: int) -> History:
-    from companion.history.stored import from_json  # it loads pydantic, which a replay has no use for
-
+def stored_ledger(folder: Path, game: int) -> Ledger:
     with opened(folder) as connection:
-        history = History.of(map(from_json, list_entries(connection, game) if connection else ()))
-    if history is None:
+        ledger = _ledger(connection, game) if connection else Ledger()
+    if ledger.history is None:
         raise StorageError(f"The moves of game {game} in {folder} are lost. `companion games` lists its result.")
-    return history
+    return ledger
+
+
+def stored_history(folder: Path, game: int) -> History:
+    return stored_ledger(folder, game).game

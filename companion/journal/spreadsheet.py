@@ -9,7 +9,8 @@ from collections.abc import Iterable, Sequence
 from companion.journal.shelf import PastGame
 from companion.journal.standings import standings_by_game
 
-GAME_COLUMNS = ("id", "started", "game", "rounds", "finished", "player", "name", "score", "winner", "date_unsure")
+GAME_COLUMNS = ("id", "started", "game", "rounds", "finished", "player", "name", "score", "winner")
+GAME_MARKS = ("date_unsure", "provisional")
 PLAYER_COLUMNS = ("game", "name", "games", "wins", "average", "best")
 MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 NOT_TEXT = re.compile(rf"true|false|({MONTH})[\s\-/.,]*\d[\d\s\-/.,]*", re.IGNORECASE)
@@ -39,13 +40,13 @@ def _truth(value: bool) -> str:
 
 
 def games_csv(games: Iterable[PastGame]) -> bytes:
-    rows: list[Sequence[object]] = [GAME_COLUMNS]
+    rows: list[Sequence[object]] = [(*GAME_COLUMNS, *GAME_MARKS)]
     for past in games:
         summary = past.summary
         game = (past.id, f"{past.started:%Y-%m-%d %H:%M:%S}", as_text(summary.game), summary.rounds)
         for player, (name, score) in enumerate(zip(summary.players, summary.scores, strict=True)):
             own = (player + 1, as_text(name), score, _truth(player in summary.winners))
-            rows.append((*game, _truth(summary.finished), *own, _truth(past.date_unsure)))
+            rows.append((*game, _truth(summary.finished), *own, _truth(past.date_unsure), _truth(bool(summary.doubts))))
     return _csv(rows)
 
 

@@ -1,4 +1,4 @@
-"""Each player's results in finished games, and how each pair of players has fared."""
+"""Each player's results in games that are finished and settled, and how each pair of players has fared."""
 
 import re
 import unicodedata
@@ -48,7 +48,7 @@ def standings(games: Iterable[PastGame]) -> tuple[Standing, ...]:
     names: dict[str, str] = {}
     results: dict[str, list[tuple[int, bool]]] = defaultdict(list)
     meetings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for summary in (past.summary for past in games if past.summary.finished):
+    for summary in (past.summary for past in games if past.summary.counts):
         keys = [name_key(name) for name in summary.players]
         names |= dict(zip(keys, summary.players, strict=True))
         for player, key in enumerate(keys):
@@ -70,7 +70,7 @@ def standings_by_game(games: Iterable[PastGame]) -> dict[str, tuple[Standing, ..
     """Scores of different games cannot be compared. The game that was played last comes first."""
     kinds: dict[str, list[PastGame]] = {}
     for past in games:
-        if past.summary.finished:
+        if past.summary.counts:
             kinds[past.summary.game] = [*kinds.pop(past.summary.game, ()), past]
     return {game: standings(kinds[game]) for game in reversed(kinds)}
 

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING
 from companion.errors import StorageError
 from companion.history import Event
 from companion.journal.held import HeldGame
-from companion.tracker import Refused, Tracker
+from companion.match import Match, Refused
 
 if TYPE_CHECKING:
     from companion.journal.journal import Journal
 
 
 class ShelfCommand(ABC):
-    def carry_out(self, journal: "Journal", tracker: Tracker) -> list[Event]:
+    def carry_out(self, journal: "Journal", match: Match) -> list[Event]:
         """Returns what it did to the present game. Raises Refused."""
         try:
-            return self._change(journal, tracker) or []
+            return self._change(journal, match) or []
         except StorageError as error:
             raise Refused(str(error)) from error
 
     @abstractmethod
-    def _change(self, journal: "Journal", tracker: Tracker) -> list[Event] | None: ...
+    def _change(self, journal: "Journal", match: Match) -> list[Event] | None: ...
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class ResumeGame(ShelfCommand):
 
     id: int
 
-    def _change(self, journal: "Journal", tracker: Tracker) -> None:
-        tracker.resume(journal.resume(self.id))
+    def _change(self, journal: "Journal", match: Match) -> None:
+        match.resume(journal.resume(self.id))
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,21 @@ class DeleteGame(ShelfCommand):
     id: int
     deleted: bool = True  # False brings it back
 
-    def _change(self, journal: "Journal", tracker: Tracker) -> None:
+    def _change(self, journal: "Journal", match: Match) -> None:
         journal.delete(self.id, self.deleted)
+
+
+@dataclass(frozen=True)
+class SettleGame(ShelfCommand):
+    """A provisional result is right as it stands."""
+
+    id: int
+
+    def _change(self, journal: "Journal", match: Match) -> list[Event] | None:
+        if self.id == journal.shelf.present:
+            return match.settle()
+        journal.settle(self.id)
+        return None
 
 
 @dataclass(frozen=True)
@@ -52,13 +65,13 @@ class MendName(ShelfCommand):
     players: tuple[tuple[int, int], ...]
     name: str
 
-    def _change(self, journal: "Journal", tracker: Tracker) -> list[Event] | None:
-        present, history = journal.shelf.present, tracker.history
+    def _change(self, journal: "Journal", match: Match) -> list[Event] | None:
+        present, history = journal.shelf.present, match.history
         journal.rename([(game, player) for game, player in self.players if game != present], self.name)
         here = {player for game, player in self.players if game == present}
         if history is None or not here:
             return None
-        return tracker.rename([self.name if at in here else name for at, name in enumerate(history.given_names)])
+        return match.rename([self.name if at in here else name for at, name in enumerate(history.given_names)])
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ class RestoreGames(ShelfCommand):
     games: Sequence[HeldGame]
     reply: Callable[[int | None], object]
 
-    def _change(self, journal: "Journal", tracker: Tracker) -> None:
+    def _change(self, journal: "Journal", match: Match) -> None:
         gained = None
         try:
             gained = journal.restore(self.games)

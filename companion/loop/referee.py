@@ -6,35 +6,30 @@ from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from companion.errors import CompanionError, InputError
-from companion.history import Event, Keeping, Started
+from companion.errors import CompanionError
+from companion.history import Event, Started
 from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
 from companion.journal.standings import known_names
-from companion.loop.album import Album, takes_photos
 from companion.loop.commands import (
     AddPhoto,
-    AmendTally,
     AsSeen,
     ChangeSettings,
     Command,
     Dismiss,
-    GameCommand,
+    Do,
     Moment,
-    NewGame,
-    Pause,
-    Redo,
     RenewLinks,
     SetCorners,
     ShutDown,
     TeachColours,
-    Watch,
 )
 from companion.loop.gaps import GapWatch, Progress
 from companion.loop.past_games import ResumeGame, ShelfCommand
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, is_timed
+from companion.match import Match, NextGame, Refused, Stage
 from companion.settings import Settings, SettingsFile, settings_path
-from companion.tracker import Refused, Stage, Tracker
 from companion.tracker.cubes import CubeWatch
+from companion.tracker.witness import CameraWitness
 from vision.arrays import Picture
 from vision.palette import Palette, PaletteError
 from vision.reading import Advice, Reading
@@ -75,22 +70,24 @@ class Referee:
         self.sight = Sight(game, calibration)
         self._game = game
         self._journal = journal
-        self._tracker = Tracker(journal.unfinished if journal else (), game, options=options)
-        self._tracker.explain = explain
+        self._match = Match(journal.unfinished if journal else (), NextGame(game, (), dict(options or {})))
+        self._camera = CameraWitness(self._match)
+        self._camera.explain = explain
         self._commands: SimpleQueue[Command] = SimpleQueue()
-        self._lock = self._tracker.lock  # never held during a search
+        self._lock = self._match.lock  # never held during a search
         self._look_again = False
         self._following = False
         self._gaps = GapWatch()
         self._cubes = CubeWatch()
-        self._album = self._new_album()
         self._shown: tuple[object, ...] = ()
         self._preview: Picture | None = None
         self._preview_until = self._retry_at = 0.0
         self._set_aside: object = None
         self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
         self._publish(**self._game_fields(), **self._shelf())
-        if self.status.history:
+        if events := self._match.drain():
+            self._commit(events)
+        if self.status.history and not self.status.history.over:
             self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
         self._report_storage()
 
@@ -107,31 +104,31 @@ class Referee:
 
     def observe(self, reading: Reading) -> None:
         self._look_again = False
-        self._tracker.judge(reading.time, reading)
+        self._camera.judge(reading.time, reading)
         with self._lock:
-            self._commit(self._tracker.drain(), reading=reading, advice=reading.advice)
+            self._commit(self._match.drain(), reading=reading, advice=reading.advice)
 
     def tick(self, time: float) -> None:
         """Time has passed, and the last reading still holds."""
         if self._look_again and (reading := self.status.reading):
             self.observe(replace(reading, time=time))
             return
-        self._tracker.judge(time)
+        self._camera.judge(time)
         with self._lock:
-            if (events := self._tracker.drain()) or self._glance() != self._shown:
+            if (events := self._match.drain()) or self._glance() != self._shown:
                 self._commit(events)
 
     def report_view(self, advice: tuple[Advice, ...], picture_size: tuple[int, int] | None) -> None:
         """The last word on each frame: what is wrong with the view, and with that whether there is a gap."""
         with self._lock:
-            status, tracker = self.status, self._tracker
+            status, match = self.status, self._match
             if status.paused or not status.watching or status.camera is Camera.NONE or status.stage is Stage.OVER:
-                self._gaps.excuse(tracker.time)
+                self._gaps.excuse(match.time)
             else:
                 progress = Progress(
-                    tracker.history, self._following, tracker.undecided, status.stage is not Stage.PLAYING
+                    match.history, self._following, self._camera.undecided, status.stage is not Stage.PLAYING
                 )
-                self._gaps.update(tracker.time, status.reading, advice, progress)
+                self._gaps.update(match.time, status.reading, advice, progress)
             if (advice, picture_size, self._gaps.gaps) != (status.advice, status.picture_size, status.gap_log):
                 self._publish(advice=advice, picture_size=picture_size, gap_log=self._gaps.gaps)
             if status.following and not (status.flags or status.question):
@@ -140,7 +137,7 @@ class Referee:
     def _note_cubes(self, status: Status) -> None:
         """One at a time, since a notice replaces the last of its kind."""
         if not any(notice.code is About.CUBE for notice in status.notices) and (
-            found := self._cubes.miscount(status.history, status.reading, self._tracker.time)
+            found := self._cubes.miscount(status.history, status.reading, self._match.time)
         ):
             name = status.history.names[found.player] if status.history else ""
             text = f"{name}'s cube is on {found.cube}. By the referee's count it is {found.score}."
@@ -170,7 +167,8 @@ class Referee:
             if calibration.corners:
                 self._calibrate(replace(calibration, corners=(), picture_size=None))
             unseen = {"reading": None, "advice": (), "picture_size": None, "camera_problem": "", "teaching": False}
-            self._commit(self._tracker.change_camera(), camera=camera, **unseen)
+            self._camera.change_camera()
+            self._commit(self._match.drain(), camera=camera, **unseen)
 
     @property
     def wants_preview(self) -> bool:
@@ -221,44 +219,32 @@ class Referee:
             self.notify(Notice(About.SETTINGS, str(error)))
 
     def _carry_out(self, command: Command) -> None:
-        status = self.status
+        status, match = self.status, self._match
         match command:
             case AsSeen(command=meant):
-                now = Moment(self._tracker.history, self._tracker.flag, self._tracker.question)
+                now = Moment(self._match.history, self._match.flag, self._match.question)
                 if meant.acts_on(now) == meant.acts_on(command.moment):
                     self._carry_out(meant)
                 else:
                     command.too_late()
-            case Redo() if self._album and self._album.undone and not self._tracker.can_redo:
-                self._commit(self._album.redo(self._tracker))
-            case GameCommand():
+            case Do():
                 notices = tuple(notice for notice in status.notices if notice.code is not About.REFUSED)
-                events = command.carry_out(self._tracker)
-                self._album = self._new_album() if isinstance(command, NewGame) else self._album
-                self._commit(events + (self._album.follow(self._tracker) if self._album else []), notices=notices)
-                if isinstance(command, NewGame):
-                    self._expect(command.game or self._game)
-                self._look_again |= isinstance(command, NewGame | Pause | Watch)  # a still table sends nothing new
+                self._commit(command.carry_out(match), notices=notices)
+                if command.command is Match.new_game:
+                    self._expect((match.history.game.name if match.history else match.next_game.game) or self._game)
+                # A still table sends nothing new.
+                self._look_again |= command.command in (Match.new_game, Match.pause, Match.watch)
             case ResumeGame() if self._journal:
-                command.carry_out(self._journal, self._tracker)
-                self._album, self._cubes, self._look_again = self._new_album(), CubeWatch(), True
-                self._gaps.start_game(self._tracker.time, joined=False)
-                self._commit([], gap_log=self._gaps.gaps)
-                if self.sight.game and (resumed := self._tracker.history):
-                    self._expect(resumed.game.name)
+                events = command.carry_out(self._journal, match)
+                self._cubes, self._look_again = CubeWatch(), True
+                self._gaps.start_game(match.time, joined=False)
+                self._commit(events + match.drain(), gap_log=self._gaps.gaps)
+                if self.sight.game and match.history:
+                    self._expect(match.history.game.name)
             case ShelfCommand() if self._journal:
-                self._commit(command.carry_out(self._journal, self._tracker), **self._shelf())
+                self._commit(command.carry_out(self._journal, self._match), **self._shelf())
             case AddPhoto():
                 command.reply(self._add_photo(command))
-            case AmendTally(change=change) if self._album and self._album.tally is command.seen:
-                try:
-                    self._commit(
-                        self._album.change(self._tracker, change) if change else self._album.undo(self._tracker)
-                    )
-                except InputError as error:
-                    raise Refused(str(error)) from error
-            case AmendTally():
-                command.too_late()
             case SetCorners():
                 self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
             case TeachColours(forget=True):
@@ -276,16 +262,10 @@ class Referee:
             case ShutDown():
                 self._publish(closing=True)
 
-    def _new_album(self) -> Album | None:
-        history, folder = self._tracker.history, self._journal.folder if self._journal else None
-        return Album(history, folder) if history and history.started.keeping is Keeping.PHOTOS else None
-
-    def _add_photo(self, command: AddPhoto) -> InputError | None:
-        if self._album is None or not takes_photos(self._tracker.history):
-            return Refused("This game is not scored from photos.")
+    def _add_photo(self, command: AddPhoto) -> Refused | None:
         try:
-            self._commit(self._album.add(self._tracker, command.photo))
-        except InputError as error:
+            self._commit(self._match.add_photos(command.photo))
+        except Refused as error:
             return error
         return None
 
@@ -313,12 +293,12 @@ class Referee:
     # Writing, then showing
 
     def _commit(self, events: Sequence[Event], **changes: Any) -> None:
-        history, before = self._tracker.history, self.status.history
+        history, before = self._match.history, self.status.history
         if (history is None and before) or any(isinstance(event, Started) for event in events):
-            self._gaps.start_game(self._tracker.time, joined=bool(history and history.joined))
+            self._gaps.start_game(self._match.time, joined=bool(history and history.joined))
             changes["gap_log"] = self._gaps.gaps
         if self._journal and (events or history is not before):
-            self._journal.append(events, history)
+            self._journal.append(events, self._match.ledger)
             changes |= self._shelf()
         self._publish(events, **self._game_fields(), **changes)
         self._report_storage()
@@ -344,33 +324,33 @@ class Referee:
                 self.notify(Notice(About.SAVED, "All is saved again."), NOT_SAVING)
 
     def _glance(self) -> tuple[object, ...]:
-        tracker = self._tracker
-        return tracker.history, tracker.flag_log, tracker.question_log, tracker.following, self._overtime()
+        match = self._match
+        return match.history, match.flag_log, match.question_log, self._camera.following, self._overtime()
 
     def _overtime(self) -> bool:
-        history, settings = self._tracker.history, self.status.settings
-        if history is None or not is_timed(history, settings) or self._gaps.open or self._tracker.flags:
+        history, settings = self._match.history, self.status.settings
+        if history is None or not is_timed(history, settings) or self._gaps.open or self._match.flags:
             return False  # nobody is hurried for a move that may have been made
-        return self._tracker.time >= history.time + settings.turn_seconds
+        return self._match.time >= history.time + settings.turn_seconds
 
     def _game_fields(self) -> dict[str, Any]:
-        """The tracker's part of a status. It is taken only once the journal has the events that led to it."""
-        tracker = self._tracker
-        self._shown, self._following = self._glance(), tracker.following
+        """The match's part of a status. It is taken only once the journal has the events that led to it."""
+        match = self._match
+        self._shown, self._following = self._glance(), self._camera.following
         return {
-            "history": tracker.history,
-            "tally": self._album.tally if self._album else None,
-            "stage": tracker.stage,
-            "flags": tracker.flags,
-            "question": tracker.question,
-            "flag_log": tracker.flag_log,
-            "question_log": tracker.question_log,
-            "paused": tracker.paused,
-            "seats": tracker.arrangement[0],
-            "factory_places": tracker.arrangement[1],
-            "can_redo": tracker.can_redo or bool(self._album and self._album.undone),
+            "history": match.history,
+            "doubts": match.ledger.doubts,
+            "stage": match.stage,
+            "flags": match.flags,
+            "question": match.question,
+            "flag_log": match.flag_log,
+            "question_log": match.question_log,
+            "paused": match.paused,
+            "seats": self._camera.arrangement[0],
+            "factory_places": self._camera.arrangement[1],
+            "can_redo": match.can_redo,
             "overtime": self._overtime(),
-            "watching": tracker.heeds_camera,
+            "watching": match.heeds_camera,
         }
 
     def _publish(self, events: Sequence[Event] = (), **changes: Any) -> None:
@@ -380,7 +360,7 @@ class Referee:
             self.status = after = replace(
                 before,
                 following=self._following and seeing and not self._gaps.open,
-                time=self._tracker.time,
+                time=self._match.time,
                 made=time.monotonic(),
                 **changes,
             )

@@ -6,14 +6,16 @@ from enum import StrEnum
 from typing import Protocol
 
 from companion.history import History
+from companion.history.doubts import Doubt
+from companion.history.flags import Flag
+from companion.history.questions import Question
 from companion.journal.calibration import Calibration
 from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
+from companion.match import Stage
 from companion.rules import Phase, Violation
 from companion.settings.values import Settings
-from companion.tally import Tally
-from companion.tracker import Flag, Question, Stage
 from vision.arrays import Picture
 from vision.reading import Advice, Reading
 
@@ -76,7 +78,7 @@ class Status:
     flag_log: tuple[Flag, ...] = ()  # every one of this game
     question_log: tuple[Question, ...] = ()
     gap_log: tuple[Gap, ...] = ()
-    tally: Tally | None = None  # of a game that is scored from photos
+    doubts: tuple[Doubt, ...] = ()  # why the scores are provisional
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     can_redo: bool = False
@@ -109,7 +111,7 @@ class Status:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.history, self.flag, self.question, self.tally)
+        return Moment(self.history, self.flag, self.question)
 
     @property
     def flag(self) -> Flag | None:

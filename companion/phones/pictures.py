@@ -14,13 +14,12 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
-from companion.errors import InputError
-from companion.loop.album import takes_photos
+from companion.history.photos import Photo
 from companion.loop.commands import AddPhoto
 from companion.loop.status import Desk
+from companion.match import Refused
 from companion.phones import limits
-from companion.phones.refusals import PhotoRefused, TurnedAway
-from companion.tally import Photo, TallyRefusal
+from companion.phones.refusals import TurnedAway
 from companion.tally.looking import look
 from hardware.errors import BadFile
 from hardware.pictures import load_picture
@@ -66,7 +65,7 @@ class PictureDesk:
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Room for one photo, from before it is sent until it has been read."""
-        if not takes_photos(self._desk.status.history):
+        if not ((history := self._desk.status.history) and history.takes_photos):
             raise TurnedAway(409, "not-photos")
         if self._waiting >= limits.MOST_PHOTOS_WAITING:
             raise TurnedAway(503, "busy")
@@ -78,11 +77,11 @@ class PictureDesk:
 
     async def add_photo(self, content: bytes) -> None:
         photo = await asyncio.get_running_loop().run_in_executor(self._worker, self._read, content)
-        verdict: Future[InputError | None] = Future()
+        verdict: Future[Refused | None] = Future()
         verdict.set_running_or_notify_cancel()  # the referee answers even if the phone has gone
         self._desk.submit(AddPhoto(photo, verdict.set_result))
         if error := await asyncio.wrap_future(verdict):
-            raise PhotoRefused(error) if isinstance(error, TallyRefusal) else TurnedAway(409, "not-photos")
+            raise TurnedAway(422, error.code) if error.code else TurnedAway(409, "not-photos")
 
     def _read(self, content: bytes) -> Photo:
         if (photo := look(_decoded(content), None, self._desk.status.calibration.palette)) is None:

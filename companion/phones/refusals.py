@@ -1,9 +1,6 @@
 """A request that is not served, and why."""
 
-from companion.presenter.page_words import REFUSALS, refusal_sentence
-from companion.presenter.tally import refusal_words
-from companion.presenter.words import Words
-from companion.tally import TallyRefusal
+from companion.presenter.page_words import refusal_sentence
 
 
 class TurnedAway(Exception):
@@ -13,12 +10,3 @@ class TurnedAway(Exception):
 
     def sentence(self, language: str) -> str:
         return refusal_sentence(language, self.code, self.limit)
-
-
-class PhotoRefused(TurnedAway):
-    def __init__(self, refusal: TallyRefusal) -> None:
-        super().__init__(422, refusal.code)
-        self._refusal = refusal
-
-    def sentence(self, language: str) -> str:
-        return super().sentence(language) if self.code in REFUSALS else refusal_words(Words(language), self._refusal)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from companion.history import History
-from companion.loop.commands import AsSeen, Command, GameCommand
+from companion.loop.commands import AsSeen, Command, Do
 from companion.loop.status import Camera, Desk, Status
 from companion.presenter.words import Words
 from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
@@ -110,7 +110,7 @@ class Context:
 
     def submit(self, command: Command) -> None:
         """A command about the game goes with the game as this view shows it."""
-        if isinstance(command, GameCommand):
+        if isinstance(command, Do):
             command = AsSeen(command, self.status.moment, self.too_late)
         self.desk.submit(command)
 

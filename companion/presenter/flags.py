@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from companion.presenter.violations import addressed, allowed, fault
+from companion.presenter.photos import in_round
+from companion.presenter.violations import addressed, allowed, fault, violation_sentence
 from companion.presenter.words import Words
 from companion.rules import CENTRE, FLOOR, JOKER, PAWN, Cell, Code
 from companion.rules.state import row_of
 
 if TYPE_CHECKING:
-    from companion.tracker import Flag
+    from companion.history.flags import Flag
 
 
 def places(w: Words, cells: Sequence[Cell]) -> list[str]:
@@ -56,6 +57,8 @@ def flag_fault(w: Words, flag: "Flag") -> str:
 def flag_fix(w: Words, flag: "Flag") -> str:
     v, seen = flag.violation, dict(flag.seen)
     source = flag_source(flag)
+    if flag.round is not None:
+        return w("It is scored as it lay. If you put it right, photograph the board again.")
     if v.code is Code.MARKER_NOT_TAKEN:
         return w("Move the marker from the centre to {floor}.")
     if v.code is Code.MISDEAL and v.count is not None and v.expected is not None and v.kind != "factories":
@@ -95,4 +98,6 @@ def flag_fix(w: Words, flag: "Flag") -> str:
 
 
 def flag_sentence(w: Words, flag: "Flag") -> str:
+    if flag.round is not None:
+        return in_round(w, flag.round, violation_sentence(w, flag.violation))
     return addressed(w, flag.player, f"{flag_fault(w, flag)} {flag_fix(w, flag)}")

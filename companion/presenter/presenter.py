@@ -6,8 +6,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from companion.loop.commands import Dismiss, Pause, ShutDown
+from companion.history.photos import Shows
+from companion.loop.commands import Dismiss, Do, ShutDown
 from companion.loop.status import Desk, Notice, Status
+from companion.match import Match
 from companion.presenter.banners import LASTING, banner, lamp
 from companion.presenter.context import Context, GamePlan, Session
 from companion.presenter.focus import Focus
@@ -16,6 +18,7 @@ from companion.presenter.pages.phones import InvitationPage
 from companion.presenter.pages.scoreboard import scoreboard
 from companion.presenter.pages.seats import follow_seat, own
 from companion.presenter.pages.undoing import with_redo
+from companion.presenter.photos import photo_sentence
 from companion.presenter.speech import last_round_sentence, speech
 from ui.commands import ButtonPress, Command, Drag, Fill, Tap, Type
 from ui.model import WHOLE_PICTURE, Aim, Crop, Photo, Speech, View
@@ -149,7 +152,7 @@ class Presenter:
         if button == "shutdown":
             c.submit(ShutDown())
         elif button == "pause":
-            c.submit(Pause(not c.status.paused))
+            c.submit(Do(Match.pause, not c.status.paused))
             c.home()
         elif button == "undo":
             if self._focus_shown and (group := stops.group_of(at)):
@@ -211,6 +214,10 @@ class Presenter:
             c.toast("", seconds=0)
         elif old and new and new.last_round and not old.last_round:
             c.toast(last_round_sentence(c.w, new), "primary", LAST_ROUND_SECONDS)
+        if old and new and new.recount and len(new.photos) > len(old.photos):
+            verdicts = list(enumerate(new.recount.verdicts))[len(old.photos) :]
+            welcome = all(verdict.shows is Shows.END for _, verdict in verdicts)
+            c.toast(" ".join(photo_sentence(c.w, *each) for each in verdicts[-2:]), "good" if welcome else "warning")
         if c.visitor and (text := speech(before, c.status, c.visitor.language)):
             self._speech = Speech(self._speech.number + 1 if self._speech else 1, text)
 

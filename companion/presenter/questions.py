@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from companion.presenter.catalogue import N_
+from companion.presenter.photos import answer_words, question_words
 from companion.presenter.reasons import move_phrase, move_sentence
 from companion.presenter.words import Words, capital
 
 if TYPE_CHECKING:
-    from companion.tracker import Answer, Question
+    from companion.history.questions import Answer, Question
 
 MOST_MOVES = 3  # a longer answer leaves out the moves that every answer has
 QUESTIONS = {
@@ -35,12 +36,16 @@ def _mover(question: "Question") -> int | None:
 
 
 def question_sentence(w: Words, question: "Question") -> str:
+    if question.spot:
+        return question_words(w, question)
     if question.kind == "move" and (player := _mover(question)) is not None:
         return w("What did {name} play?", name=w.name(player))
     return ask(w, question.kind, question.player, question.number, question.colour)
 
 
 def answer_sentence(w: Words, question: "Question", answer: "Answer") -> str:
+    if question.spot:
+        return answer_words(w, question, answer)
     if question.kind == "move":
         if answer.moves and _mover(question) is not None:
             return capital(move_phrase(w, answer.moves[0]))

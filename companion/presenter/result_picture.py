@@ -129,6 +129,7 @@ def result_picture(past: PastGame, history: History | None, language: str) -> by
         game_title(w, summary.game),
         "" if past.date_unsure else date_words(w, past),
         history and outcome_note(w, history),
+        w("provisional") if summary.doubts else "",
     ]
     poster.write(winners_sentence(w, summary.winners), WIDTH / 2, 80, 72, theme.GOLD, room)
     poster.write(w.listed(part for part in about if part), WIDTH / 2, 156, 32, theme.MUTED, room, False)

@@ -14,8 +14,9 @@ from companion.rules import Move, Reason, Violation
 
 if TYPE_CHECKING:
     from companion.history import Turn
+    from companion.history.flags import Flag
+    from companion.history.questions import Question
     from companion.loop.status import Notice
-    from companion.tracker import Flag, Question
 
 
 class Coded(Protocol):
@@ -41,7 +42,8 @@ def sentence(
         return reason_sentence(w, thing)
 
     from companion.history import Turn
-    from companion.tracker import Flag, Question
+    from companion.history.flags import Flag
+    from companion.history.questions import Question
 
     if isinstance(thing, Flag):
         return flag_sentence(w, thing)

@@ -5,17 +5,18 @@ from dataclasses import replace
 from itertools import islice
 
 from companion.history import Dealt, History, Keeping, Moved, Tiled, Undone
-from companion.loop.commands import AnswerQuestion, Command, Rename
+from companion.history.questions import Answer, Ask, Question
+from companion.loop.commands import Command, Do
 from companion.loop.gaps import Gap
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status
 from companion.loop.vision_step import VisionStep
+from companion.match import Match
 from companion.presenter.presenter import Presenter
 from companion.presenter.tour_afterwards import afterwards
 from companion.rules import Code
 from companion.settings import Settings
 from companion.simulation import Cue, Simulation, Story
-from companion.tracker import Answer, Ask, Question
 from ui.commands import Tap
 from ui.model import Picker, Prompt, Rows, View
 from vision.arrays import Picture
@@ -73,7 +74,7 @@ def _close_up(game: str, players: int, settings: Settings, names: tuple[str, ...
     """It needs the camera's picture, so this table is drawn, and its mistake comes early."""
     simulation = Simulation(Story(game, players, SEED, cues=(Cue(Code.OUT_OF_TURN, after=1, seconds=8),), rounds=1))
     referee = Referee(game=game, settings=settings, camera=Camera.RUNNING)
-    referee.submit(Rename(names))
+    referee.submit(Do(Match.rename, names))
     referee.obey()
     step = VisionStep(referee)
     for frame in islice(simulation.frames(stills=True), MOST_STILLS):
@@ -87,7 +88,7 @@ def _close_up(game: str, players: int, settings: Settings, names: tuple[str, ...
 def _followed(simulation: Simulation, settings: Settings, names: tuple[str, ...]) -> Iterator[tuple[str, Status, View]]:
     """The screens that come up by themselves, as the tracker follows the game."""
     referee, now = Referee(settings=settings, camera=Camera.RUNNING), 0.0
-    referee.submit(Rename(names))
+    referee.submit(Do(Match.rename, names))
     referee.obey()
     presenter, shown = Presenter(referee, lambda: referee.status.made), None
     for now, reading in simulation.readings():
@@ -126,7 +127,7 @@ def _joining(simulation: Simulation, status: Status) -> Iterator[Stop]:
                 if (view := _look(referee.status)).kind == "joining":
                     yield "joining", view
                     return
-                referee.submit(AnswerQuestion(0))
+                referee.submit(Do(Match.answer, 0))
                 referee.obey()
 
 

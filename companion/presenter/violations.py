@@ -38,6 +38,8 @@ FAULTS = {
     ("wrong-wall-cell", "not-full"): N_("{line} is not full, so nothing moves from it to the {wall}."),
     ("wrong-wall-cell", "no-choice"): N_("the {colour} {piece} of {line} needs a column."),
     ("wrong-wall-cell", "twice"): N_("{colour} is twice in a row or column, at row {row}, column {column}."),
+    ("wrong-wall-cell", "missing"): N_("row {row} of the {wall} should have a {colour} {piece} by now."),
+    ("unexplained", "cleared"): N_("{line} was not full, so its {pieces} should have stayed for this round."),
     ("line-full", ""): N_("{line} is full already."),
     ("not-on-offer", ""): N_("{source} holds no {colour}."),
     ("misdeal", "too-many"): N_("{source} holds {count}, but should hold {expected}."),

@@ -111,7 +111,8 @@ def round_fields(history: History, round_: Round) -> Fields:
     if is_irregular(history, round_):
         fields["irregular_end"] = True
     if round_.scores is not None:
-        fields["scores"] = list(round_.scores)
+        sure = history.recount.scores[round_.number] if history.recount else round_.scores
+        fields["scores"] = [None if known is None else score for score, known in zip(round_.scores, sure, strict=True)]
     return fields
 
 

@@ -12,9 +12,11 @@ from companion.history import (
     Joined,
     Jotted,
     Moved,
+    Recounted,
     Renamed,
     Resigned,
     Seated,
+    Settled,
     SetUp,
     Started,
     Stood,
@@ -22,10 +24,13 @@ from companion.history import (
     Undone,
 )
 from companion.loop.status import Camera, Status
+from companion.presenter.photos import photo_sentence
 from companion.presenter.sentences import sentence
+from companion.presenter.words import Words
 from companion.records.results import standing_line, winners_line
 from companion.records.writing import (
     Fields,
+    from_one,
     listed,
     record_of,
     result_fields,
@@ -35,7 +40,7 @@ from companion.records.writing import (
     tiling_fields,
     turn_fields,
 )
-from companion.reporting.replay import flag_fields, question_fields
+from companion.reporting.fields import flag_fields, provisional_fields, question_fields
 
 CAMERA = {
     Camera.RUNNING: "The camera is running.",
@@ -69,7 +74,7 @@ def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator
         old, history = history, History.after(history, event)
         if history:
             yield from _event(event, old, history)
-            yield from _scores(old, history)
+            yield from _scores(old, history, after)
     if after.history:
         fresh = any(isinstance(event, Started) for event in events)
         yield from _flags_and_questions(Status() if fresh else before, after, after.history)
@@ -102,6 +107,16 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
         case Counted() | Jotted():
             player = event.player if isinstance(event, Counted) else event.jotting.player
             yield "entry", f"{names[player]}: entered.", {"player": player + 1, "scores": scores}
+        case Recounted() if old:
+            if (old.game.name, old.players) != (game, len(names)):
+                yield from _event(history.started, old, history)
+            for number, verdict in list(enumerate(event.verdicts))[len(old.recount.verdicts) if old.recount else 0 :]:
+                fields = {"photo": number + 1, "shows": verdict.shows.value, "round": from_one(verdict.round)}
+                yield "photo", photo_sentence(Words(), number, verdict), fields
+            for board in (board for board in event.boards if board not in old.steps):
+                yield from _event(board, old, history)
+        case Settled():
+            yield "settled", "The players say that the result is right.", result_fields(history)
         case Adjusted():
             message = f"{names[event.player]}: the score is adjusted by {event.points:+}."
             yield "adjustment", message, ruling_fields(event) | {"scores": scores}
@@ -114,7 +129,7 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
             yield "correction", f"Corrected: {standing_line(names, scores)}.", {"record": record_of(history)}
 
 
-def _scores(old: History | None, history: History) -> Iterator[tuple[str, str, Fields]]:
+def _scores(old: History | None, history: History, status: Status) -> Iterator[tuple[str, str, Fields]]:
     known = {(round_.number, round_.scores) for round_ in old.rounds} if old else set()
     for round_ in history.rounds:
         if round_.scores is not None and (round_.number, round_.scores) not in known:
@@ -125,7 +140,9 @@ def _scores(old: History | None, history: History) -> Iterator[tuple[str, str, F
         yield "last-round", f"Round {number} is the last round.", {"round": number}
     if (result := history.result) and not (old and old.result == result):
         scores, winners = standing_line(history.names, result.scores), winners_line(history.names, result.winners)
-        yield "end", f"Final scores: {scores}. {winners}", result_fields(history)
+        doubts = provisional_fields(status.doubts, history.names, history.game.name)
+        note = f" Provisional. {doubts['provisional_because']}" if status.doubts else ""
+        yield "end", f"Final scores: {scores}. {winners}{note}", result_fields(history) | doubts
 
 
 def _flags_and_questions(before: Status, after: Status, history: History) -> Iterator[tuple[str, str, Fields]]:

@@ -9,8 +9,8 @@ from companion.loop.referee import Referee
 from companion.loop.status import Camera, Status
 from companion.loop.vision_step import VisionStep
 from companion.presenter.sentences import sentence
-from companion.records.writing import Fields, from_one, record_of, seconds
-from companion.tracker import Flag, Question
+from companion.records.writing import Fields, record_of, seconds
+from companion.reporting.fields import flag_fields, provisional_fields, question_fields
 from vision.frame import Frame
 
 
@@ -52,24 +52,10 @@ def replay(
 def report(history: History, status: Status) -> Fields:
     flags = [flag_fields(flag, history) for flag in status.flag_log]
     questions = [question_fields(question, history) for question in status.question_log]
-    return record_of(history) | {"flags": flags, "questions": questions, "gaps": list(map(gap_fields, status.gap_log))}
+    record = record_of(history) | provisional_fields(status.doubts, history.names, history.game.name)
+    return record | {"flags": flags, "questions": questions, "gaps": list(map(gap_fields, status.gap_log))}
 
 
 def gap_fields(gap: Gap) -> Fields:
     until = None if gap.until is None else seconds(gap.until)
     return {"time": seconds(gap.time), "until": until, "code": gap.code, "message": sentence(gap)}
-
-
-def flag_fields(flag: Flag, history: History) -> Fields:
-    return {
-        "time": seconds(flag.time),
-        "cleared": None if flag.cleared is None else seconds(flag.cleared),
-        "player": from_one(flag.player),
-        "code": flag.code.value,
-        "message": sentence(flag, history.names, game=history.game.name),
-    } | ({"stood": True} if flag.stood else {})
-
-
-def question_fields(question: Question, history: History) -> Fields:
-    message = sentence(question, history.names, game=history.game.name)
-    return {"time": seconds(question.time), "kind": question.kind.value, "message": message}

@@ -43,7 +43,7 @@ class Classic(LineGame):
     def _joins(self, colour: Colour) -> Callable[[Colour], bool]:
         return bool
 
-    def _floor_cost(self, tiles: int) -> int:
+    def floor_cost(self, tiles: int) -> int:
         return sum(FLOOR_COSTS[:tiles])
 
     def _colour_bonus(self, tiles: int) -> int:

@@ -196,6 +196,10 @@ class Game(Draft):
     def _stops_at_zero(self, state: State) -> bool:
         return False
 
+    def floor_cost(self, tiles: int) -> int:
+        """What so many tiles on the floor cost at the end of a round, the marker included."""
+        return 0
+
     def next_choice(self, state: State, player: int, tiling: Sequence[Tiling] = ()) -> Choice | None:
         """The player's first full line that has a column to go to and none given in `tiling`."""
         return None

@@ -67,9 +67,6 @@ class LineGame(Game):
         """Which neighbours count towards the run of a tile of this colour."""
 
     @abstractmethod
-    def _floor_cost(self, tiles: int) -> int: ...
-
-    @abstractmethod
     def _colour_bonus(self, tiles: int) -> int: ...
 
     @abstractmethod
@@ -175,7 +172,7 @@ class LineGame(Game):
             reasons.append(Reason(Why.TILE, across + down or 1, cells, line, column, colour, 1, across, down))
         if fallen := min(fallen, self.floor_size):
             cells = tuple(("floor", 0, c) for c in range(fallen))
-            reasons.append(Reason(Why.FLOOR, -self._floor_cost(fallen), cells, count=fallen))
+            reasons.append(Reason(Why.FLOOR, -self.floor_cost(fallen), cells, count=fallen))
         return Board(lines, wall, ()), tuple(reasons)
 
     def _bonuses(self, state: State, player: int) -> Reasons:

@@ -55,7 +55,7 @@ class NineRow(LineGame):
     def _joins(self, colour: Colour) -> Callable[[Colour], bool]:
         return colour.__eq__
 
-    def _floor_cost(self, tiles: int) -> int:
+    def floor_cost(self, tiles: int) -> int:
         return tiles
 
     def _colour_bonus(self, tiles: int) -> int:

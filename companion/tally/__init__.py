@@ -1,25 +1,9 @@
-"""A game scored from photos, each taken at the end of a round before the walls are tiled. Everything counts from 0.
+"""The photos as a witness to a match. Each may be from any moment of the game. Everything counts from 0.
 
-tally = Tally()
-for picture in pictures:
-    tally = tally.add(look(picture))  # `companion.tally.looking`
-print(tally.sheet.scores, tally.sheet.questions)
+`looking` turns a picture into a photo, and `propose` says what all the photos come to. docs/photos.md has the method.
 """
 
-from companion.tally.photos import Known, Photo, Sight
-from companion.tally.sheet import Doubt, ScoredBoard, Sheet, SheetFlag, SheetNote, SheetRound
-from companion.tally.tally import Tally, TallyRefusal
+from companion.tally.accounts import Given
+from companion.tally.proposal import Proposal, propose
 
-__all__ = [
-    "Doubt",
-    "Known",
-    "Photo",
-    "ScoredBoard",
-    "Sheet",
-    "SheetFlag",
-    "SheetNote",
-    "SheetRound",
-    "Sight",
-    "Tally",
-    "TallyRefusal",
-]
+__all__ = ["Given", "Proposal", "propose"]

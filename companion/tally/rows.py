@@ -1,238 +1,217 @@
-"""One row of one board, line and wall together, through all the photos of it.
-
-A row depends on no other, so each is decoded apart: the Viterbi algorithm, forwards and backwards, gives the cheapest
-path through every state. Later photos thus settle earlier ones just as earlier ones settle later.
-"""
+"""One row of a board, line and wall together: what a sight says of it, and how it may change between two moments."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from companion.rules import Code, Game, OptionValue, Tiles, Violation, Why
+from companion.history.photos import Sight
+from companion.rules import Cell, Code, Tiles, Violation, Why
 from companion.rules.lines import colour_of
 from companion.tally import costs
-from companion.tally.photos import Sight, cost, laid, size_of, surely
+from companion.tally.sights import Moment, Ruleset, cost, line_costs, outline, surely, wall_cost, wall_readings
 
-MOST_STATES = 48  # for one photo
-
-
-@dataclass(frozen=True)
-class Ruleset:
-    """A game with its house options."""
-
-    game: Game
-    chosen: tuple[tuple[str, OptionValue], ...] = ()
-
-    @property
-    def options(self) -> Mapping[str, OptionValue]:
-        return dict(self.chosen)
+UNREAD = 30.0  # the cost of a mixed line that a sight does not show
 
 
-class RowState(NamedTuple):
-    wall: Tiles
+class Row(NamedTuple):
+    """At a round's end, it is the row before tiling, even if the photo was taken afterwards."""
+
+    wall: Tiles  # with "" for each empty cell
     line: Tiles
+    after: Tiles | None  # the wall once it is tiled. None: the player picks a column, and no photo shows which
 
 
-RowPath: TypeAlias = tuple[RowState, ...]
-Ways: TypeAlias = dict[RowState, tuple[float, RowPath]]  # the cheapest path to each state, after its cost
+def laid(zone: str, row: int, tiles: Tiles) -> dict[Cell, str]:
+    return {(zone, row, column): tile for column, tile in enumerate(tiles) if tile}
 
 
-@lru_cache(maxsize=8192)
-def forbidden(rules: Ruleset, row: int, state: RowState) -> tuple[Violation, ...]:
-    return rules.game.problems(laid(("wall", row), state.wall) | laid(("lines", row), state.line), rules.options)
+def bare(rules: Ruleset) -> Row:
+    return Row(("",) * rules.size, (), ("",) * rules.size)
 
 
-@lru_cache(maxsize=8192)
-def _tiled(rules: Ruleset, row: int, state: RowState) -> tuple[Tiles, ...]:
-    """The wall rows that the end of the round may leave."""
-    wall, line = state
+def _with(wall: Tiles, column: int, tile: str) -> Tiles:
+    return (*wall[:column], tile, *wall[column + 1 :])
+
+
+@lru_cache(maxsize=16384)
+def untiled(rules: Ruleset, row: int, wall: Tiles, line: Tiles) -> Row:
     if len(line) <= row:
-        return (wall,)
-    colour = colour_of(line)
+        return Row(wall, line, wall)
     if rules.game.chooses_columns:
-        columns = [column for column, tile in enumerate(wall) if not tile and colour not in wall]
-    else:
-        reasons = rules.game.appraise(laid(("wall", row), wall) | laid(("lines", row), line), rules.options).round
-        columns = [reason.column or 0 for reason in reasons if reason.why is Why.TILE]
-    return tuple((*wall[:column], colour, *wall[column + 1 :]) for column in columns) or (wall,)
+        return Row(wall, line, None)
+    reasons = rules.game.appraise(laid("wall", row, wall) | laid("lines", row, line), rules.options).round
+    placed = next((reason for reason in reasons if reason.why is Why.TILE), None)
+    return Row(wall, line, _with(wall, placed.column or 0, colour_of(line)) if placed else wall)
 
 
-def walls_after(rules: Ruleset, row: int, state: RowState, later: Sight) -> tuple[Tiles, ...]:
-    """On the grey wall, other rows may have the colour in every free column, and the line then falls."""
-    walls = _tiled(rules, row, state)
-    if not rules.game.chooses_columns or state.wall in walls:
-        return walls
-    colour, size = colour_of(state.line), len(state.wall)
-    free = [column for column, tile in enumerate(state.wall) if not tile]
-    others = [other for other in range(size) if other != row]
-    blocked = all(min(cost(later.chances(("wall", r, c)), colour) for r in others) < costs.MARGIN for c in free)
-    return (*walls, state.wall) if blocked else walls
+@lru_cache(maxsize=16384)
+def forbidden(rules: Ruleset, row: int, wall: Tiles, line: Tiles = ()) -> tuple[Violation, ...]:
+    return rules.game.problems(laid("wall", row, wall) | laid("lines", row, line), rules.options)
 
 
-@lru_cache(maxsize=4096)
-def _kept(row: int, line: Tiles, later: Tiles) -> bool:
-    """An unfinished line is still there, and may have grown."""
-    return not line or len(line) > row or Counter(line) <= Counter(later)
-
-
-def irregularities(rules: Ruleset, row: int, before: RowState, after: RowState, later: Sight) -> Iterator[Violation]:
-    """How a row fails to follow from the round before. One that was forbidden may be put right in any way."""
-    if _breaks_a_rule(rules, row, before):
-        return
-    if after.wall not in (walls := walls_after(rules, row, before, later)):
-        wall = min(walls, key=lambda wall: sum(a != b for a, b in zip(wall, after.wall, strict=True)))
-        differing = [column for column, tile in enumerate(after.wall) if tile != wall[column]]
-        strays = [column for column in differing if after.wall[column]]
-        column = (strays or differing)[0]
-        kind = "missing" if not strays else "" if len(before.line) > row else "not-full"
-        due = tuple(other for other in differing if wall[other] and not after.wall[other]) if strays else ()
-        colour, cells = after.wall[column] or wall[column], tuple(("wall", row, other) for other in differing)
-        yield Violation(Code.WRONG_WALL_CELL, None, kind, row, column, colour=colour, allowed=due, cells=cells)
-    elif not _kept(row, before.line, after.line):
-        cells = tuple(laid(("lines", row), before.line))
-        yield Violation(Code.UNEXPLAINED, None, "cleared", row, colour=before.line[0], count=len(cells), cells=cells)
-
-
-@lru_cache(maxsize=2048)
-def _lines(game: Game, sight: Sight, row: int) -> tuple[Mapping[Tiles, float], Tiles | None]:
-    """What the line may hold, wherever in it the tiles lie; and what it holds if every cell is plain."""
-    if (told := sight.rows.get(("lines", row))) is not None:
-        return {told: 0.0}, told
-    cells = [sight.cells.get(("lines", row, column)) for column in range(row + 1)]
-    empty = sum(cost(cell, "") for cell in cells)
-    lines: dict[Tiles, float] = {(): empty}
-    for colour in game.colours:
-        total = empty
-        for count, extra in enumerate(sorted(cost(cell, colour) - cost(cell, "") for cell in cells), 1):
-            total += extra + costs.PER_TILE
-            lines[(colour,) * count] = total
-    plain = [surely(cell) for cell in cells]
-    tiles = tuple(filter(None, plain))
-    if len(set(tiles)) > 1:
-        likeliest = (max(cell, key=cell.__getitem__) for cell in cells if cell)
-        lines[tuple(filter(None, likeliest))] = 0.0
-    limit = min(lines.values()) + costs.WIDEST
-    return {line: total for line, total in lines.items() if total <= limit}, None if None in plain else tiles
-
-
-def _wall_cost(sight: Sight, row: int, wall: Tiles) -> float:
-    if (told := sight.rows.get(("wall", row))) is not None:
-        return 0.0 if wall == told else float("inf")
-    return sum(cost(sight.cells.get(("wall", row, column)), tile) for column, tile in enumerate(wall))
-
-
-def _as_seen(sight: Sight, row: int, expected: Tiles) -> Tiles:
-    """The wall's row as the photo has it, where the photo tells against what was expected."""
-    cells = [sight.chances(("wall", row, column)) for column in range(len(expected))]
-    return tuple(
-        max(cell, key=cell.__getitem__) if cell and cost(cell, tile) > costs.MARGIN else tile
-        for cell, tile in zip(cells, expected, strict=True)
-    )
-
-
-def _first_walls(rules: Ruleset, sight: Sight, row: int, width: float) -> Mapping[Tiles, float]:
-    """With nothing known before: those that cost no more than `width` to read so, and what else each costs."""
-    if (told := sight.rows.get(("wall", row))) is not None:
-        return {told: 0.0}
-    walls: dict[Tiles, float] = {(): 0.0}
-    for column in range(size_of(rules.game)):
-        cell = sight.cells.get(("wall", row, column))
-        tiles = {tile: cost(cell, tile) + costs.PER_TILE * bool(tile) for tile in ("", *rules.game.colours)}
-        grown = ((total + extra, (*wall, tile)) for wall, total in walls.items() for tile, extra in tiles.items())
-        walls = {wall: total for total, wall in sorted(way for way in grown if way[0] <= width)[:MOST_STATES]}
-    return {wall: costs.BREACH * bool(forbidden(rules, row, RowState(wall, ()))) for wall in walls}
-
-
-@lru_cache(maxsize=4096)
-def _states(rules: Ruleset, sight: Sight, row: int, wall: Tiles) -> tuple[tuple[RowState, float, float], ...]:
-    """Each state with this wall, what it costs to read the photo so, and what its line costs if that is new."""
-    lines, plain = _lines(rules.game, sight, row)
-    if (seen := _wall_cost(sight, row, wall)) == float("inf"):
-        return ()
-    states = []
-    for line, extra in lines.items():
-        breach = _bad_line(rules, row, wall, line)
-        states.append((RowState(wall, line), seen + extra, breach * costs.BREACH * (1 if line == plain else 2)))
-    return tuple(states)
-
-
+@lru_cache(maxsize=16384)
 def _bad_line(rules: Ruleset, row: int, wall: Tiles, line: Tiles) -> bool:
     if len(set(line)) != 1 or not any(wall):
         return len(set(line)) > 1
     tiles = tuple(sorted(filter(None, wall)))  # where they lie does not matter, and the cache then serves more often
-    return any(fault.cells[0][0] == "lines" for fault in forbidden(rules, row, RowState(tiles, line[:1])))
+    return any(fault.cells[0][0] == "lines" for fault in forbidden(rules, row, tiles, line[:1]))
 
 
-def _breaks_a_rule(rules: Ruleset, row: int, state: RowState) -> bool:
-    wall, line = state
-    return _bad_line(rules, row, wall, line) or bool(forbidden(rules, row, RowState(wall, ())))
+def _tiled_wrongly(rules: Ruleset, row: int, state: Row) -> bool:
+    regular = untiled(rules, row, state.wall, state.line).after
+    return state.after != regular and (regular is not None or bool(forbidden(rules, row, state.after or ())))
 
 
-def _steps(rules: Ruleset, sight: Sight, row: int, before: RowState) -> Iterator[tuple[RowState, float]]:
-    regular = walls_after(rules, row, before, sight)
-    odd = costs.PUT_RIGHT if _breaks_a_rule(rules, row, before) else costs.IRREGULAR
-    leftover = before.line if len(before.line) <= row else ()
-    for wall in dict.fromkeys((*regular, *(_as_seen(sight, row, wall) for wall in regular))):
-        for state, seen, breach in _states(rules, sight, row, wall):
-            follows = wall in regular and _kept(row, before.line, state.line)
-            old = bool(leftover) and set(leftover) == set(state.line)
-            yield state, seen + breach * (not old) + odd * (not follows)
+# What a sight says
 
 
-def _cheapest(ways: Ways, width: float = costs.WIDEST) -> Ways:
-    ranked = sorted(ways.items(), key=lambda item: item[1][0])[:MOST_STATES]
-    return {state: way for state, way in ranked if way[0] <= ranked[0][1][0] + width}
+def _blocked(sight: Sight, row: int, wall: Tiles, colour: str) -> bool:
+    """Whether other rows have this colour in every free column."""
+    others = [cells for other, cells in enumerate(sight.wall) if other != row]
+    free = (column for column, tile in enumerate(wall) if not tile)
+    return all(min(cost(cells[column], colour) for cells in others) < costs.MARGIN for column in free)
 
 
-@lru_cache(maxsize=2048)
-def _first(rules: Ruleset, sight: Sight, row: int, late: bool, width: float) -> Ways:
-    empty = sight.rows.get(("wall", row), ("",) * size_of(rules.game))
-    walls = _first_walls(rules, sight, row, width) if late else {empty: 0.0}
-    states = ((prior, *each) for wall, prior in walls.items() for each in _states(rules, sight, row, wall))
-    return _cheapest({state: (prior + seen + breach, (state,)) for prior, state, seen, breach in states}, width)
+@lru_cache(maxsize=32768)
+def seen_as(rules: Ruleset, sight: Sight, row: int, ended: bool, state: Row, part: float) -> float:
+    """What it costs to read this sight as this state. `part` is for a tiled row beside a line that is still full."""
+    lines, (wall, line, after) = line_costs(rules.game, sight, row), state
+    on_line = lines.get(line, UNREAD)
+    if not line and row:
+        spares = (lines[(tile,) * row] for tile in wall if tile and _bad_line(rules, row, wall, (tile,)))
+        on_line = min(on_line, costs.SPARE_LEFT + min(spares, default=UNREAD))
+    as_it_lay = wall_cost(sight, row, wall) + on_line
+    if not ended or len(line) <= row or after is None:
+        return as_it_lay
+    colour = colour_of(line)
+    rests = [lines[()], costs.SPARE + lines[(colour,) * row]]
+    if _bad_line(rules, row, after, (colour,)):
+        rests += [costs.SPARE_LEFT + lines[(colour,) * count] for count in range(1, row)]
+    tiled = wall_cost(sight, row, after) + min(rests)
+    if full := outline(sight).full - {row}:
+        tiled += part * (costs.FROM_THE_TOP if row < min(full) else 1)
+    if after == wall and rules.game.chooses_columns:
+        tiled += costs.DROPPED if _blocked(sight, row, wall, colour) else UNREAD
+    return min(as_it_lay, tiled)
 
 
-@lru_cache(maxsize=2048)
-def _forwards(rules: Ruleset, sights: tuple[Sight, ...], row: int, late: bool) -> Ways:
-    """The cheapest path to each state of the last sight."""
-    if len(sights) == 1:
-        return _first(rules, sights[0], row, late, costs.WIDEST)
-    ways: Ways = {}
-    for before, (total, path) in _forwards(rules, sights[:-1], row, late).items():
-        for state, extra in _steps(rules, sights[-1], row, before):
-            if state not in ways or total + extra < ways[state][0]:
-                ways[state] = total + extra, (*path, state)
-    return _cheapest(ways)
+def against_the_rules(rules: Ruleset, sight: Sight | None, row: int, state: Row) -> float:
+    """The cost of a state's own mistakes."""
+    total = costs.IRREGULAR * _tiled_wrongly(rules, row, state)
+    if _bad_line(rules, row, state.wall, state.line):
+        plain = sight is None or None not in map(surely, sight.lines[row][: row + 1])
+        total += costs.BREACH * (1 if plain else 2)
+    return total
 
 
-def likeliest(rules: Ruleset, sight: Sight, row: int) -> tuple[RowState, float]:
-    """With nothing known of earlier rounds."""
-    state, (total, _) = next(iter(_first(rules, sight, row, True, costs.BREACH).items()))
-    return state, total
+def states_from(rules: Ruleset, row: int, ended: bool, walls: Iterable[Tiles], lines: Iterable[Tiles]) -> Iterator[Row]:
+    """Each state that could look like one of these walls with one of these lines."""
+    lines = list(lines)
+    for wall in walls:
+        yield from (untiled(rules, row, wall, line) for line in lines)
+        for column, tile in enumerate(wall if ended else ()):
+            state = Row(_with(wall, column, ""), (tile,) * (row + 1), wall)
+            if tile and (forbidden(rules, row, wall) or not _tiled_wrongly(rules, row, state)):
+                yield state
+        if ended and rules.game.chooses_columns:
+            yield from (Row(wall, (colour,) * (row + 1), wall) for colour in rules.game.colours if colour not in wall)
 
 
-def following(rules: Ruleset, earlier: Sight, later: Sight, row: int) -> float:
-    """What it costs to have one sight of this row a round after another."""
-    ways = _first(rules, earlier, row, True, costs.BREACH).items()
-    onwards = (total + extra for state, (total, _) in ways for _, extra in _steps(rules, later, row, state))
-    return min(onwards) - likeliest(rules, earlier, row)[1]
-
-
-@lru_cache(maxsize=256)
-def paths(rules: Ruleset, sights: tuple[Sight, ...], row: int, late: bool) -> Mapping[RowPath, float]:
-    """The cheapest path, and those that a cube could make a rival to it, with what each costs more."""
-    found: dict[RowPath, float] = {}
-    onwards: Ways = {}
-    for count in range(len(sights), 0, -1):
-        ways, later, onwards = _forwards(rules, sights[:count], row, late), onwards, {}
-        for state, (total, path) in ways.items():
-            steps = _steps(rules, sights[count], row, state) if count < len(sights) else ()
-            rests = [(extra + later[to][0], (to, *later[to][1])) for to, extra in steps if to in later]
-            if rests or count == len(sights):
-                onwards[state] = rest = min(rests, default=(0.0, ()))
-                found[path + rest[1]] = total + rest[0]
-    least = min(found.values())
+@lru_cache(maxsize=8192)
+def readings(rules: Ruleset, sight: Sight, row: int, ended: bool, part: float) -> Mapping[Row, float]:
+    """What this sight alone suggests, cheapest first."""
+    lines = line_costs(rules.game, sight, row)
+    likely = (line for line, total in lines.items() if total <= min(lines.values()) + costs.DOUBTFUL)
+    found = {
+        state: seen_as(rules, sight, row, ended, state, part) + against_the_rules(rules, sight, row, state)
+        for state in states_from(rules, row, ended, wall_readings(rules, sight, row), likely)
+    }
     ranked = sorted(found.items(), key=lambda item: item[1])
-    return {path: total - least for path, total in ranked if total - least <= costs.MARGIN + costs.CUBE}
+    return {state: total for state, total in ranked if total <= ranked[0][1] + costs.DOUBTFUL}
+
+
+# Between two moments
+
+
+class Change(NamedTuple):
+    """How a row came from one state to a later one."""
+
+    tiled: Tiles  # the wall after the earlier state's own round
+    left: Tiles  # and the line
+    unseen: int  # how many more times the walls were tiled in between
+    new: tuple[int, ...]  # the columns that were filled then
+
+
+def is_whole(row: int, state: Row, moment: Moment, later: Moment) -> bool:
+    """Whether this state is the one in which its round ended, and that round is over by the later moment."""
+    return later.round > moment.round and (moment.ended or len(state.line) > row)
+
+
+@lru_cache(maxsize=32768)
+def _change(row: int, before: Row, wall: Tiles, rounds: int, ended: bool) -> Change:
+    tiled, left, unseen = before.wall, before.line, rounds
+    if rounds and (ended or len(left) > row):
+        unseen -= 1
+        if len(left) > row:
+            own = (c for c, tile in enumerate(wall) if tile == colour_of(before.line) and not before.wall[c])
+            column, left = next(own, None), ()
+            tiled = before.after or (tiled if column is None else _with(tiled, column, wall[column]))
+    return Change(tiled, left, unseen, tuple(c for c, tile in enumerate(wall) if tile and not tiled[c]))
+
+
+def change(row: int, before: Row, then: Moment, after: Row, now: Moment) -> Change:
+    return _change(row, before, after.wall, now.round - then.round, then.ended)
+
+
+@lru_cache(maxsize=65536)
+def _irregularity(rules: Ruleset, row: int, before: Row, after: Row, rounds: int, ended: bool) -> Violation | None:
+    tiled, left, unseen, new = _change(row, before, after.wall, rounds, ended)
+    differing = [column for column, tile in enumerate(after.wall) if tile != tiled[column]]
+    lost = [column for column in differing if tiled[column]]
+    misplaced = new and forbidden(rules, row, after.wall) and not forbidden(rules, row, tiled)
+    if lost or len(new) > unseen or misplaced:
+        strays = [column for column in differing if after.wall[column]]
+        column, cells = (strays or differing)[0], tuple(("wall", row, other) for other in differing)
+        kind = "missing" if not strays else "" if len(before.line) > row or misplaced else "not-full"
+        due = tuple(other for other in lost if not after.wall[other]) if strays else ()
+        colour = after.wall[column] or tiled[column]
+        return Violation(Code.WRONG_WALL_CELL, None, kind, row, column, colour=colour, allowed=due, cells=cells)
+    kept = colour_of(left) in (after.wall[c] for c in new) if left and new else Counter(left) <= Counter(after.line)
+    if not kept and not (unseen and rules.game.chooses_columns):  # on the grey wall, it may have dropped
+        return Violation(Code.UNEXPLAINED, None, "cleared", row, colour=left[0], count=len(left))
+    return None
+
+
+def irregularity(rules: Ruleset, row: int, before: Row, then: Moment, after: Row, now: Moment) -> Violation | None:
+    """How a row fails to follow from an earlier state. One that was forbidden may be put right in any way."""
+    if _may_be_put_right(rules, row, before):
+        return None
+    return _irregularity(rules, row, before, after, now.round - then.round, then.ended)
+
+
+def _may_be_put_right(rules: Ruleset, row: int, state: Row) -> bool:
+    return _bad_line(rules, row, state.wall, state.line) or bool(forbidden(rules, row, state.after or state.wall))
+
+
+@lru_cache(maxsize=65536)
+def step_cost(rules: Ruleset, row: int, before: Row, after: Row, rounds: int, ended: bool) -> tuple[float, int]:
+    """What it costs for one state to come so many rounds after another, and how many lines were begun in between.
+
+    `ended` is of the earlier one's moment.
+    """
+    if ended and not rounds:
+        same = before[:2] == after[:2] and (before.after == after.after or None in (before.after, after.after))
+        return (0.0, 0) if same else _broken(rules, row, before, after)
+    if _irregularity(rules, row, before, after, rounds, ended):
+        return _broken(rules, row, before, after)
+    tiled, left, _, new = _change(row, before, after.wall, rounds, ended)
+    vanished = left and colour_of(left) not in (*after.line, *(after.wall[column] for column in new))
+    dropped = before.after is None and rounds and tiled == before.wall
+    return costs.BREACH * bool(vanished or dropped), max(len(new) + bool(after.line) - bool(left), 0)
+
+
+def _broken(rules: Ruleset, row: int, before: Row, after: Row) -> tuple[float, int]:
+    if _may_be_put_right(rules, row, before):
+        return costs.PUT_RIGHT + costs.BREACH * (sum(map(bool, after.wall)) < sum(map(bool, before.wall))), 1
+    return costs.IRREGULAR, sum(map(bool, after.wall)) + bool(after.line)

@@ -1,13 +1,13 @@
-"""What the policy can decide, as data. `Tracker` carries each decision out, or refuses it."""
+"""What the policy can decide, as data. Each decision is proposed to the match, which may refuse it."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple, TypeAlias
 
+from companion.history.flags import Flag
 from companion.history.questions import Question
 from companion.rules import Code, Move, Position, Setup, State, Tiles, Tiling
 from companion.tracker.model.mismatches import Mismatch
-from companion.tracker.notices import Flag
 
 # Enter
 

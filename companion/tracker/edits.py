@@ -1,6 +1,5 @@
-"""Spells decisions and answers as events. These are pure functions: only `Tracker` writes what they return."""
+"""Spells decisions as events. These are pure functions: only the match writes what they return."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -15,14 +14,14 @@ from companion.history import (
     Seated,
     SetUp,
     Started,
-    Step,
     Stood,
     Tiled,
-    Told,
     Undone,
 )
-from companion.history.questions import Answer, Ask, Question
-from companion.rules import Cells, Code, Game, Move, Phase, State, Tiles, Unknown
+from companion.history.flags import Flag
+from companion.history.questions import Answer, Question
+from companion.match.revising import columns_revised, moves_revised
+from companion.rules import Cells, Code, Game, Move, Phase, State
 from companion.tracker.cubes import cubes_of
 from companion.tracker.decisions import (
     AdoptTable,
@@ -43,7 +42,6 @@ from companion.tracker.decisions import (
     StandingTurn,
     StartGame,
 )
-from companion.tracker.notices import Flag
 from companion.tracker.open_moves import common_length, open_moves
 from vision.reading import Reading
 
@@ -67,9 +65,9 @@ def events_for(
         case ReviseDeal():
             return _deal_revised(history, decision, now)
         case ReviseMoves():
-            return _moves_revised(history, decision, now)
+            return moves_revised(history, decision.step, decision.count, decision.moves, now)
         case ReviseColumns():
-            return _columns_revised(history, decision, now)
+            return columns_revised(history, decision.round, decision.columns, now)
         case ReviseSetup():
             return [SetUp(now, decision.setup)]
         case GiveTurn():
@@ -124,35 +122,11 @@ def _columns(history: History, record: RecordColumns, now: float) -> list[Event]
 # Revising
 
 
-def _replacing(history: History, index: int, count: int, steps: Sequence[Step], now: float) -> list[Event]:
-    """Put these steps in the place of `count` others. Later steps stay."""
-    old = history.steps
-    if len(steps) == count:
-        return [Corrected(now, at, step) for at, step in enumerate(steps, index) if step != old[at]]
-    return [Undone(now, index), *steps, *old[index + count :]]
-
-
 def _deal_revised(history: History, revision: ReviseDeal, now: float) -> list[Event]:
     index = history.rounds[-1].deal_index
     assert index is not None
     corrected = Corrected(now, index, Dealt(history.entries[index].step.time, revision.factories))
     return [corrected] if revision.keep is None else [corrected, Undone(now, revision.keep)]
-
-
-def _moves_revised(history: History, revision: ReviseMoves, now: float, by_hand: bool = False) -> list[Event]:
-    time = history.entries[min(revision.step, len(history.entries) - 1)].step.time
-    steps = [Moved(time, move, by_hand, inferred=not by_hand) for move in revision.moves]
-    return _replacing(history, revision.step, revision.count, steps, now)
-
-
-def _columns_revised(history: History, revision: ReviseColumns, now: float, by_hand: bool = False) -> list[Event]:
-    indices = [index for round_ in history.rounds if round_.number == revision.round for index, _ in round_.choices]
-    if not indices:
-        return []
-    old, players = history.steps[indices[0] : indices[-1] + 1], {column.player for column in revision.columns}
-    others = [step for step in old if not isinstance(step, Tiled) or step.tiling.player not in players]
-    steps = [*(Tiled(now, column, by_hand) for column in revision.columns), *others]
-    return _replacing(history, indices[0], len(old), steps, now)
 
 
 def _turn_given(history: History, player: int, now: float) -> list[Event]:
@@ -235,35 +209,6 @@ def _strays_stood(history: History, flag: Flag, strays: StandingStrays, now: flo
     )
 
 
-# What people say
-
-
-def answered(history: History, question: Question, answer: Answer, now: float) -> list[Event]:
-    match question.kind:
-        case Ask.MOVE | Ask.KEEP:
-            return _moves_revised(history, moves_if(question, answer), now, by_hand=True)
-        case Ask.COLUMN:
-            return _columns_revised(history, ReviseColumns(question.round, answer.tiling), now, by_hand=True)
-        case Ask.ROUND_COLOUR:
-            return [told(history, round_colour(question.number or 0), answer.tiles, now)]
-        case Ask.OPTION if question.colour:
-            options = {**history.setup.options, question.colour: answer.tiles[0]}
-            setup = replace(history.setup, options=history.game.setup(history.players, 0, options).options)
-            return [SetUp(now, setup, chosen=(question.colour,))]
-        case Ask.SCORES if history.joined:
-            return [replace(history.joined, time=now, scores_known=True)]
-    return []
-
-
 def moves_if(question: Question, answer: Answer) -> ReviseMoves:
     """The revision for one answer to a question about moves. The game holds the first."""
     return ReviseMoves(question.step, len(question.answers[0].moves), answer.moves)
-
-
-def round_colour(round_: int) -> Unknown:
-    return Unknown("round-colour", None, round_, ())
-
-
-def told(history: History, unknown: Unknown, answer: Tiles, now: float) -> SetUp:
-    setup = history.game.tell(history.setup, unknown, answer)
-    return SetUp(now, setup, (Told(unknown._replace(answers=()), tuple(answer)),))

@@ -86,4 +86,4 @@ def test_a_damaged_event_is_named_as_such(text):
 
 def test_an_event_from_a_newer_version_asks_for_an_upgrade():
     with pytest.raises(StorageError, match="newer"):
-        from_json('{"version":4,"type":"ended","time":0}')
+        from_json('{"version":5,"type":"ended","time":0}')

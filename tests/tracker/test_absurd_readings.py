@@ -91,7 +91,7 @@ def spoilt(reading, rng):
 def endure(name, seed, readings):
     game, rng, tracker, events = GAMES[name], Random(f"{name} {seed}"), Tracker(), []
     state = game.start(game.shuffled_setup(rng.randint(2, 4), rng))
-    tracker.explain = lambda text: None
+    tracker.camera.explain = lambda text: None
     for time in range(0, 4 * readings, 4):
         for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 5])):
             state = played_on(game, state, rng)

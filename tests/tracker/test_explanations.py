@@ -8,7 +8,7 @@ from tests.tracker.table import ROUND, played
 
 def explained(table):
     texts = []
-    table.tracker.explain = texts.append
+    table.tracker.camera.explain = texts.append
     return texts
 
 

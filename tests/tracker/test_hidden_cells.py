@@ -47,7 +47,7 @@ def test_a_move_under_a_resting_hand_does_not_put_the_next_player_out_of_turn():
 def test_tiles_under_a_hand_are_not_missing():
     table = played(ROUND[:3])
     table.hidden = {(0, "lines", 2), (0, "lines", 3)}
-    assert table.wait(30).undisturbed and table.moves == ROUND[:3] and table.tracker.following
+    assert table.wait(30).undisturbed and table.moves == ROUND[:3] and table.tracker.camera.following
 
 
 def test_a_mistake_in_plain_view_is_flagged_though_a_hand_rests_elsewhere():

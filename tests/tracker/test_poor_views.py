@@ -67,7 +67,7 @@ def test_a_lost_table_is_searched_before_anyone_is_accused_or_it_is_taken_as_it_
     table.rows[1][4] += ["white"] * 4
     table.wait(0.4).rows[1][4].clear()
     del table.centre[-4:]
-    table.tracker._policy._game._reserve.spend(2 * LIMIT.reserve)
+    table.tracker.camera._policy._game._reserve.spend(2 * LIMIT.reserve)
     for player, source, colour, line in ROUND[1:4]:
         table.take(colour, source).put(player, line).wait(0.2)
     assert table.wait(15).moves == ROUND[:4] and table.undisturbed
@@ -76,7 +76,7 @@ def test_a_lost_table_is_searched_before_anyone_is_accused_or_it_is_taken_as_it_
 def test_a_flag_stays_up_while_a_part_of_the_table_is_not_searched():
     table = played(ROUND[:2]).play(1, 3, "yellow", 3).wait(2)
     flag = table.flag
-    table.tracker._policy._game._reserve.spend(2 * LIMIT.reserve)
+    table.tracker.camera._policy._game._reserve.spend(2 * LIMIT.reserve)
     assert flag and table.cover("factory 4").flag == flag
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from companion.loop.commands import EnterDeal, NewGame
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter.screenshots import save_screenshots
 from companion.presenter.tour import tour
 from companion.rules import GAMES
@@ -43,8 +44,10 @@ def test_nothing_is_cut_off_overlapping_or_too_small_to_touch(game, players, lan
 def test_the_fullest_offer_and_every_place_fit(name, size):
     game, seat = GAMES[name], Seat()
     colours, each = game.colours * 9, game.factory_size
-    seat.referee.submit(NewGame(name, 4))
-    seat.referee.submit(EnterDeal(tuple(colours[at * each : (at + 1) * each] for at in range(game.factory_count(4)))))
+    seat.referee.submit(Do(Match.new_game, name, 4))
+    seat.referee.submit(
+        Do(Match.enter_deal, tuple(colours[at * each : (at + 1) * each] for at in range(game.factory_count(4))))
+    )
     assert faults(laid_out(seat.view, size)) == []
     assert faults(laid_out(seat.tap(f"take-0-{colours[0]}"), size)) == []
     assert faults(laid_out(seat.tap("to-0"), size)) == []

@@ -3,8 +3,9 @@ import threading
 import numpy as np
 import pytest
 
-from companion.loop.commands import EnterDeal, EnterMove, NewGame
+from companion.loop.commands import Do
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter.window import run_window
 from companion.rules import Move
 from companion.simulation import Story
@@ -17,7 +18,11 @@ from ui.window import Window
 @pytest.fixture
 def playing(appliance):
     deal = (("red", "red", "blue", "black"),) * 5
-    for command in (NewGame("classic", 2, ("[b]Ann", "Bo")), EnterDeal(deal), EnterMove(Move(0, 0, "red", 1))):
+    for command in (
+        Do(Match.new_game, "classic", 2, ("[b]Ann", "Bo")),
+        Do(Match.enter_deal, deal),
+        Do(Match.enter_move, Move(0, 0, "red", 1)),
+    ):
         appliance.referee.submit(command)
     appliance.touch("scores")
     return appliance

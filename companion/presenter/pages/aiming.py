@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
-from companion.loop.commands import NewGame, SetCorners, TeachColours
+from companion.loop.commands import Do, SetCorners, TeachColours
 from companion.loop.status import About, Camera, Status
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.advice import advice_words
 from companion.presenter.context import Context
@@ -134,7 +135,7 @@ class CornersPage:
         if c.status.history is None and count:  # corners alone do not say whose boards they are
             following = [*GAMES, *GAMES][list(GAMES).index(game) + 1]
             which = c.button("game", w(TERMS[game].title), lambda: setattr(draft, "game", following), tone="chosen")
-            done.append(partial(c.submit, NewGame(game, None, draft.names, draft.options.get(game, {}))))
+            done.append(partial(c.submit, Do(Match.new_game, game, None, draft.names, draft.options.get(game, {}))))
         return c.view(
             "corners",
             w("Corners"),

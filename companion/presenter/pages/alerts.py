@@ -1,9 +1,14 @@
 """A flag and a question."""
 
+from dataclasses import replace
 from functools import partial
 
 from companion.history import History, Turn
-from companion.loop.commands import AnswerQuestion, LetStand
+from companion.history.flags import Flag
+from companion.history.questions import Answer, Ask, Question
+from companion.loop.commands import Do
+from companion.match import Match
+from companion.match.claims import possible_scores
 from companion.presenter import boards
 from companion.presenter.boards.table import table
 from companion.presenter.context import Context
@@ -11,12 +16,14 @@ from companion.presenter.flags import flag_fault, flag_fix, flag_source
 from companion.presenter.pages.disputes import close_up_button, denial_button
 from companion.presenter.pages.entry import MoveEntry
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
+from companion.presenter.pages.number import NumberPage
+from companion.presenter.pages.photos import PhotoRound, board_in_doubt
+from companion.presenter.pages.results import results
 from companion.presenter.questions import answer_sentence, question_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
 from companion.rules import CENTRE, MARKER, PAWN, Cell, Code
 from companion.rules.state import row_of
-from companion.tracker import Answer, Ask, Flag, Question
 from ui.model import Button, Drawing, Line, Mark, Prompt, View
 
 
@@ -62,7 +69,11 @@ def flag(c: Context, flag: Flag, *actions: Button) -> View:
     title, subtitle = w(TITLES[flag.code]), w("and {count} more", count=others) if others else ""
     if flag.player is not None:
         title, subtitle = w.name(flag.player), f"{title} {subtitle}".strip()
-    stand = c.button("let-stand", w("Let it stand"), partial(c.submit, LetStand()), tone="alarm")
+    stand = c.button("let-stand", w("Let it stand"), partial(c.submit, Do(Match.let_stand)), tone="alarm")
+    if flag.round is not None:
+        misread = c.button("misread", w("It was misread"), partial(c.open, PhotoRound(flag.round)))
+        subtitle = w.listed((w("Round {number}", number=flag.round + 1), subtitle))
+        return c.view("flag", title, replace(body, table=None), misread, stand, *actions, subtitle=subtitle)
     doubts = close_up_button(c, flag), denial_button(c, flag)
     return c.view("flag", title, body, *doubts, stand, *actions[-1:], subtitle=subtitle)
 
@@ -82,9 +93,33 @@ def _answer_drawing(history: History, question: Question, answer: Answer) -> Dra
     return boards.pieces(shown, 5) if shown and question.kind is not Ask.OPTION else None
 
 
+def _result(c: Context) -> View | None:
+    return results(c, c.back_button()) if c.status.question and c.history.over else None
+
+
+def _about_photos(c: Context, question: Question, choices: list[Button], *actions: Button) -> View:
+    w, text = c.w, question_sentence(c.w, question)
+
+    def give(c: Context, score: int) -> None:
+        if c.status.question == question:
+            c.submit(Do(Match.answer, score))
+        c.home()
+
+    if question.kind is Ask.SCORE:
+        page = NumberPage(w.name(question.player or 0), text, possible_scores(c.history.game), give)
+        choices = [c.button("answer-0", w("Enter the score"), partial(c.open, page), tone="primary")]
+    elif question.cells and c.visitor:
+        choices = [*choices, c.button("other", w("None of these"), partial(c.open, PhotoRound(question.round)))]
+    others = sum(other.closed is None for other in c.status.question_log) - 1
+    body = Prompt(text, drawing=board_in_doubt(c, question), choices=tuple(choices), tone="primary")
+    return c.view(
+        "question", w("A question"), body, *actions, subtitle=w("and {count} more", count=others) * bool(others)
+    )
+
+
 def question(c: Context, question: Question, *actions: Button) -> View:
     w, history = c.w, c.history
-    c.first, c.key = "answer-0", (question.time, question.kind, question.player, question.number)
+    c.first, c.key = "answer-0", question
     if question.kind is Ask.SCORES and history.joined:
         view: View = c.kept("scores", c.key, ScoresSoFar).show(c, actions[-1])
         return view
@@ -92,13 +127,17 @@ def question(c: Context, question: Question, *actions: Button) -> View:
         c.button(
             f"answer-{number}",
             answer_sentence(w, question, answer),
-            partial(c.submit, AnswerQuestion(number, question)),
+            partial(c.submit, Do(Match.answer, number)),
             drawing=_answer_drawing(history, question, answer),
             tone="plain" if number else "primary",
         )
         for number, answer in enumerate(question.answers)
     ]
     drawing, lines = None, list[Line]()
+    if history.over:
+        actions = (c.button("result", w("Result"), partial(c.open, _result)), *actions)
+    if question.spot:
+        return _about_photos(c, question, choices, *actions)
     if question.kind is Ask.COLUMN and question.player is not None:
         zone, row = history.game.wall_zone, question.number or 0
         marks: dict[Cell, Mark] = {(zone, row, answer.number or 0): "run" for answer in question.answers}

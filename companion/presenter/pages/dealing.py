@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
 
-from companion.loop.commands import Correct, EnterDeal
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.pages.entry import chips
@@ -45,7 +46,9 @@ class DealEntry:
             for colour in game.colours
         )
         factories = tuple(tuple(filter(None, slots[size * at : size * (at + 1)])) for at in range(count))
-        command = EnterDeal(factories) if self.corrects is None else Correct(self.corrects, factories)
+        command = (
+            Do(Match.enter_deal, factories) if self.corrects is None else Do(Match.correct, self.corrects, factories)
+        )
         rest = size - len(slots) % size
         skip = None
         if game.to_deal(state) < size * count:

@@ -4,8 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-from companion.loop.commands import DenyFlag
+from companion.history.flags import Flag
+from companion.loop.commands import Do
 from companion.loop.status import Status
+from companion.match import Match
 from companion.presenter.boards.table import board_of, source_of
 from companion.presenter.context import Context
 from companion.presenter.flags import flag_fault, flag_source
@@ -15,7 +17,6 @@ from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
 from companion.rules import Code, Phase
 from companion.rules.state import row_of
-from companion.tracker import Flag
 from ui.model import Aim, Button, Outline, Point, Prompt, View
 from vision.reading import PartReading
 
@@ -99,7 +100,7 @@ def _denial(raised: float, c: Context) -> View | None:
     w, flag = c.w, c.status.flag
     if flag is None or flag.time != raised:
         return None
-    deny, choices, rounds = (partial(c.submit, DenyFlag()), c.home), [], c.history.rounds
+    deny, choices, rounds = (partial(c.submit, Do(Match.deny_flag)), c.home), [], c.history.rounds
     nothing = w("The table is as it should be")
     if flag.code not in NO_MOVE and flag.player is not None:
         choices.append(c.button("enter", w("Enter the move that was made"), *deny, partial(c.open, _true_move)))

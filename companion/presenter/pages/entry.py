@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import Command, Correct, EnterMove, EnterTiling
+from companion.loop.commands import Command, Do
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.pages.play import round_colour, round_title, seconds_left
@@ -50,7 +51,9 @@ class MoveEntry:
             self.chosen, self.taps = moves, self.taps + 1
             return
         self._start_again()
-        c.submit(EnterMove(moves[0]) if self.corrects is None else Correct(self.corrects, moves[0]))
+        c.submit(
+            Do(Match.enter_move, moves[0]) if self.corrects is None else Do(Match.correct, self.corrects, moves[0])
+        )
         c.back()
 
     def _start_again(self) -> None:
@@ -162,7 +165,7 @@ def next_column(c: Context, *actions: Button) -> View | None:
         choice = game.next_choice(state, player, history.tiling)
         if choice and len(game.tilings(state, player, history.tiling)) > 1:
             c.key = choice
-            body = _columns(c, state, history.tiling, choice, EnterTiling)
+            body = _columns(c, state, history.tiling, choice, lambda tiling: Do(Match.enter_tiling, tiling))
             return c.view("enter-column", c.w("Tile the walls"), body, *actions)
     return None
 
@@ -176,5 +179,5 @@ def correct_column(index: int, tiling: Tiling, c: Context) -> View | None:
     choice = history.game.next_choice(entry.before, tiling.player, earlier)
     if choice is None or choice.line != tiling.line:
         return None
-    body = _columns(c, entry.before, earlier, choice, partial(Correct, index))
+    body = _columns(c, entry.before, earlier, choice, lambda tiling: Do(Match.correct, index, tiling))
     return c.view("enter-column", c.w("Correct a column"), body, c.back_button())

@@ -3,8 +3,9 @@
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import Pause, Watch
+from companion.loop.commands import Do
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.pages import alerts, entry, play, scoring, strips
 from companion.presenter.pages.aiming import aiming
@@ -13,7 +14,7 @@ from companion.presenter.pages.menu import menu
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.pages.pad import pad
-from companion.presenter.pages.photos import photos
+from companion.presenter.pages.photos import camera_buttons, photos
 from companion.presenter.pages.results import results
 from companion.presenter.pages.undoing import undo_button
 from companion.presenter.pages.ways import ways
@@ -28,7 +29,7 @@ def home(c: Context) -> View:
         return c.view("goodbye", w("Shutting down"), Prompt(w("Goodbye"), text, tone="primary"))
     to_menu = c.button("menu", w("Menu"), partial(c.open, menu))
     if status.paused:
-        go_on = c.button("resume", w("Go on"), partial(c.submit, Pause(False)), tone="primary")
+        go_on = c.button("resume", w("Go on"), partial(c.submit, Do(Match.pause, False)), tone="primary")
         text = w("The clocks are stopped and the camera is not watching.")
         return c.view("pause", w("Pause"), Prompt(w("Paused"), text, tone="warning"), go_on, to_menu)
     if status.history is None and c.visitor:
@@ -36,14 +37,15 @@ def home(c: Context) -> View:
     if status.history is None:
         return NewGamePage().show(c, to_menu) if c.by_hand else aiming(c, to_menu)
     to_moves = c.button("moves", w("Moves"), lambda: c.open(MoveList()))
+    beside = (*camera_buttons(c), undo_button(c), to_menu) if c.history.by_photos else (to_moves, to_menu)
     if status.flag:
-        return alerts.flag(c, status.flag, to_moves, to_menu)
+        return alerts.flag(c, status.flag, *beside)
     if status.question:
-        return alerts.question(c, status.question, to_moves, to_menu)
+        return alerts.question(c, status.question, *beside)
     if (visitor := c.visitor) and visitor.filming and visitor.aiming and status.watching and not c.history.over:
         return aiming(c, c.button("scores", w("Boards"), partial(setattr, visitor, "aiming", False)))
     undo = undo_button(c)
-    if status.tally:
+    if c.history.by_photos:
         return photos(c, undo, to_menu)
     if view := _round_end(c).show(c):
         return view
@@ -53,8 +55,8 @@ def home(c: Context) -> View:
         return pad(c, undo, c.button("scores", w("Boards"), partial(c.open, play.overview)), to_menu)
     if c.by_hand:
         return _by_hand(c, undo, to_menu)
-    by_hand = c.button("by-hand", w("By hand"), partial(c.submit, Watch(False)))
-    pause = c.button("pause", w("Pause"), partial(c.submit, Pause()))
+    by_hand = c.button("by-hand", w("By hand"), partial(c.submit, Do(Match.watch, False)))
+    pause = c.button("pause", w("Pause"), partial(c.submit, Do(Match.pause)))
     c.first = "menu"
     return scoring.just_scored(c) or play.play(c, undo, to_moves, by_hand, pause, to_menu)
 
@@ -64,7 +66,7 @@ def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
     state = history.state
     away = [c.button("scores", c.w("Boards"), partial(c.open, play.overview))]
     if not c.status.watching and (c.status.reading or history.started.seats):
-        away.append(c.button("camera", c.w("Camera"), partial(c.submit, Watch())))
+        away.append(c.button("camera", c.w("Camera"), partial(c.submit, Do(Match.watch))))
     if view := strips.ask_unknown(c, to_menu):
         return view
     view = None

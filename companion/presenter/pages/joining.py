@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from companion.history import History, Turn
-from companion.loop.commands import SetScores
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter.boards.table import table
 from companion.presenter.context import Context, Pager
 from companion.tracker.cubes import cubes_of
@@ -68,7 +69,9 @@ class ScoresSoFar:
             label = w("{name}: steps down the broken-glass track", name=w.name(p))
             rows.append(self._row(c, f"steps-{p}", label, game.gauges(opening, p)["steps"], range(20), (-1, 1), p))
         steps = tuple(self.values[f"steps-{p}"] for p in tracks) or None
-        command = SetScores(tuple(self.values[f"score-{p}"] for p in players), self.values["round"] - 1, steps)
+        command = Do(
+            Match.set_scores, tuple(self.values[f"score-{p}"] for p in players), self.values["round"] - 1, steps
+        )
         done = c.button("done", w("Done"), partial(c.submit, command), c.back, tone="primary")
         note = w("Enter the scores as they stood when the camera took up the game.")
         if asking and any(scores):

@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from companion.loop.commands import ChangeSettings, Command, EndGame, Pause, ShutDown
+from companion.loop.commands import ChangeSettings, Command, Do, ShutDown
 from companion.loop.status import Camera
+from companion.match import Match
+from companion.match.match import may_resign
 from companion.presenter.context import Context, Page
 from companion.presenter.pages.aiming import aiming
 from companion.presenter.pages.how_to_play import how_to_play
@@ -17,7 +19,6 @@ from companion.presenter.pages.rulings import Adjustment, resignation
 from companion.presenter.pages.settings import SettingsPage
 from companion.presenter.pages.strips import round_colours
 from companion.presenter.pages.ways import start_afresh
-from companion.tracker.tracker import can_adjust, may_resign
 from ui.model import Button, Prompt, View
 
 
@@ -38,7 +39,10 @@ def menu(c: Context) -> View:
     ending = w("End the game now?"), w("This round is scored as it stands, and then the bonuses are added.")
     closing = w("Shut down?"), w("An unfinished game goes on at the next start.")
     end = item(
-        "end-game", w("End the game"), partial(_sure, "end-game", *ending, w("End the game"), EndGame()), playing
+        "end-game",
+        w("End the game"),
+        partial(_sure, "end-game", *ending, w("End the game"), Do(Match.end_game)),
+        playing,
     )
     if history and playing and not history.by_moves and history.game.scores_in_turns:
         end = c.button("end-game", w("End the game"), partial(finish, c))
@@ -46,7 +50,9 @@ def menu(c: Context) -> View:
         item("moves", w("Moves"), MoveList(), history),
         item("scores", w("Scores"), scores_menu, history),
         item("players", w("Players"), NewGamePage(), history),
-        c.button("pause", w("Pause"), partial(c.submit, Pause()), c.home, enabled=playing and not status.paused),
+        c.button(
+            "pause", w("Pause"), partial(c.submit, Do(Match.pause)), c.home, enabled=playing and not status.paused
+        ),
         c.button("new-game", w("New game"), partial(start_afresh, c)),
         end,
         item("camera", w("Camera"), lambda c: aiming(c, c.back_button()), status.camera is not Camera.NONE),
@@ -71,7 +77,7 @@ def scores_menu(c: Context) -> View | None:
     adjust = partial(c.open, Adjustment(c.status.moment.game))
     choices = [
         c.button("large", w("Boards and forecast") if large else w("Large scores"), show, c.home),
-        c.button("adjust", w("Adjust a score"), adjust, enabled=can_adjust(history)),
+        c.button("adjust", w("Adjust a score"), adjust, enabled=not history.totalled),
         c.button("resign", w("Resign"), partial(c.open, resignation), enabled=may_resign(history)),
     ]
     if takes_scores(history):

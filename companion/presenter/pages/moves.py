@@ -76,8 +76,8 @@ def _sheet_row(c: Context, index: int, step: SheetStep, sentence: str) -> Row:
 
 
 def _recount(c: Context, index: int, step: Counted) -> Action:
-    if c.status.tally:
-        rounds = (at for at, round_ in enumerate(c.history.rounds) if (index, step.player) in round_.counts)
+    if c.history.by_photos:
+        rounds = (round_.number for round_ in c.history.rounds if (index, step.player) in round_.counts)
         return partial(c.open, PhotoRound(next(rounds)))
     return lambda: c.open(BoardEntry.correcting(c.history, index, step.player))
 

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Literal, TypeAlias
 
 from companion.history import History, Keeping
-from companion.loop.commands import NamePlayer, NewGame, Pause, Rename, SetOptions, Watch
+from companion.loop.commands import Do
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter.boards.table import table
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
@@ -36,10 +37,10 @@ def _plan_name(c: Context, place: int, name: str) -> None:
 def name_place(c: Context, place: int, name: str) -> None:
     """By place, since the first move renumbers the players, perhaps while a name is being typed."""
     if c.status.history:
-        c.submit(NamePlayer(place, name))
+        c.submit(Do(Match.name_player, place, name))
     else:
         _plan_name(c, place, name)
-        c.submit(Rename(c.session.draft.names))
+        c.submit(Do(Match.rename, c.session.draft.names))
 
 
 @dataclass
@@ -69,8 +70,8 @@ class NewGamePage:
         if self.afresh and history and history.started.time != self.leaves:  # the deal came first: this is that game
             self.afresh = False
             if seats := history.started.seats:  # else somebody else has started it, with these names or their own
-                c.submit(Rename(tuple((*draft.names, *[""] * history.players)[seat] for seat in seats)))
-                c.submit(SetOptions(draft.options.get(history.game.name, {})))
+                c.submit(Do(Match.rename, tuple((*draft.names, *[""] * history.players)[seat] for seat in seats)))
+                c.submit(Do(Match.set_options, draft.options.get(history.game.name, {})))
         return self.show(c, c.back_button())
 
     def _present(self, c: Context) -> History | None:
@@ -83,17 +84,17 @@ class NewGamePage:
         c.session.draft.options[game.name] = options
         history = self._present(c)
         if not self.afresh and (history is None or history.game is game):
-            c.submit(SetOptions(options))
+            c.submit(Do(Match.set_options, options))
 
     def _start(self, c: Context, players: int, way: Way) -> None:
         draft, game, by_hand = c.session.draft, next_game(c), way != "camera"
         chosen = game.name if by_hand else draft.game
         names = draft.names[:players] if by_hand else draft.names
         options, keeping = draft.options.get(game.name, {}), Keeping.PAD if way == "pad" else Keeping.MOVES
-        c.submit(NewGame(chosen, players if by_hand else None, names, options, keeping=keeping))
+        c.submit(Do(Match.new_game, chosen, players if by_hand else None, names, options, keeping=keeping))
         if c.status.paused:
-            c.submit(Pause(False))
-        c.submit(Watch(not by_hand or not _seeing(c)))
+            c.submit(Do(Match.pause, False))
+        c.submit(Do(Match.watch, not by_hand or not _seeing(c)))
         c.session.home.clear()
         c.home()
 

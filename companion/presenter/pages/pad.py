@@ -5,7 +5,8 @@ from functools import partial
 
 from companion.history import Counted, History, Jotted, Placed, Totalled
 from companion.history.steps import with_board
-from companion.loop.commands import EndGame, KeepScore
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Action, Context
 from companion.presenter.pages.number import NumberPage
@@ -146,7 +147,7 @@ class BoardEntry:
         counts = range(self.floor_from, self.floor_from + FLOOR_KEYS - (not game.floor_costs))
 
         def enter(count: int) -> Action:
-            return lambda: c.submit(KeepScore(self._step(c, count), self.corrects))
+            return lambda: c.submit(Do(Match.keep_score, self._step(c, count), self.corrects))
 
         keys = [c.button(f"floor-{count}", w.number(count), enter(count), c.back) for count in counts]
         if not game.floor_costs:  # a heap has no limit, and the keys come round again
@@ -196,7 +197,7 @@ def _turns(c: Context, player: int, players: tuple[Button, ...], *actions: Butto
 
 
 def _jot(c: Context, jotting: Jotting, index: int | None = None) -> None:
-    c.submit(KeepScore(Jotted(0.0, jotting), index))
+    c.submit(Do(Match.keep_score, Jotted(0.0, jotting), index))
 
 
 @dataclass
@@ -243,7 +244,7 @@ def finish(c: Context, counts: tuple[int, ...] = ()) -> None:
         return
     for player, count in enumerate(counts):
         _jot(c, Jotting(player, "leftovers", count))
-    c.submit(EndGame())
+    c.submit(Do(Match.end_game))
     c.home()
 
 
@@ -271,7 +272,7 @@ def final_scores(c: Context, scores: tuple[int, ...] = (), index: int | None = N
     best = tuple(player for player, score in in_play.items() if score == max(in_play.values()))
 
     def enter(c: Context, winners: tuple[int, ...]) -> None:
-        c.submit(KeepScore(Totalled(0.0, scores, winners), index))
+        c.submit(Do(Match.keep_score, Totalled(0.0, scores, winners), index))
         c.home()
 
     def tie(c: Context) -> View:

@@ -5,9 +5,10 @@ from functools import partial
 
 from companion.history import History
 from companion.journal.shelf import PastGame
-from companion.loop.commands import Pause, Watch
-from companion.loop.past_games import DeleteGame, ResumeGame
+from companion.loop.commands import Do
+from companion.loop.past_games import DeleteGame, ResumeGame, SettleGame
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context, Pager
 from companion.presenter.pages.mending import game_names
@@ -23,7 +24,9 @@ from ui.model import Body, Button, Prompt, Row, Rows, Scores, View
 
 def _about(w: Words, past: PastGame) -> str:
     parts = [game_title(w, past.summary.game), date_words(w, past)]
-    return w.listed(parts + [w("unfinished")] * (not past.summary.finished))
+    return w.listed(
+        parts + [w("unfinished") if not past.summary.finished else w("provisional")] * (not past.summary.counts)
+    )
 
 
 @dataclass
@@ -42,14 +45,14 @@ class PastGames:
             Rows(rows, "" if rows else w("No game has been finished yet.")),
             c.back_button(),
             *self.pager.buttons(c, len(games)),
-            c.button("standings", w("Standings"), lambda: c.open(Standings()), enabled=_any_finished(games)),
+            c.button("standings", w("Standings"), lambda: c.open(Standings()), enabled=_any_count(games)),
             c.button("manage", w("Manage"), partial(c.open, _manage)),
             subtitle=self.pager.position(w, len(games)),
         )
 
 
-def _any_finished(games: tuple[PastGame, ...]) -> bool:
-    return any(past.summary.finished for past in games)
+def _any_count(games: tuple[PastGame, ...]) -> bool:
+    return any(past.summary.counts for past in games)
 
 
 def _opener(c: Context, past: PastGame) -> partial[None]:
@@ -101,7 +104,10 @@ class PastGamePage:
         body: Body = summary_body(w, summary)
         subtitle = date_words(w, past)
         if history and history.over:
-            body, subtitle = results_body(w, history), w.listed(filter(None, (subtitle, outcome_note(w, history))))
+            body, subtitle = (
+                results_body(w, history, summary.doubts),
+                w.listed(filter(None, (subtitle, outcome_note(w, history)))),
+            )
         elif history:
             body = Scores(
                 still_cards(w, history, history.state), w("Unfinished, in round {number}", number=_round(history))
@@ -112,6 +118,8 @@ class PastGamePage:
             "review", w("Review"), lambda: c.open(Review(w, history)) if history else None, enabled=history
         )
         share = c.button("share", w("Share"), lambda: c.open(Share(past.id)))
+        if summary.doubts:
+            share = c.button("settle", w("It is right"), partial(c.submit, SettleGame(past.id)), tone="warning")
         resume = c.button("resume", w("Resume"), partial(self._ask_to_resume, c), tone="primary", enabled=history)
         return c.view(
             "past-game" if summary.finished else "past-unfinished",
@@ -149,9 +157,9 @@ class PastGamePage:
     def _resume(self, c: Context) -> None:
         """Paused, or the camera would take whatever lies on the table for moves that it had missed."""
         history = self._read and self._read[1]
-        c.submit(Pause())
+        c.submit(Do(Match.pause))
         c.submit(ResumeGame(self.id))
-        c.submit(Watch(bool(history and history.started.seats) or c.status.camera is Camera.NONE))
+        c.submit(Do(Match.watch, bool(history and history.started.seats) or c.status.camera is Camera.NONE))
         c.home()
         c.open(SetOut(self.id))
 
@@ -173,7 +181,7 @@ class SetOut:
         here = status.history is not None and status.shelf.present == self.id
         if self._began and not (here and status.paused):
             return None
-        go_on = c.button("go-on", w("Go on"), partial(c.submit, Pause(False)), c.home, tone="primary")
+        go_on = c.button("go-on", w("Go on"), partial(c.submit, Do(Match.pause, False)), c.home, tone="primary")
         c.first = "go-on"
         if not here:
             return c.view("resuming", w("Resume"), Prompt(w("One moment")), go_on)

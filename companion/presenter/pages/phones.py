@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from pathlib import PurePath
 
-from companion.loop.commands import ChangeSettings, RenewLinks, Watch
+from companion.loop.commands import ChangeSettings, Do, RenewLinks
 from companion.loop.status import About, Desk
+from companion.match import Match
 from companion.presenter.context import Context, Pager, Visitor
 from companion.presenter.words import Words
 from hardware.addresses import without_secrets
@@ -125,7 +126,7 @@ def phone_camera(c: Context) -> View | None:
 
     def start() -> None:
         start_filming(c.desk, visitor)
-        c.submit(Watch())
+        c.submit(Do(Match.watch))
         c.home()
 
     lines = (

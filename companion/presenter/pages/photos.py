@@ -1,186 +1,209 @@
-"""A game that is scored from a photo a round: the points, what is unsure, and putting a cell right."""
+"""A game that is scored from photos: the points, what was made of each photo, and putting that right."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import partial
 
-from companion.loop.album import takes_photos
-from companion.loop.commands import AmendTally
+from companion.history.photos import Shows
+from companion.history.questions import Ask, Claim, Question
+from companion.history.sheet import ScoredBoard, SheetRound, sheet_of
+from companion.loop.commands import Do
+from companion.match import Match
+from companion.match.claims import cell_claim, possible_scores, score_claims
 from companion.presenter import boards
-from companion.presenter.context import Context
+from companion.presenter.context import Context, Pager
+from companion.presenter.doubts import provisional_sentence
+from companion.presenter.flags import flag_sentence
 from companion.presenter.pages.names import NamePage
 from companion.presenter.pages.new_game import name_place
 from companion.presenter.pages.number import NumberPage
 from companion.presenter.pages.results import results
-from companion.presenter.reasons import reason_lines
-from companion.presenter.tally import answer_words, flag_words, note_words, question_words
+from companion.presenter.photos import note_words, verdict_words
+from companion.presenter.reasons import reason_line
 from companion.presenter.words import capital
 from companion.rules import MARKER, Cell, Why, total
-from companion.tally import Doubt, ScoredBoard, Sheet, Tally
-from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Scores, View
+from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Row, Rows, Scores, Tone, View
 
 
-def _sheet(c: Context) -> Sheet:
-    return c.status.tally.sheet if c.status.tally else Sheet()
-
-
-def amend(c: Context, change: Callable[[Tally], Tally] | None) -> None:
-    """With no change, the last photo, answer or correction is taken back."""
-    c.submit(AmendTally(change, c.status.tally, c.too_late))
-
-
-def _camera(c: Context) -> list[Button]:
-    if c.visitor is None or not takes_photos(c.history):
+def camera_buttons(c: Context) -> list[Button]:
+    if c.visitor is None or not c.history.takes_photos:
         return []
-    take = Button("take-photo", c.w("Take a photo"), tone="primary", does="take-photo")
+    tone: Tone = "plain" if c.history.over else "primary"
+    take = Button("take-photo", c.w("Take a photo"), tone=tone, does="take-photo")
     return [take, Button("choose-photos", c.w("From the gallery"), does="choose-photos")]
 
 
+def _rounds(c: Context) -> list[SheetRound]:
+    return [round_ for round_ in sheet_of(c.history) if any(round_.boards)] if c.status.history else []
+
+
+def _round(c: Context, number: int) -> SheetRound | None:
+    return next((round_ for round_ in _rounds(c) if round_.number == number), None)
+
+
 def photos(c: Context, undo: Button, to_menu: Button) -> View:
-    """`undo` is the game's own, which serves for what is no photo: an end by hand, or final scores."""
-    w, sheet, c.first = c.w, _sheet(c), "menu"
-    if takes_photos(c.history):
-        c.on_undo = partial(amend, c, None)
-        undo = c.button("undo", w("Undo"), c.on_undo, enabled=sheet.rounds)
-    if sheet.questions and (takes_photos(c.history) or c.history.ended_by_hand):
-        return _question(c, sheet, sheet.questions[0], *_camera(c), undo, to_menu)
-    if c.history.over:
-        rounds = c.button(
-            "rounds", w("Rounds"), partial(c.open, PhotoRound(len(sheet.rounds) - 1)), enabled=sheet.rounds
-        )
-        view = results(c, undo, rounds, to_menu)
-        flags = [flag for flag in sheet.flags if flag.round == len(sheet.rounds) - 1]
-        return replace(view, header=replace(view.header, subtitle=flag_words(w, sheet, flags[0]))) if flags else view
-    if not sheet.rounds:
+    w, rounds, c.first = c.w, _rounds(c), "menu"
+    if not rounds and not c.history.over:
         lines = (
             Line(w("One photo of the whole table, or one of each board, in any order.")),
             Line(w("From above, in good light, with no hands in the way.")),
             Line(w("Coming in late? A photo of the final table is enough for classic, with its score cubes.")),
         )
-        text = w("Take it when the round ends, before the walls are tiled.")
-        body = Prompt(
-            w("A photo each round"),
-            text if c.visitor else w("Send the photos from a phone."),
-            lines=lines if c.visitor else (),
-        )
-        return c.view("photos-start", w("Photos"), body, *_camera(c), to_menu)
-    last = len(sheet.rounds) - 1
-    earlier = c.button("earlier", w("Previous"), partial(c.open, PhotoRound(last - 1))) if last else None
-    return _round(c, sheet, last, *_camera(c), undo, earlier, to_menu)
+        text = w("Take one in each round, once its last tiles have been taken.")
+        text = text if c.visitor else w("Send the photos from a phone.")
+        body = Prompt(w("A photo each round"), text, lines=lines if c.visitor else ())
+        return c.view("photos-start", w("Photos"), body, *camera_buttons(c), to_menu)
+    more = c.button("rounds", w("Rounds"), lambda: c.open(PhotoRound(rounds[-1].number)), enabled=rounds)
+    if c.history.over:
+        return results(c, *camera_buttons(c), undo, more, to_menu)
+    return _round_view(c, rounds[-1], *camera_buttons(c), undo, more, to_menu)
 
 
-def _drawing(c: Context, round_: int, player: int, board: ScoredBoard, marks: dict[Cell, Mark]) -> Drawing:
-    """On a phone, each cell can be touched."""
-    w, history = c.w, c.history
+def marked_board(c: Context, round_: int, player: int | None, cells: tuple[Cell, ...]) -> Drawing | None:
+    """As it lay at the end of this round or, where that is not known, of the next."""
+    later = (own.boards[player] for own in _rounds(c) if own.number >= round_) if player is not None else ()
+    if (board := next(filter(None, later), None)) is None:
+        return None
+    game = c.history.game
+    marks: dict[Cell, Mark] = dict.fromkeys(cells, "run")
+    return boards.board(c.w, game, game.start(c.history.setup), player or 0, board.cells, marks, as_seen=True)
+
+
+def board_in_doubt(c: Context, question: Question) -> Drawing | None:
+    verdicts = c.history.recount.verdicts if c.history.recount else ()
+    if question.kind is Ask.OWNER and question.spot:
+        verdict = verdicts[question.spot[0]]
+        return marked_board(c, verdict.round or 0, verdict.players[question.spot[1]], ())
+    return marked_board(c, question.round, question.player, question.cells)
+
+
+def _card(c: Context, round_: SheetRound, player: int) -> Card:
+    w, history, board, score = c.w, c.history, round_.boards[player], round_.scores[player]
+    rename = NamePage(history.given_names[player], lambda c, name: name_place(c, player, name), history.given_names)
+    name = c.target(f"name-{player}", partial(c.open, rename))
+    if board is None:
+        return Card(player, w.name(player), w.number(history.state.scores[player]), w("No photo yet"), id=name)
+    standing = (flag for flag in c.status.flag_log if flag.cleared is None or flag.stood)
+    flags = [flag for flag in standing if (flag.round, flag.player) == (round_.number, player)]
+    notes = history.recount.notes if history.recount else ()
+    marks: dict[Cell, Mark] = {reason.cells[0]: "new" for reason in board.reasons if reason.why is Why.TILE}
+    marks |= {cell: "wrong" for flag in flags for cell in flag.wrong}
+    lines = (
+        *(Line(flag_sentence(w, flag), tone="alarm") for flag in flags),
+        *(reason_line(w, reason) for reason in board.reasons),
+        *(
+            Line(note_words(w, n), tone="warning")
+            for n in notes
+            if n.round == round_.number and n.player in (player, None)
+        ),
+    )
 
     def target(cell: Cell) -> str:
-        page = partial(_correcting, round_, player, cell, c.status.tally)
+        page = partial(_correcting, round_.number, player, cell, board)
         return c.target("cell-{}-{}-{}-{}".format(player, *cell), partial(c.open, page))
 
     state = history.game.start(history.setup)
-    return boards.board(w, history.game, state, player, board.cells, marks, (), True, target if c.visitor else None)
-
-
-def _card(c: Context, sheet: Sheet, round_: int, player: int) -> Card:
-    w, history = c.w, c.history
-    rename = NamePage(history.given_names[player], lambda c, name: name_place(c, player, name), history.given_names)
-    name = c.target(f"name-{player}", partial(c.open, rename))
-    if (board := sheet.rounds[round_].boards[player]) is None:
-        return Card(player, w.name(player), w.number(sheet.scores[player]), w("No photo yet"), id=name)
-    flags = [flag for flag in sheet.flags if (flag.round, flag.player) == (round_, player)]
-    notes = [note for note in sheet.notes if note.round == round_ and note.player in (player, None)]
-    marks: dict[Cell, Mark] = {reason.cells[0]: "new" for reason in board.reasons if reason.why is Why.TILE}
-    marks |= {cell: "wrong" for flag in flags for cell in flag.violation.cells}
-    lines = (
-        *(Line(flag_words(w, sheet, flag), tone="alarm") for flag in flags),
-        *reason_lines(w, board.reasons),
-        *(Line(note_words(w, sheet, note), tone="warning") for note in notes),
-    )
+    drawing = boards.board(w, history.game, state, player, board.cells, marks, (), True, target if c.visitor else None)
+    shown = w("{score}?", score=board.before + total(board.reasons)) if score is None else w.number(score)
     gain = w("This round: {points}", points=w.number(total(board.reasons), signed=True))
-    drawing = _drawing(c, round_, player, board, marks)
-    return Card(player, w.name(player), w.number(board.score), gain, drawing, id=name, lines=lines)
+    return Card(player, w.name(player), shown, gain, drawing, id=name, lines=lines)
 
 
-def _round(c: Context, sheet: Sheet, round_: int, *actions: Button | None) -> View:
-    w, flags = c.w, [flag for flag in sheet.flags if flag.round == round_]
+def _round_view(c: Context, round_: SheetRound, *actions: Button | None) -> View:
+    w, doubts = c.w, c.status.doubts
     text = w("Touch a misread cell to correct it, or a name to change it.") if c.visitor else ""
-    if sheet.players == 1 or (sheet.waiting and round_ == len(sheet.rounds) - 1):
-        text = w("Now photograph the other boards.")
-    elif flags:
-        text = flag_words(w, sheet, flags[0])
-    body = Scores(tuple(_card(c, sheet, round_, player) for player in range(sheet.players)), text)
-    title = w("End of round {number}", number=sheet.rounds[round_].number + 1)
+    cards = tuple(_card(c, round_, player) for player in range(c.history.players))
+    unfinished = any(doubt[:2] == ("unfinished", round_.number) for doubt in doubts)
+    title = w("End of round {number}", number=round_.number + 1)
+    title = w("Round {number} so far", number=round_.number + 1) if unfinished else title
+    body = Scores(cards, provisional_sentence(w, doubts, 1) or text)
     return c.view("photos", title, body, *actions, subtitle=w(w.terms.title))
 
 
 @dataclass
 class PhotoRound:
-    index: int
+    number: int
 
     def __call__(self, c: Context) -> View | None:
-        w, sheet = c.w, _sheet(c)
-        if not 0 <= self.index < len(sheet.rounds):
+        w, rounds = c.w, _rounds(c)
+        if (at := next((at for at, own in enumerate(rounds) if own.number >= self.number), None)) is None:
             return None
 
         def turn(id: str, label: str, to: int) -> Button:
-            return c.button(id, label, partial(setattr, self, "index", to), enabled=0 <= to < len(sheet.rounds))
+            go = partial(setattr, self, "number", rounds[to % len(rounds)].number)
+            return c.button(id, label, go, enabled=0 <= to < len(rounds))
 
-        turns = turn("earlier", w("Previous"), self.index - 1), turn("later", w("Next"), self.index + 1)
-        return _round(c, sheet, self.index, c.back_button(), *turns)
+        return _round_view(
+            c,
+            rounds[at],
+            c.back_button(),
+            turn("earlier", w("Previous"), at - 1),
+            turn("later", w("Next"), at + 1),
+            c.button("scores", w("Scores"), partial(c.open, partial(_scores_before, rounds[at].number))),
+            c.button("photo-list", w("Photos"), lambda: c.open(PhotoList())),
+        )
 
 
-def _marked(c: Context, player: int, board: ScoredBoard, cells: tuple[Cell, ...]) -> Drawing:
-    game = c.history.game
-    marks: dict[Cell, Mark] = dict.fromkeys(cells, "run")
-    return boards.board(c.w, game, game.start(c.history.setup), player, board.cells, marks, as_seen=True)
-
-
-def _correcting(round_: int, player: int, cell: Cell, tally: Tally | None, c: Context) -> View | None:
-    """It closes if a new photo comes meanwhile, since that may have replaced the board."""
-    w, sheet = c.w, _sheet(c)
-    if tally is None or c.status.tally is None or c.status.tally.photos.keys() != tally.photos.keys():
+def _scores_before(number: int, c: Context) -> View | None:
+    if (round_ := _round(c, number)) is None:
         return None
-    if round_ >= len(sheet.rounds) or player >= sheet.players or not (board := sheet.rounds[round_].boards[player]):
+    w, rows, scores = c.w, [], possible_scores(c.history.game)
+    text = w("The score before this round's points")
+
+    def give(player: int, c: Context, score: int) -> None:
+        c.submit(Do(Match.state, *score_claims(c.history, number, player, score)))
+        c.back()
+
+    for player, board in ((player, board) for player, board in enumerate(round_.boards) if board):
+        id = c.target(
+            f"score-{player}", partial(c.open, NumberPage(w.name(player), text, scores, partial(give, player)))
+        )
+        rows.append(Row(w.name(player), text, w.number(board.before), seat=player, id=id))
+    body = Rows(tuple(rows), w("Touch a score to change it."))
+    return c.view("photo-scores", w("Round {number}", number=number + 1), body, c.back_button())
+
+
+@dataclass
+class PhotoList:
+    """What was made of each photo."""
+
+    pager: Pager = field(default_factory=Pager)
+
+    def __call__(self, c: Context) -> View | None:
+        if c.status.history is None or c.history.recount is None:
+            return None
+        w, rows = c.w, []
+        for number, verdict in enumerate(c.history.recount.verdicts):
+            left_out = verdict.shows is Shows.OTHER_GAME
+            say = partial(c.submit, Do(Match.state, Claim(Ask.PHOTO, (number, 0), number=int(left_out))))
+            label = w("It is of this game") if left_out else w("Leave it out")
+            buttons = (c.button(f"photo-{number}", label, say),) if left_out or verdict.players else ()
+            rows.append(
+                Row(w("Photo {number}", number=number + 1), capital(verdict_words(w, verdict)), buttons=buttons)
+            )
+        body, position = Rows(self.pager.rows(c, rows)), self.pager.position(w, len(rows))
+        return c.view(
+            "photo-list", w("Photos"), body, c.back_button(), *self.pager.buttons(c, len(rows)), subtitle=position
+        )
+
+
+def _correcting(number: int, player: int, cell: Cell, board: ScoredBoard, c: Context) -> View | None:
+    """It closes if a new photo changes the board meanwhile."""
+    if (round_ := _round(c, number)) is None or round_.boards[player : player + 1] != (board,):
         return None
-    game = c.history.game
+    w, game = c.w, c.history.game
     printed = game.printed(game.start(c.history.setup), player).get(cell)
     tiles = [printed] if printed else [*game.colours, *[MARKER] * (cell[0] == "floor")]
     choices = tuple(
         c.button(
             f"tile-{tile or 'none'}",
             capital(w.colour(tile) or w("nothing")),
-            partial(amend, c, partial(Tally.correct, round=round_, player=player, cell=cell, tile=tile)),
+            partial(c.submit, Do(Match.state, cell_claim(c.history, number, player, cell, tile))),
             c.back,
             drawing=boards.pieces([tile]) if tile else None,
             tone="chosen" if tile == board.cells.get(cell, "") else "plain",
         )
         for tile in (*tiles, "")
     )
-    body = Prompt(
-        w("What lies here?"), boards.cell_name(w, game, cell), _marked(c, player, board, (cell,)), choices=choices
-    )
+    drawing = marked_board(c, number, player, (cell,))
+    body = Prompt(w("What lies here?"), boards.cell_name(w, game, cell), drawing, choices=choices)
     return c.view("photo-cell", w.name(player), body, c.back_button())
-
-
-def _question(c: Context, sheet: Sheet, doubt: Doubt, *actions: Button) -> View:
-    w, text = c.w, question_words(c.w, sheet, doubt)
-
-    def answer(c: Context, choice: int) -> None:
-        amend(c, lambda tally: tally.answer(doubt.key, choice))
-        c.home()
-
-    c.key, c.first = doubt.key, "answer-0"
-    choices = [
-        c.button(f"answer-{number}", label, partial(answer, c, number), tone="plain" if number else "primary")
-        for number, label in enumerate(answer_words(w, sheet, doubt))
-    ]
-    if not choices:
-        page = NumberPage(w.name(doubt.player or 0), text, range(-999, 1000), answer)
-        choices = [c.button("answer-0", w("Enter the score"), partial(c.open, page), tone="primary")]
-    elif doubt.cells and c.visitor:
-        choices.append(c.button("other", w("None of these"), partial(c.open, PhotoRound(doubt.round))))
-    board = None if doubt.player is None else sheet.rounds[doubt.round].boards[doubt.player]
-    drawing = _marked(c, doubt.player or 0, board, doubt.cells) if board else None
-    more = w("and {count} more", count=len(sheet.questions) - 1) if sheet.questions[1:] else ""
-    body = Prompt(text, drawing=drawing, choices=tuple(choices), tone="primary")
-    return c.view("photo-question", w("A question"), body, *actions, subtitle=more)

@@ -1,10 +1,15 @@
 """The end of the game: the winner, the bonuses and the scores by round."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from companion.history import History
+from companion.history.doubts import Doubt
 from companion.journal.shelf import Summary
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter.context import Context
+from companion.presenter.doubts import provisional_sentence
 from companion.presenter.pages.sharing import Share
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.reasons import HEADINGS, resigned_sentence
@@ -47,7 +52,7 @@ def _cards(w: Words, scores: tuple[int, ...]) -> tuple[Card, ...]:
     return tuple(Card(player, w.name(player), w.number(score)) for player, score in enumerate(scores))
 
 
-def results_body(w: Words, history: History) -> Results:
+def results_body(w: Words, history: History, doubts: Sequence[Doubt] = ()) -> Results:
     result, state = history.result, history.state
     assert result
     lines = [(w("In play"), *map(w.number, state.scores))] if any(result.bonuses) else []
@@ -56,13 +61,15 @@ def results_body(w: Words, history: History) -> Results:
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
     lines.append((w("Total"), *map(w.number, result.scores)))
     headline = winners_sentence(w, result.winners)
-    return Results(headline, _cards(w, result.scores), tuple(lines), chart(w, history, result.scores))
+    note = provisional_sentence(w, doubts, 1)
+    return Results(headline, _cards(w, result.scores), tuple(lines), chart(w, history, result.scores), note)
 
 
 def summary_body(w: Words, summary: Summary) -> Prompt:
     """All that is left of a game whose moves were lost."""
     lines = tuple(Line(card.name, card.score) for card in _cards(w, summary.scores))
-    return Prompt(winners_sentence(w, summary.winners) if summary.finished else "", lines=lines, tone="primary")
+    headline = winners_sentence(w, summary.winners) if summary.finished else ""
+    return Prompt(headline, provisional_sentence(w, summary.doubts, 1), lines=lines, tone="primary")
 
 
 def results(c: Context, *actions: Button) -> View:
@@ -70,6 +77,8 @@ def results(c: Context, *actions: Button) -> View:
     past = shelf.find(shelf.present)
     share = c.button("share", w("Share"), partial(c.open, Share(past.id))) if past else None
     again = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
+    if c.status.doubts:
+        share = c.button("settle", w("It is right"), partial(c.submit, Do(Match.settle)), tone="warning")
     c.first = "new-game"
-    body = results_body(w, c.history)
+    body = results_body(w, c.history, c.status.doubts)
     return c.view("game-end", w("Game over"), body, *actions, share, again, subtitle=outcome_note(w, c.history))

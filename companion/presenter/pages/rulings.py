@@ -4,9 +4,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import partial
 
-from companion.loop.commands import Adjust, Resign
+from companion.loop.commands import Do
+from companion.match import Match
+from companion.match.match import MOST_POINTS, may_resign
 from companion.presenter.context import Context
-from companion.tracker.tracker import MOST_POINTS, can_adjust, may_resign
 from ui.model import Prompt, Row, Rows, View
 
 STEPS = (-10, -1, 1, 10)
@@ -23,7 +24,7 @@ class Adjustment:
         self.points[place] = max(-MOST_POINTS, min(MOST_POINTS, self.points.get(place, 0) + step))
 
     def __call__(self, c: Context) -> View | None:
-        if c.status.moment.game != self.game or not can_adjust(c.history):
+        if c.status.moment.game != self.game or c.history.totalled:
             return None
         w, history, rows = c.w, c.history, []
         scores = history.result.scores if history.result else history.state.scores
@@ -38,7 +39,7 @@ class Adjustment:
                 Row(w.name(player), detail, w.number(scores[player] + points[player]), seat=player, buttons=keys)
             )
         done = c.button(
-            "done", w("Done"), partial(c.submit, Adjust(points)), c.home, tone="primary", enabled=any(points)
+            "done", w("Done"), partial(c.submit, Do(Match.adjust, points)), c.home, tone="primary", enabled=any(points)
         )
         body = Rows(tuple(rows), w("The change is kept in the game's record."))
         return c.view("adjust", w("Adjust a score"), body, c.back_button(), done)
@@ -51,7 +52,7 @@ def _sure(game: Hashable, player: int, c: Context) -> View | None:
     text = w("The others play on. The board stays on the table, and is tiled with the rest when this round ends.")
     if len(others := [other for other in playing if other != player]) == 1:
         text = w("The game is scored as it stands, and {name} wins.", name=w.name(others[0]))
-    yes = c.button("yes", w("Resign"), partial(c.submit, Resign(player)), c.home, tone="alarm")
+    yes = c.button("yes", w("Resign"), partial(c.submit, Do(Match.resign, player)), c.home, tone="alarm")
     body = Prompt(w("Does {name} resign?", name=w.name(player)), text, tone="warning")
     return c.view("resign", w("Resign"), body, c.back_button(), yes)
 

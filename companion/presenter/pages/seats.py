@@ -25,7 +25,8 @@ def follow_seat(c: Context) -> None:
     if visitor is None or visitor.watcher:
         return
     same_game, visitor.game = visitor.game == c.status.moment.game, c.status.moment.game
-    free = (visitor.name or None,) if c.status.tally else ("", visitor.name)  # photos put the boards in their own order
+    by_photos = c.status.history and c.history.by_photos
+    free = (visitor.name or None,) if by_photos else ("", visitor.name)  # photos put the boards in their own order
     if (
         visitor.name
         and seated.get(-1 if visitor.place is None else visitor.place) != visitor.name

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from companion.history import History
-from companion.loop.commands import Tell
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.questions import ask
@@ -28,10 +29,10 @@ def _unseen_back(history: History) -> Unknown | None:
 
 
 def _tell(c: Context, unknown: Unknown, answer: Tiles) -> None:
-    c.submit(Tell(unknown, answer))
+    c.submit(Do(Match.tell, unknown, answer))
     backs = likely_backs((Strip(answer),), 0) if unknown.player is not None and unknown.side == 0 else ()
     if len(backs) == 1:
-        c.submit(Tell(unknown._replace(side=1), backs[0]))
+        c.submit(Do(Match.tell, unknown._replace(side=1), backs[0]))
     c.home()
 
 

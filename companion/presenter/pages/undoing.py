@@ -4,8 +4,9 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from companion.history import Adjusted
-from companion.loop.commands import Redo, Undo
+from companion.history import Adjusted, Photographed, Settled
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.pages.moves import step_sentence
 from ui.model import Button, Prompt, View
@@ -15,11 +16,18 @@ SPARE = ("pause", "moves", "scores")  # the first of these that is there makes r
 
 
 def _last_step(c: Context) -> str:
-    return step_sentence(c.w, c.history, len(c.history.entries) - 1)
+    match last := c.history.last_done:
+        case int():
+            return step_sentence(c.w, c.history, last)
+        case Photographed():
+            return c.w("Photo {number}", number=len(c.history.photos))
+        case Settled():
+            return c.w("The result was confirmed")
+    return c.w("An answer or a correction")
 
 
 def _take_back(c: Context) -> None:
-    c.submit(Undo())
+    c.submit(Do(Match.undo))
     c.toast(c.w("Taken back: {step}", step=_last_step(c)))
 
 
@@ -34,9 +42,9 @@ def _reopen(steps: Hashable, c: Context) -> View | None:
 
 
 def undo(c: Context) -> None:
-    if not (entries := c.history.entries):
+    if (last := c.history.last_done) is None:
         return
-    if c.history.over and not isinstance(entries[-1].step, Adjusted):
+    if c.history.over and isinstance(last, int) and not isinstance(c.history.steps[last], Adjusted):
         c.open(partial(_reopen, c.status.moment.steps()))
     else:
         _take_back(c)
@@ -45,7 +53,7 @@ def undo(c: Context) -> None:
 def undo_button(c: Context) -> Button:
     """The undo key does the same."""
     c.on_undo = partial(undo, c)
-    return c.button("undo", c.w("Undo"), c.on_undo, enabled=c.history.entries)
+    return c.button("undo", c.w("Undo"), c.on_undo, enabled=c.history.last_done is not None)
 
 
 def with_redo(c: Context, view: View) -> View:
@@ -53,7 +61,7 @@ def with_redo(c: Context, view: View) -> View:
     actions, ids = list(view.actions), [action.id for action in view.actions]
     if not c.status.can_redo or "undo" not in ids:
         return view
-    redo = c.button("redo", c.w("Redo"), partial(c.submit, Redo()), partial(c.toast, c.w("Put back.")))
+    redo = c.button("redo", c.w("Redo"), partial(c.submit, Do(Match.redo)), partial(c.toast, c.w("Put back.")))
     actions.insert(ids.index("undo") + 1, redo)
     if len(actions) > MOST_ACTIONS and (spare := next((id for id in SPARE if id in ids), None)):
         actions = [action for action in actions if action.id != spare]

@@ -3,8 +3,9 @@
 from functools import partial
 
 from companion.history import Keeping
-from companion.loop.commands import NewGame, Pause
+from companion.loop.commands import Do
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.pages.new_game import NewGamePage, Way
 from companion.presenter.pages.phones import phone_camera
@@ -24,15 +25,15 @@ def start_afresh(c: Context) -> None:
 
 def _photos(c: Context) -> None:
     """With no names, since nothing says yet whose board comes first."""
-    c.submit(NewGame(PHOTOGRAPHED, PLAYERS[0], keeping=Keeping.PHOTOS))
-    c.submit(Pause(False))
+    c.submit(Do(Match.new_game, PHOTOGRAPHED, PLAYERS[0], keeping=Keeping.PHOTOS))
+    c.submit(Do(Match.pause, False))
     c.home()
 
 
 def _film(c: Context) -> None:
     if c.status.history:
         NewGamePage.remember(c)
-        c.submit(NewGame(names=c.session.draft.names))
+        c.submit(Do(Match.new_game, names=c.session.draft.names))
     c.home()
     c.open(phone_camera)
 

@@ -52,7 +52,7 @@ def _late(situation: Situation, search: HypothesisSearch) -> bool:
     """Whether the next round's play has begun, or every line has long been cleared."""
     expected, observation, timers = search.agreed(), search.observation, situation.timers
     begun = bool(observation.centre and observation.centre.seen) and search.fit.any_gains(expected)
-    cleared = not situation.ledger.raised and all(
+    cleared = not situation.raised and all(
         seen and tidying and not search.fit.model.tidied(expected.state, player, seen, tidying).waiting - {FLOOR}
         for player, (seen, tidying) in enumerate(zip(observation.boards, expected.tidying, strict=True))
     )

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from itertools import chain
 
+from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase, Tiles
 from companion.rules.draft import replaced
 from companion.tracker.decisions import RecordDeal, ReviseDeal, Topic, Trouble
@@ -13,7 +14,6 @@ from companion.tracker.params import COUNT, DELAY, PLAIN
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.deals import UnseenFactories, unseen_deal
 from companion.tracker.search.hypotheses import HypothesisSearch
-from companion.tracker.testimony import dealt_by_hand
 
 
 def _count(deal: Deal) -> int:
@@ -111,5 +111,5 @@ class DealPolicy:
     def _could_be_dealt(self, index: int, tiles: Tiles, entered: Tiles) -> bool:
         """A full factory; a short one that is no shorter than was seen; or too full a one that the players accept."""
         if len(tiles) > self._size:
-            return Topic(Trouble.DEAL, index, self.looks.round) in self._situation.ledger.left_standing
+            return Topic(Trouble.DEAL, index, self.looks.round) in self._situation.left_standing
         return len(tiles) == self._size or 0 < len(entered) <= len(tiles) or self.looks.supposed(index, entered)

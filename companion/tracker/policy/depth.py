@@ -3,6 +3,7 @@
 from itertools import dropwhile, takewhile
 
 from companion.history import History
+from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase, State
 from companion.tracker.model.factories import FactoryLooks, dealt_short
 from companion.tracker.model.mismatches import Area, Mismatches, on_walls, tiles_astray
@@ -14,7 +15,6 @@ from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.deals import misread_deal
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
-from companion.tracker.testimony import dealt_by_hand
 
 
 def _still_dealt(search: HypothesisSearch) -> bool:
@@ -57,7 +57,7 @@ class DepthPolicy:
             yield from self._doubt_the_past(search, looks)
 
     def _accuses_anew(self, hypothesis: Hypothesis) -> bool:
-        return hypothesis.violation is not None and topic_of(hypothesis) not in self._situation.ledger.raised
+        return hypothesis.violation is not None and topic_of(hypothesis) not in self._situation.raised
 
     def _unexplained(self, search: HypothesisSearch) -> Mismatches:
         """What the best hypothesis leaves over, and is worth looking into."""
@@ -69,7 +69,7 @@ class DepthPolicy:
         beyond_centre = any(mismatch.area is not Area.CENTRE for mismatch in unexplained)
         unnamed = search.fit.total(best.expected) - sum(search.mismatches(best).values())  # a marker or a glazier
         amiss = sum(unexplained.values()) + unnamed > MARGIN.clear + search.fit.model.shows_breakage
-        if (beyond_centre or best.violation or self._situation.ledger.raised or amiss) and search.first_time("last"):
+        if (beyond_centre or best.violation or self._situation.raised or amiss) and search.first_time("last"):
             search.budget.allow(max(search.budget.left, LIMIT.reconsider_budget))
             search.explore(back=1)
 

@@ -10,8 +10,8 @@ stays as it is.
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from companion.history.flags import Flag
 from companion.tracker.decisions import AsItLies, ClearFlag, LeaveStanding, RaiseFlag, Topic, Trouble
-from companion.tracker.notices import Flag
 from companion.tracker.params import COUNT
 from companion.tracker.policy.situation import Decisions, Situation
 
@@ -26,7 +26,7 @@ class Suspicion(NamedTuple):
 
 def suspect(situation: Situation, topic: Topic, suspicion: Suspicion) -> Decisions:
     timers, delay = situation.timers, suspicion.delay
-    if topic in situation.ledger.raised or (delay is not None and timers.stood((topic, suspicion.evidence), delay)):
+    if topic in situation.raised or (delay is not None and timers.stood((topic, suspicion.evidence), delay)):
         yield RaiseFlag(topic, suspicion.flag, suspicion.as_it_lies)
         if suspicion.ignored_after is not None and timers.stood(("ignored", topic), suspicion.ignored_after):
             yield LeaveStanding(topic)
@@ -38,7 +38,7 @@ def out_of_view(situation: Situation, topic: Topic, evidence: Hashable = None) -
 
 
 def clear(situation: Situation, topic: Topic, stood: bool = False) -> Decisions:
-    if topic in situation.ledger.raised:
+    if topic in situation.raised:
         yield ClearFlag(topic, stood)
 
 
@@ -49,10 +49,10 @@ def clear_all(situation: Situation, *troubles: Trouble, stood: bool = False) -> 
 
 
 def raised(situation: Situation, *troubles: Trouble) -> list[Topic]:
-    return [topic for topic in situation.ledger.raised if topic.trouble in troubles or not troubles]
+    return [topic for topic in situation.raised if topic.trouble in troubles or not troubles]
 
 
 def played_past(situation: Situation, topic: Topic) -> bool:
     """Whether the game has gone on for so long under this flag that the players must be ignoring it."""
-    flag = situation.ledger.raised.get(topic)
+    flag = situation.raised.get(topic)
     return flag is not None and len(situation.history.turns) >= flag.turns + COUNT.ignored_turns

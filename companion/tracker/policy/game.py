@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase
 from companion.tracker.decisions import Trouble
 from companion.tracker.model.boards import Tidying
@@ -27,7 +28,6 @@ from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.budget import Budget, Reserve
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
-from companion.tracker.testimony import dealt_by_hand
 from vision.reading import Zone
 
 
@@ -76,7 +76,7 @@ class GamePolicy:
     def undecided(self, observation: Observation) -> bool:
         """Whether moves seem to have been made that are neither entered nor flagged."""
         search = self._search_made(observation)
-        if search is None or self._situation.ledger.raised:
+        if search is None or self._situation.raised:
             return False
         return search.claim(search.best) != search.recorded or search.best.played_on > 0
 

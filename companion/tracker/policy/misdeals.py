@@ -1,10 +1,10 @@
 """Suspicions of a factory that was dealt too many tiles, or too few."""
 
+from companion.history.flags import Flag
 from companion.rules import Code, Phase, Violation
 from companion.tracker.decisions import Topic, Trouble
 from companion.tracker.model.evidence import RowEvidence
 from companion.tracker.model.factories import contents, dealt_short
-from companion.tracker.notices import Flag
 from companion.tracker.params import DELAY, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
@@ -23,11 +23,11 @@ def judge_deal(situation: Situation, search: HypothesisSearch) -> Decisions:
         topic, dealt = Topic(Trouble.DEAL, index, state.round), len(round_.factories[index]) if round_ else size
         # After the first move, a tile too many is a stray, unless it was dealt so.
         watched = state.phase is Phase.DEAL or (round_ and tiles and (not round_.turns or len(tiles) > size))
-        if topic in situation.ledger.left_standing or (watched and row is None and topic in situation.ledger.raised):
+        if topic in situation.left_standing or (watched and row is None and topic in situation.raised):
             continue
         if watched and row is None:
             flags.out_of_view(situation, topic)
-        if watched and row and (count := _too_many(row, size, topic in situation.ledger.raised)):
+        if watched and row and (count := _too_many(row, size, topic in situation.raised)):
             yield from flags.suspect(situation, topic, Suspicion(_flag(index, count, size), None, DELAY.misdeal))
         elif short and dealt < size:
             emptied = None if tiles else DELAY.misdeal_shown

@@ -3,6 +3,7 @@
 from collections.abc import Container
 from itertools import takewhile
 
+from companion.history.flags import Flag
 from companion.rules import CENTRE, FLOOR, MARKER, Cell, Code, Move, Phase, Violation
 from companion.rules.draft import replaced
 from companion.rules.state import row_of
@@ -11,7 +12,6 @@ from companion.tracker.model.boards import BoardFault
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Mismatch, on_walls
 from companion.tracker.model.observation import BoardEvidence, Observation
-from companion.tracker.notices import Flag
 from companion.tracker.params import COUNT, DELAY, MARGIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.agreement import recording
@@ -43,7 +43,7 @@ def judge_turn(situation: Situation, search: HypothesisSearch, trusted: bool) ->
     for player, board in enumerate(search.observation.boards):
         for code in Code if board is None else ():  # while a board is covered, its tiles seem to be back in the hand
             flags.out_of_view(situation, Topic(Trouble.TURN, player, code))
-    superseded = topic in situation.ledger.raised or situation.history is not search.history
+    superseded = topic in situation.raised or situation.history is not search.history
     for other in flags.raised(situation, Trouble.TURN):
         if other != topic and (superseded or _mended(situation, search, other)):
             yield from flags.clear(situation, other)
@@ -78,7 +78,7 @@ def _blames_another(search: HypothesisSearch) -> bool:
 
 
 def _mended(situation: Situation, search: HypothesisSearch, topic: Topic) -> bool:
-    best, flagged = search.best, situation.ledger.raised[topic].as_it_lies
+    best, flagged = search.best, situation.raised[topic].as_it_lies
     assert isinstance(flagged, StandingTurn)
     if search.only_glanced or not _in_view(search.observation, flagged.move, topic.detail):
         return False
@@ -141,7 +141,7 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         if seen is None or situation.history is not history:
             continue
         if (fault := tiling_fault(search, player, forgiven)) is None:
-            flag = situation.ledger.flags.get(topic)
+            flag = situation.flags.get(topic)
             if not (flag and _may_stand(flag, search, seen)) or flags.played_past(situation, topic):
                 yield from flags.clear(situation, topic)
             continue

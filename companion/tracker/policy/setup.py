@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.history.questions import Answer, Ask, Question
+from companion.match.revising import round_colour
 from companion.rules import Option, Unknown
 from companion.tracker.decisions import AskQuestion, ReviseSetup, WithdrawQuestion
-from companion.tracker.edits import round_colour
 from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.observation import Observation
 from companion.tracker.policy.situation import Decisions, Situation

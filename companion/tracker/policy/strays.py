@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
+from companion.history.flags import Flag
 from companion.rules import Code, State, Tiles, Violation
 from companion.rules.state import row_of
 from companion.tracker.decisions import StandingStrays, Topic, Trouble
@@ -10,7 +11,6 @@ from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
 from companion.tracker.model.misreads import Misreads, Pardon
 from companion.tracker.model.observation import Observation
-from companion.tracker.notices import Flag
 from companion.tracker.params import COUNT, DELAY, MARGIN, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
@@ -23,7 +23,7 @@ from companion.tracker.search.hypothesis import Hypothesis
 
 def forgive(situation: Situation, misreads: Misreads, mismatches: Iterable[Mismatch]) -> None:
     """Put these down to the camera, except for any that are flagged already."""
-    lying = (flag.as_it_lies for flag in situation.ledger.raised.values())
+    lying = (flag.as_it_lies for flag in situation.raised.values())
     flagged = {mismatch for strays in lying if isinstance(strays, StandingStrays) for mismatch in strays.mismatches}
     misreads.forgive(Pardon.BLAME, (mismatch for mismatch in mismatches if mismatch not in flagged))
 
@@ -83,7 +83,7 @@ def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misre
     state, observation = basis.state, search.observation
     at_rest = all(search.claim(each) == search.recorded and each.drafting for each in (basis, search.best))
     may_raise = at_rest and not basis.violation and observation.offer_in_view and not (blind or search.only_glanced)
-    accused = {flag.player for topic, flag in situation.ledger.flags.items() if topic.trouble is not Trouble.STRAYS}
+    accused = {flag.player for topic, flag in situation.flags.items() if topic.trouble is not Trouble.STRAYS}
     blamable = misreads.blamable(search.mismatches(basis))
     faint = search.fit.model.faint
     strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state, faint)]

@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from companion.history.questions import Answer, Ask, Question
+from companion.match import News
+from companion.match.testimony import dealt_by_hand
 from companion.rules import GAMES, SetupError
 from companion.tracker.decisions import AskQuestion, GiveTurn, ReviseSetup, StartGame
 from companion.tracker.edits import first_player_is_a_guess, turn_is_unknown
@@ -19,7 +21,6 @@ from companion.tracker.policy.opening import TableKind, joining, kind_of_table, 
 from companion.tracker.policy.recovery import take_up, untiled
 from companion.tracker.policy.seating import Seating, rotated
 from companion.tracker.policy.situation import Decisions, Situation
-from companion.tracker.testimony import dealt_by_hand
 from vision.reading import Reading
 
 
@@ -52,13 +53,26 @@ class TablePolicy:
         self._lost_looks: set[Hashable] = set()
         self._swept: tuple[object, bool] = None, False  # for these boards
 
-    def defer_to_people(self) -> None:
+    def hear(self, news: News) -> None:
+        match news:
+            case News.OTHER_GAME:
+                self.start_afresh()
+            case News.CHANGED:
+                self._defer_to_people()
+            case News.UNDONE:
+                self._hold()
+            case News.RENAMED:
+                self.wake = -math.inf
+            case News.LOOKED_AWAY:
+                self._reading, self._observation, self._blind_since = None, None, -math.inf
+
+    def _defer_to_people(self) -> None:
         """A person has changed the history, knowing how the table looks."""
         self._seating.doubt()
         if self._game and self._observation and not self._situation.history.over:
             self._game.accept(self._observation)
 
-    def hold(self) -> None:
+    def _hold(self) -> None:
         """Decide nothing until the table changes from how it last looked."""
         self._held = self._observation.seen if self._observation else None
         self._holding = self._held is not None
@@ -66,12 +80,6 @@ class TablePolicy:
     def hold_first_look(self) -> None:
         """The same, from how it next looks."""
         self._holding, self._held = True, None
-
-    def judge_again(self) -> None:
-        self.wake = -math.inf
-
-    def look_away(self) -> None:
-        self._reading, self._observation, self._blind_since = None, None, -math.inf
 
     # Judging
 

@@ -15,9 +15,10 @@ from PIL import Image
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_games
 from companion.journal.spreadsheet import as_text
-from companion.loop.commands import EndGame
+from companion.loop.commands import Do
 from companion.loop.past_games import DeleteGame, MendName
 from companion.loop.referee import Referee
+from companion.match import Match
 from companion.records.writing import record_of
 from tests.companion.loop.by_hand import new_game, play, tell
 
@@ -33,7 +34,7 @@ def home(tmp_path):
         referee = Referee(journal)
         for game in ("classic", "sintra"):
             new_game(referee, rng, game, NAMES, steps=30)
-            tell(referee, EndGame())
+            tell(referee, Do(Match.end_game))
         new_game(referee, rng, steps=5)
     return tmp_path / "home"
 
@@ -112,7 +113,9 @@ def test_a_backup_taken_during_play_has_the_last_move(companion, home, tmp_path)
         companion("restore", tmp_path / "a.zip").refused("already using")
     assert "restored: 3" in companion("restore", tmp_path / "a.zip", "--data-dir", tmp_path / "new").out
     assert records(companion, tmp_path / "new") == records(companion, home)
-    assert records(companion, tmp_path / "new")[-1] == json.loads(json.dumps(record_of(history)))
+    assert records(companion, tmp_path / "new")[-1] == json.loads(json.dumps(record_of(history))) | {
+        "provisional": False
+    }
     assert [game["id"] for game in companion("games", "--deleted", "--json", "--data-dir", tmp_path / "new").json] == [
         1
     ]
@@ -130,13 +133,13 @@ def test_a_released_folder_is_restored_before_the_games_that_were_played_since(c
     assert (home / "settings.toml.before-1").read_text() == "muted = true"
     assert companion("restore", tmp_path / "a.zip").out == "Games restored: 0. Here already: 4.\n"
     with Journal(home) as journal:
-        assert json.loads(json.dumps(record_of(Referee(journal).status.history))) == since[-1]
+        assert json.loads(json.dumps(record_of(Referee(journal).status.history))) | {"provisional": False} == since[-1]
 
 
 def test_an_old_backup_undoes_nothing_and_a_later_one_completes_a_game(companion, home, tmp_path):
     companion("backup", tmp_path / "early.zip")
     with Journal(home) as journal:
-        tell(Referee(journal), MendName(((1, 0),), "Eve"), EndGame())
+        tell(Referee(journal), MendName(((1, 0),), "Eve"), Do(Match.end_game))
     companion("backup", tmp_path / "late.zip")
     now = records(companion, home)
     assert "restored: 0" in companion("restore", tmp_path / "early.zip").out and records(companion, home) == now

@@ -9,9 +9,10 @@ from companion.journal.database import FILE_NAME
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_games, stored_history
 from companion.loop import referee as referee_module
-from companion.loop.commands import EndGame, NewGame, Undo
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import About
+from companion.match import Match
 from companion.records.writing import record_of
 from companion.rules import GAMES
 from tests.companion.journal.disks import no_room
@@ -29,7 +30,7 @@ def stored(tmp_path, rng):
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         new_game(referee, rng, steps=14)
-        tell(referee, EndGame())
+        tell(referee, Do(Match.end_game))
         return record_of(new_game(referee, rng, steps=9).history)
 
 
@@ -48,7 +49,7 @@ def test_an_unfinished_game_is_resumed(tmp_path, rng, game):
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         new_game(referee, rng, game, ("Ann'); DROP TABLE games;--", "بهرام"), steps=40)
-        before = tell(referee, Undo()).history
+        before = tell(referee, Do(Match.undo)).history
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         assert (record_of(referee.status.history), codes(referee)) == (record_of(before), [About.RESUMED])
@@ -76,7 +77,7 @@ def test_every_step_is_on_disk_before_it_is_shown(tmp_path, rng):
     assert steps == [(n, n) for n in range(6)]
 
 
-@pytest.mark.parametrize("command", [EndGame(), NewGame()])
+@pytest.mark.parametrize("command", [Do(Match.end_game), Do(Match.new_game)])
 def test_a_game_that_was_finished_or_left_is_kept_but_not_resumed(tmp_path, rng, command):
     with Journal(tmp_path) as journal:
         referee = Referee(journal)

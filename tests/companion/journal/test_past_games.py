@@ -11,10 +11,11 @@ from companion.journal.dates import believable
 from companion.journal.journal import Journal
 from companion.journal.shelf import PastGame, Summary, stored_games, stored_history
 from companion.journal.standings import HeadToHead, appearances, standings_by_game
-from companion.loop.commands import EndGame, NewGame, Undo
+from companion.loop.commands import Do
 from companion.loop.past_games import DeleteGame, MendName, ResumeGame
 from companion.loop.referee import Referee
 from companion.loop.status import About
+from companion.match import Match
 from companion.records.writing import record_of
 from companion.rules import GAMES
 from tests.companion.journal.disks import no_room
@@ -28,7 +29,7 @@ def rng():
 
 def finished(referee, rng, names=("Ann", "Bo"), game="classic"):
     new_game(referee, rng, game, names, steps=30 if game == "sintra" else 12)
-    return tell(referee, EndGame())
+    return tell(referee, Do(Match.end_game))
 
 
 def ids(games):
@@ -89,7 +90,7 @@ def test_the_game_on_the_table_stays_deleted_unless_it_is_played_on(tmp_path, rn
         referee = Referee(journal)
         finished(referee, rng)
         assert ids(tell(referee, DeleteGame(1), MendName(((1, 0),), "Anna")).shelf.deleted) == [1]
-        assert tell(referee, Undo()).shelf.deleted == ()
+        assert tell(referee, Do(Match.undo)).shelf.deleted == ()
 
 
 def test_a_mended_name_is_in_every_record_and_nothing_else_changes(tmp_path, rng):
@@ -123,7 +124,7 @@ def test_changes_made_on_a_full_disk_show_at_once_and_are_saved_later(tmp_path, 
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         finished(referee, rng)
-        tell(referee, NewGame())
+        tell(referee, Do(Match.new_game))
         with no_room():
             status = tell(referee, MendName(((1, 0),), "Anna"), DeleteGame(1))
             assert status.unsaved and status.shelf.deleted[0].summary.players == ("Anna", "Bo")

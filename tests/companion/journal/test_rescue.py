@@ -17,8 +17,9 @@ from companion.errors import StorageError
 from companion.journal.database import FILE_NAME
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_games, stored_history
-from companion.loop.commands import EndGame
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
+from companion.match import Match
 from companion.records.writing import record_of
 from tests.companion.journal.disks import no_room
 from tests.companion.loop.by_hand import new_game, play, tell
@@ -62,7 +63,7 @@ def closed(tmp_path_factory):
         referee = Referee(journal)
         for game, name in [("classic", "Ann"), ("sintra", "Bo"), ("classic", "س" * 900), ("nine-row", "Cy")]:
             new_game(referee, rng, game, (name, "Di"), steps=45)
-            tell(referee, EndGame())
+            tell(referee, Do(Match.end_game))
         new_game(referee, rng, names=("Ed", "Di"))
         new_game(referee, rng, steps=12)
     return Store(files_in(folder), events_in(folder))
@@ -77,7 +78,7 @@ def unplugged(tmp_path_factory):
         referee = Referee(journal)
         for name in ("Ann", "Bo"):
             new_game(referee, rng, names=(name, "Di"), steps=12)
-            tell(referee, EndGame())
+            tell(referee, Do(Match.end_game))
         new_game(referee, rng, steps=6)
         files = files_in(folder)
     return Store(files, events_in(folder))

@@ -1,6 +1,7 @@
 """Random legal games, as the commands with which people would enter them."""
 
-from companion.loop.commands import EnterDeal, EnterMove, EnterTiling, NewGame, Tell
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.rules import Phase, Tiling
 
 
@@ -18,14 +19,14 @@ def some_move(game, state, rng):
 def next_command(history, rng):
     game, state = history.game, history.state
     for unknown in game.unknowns(state):
-        return Tell(unknown, unknown.answers[0])
+        return Do(Match.tell, unknown, unknown.answers[0])
     if state.phase is Phase.DEAL:
-        return EnterDeal(some_deal(game, state, rng))
+        return Do(Match.enter_deal, some_deal(game, state, rng))
     if state.phase is Phase.DRAFT:
-        return EnterMove(some_move(game, state, rng))
+        return Do(Match.enter_move, some_move(game, state, rng))
     choices = (game.next_choice(state, player, history.tiling) for player in range(state.players))
     choice = next(filter(None, choices))
-    return EnterTiling(Tiling(choice.player, choice.line, rng.choice(choice.columns)))
+    return Do(Match.enter_tiling, Tiling(choice.player, choice.line, rng.choice(choice.columns)))
 
 
 def tell(referee, *commands):
@@ -45,5 +46,5 @@ def play(referee, rng, steps=2000):
 
 
 def new_game(referee, rng, game="classic", names=("Ann", "Bo"), steps=2000):
-    tell(referee, NewGame(game, len(names), tuple(names)))
+    tell(referee, Do(Match.new_game, game, len(names), tuple(names)))
     return play(referee, rng, steps)

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from companion.loop.commands import Pause
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.reporting.announcements import announcements
 from companion.reporting.replay import report
 from tests.companion.presenter.seat import Seat
@@ -96,7 +97,7 @@ def test_a_gap_whose_cause_changes_gives_the_new_one(table):
 
 
 def test_a_pause_is_no_gap(table):
-    table.referee.submit(Pause())
+    table.referee.submit(Do(Match.pause))
     table.referee.obey()
     assert table.cover("lens").wait(30).gaps == []
 

@@ -6,10 +6,11 @@ import pytest
 
 from companion.journal.calibration import load_calibration
 from companion.journal.journal import Journal
-from companion.loop.commands import NewGame, Pause, SetCorners, ShutDown, TeachColours, Watch
+from companion.loop.commands import Do, SetCorners, ShutDown, TeachColours
 from companion.loop.live import Live
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
+from companion.match import Match
 from hardware.fakes import FakeCamera
 from hardware.feed import Feed
 from tests.companion.loop.tables import dealt_picture, picture_after
@@ -66,7 +67,9 @@ def test_a_lost_camera_is_shown_and_the_game_catches_up_when_it_returns(mishap):
     assert referee.status.flag_log == ()
 
 
-@pytest.mark.parametrize(("away", "back"), [(Pause(), Pause(False)), (Watch(False), Watch())])
+@pytest.mark.parametrize(
+    ("away", "back"), [(Do(Match.pause), Do(Match.pause, False)), (Do(Match.watch, False), Do(Match.watch))]
+)
 def test_a_move_made_while_the_camera_is_ignored_is_seen_afterwards(away, back):
     with table() as (camera, referee):
         referee.submit(away)
@@ -112,7 +115,7 @@ def test_while_vision_hangs_commands_are_obeyed_but_the_watchdog_starves(monkeyp
         monkeypatch.setattr(Watcher, "see", hang)
         hung.wait()
         beats.clear()
-        referee.submit(Pause())
+        referee.submit(Do(Match.pause))
         until(lambda: referee.status.paused)
         time.sleep(0.5)
         assert not beats
@@ -138,8 +141,8 @@ def test_one_fault_in_vision_is_survived_but_not_a_run_of_them(monkeypatch):
 def test_with_no_camera_the_clock_runs_and_shutting_down_stops_the_loop():
     referee = Referee()
     with Live(referee, None) as live:
-        referee.submit(NewGame("classic", 2))
-        until(lambda: referee.submit(Pause(False)) or referee.status.time > 0.3)
+        referee.submit(Do(Match.new_game, "classic", 2))
+        until(lambda: referee.submit(Do(Match.pause, False)) or referee.status.time > 0.3)
         referee.submit(ShutDown())
         assert live.stop.wait(PATIENCE_SECONDS)
     assert referee.status.closing

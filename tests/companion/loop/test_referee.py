@@ -10,10 +10,11 @@ import pytest
 from companion.journal.calibration import Calibration
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_history
-from companion.loop.commands import ChangeSettings, Correct, Dismiss, EndGame, EnterMove, Pause, Rename, Undo
+from companion.loop.commands import ChangeSettings, Dismiss, Do
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
 from companion.loop.vision_step import corners_in
+from companion.match import Match
 from companion.records.expectations import game_differences
 from companion.records.writing import record_of
 from companion.reporting.announcements import announcements
@@ -50,11 +51,11 @@ def watch(referee, story, start=0.0):
 def test_a_refused_command_is_a_notice_until_the_next_one_works():
     referee = Referee()
     before = new_game(referee, Random(1), steps=2).history
-    [notice] = tell(referee, EnterMove(Move(0, 0, "red", 0))).notices
+    [notice] = tell(referee, Do(Match.enter_move, Move(0, 0, "red", 0))).notices
     assert (notice.code, notice.violation.code) == (About.REFUSED, Code.OUT_OF_TURN)
     assert referee.status.history is before
     assert play(referee, Random(1), 1).notices == ()
-    assert tell(referee, EnterMove(Move(1, 0, "red", 0)), Dismiss("refused")).notices == ()
+    assert tell(referee, Do(Match.enter_move, Move(1, 0, "red", 0)), Dismiss("refused")).notices == ()
 
 
 def test_time_alone_changes_no_status_but_the_thinking_clock_runs():
@@ -63,7 +64,7 @@ def test_time_alone_changes_no_status_but_the_thinking_clock_runs():
     referee.tick(5.0)
     assert referee.status is status
     assert status.thinking(status.made + 8) == pytest.approx((8, 0))
-    paused = tell(referee, Pause())
+    paused = tell(referee, Do(Match.pause))
     assert paused.thinking(paused.made + 100) == (5, 0)
 
 
@@ -72,7 +73,13 @@ def test_a_game_by_hand_is_announced_step_by_step():
     heard = listened_to(referee)
     turn = new_game(referee, Random(1), steps=3).history.turns[0]
     other = turn.move._replace(to=-1)
-    tell(referee, Undo(), Correct(turn.index, other), Rename(("Cy", "Di")), EndGame())
+    tell(
+        referee,
+        Do(Match.undo),
+        Do(Match.correct, turn.index, other),
+        Do(Match.rename, ("Cy", "Di")),
+        Do(Match.end_game),
+    )
     kinds = ["game", "deal", "move", "move", "undo", "correction", "players", "round", "end"]
     assert [event["type"] for event in heard] == kinds
     assert (heard[3]["round"], heard[3]["move"], heard[3]["player"], heard[4]["moves"]) == (1, 2, 2, 1)
@@ -136,7 +143,7 @@ def test_a_command_during_a_search_is_obeyed_at_once_and_wins(monkeypatch, tmp_p
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         referee.observe(table.reading())
-        outcome = during_the_search(monkeypatch, lambda: tell(referee, EnterMove(said)))
+        outcome = during_the_search(monkeypatch, lambda: tell(referee, Do(Match.enter_move, said)))
         referee.observe(table.take("red", 0).put(0, 2).reading())
         for time in range(2, 10):
             referee.tick(time)
@@ -148,7 +155,7 @@ def test_a_command_during_a_search_is_obeyed_at_once_and_wins(monkeypatch, tmp_p
 def test_a_move_is_entered_at_the_next_tick_if_a_command_about_something_else_overtook_it(monkeypatch):
     table, referee = Table(), Referee()
     referee.observe(table.reading())
-    during_the_search(monkeypatch, lambda: tell(referee, Rename(("Ann", "Bo"))))
+    during_the_search(monkeypatch, lambda: tell(referee, Do(Match.rename, ("Ann", "Bo"))))
     referee.observe(table.take("red", 0).put(0, 2).reading())
     referee.tick(2)
     assert referee.status.history.names == ("Ann", "Bo") and len(referee.status.history.turns) == 1
@@ -164,8 +171,8 @@ def test_a_notice_during_a_search_shows_no_game_that_is_not_stored_yet(monkeypat
 def test_after_a_pause_a_still_table_is_caught_up_with_at_the_next_tick():
     table, referee = Table(), Referee()
     referee.observe(table.reading())
-    tell(referee, Pause())
+    tell(referee, Do(Match.pause))
     referee.observe(table.take("red", 0).put(0, 2).reading())
-    assert not tell(referee, Pause(False)).history.turns
+    assert not tell(referee, Do(Match.pause, False)).history.turns
     referee.tick(2)
     assert len(referee.status.history.turns) == 1

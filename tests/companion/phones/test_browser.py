@@ -12,8 +12,9 @@ import pytest
 
 from benchmarks.tally import pictures
 from companion.journal.shelf import stored_games
-from companion.loop.commands import NewGame
+from companion.loop.commands import Do
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter.page_words import page_words
 from companion.presenter.tour import tour
 from companion.records.writing import move_fields
@@ -124,8 +125,8 @@ def test_a_whole_game_with_a_flag_a_question_a_correction_and_a_restart(browser,
 
 def test_a_game_is_scored_from_uploaded_photos_and_a_cell_is_corrected(browser, serve, tmp_path):
     game, rounds, rng, paths = GAMES["classic"], played("classic", 3, 1), Random(1), []
-    for number, (before, _) in enumerate(rounds):
-        [picture] = pictures(game, before, rng, singly=False, cubes=False)
+    for number, round_ in enumerate(rounds):
+        [picture] = pictures(game, round_.turns[-1], rng, singly=False, cubes=False)
         cv2.imwrite(str(path := tmp_path / f"IMG_{number + 8}.jpg"), picture)
         paths.append(path)
     (notes := tmp_path / "notes.jpg").write_text("no picture")
@@ -135,7 +136,7 @@ def test_a_game_is_scored_from_uploaded_photos_and_a_cell_is_corrected(browser, 
         phone.upload(notes).says("no picture that can be read", "#trouble")
         phone.upload(paths[0]).shows("photos").says("End of round 1")
         scores = served.history.state.scores
-        assert sorted(scores) == sorted(rounds[0][1].scores)
+        assert sorted(scores) == sorted(rounds[0].after.scores)
 
         player = scores.index(max(scores))
         line = served.history.rounds[0].reasons[player][0].line
@@ -150,7 +151,7 @@ def test_a_game_is_scored_from_uploaded_photos_and_a_cell_is_corrected(browser, 
         phone.page.reload()
         phone.upload(*paths[:0:-1]).shows("game-end")
     [stored] = stored_games(served.folder)
-    assert stored.summary.finished and sorted(stored.summary.scores) == sorted(game.final_scores(rounds[-1][1]))
+    assert stored.summary.finished and sorted(stored.summary.scores) == sorted(game.final_scores(rounds[-1].after))
 
 
 def as_y4m(film, seconds, path):
@@ -195,7 +196,7 @@ def test_a_film_given_to_the_browser_as_its_camera_is_followed_over_https(launch
 
 def test_a_phone_that_lost_the_network_catches_up_and_keeps_its_language(browser, serve):
     served, rng = serve(), Random(2)
-    served.tell(NewGame("classic", 2, ("Ann", "Bo")))
+    served.tell(Do(Match.new_game, "classic", 2, ("Ann", "Bo")))
     with Handset(browser, served.url) as phone:
         phone.page.get_by_role("button", name="فارسی").tap()
         phone.says("پخش کنید", "h1").context.set_offline(True)

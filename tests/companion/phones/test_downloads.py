@@ -9,8 +9,9 @@ import pytest
 
 from companion.journal.backup import make_backup
 from companion.journal.journal import Journal
-from companion.loop.commands import EndGame, NewGame
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
+from companion.match import Match
 from tests.companion.loop.by_hand import new_game, tell
 from tests.companion.phones.served import WirePage, ask
 
@@ -19,7 +20,7 @@ def store_a_game(folder, names):
     with Journal(folder) as journal:
         referee = Referee(journal)
         new_game(referee, Random(1), names=names, steps=14)
-        tell(referee, EndGame())
+        tell(referee, Do(Match.end_game))
     return folder
 
 
@@ -67,7 +68,7 @@ def test_a_phone_saves_every_game_but_not_the_settings_and_a_watcher_nothing(tab
 def test_a_phone_restores_a_backup_while_a_game_goes_on(table, tmp_path):
     backup, page = make_backup(store_a_game(tmp_path / "other", ("Cy", "Di"))), past_games(table)
     assert json.load(page.post("restore", b"a photo", "application/octet-stream"))["code"] == "not-a-backup"
-    table.tell(NewGame("classic", 2))
+    table.tell(Do(Match.new_game, "classic", 2))
     history = table.history
     assert json.load(page.post("restore", backup, "application/octet-stream"))["message"] == "1 game is restored."
     page.wait(lambda view: len(view["body"]["rows"]) == 2)

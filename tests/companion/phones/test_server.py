@@ -17,8 +17,9 @@ from PIL import Image
 
 from companion.cli.table import say_code
 from companion.history import Keeping
-from companion.loop.commands import ChangeSettings, NewGame
+from companion.loop.commands import ChangeSettings, Do
 from companion.loop.status import About
+from companion.match import Match
 from companion.phones import limits
 from companion.phones.certificate import secure_context
 from companion.phones.keys import stored_secrets
@@ -37,7 +38,7 @@ ROUTES = ("", "main.js", "words", "views", "picture", "command", "frame", "photo
 def table(serve):
     """A classic game, three moves in."""
     served, rng = serve(), Random(0)
-    served.tell(NewGame("classic", 2, ("Ann", "Bo")))
+    served.tell(Do(Match.new_game, "classic", 2, ("Ann", "Bo")))
     for _ in range(4):
         served.tell(next_command(served.history, rng))
     return served
@@ -116,7 +117,7 @@ def test_two_people_who_undo_at_once_take_back_one_move(table):
 
 def test_two_people_who_type_their_names_at_once_both_get_them(serve):
     served = serve()
-    served.tell(NewGame("classic", 2))
+    served.tell(Do(Match.new_game, "classic", 2))
     pages = [WirePage(served.url), WirePage(served.url)]
     for seat, page in enumerate(pages):
         page.tap("seat", "seats")
@@ -158,7 +159,7 @@ def test_a_malformed_command_is_refused(table, body):
 def test_uploads_past_their_limits_are_refused_before_they_are_sent(table):
     page = WirePage(table.url)
     assert page.post("photo", b"x", "application/octet-stream").status == 409
-    table.tell(NewGame("classic", 2, keeping=Keeping.PHOTOS))
+    table.tell(Do(Match.new_game, "classic", 2, keeping=Keeping.PHOTOS))
     for route, most in (("command", 4_000), ("frame", 4_000_000), ("photo", 25_000_000)):
         answer = page.post(route, None, Content_Length=str(most + 1))
         assert answer.status == 413 and str(most // 1000) in json.load(answer)["error"]

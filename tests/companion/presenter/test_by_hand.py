@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from companion.loop.commands import EnterDeal, EnterMove, NewGame
+from companion.loop.commands import Do
+from companion.match import Match
 from companion.rules import GAMES, Move, Phase, Tiling
 from tests.companion.presenter.seat import Seat, sensible_move, shuffled_deal
 
@@ -41,7 +42,11 @@ def seat():
     """Ann has taken two red to line 2, and it is Bo's turn."""
     seat = Seat()
     deal = (("red", "red", "blue", "black"), *[("yellow", "yellow", "white", "blue")] * 4)
-    for command in (NewGame("classic", 2, ("Ann", "Bo")), EnterDeal(deal), EnterMove(Move(0, 0, "red", 1))):
+    for command in (
+        Do(Match.new_game, "classic", 2, ("Ann", "Bo")),
+        Do(Match.enter_deal, deal),
+        Do(Match.enter_move, Move(0, 0, "red", 1)),
+    ):
         seat.referee.submit(command)
     return seat
 
@@ -89,7 +94,7 @@ def test_ending_by_hand_asks_first_and_can_be_undone(seat):
 
 def test_the_other_player_may_start():
     seat = Seat()
-    seat.referee.submit(NewGame("classic", 2, ("Ann", "Bo")))
+    seat.referee.submit(Do(Match.new_game, "classic", 2, ("Ann", "Bo")))
     seat.enter_deal([("red", "blue", "white", "black")] * 5)
     assert seat.tap("starter").header.title == "Bo's turn"
     seat.enter_move(Move(1, 0, "red", 0))

@@ -10,8 +10,9 @@ from companion.errors import InputError
 from companion.history import Keeping
 from companion.history.stored import from_json, to_json
 from companion.journal.journal import Journal
-from companion.loop.commands import Adjust, ChangeSettings, EndGame, EnterDeal, EnterMove, NewGame, Redo, Resign, Undo
+from companion.loop.commands import ChangeSettings, Do
 from companion.loop.referee import Referee
+from companion.match import Match
 from companion.presenter import signals
 from companion.presenter.context import Session, Visitor
 from companion.presenter.presenter import Presenter
@@ -30,7 +31,12 @@ DEAL = (("red", "red", "blue", "black"), *[("yellow", "yellow", "white", "blue")
 def started(referee=None):
     """Ann has taken two red to line 2, and it is Bo's turn."""
     seat = Seat(referee)
-    tell(seat.referee, NewGame("classic", 2, ("Ann", "Bo")), EnterDeal(DEAL), EnterMove(Move(0, 0, "red", 1)))
+    tell(
+        seat.referee,
+        Do(Match.new_game, "classic", 2, ("Ann", "Bo")),
+        Do(Match.enter_deal, DEAL),
+        Do(Match.enter_move, Move(0, 0, "red", 1)),
+    )
     return seat
 
 
@@ -61,7 +67,7 @@ def test_another_move_leaves_nothing_to_redo():
     seat = started()
     seat.tap("undo", "take-0-blue", "to-0")
     assert "redo" not in seat.ids
-    assert tell(seat.referee, Redo()).notices[-1].text == "There is nothing to redo."
+    assert tell(seat.referee, Do(Match.redo)).notices[-1].text == "There is nothing to redo."
 
 
 def test_a_finished_game_is_reopened_only_when_that_is_confirmed():
@@ -89,7 +95,11 @@ def test_an_adjustment_changes_the_score_and_is_listed_and_undone():
 def test_a_head_start_stays_with_its_player_whoever_moves_first():
     referee = Referee()
     tell(
-        referee, NewGame("classic", 2, ("Ann", "Bo")), EnterDeal(DEAL), Adjust((5, 0)), EnterMove(Move(1, 0, "red", 1))
+        referee,
+        Do(Match.new_game, "classic", 2, ("Ann", "Bo")),
+        Do(Match.enter_deal, DEAL),
+        Do(Match.adjust, (5, 0)),
+        Do(Match.enter_move, Move(1, 0, "red", 1)),
     )
     history = referee.status.history
     assert dict(zip(history.names, history.state.scores, strict=True)) == {"Ann": 5, "Bo": 0}
@@ -112,12 +122,12 @@ def test_the_others_play_on_after_a_resignation_and_the_record_keeps_every_rulin
     rng, referee, events = Random(game), Referee(), []
     referee.listeners.append(lambda _before, _after, new: events.extend(new))
     before = len(new_game(referee, rng, game, ("Ann", "Bo", "Cy"), steps=45).history.turns)
-    tell(referee, Adjust((0, 500, 0)), Resign(1))
+    tell(referee, Do(Match.adjust, (0, 500, 0)), Do(Match.resign, 1))
     while not (history := referee.status.history).over:
         if rng.random() < 0.15 or history.state.phase is Phase.TILING:
-            tell(referee, Adjust((rng.randint(-9, 9), 0, rng.randint(-9, 9))))
+            tell(referee, Do(Match.adjust, (rng.randint(-9, 9), 0, rng.randint(-9, 9))))
         play(referee, rng, 1)
-    history = tell(referee, Adjust((1, 0, 0))).history
+    history = tell(referee, Do(Match.adjust, (1, 0, 0))).history
     assert {turn.move.player for turn in history.turns[before:]} == {0, 2}
     assert 1 not in history.result.winners and history.result.scores[1] == max(history.result.scores)
     again = rescored(history)
@@ -129,7 +139,7 @@ def test_the_others_play_on_after_a_resignation_and_the_record_keeps_every_rulin
 def test_the_last_round_is_announced_once_and_its_forecast_has_the_bonuses(game):
     rng, seat = Random(3), Seat()
     said, referee = heard(seat.referee), seat.referee
-    tell(referee, NewGame(game, 2))
+    tell(referee, Do(Match.new_game, game, 2))
     while not seat.history.last_round:
         assert not seat.history.over
         seat.presenter.refresh()
@@ -140,7 +150,7 @@ def test_the_last_round_is_announced_once_and_its_forecast_has_the_bonuses(game)
     assert final.rounds[-1].number == last
     assert seat.view.banner is None
     assert sum("is the last round." in sentence for sentence in said) == 1
-    while (history := tell(referee, Undo()).history).state.phase is not Phase.DRAFT:
+    while (history := tell(referee, Do(Match.undo)).history).state.phase is not Phase.DRAFT:
         pass
     view = Seat(referee).tap("scores")
     assert view.header.subtitle.endswith("the last")
@@ -175,7 +185,7 @@ def test_the_turn_timer_counts_down_calls_time_once_and_costs_nothing():
     view = seat.tap("take-1-white", "to-0")
     assert (view.banner, view.header.subtitle, seat.history.state.scores) == (None, "Round 1, 0:30", (0, 0))
     seat.referee.tick(200)
-    for command in (Undo(), Redo()):  # each starts the turn afresh
+    for command in (Do(Match.undo), Do(Match.redo)):  # each starts the turn afresh
         assert not tell(seat.referee, command).overtime
 
 
@@ -191,7 +201,7 @@ def test_large_scores_give_no_forecast_anywhere():
 
 def test_sintra_by_hand_sums_up_each_round_and_has_a_way_back_from_the_next_colour():
     rng, seat = Random(0), Seat()
-    tell(seat.referee, NewGame("sintra", 2, ("Ann", "Bo")))
+    tell(seat.referee, Do(Match.new_game, "sintra", 2, ("Ann", "Bo")))
     while not seat.history.rounds or seat.history.rounds[0].scores is None:
         seat.presenter.refresh()
         tell(seat.referee, next_command(seat.history, rng))
@@ -206,12 +216,23 @@ def test_sintra_by_hand_sums_up_each_round_and_has_a_way_back_from_the_next_colo
 def test_scores_are_spoken_and_turns_only_if_wanted():
     seat = started()
     english, persian = heard(seat.referee), heard(seat.referee, "fa")
-    tell(seat.referee, EnterMove(Move(1, 1, "white", 0)))
+    tell(seat.referee, Do(Match.enter_move, Move(1, 1, "white", 0)))
     assert english == []
-    tell(seat.referee, ChangeSettings({"speech": "turns"}), EnterMove(Move(0, 2, "white", 0)), Resign(1))
+    tell(
+        seat.referee,
+        ChangeSettings({"speech": "turns"}),
+        Do(Match.enter_move, Move(0, 2, "white", 0)),
+        Do(Match.resign, 1),
+    )
     assert english == ["Bo's turn.", "Game over. Ann 2, Bo 1. Ann wins."]
     assert persian[0] == "نوبت Bo."
-    tell(seat.referee, Undo(), NewGame("nine-row", 2, ("Ann", "Bo")), Adjust((-3, 0)), EndGame())
+    tell(
+        seat.referee,
+        Do(Match.undo),
+        Do(Match.new_game, "nine-row", 2, ("Ann", "Bo")),
+        Do(Match.adjust, (-3, 0)),
+        Do(Match.end_game),
+    )
     assert "Ann منفی ۳" in persian[-1]
 
 
@@ -219,7 +240,7 @@ def test_a_phone_is_given_each_thing_to_say_once_in_its_own_language():
     seat = started()
     phone = Presenter(seat.referee, session=Session(visitor=Visitor("fa")))
     assert phone.view().speech is None
-    tell(seat.referee, Resign(0))
+    tell(seat.referee, Do(Match.resign, 0))
     said = phone.view().speech
     assert "Bo برنده شد" in said.text
     tell(seat.referee, ChangeSettings({"muted": True}))
@@ -235,7 +256,7 @@ def test_the_settings_say_when_nothing_can_be_heard():
 @pytest.mark.parametrize(("fill", "columns"), [("diagonal", 9), ("left", 1)])
 def test_the_first_cell_of_each_window_row_is_framed(fill, columns):
     seat = Seat()
-    tell(seat.referee, NewGame("nine-row", 2, options={"window_fill": fill}))
+    tell(seat.referee, Do(Match.new_game, "nine-row", 2, options={"window_fill": fill}))
     watcher = Presenter(seat.referee, session=Session(visitor=Visitor(watcher=True)))
     framed = [cell for cell in watcher.view().body.cards[0].drawing.cells if cell.framed]
     assert (len(framed), len({cell.x for cell in framed})) == (9, columns)
@@ -244,12 +265,16 @@ def test_the_first_cell_of_each_window_row_is_framed(fill, columns):
 def test_the_speaker_follows_the_settings_and_drops_what_is_out_of_date():
     seat, heard = started(), []
     seat.referee.listeners.append(announcing(SimpleNamespace(announce=heard.append), seat.referee))
-    tell(seat.referee, ChangeSettings({"speech": "turns", "language": "fa"}), EnterMove(Move(1, 1, "white", 0)))
+    tell(
+        seat.referee,
+        ChangeSettings({"speech": "turns", "language": "fa"}),
+        Do(Match.enter_move, Move(1, 1, "white", 0)),
+    )
     sample, turn = heard
     assert sample.text and (turn.sound, turn.text, turn.language, turn.holds()) == ("move", "نوبت Ann.", "fa", True)
-    tell(seat.referee, ChangeSettings({"muted": True}), EnterMove(Move(0, 2, "white", 0)))
+    tell(seat.referee, ChangeSettings({"muted": True}), Do(Match.enter_move, Move(0, 2, "white", 0)))
     assert len(heard) == 2 and not turn.holds()
-    tell(seat.referee, ChangeSettings({"muted": False, "speech": "off"}), Resign(0))
+    tell(seat.referee, ChangeSettings({"muted": False, "speech": "off"}), Do(Match.resign, 0))
     assert [(each.sound, each.text) for each in heard[2:]] == [("round", ""), ("end", "")]
 
 
@@ -265,7 +290,12 @@ def test_a_wrong_ruling_in_a_record_is_named(ruling, complaint):
 
 def test_the_pad_takes_rulings_too():
     seat = Seat()
-    tell(seat.referee, NewGame("classic", 3, keeping=Keeping.PAD), Adjust((0, 0, 4)), Resign(0))
+    tell(
+        seat.referee,
+        Do(Match.new_game, "classic", 3, keeping=Keeping.PAD),
+        Do(Match.adjust, (0, 0, 4)),
+        Do(Match.resign, 0),
+    )
     assert seat.tap("scores").body.last_move == "Player 1 resigns"
     view = seat.tap("back", "menu", "scores", "totals", "digit-9", "done", "digit-3", "done", "digit-5", "done")
     assert view.body.headline == "Player 3 wins"

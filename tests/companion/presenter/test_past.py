@@ -10,9 +10,10 @@ from companion.history import Counted, Keeping, Placed, Totalled
 from companion.journal.bg_stats import play_link
 from companion.journal.journal import Journal
 from companion.journal.shelf import PastGame, Summary
-from companion.loop.commands import EndGame, KeepScore, NewGame
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
+from companion.match import Match
 from companion.presenter import lessons
 from companion.presenter.dates import day
 from companion.presenter.focus import Focus
@@ -56,7 +57,7 @@ def seat(request, referee):
     rng = Random(2)
     for names in (("Ann", "Bo"), ("Anm", "Bo")):
         new_game(referee, rng, names=names, steps=14)
-        tell(referee, EndGame())
+        tell(referee, Do(Match.end_game))
     new_game(referee, rng, "nine-row", ("Cy", "Di"), steps=5)
     new_game(referee, rng, names=("Ed", "Flo"), steps=3)
     return request.param(referee)
@@ -76,7 +77,7 @@ def test_a_past_game_opens_as_it_ended_and_goes_move_by_move(referee, game):
     seat = Seat(referee)
     ended = seat.view.body
     assert seat.tap("share").kind == "share"
-    tell(referee, NewGame("classic", 3))
+    tell(referee, Do(Match.new_game, "classic", 3))
     assert seat.tap("back", "menu", "past", "game-1").body == ended
     assert [card.score for card in seat.tap("review").body.cards] == [card.score for card in ended.cards]
     seen = [seat.tap("round").body]
@@ -91,7 +92,12 @@ def test_a_past_game_opens_as_it_ended_and_goes_move_by_move(referee, game):
 
 
 def test_a_game_of_which_only_the_totals_were_kept_opens_too(referee):
-    tell(referee, NewGame("classic", 2, keeping=Keeping.PAD), KeepScore(Totalled(0, (40, 52), (1,))), NewGame())
+    tell(
+        referee,
+        Do(Match.new_game, "classic", 2, keeping=Keeping.PAD),
+        Do(Match.keep_score, Totalled(0, (40, 52), (1,))),
+        Do(Match.new_game),
+    )
     seat, shelf = Seat(referee), referee.status.shelf
     assert seat.tap("menu", "past", "game-1").body.headline == "Player 2 wins"
     assert [card.score for card in seat.tap("review", "round").body.cards] == ["40", "52"]
@@ -100,11 +106,13 @@ def test_a_game_of_which_only_the_totals_were_kept_opens_too(referee):
 
 def test_a_game_on_the_score_pad_is_resumed_and_reviewed(referee):
     board = Counted(0, 0, (Placed(0, ("lines", 0, 0), "blue"),))
-    tell(referee, NewGame("classic", 2, keeping=Keeping.PAD), KeepScore(board), NewGame())
+    tell(
+        referee, Do(Match.new_game, "classic", 2, keeping=Keeping.PAD), Do(Match.keep_score, board), Do(Match.new_game)
+    )
     seat = Seat(referee)
     assert seat.tap("menu", "past", "game-1", "resume").kind == "set-out" and "factories" not in seat.ids
     assert seat.tap("go-on").kind == "pad"
-    tell(referee, KeepScore(Counted(0, 1, ())), EndGame(), NewGame("classic", 3))
+    tell(referee, Do(Match.keep_score, Counted(0, 1, ())), Do(Match.end_game), Do(Match.new_game, "classic", 3))
     first = seat.tap("menu", "past", "game-1", "review", "round").body
     assert first.last_move == "Player 1's board, before it is scored"
     assert [card.outlook for card in seat.tap("next", "next").body.cards] == ["+1", ""]
@@ -140,7 +148,7 @@ def test_the_camera_follows_a_resumed_game_to_its_end(tmp_path):
     with Journal(tmp_path) as journal:
         referee = Referee(journal, camera=Camera.RUNNING)
         watch(referee, readings[:half])
-        tell(referee, NewGame())
+        tell(referee, Do(Match.new_game))
         another = list(Simulation(Story("classic", 3, 4)).readings())
         watch(referee, another[: len(another) // 8], readings[half][0])
         assert referee.status.history.players == 3

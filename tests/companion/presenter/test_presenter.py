@@ -6,9 +6,10 @@ import pytest
 
 from companion.history import Stood
 from companion.journal.journal import Journal
-from companion.loop.commands import EndGame, EnterDeal, NewGame
+from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera, Notice
+from companion.match import Match
 from companion.presenter import signals
 from companion.presenter.pages.scoring import STEP_SECONDS
 from companion.presenter.presenter import LEFT_OPEN_SECONDS, NOTICE_SECONDS
@@ -162,14 +163,14 @@ def test_names_are_typed_in_either_script_and_offered_at_the_next_game(tmp_path)
         assert seat.history.names == ("سارا", "[b]Ann" + "x" * 10)
     with Journal(tmp_path) as journal:
         seat = Seat(Referee(journal))
-        seat.referee.submit(NewGame("classic", 2))
+        seat.referee.submit(Do(Match.new_game, "classic", 2))
         seat.tap("menu", "players", "name-1", "known-0")
         assert seat.history.given_names == ("", "سارا")
 
 
 def test_a_second_tap_on_a_screen_that_has_gone_does_nothing():
     seat = Seat()
-    for command in (NewGame("classic", 2), EnterDeal((("red",) * 4,) * 5)):
+    for command in (Do(Match.new_game, "classic", 2), Do(Match.enter_deal, (("red",) * 4,) * 5)):
         seat.referee.submit(command)
     seat.tap("take-0-red")
     seat.presenter.handle(Tap("to-3"))
@@ -202,7 +203,7 @@ def test_no_page_breaks_when_the_game_changes_under_it():
         watched = Watched(Story(game, players, 1, cues=(Cue(Code.MIXED_COLOURS, 2, 8),), rounds=2))
         watched.referee.listeners.append(lambda _before, after, _events: statuses.append(after))
         watched.until()
-        watched.referee.submit(EndGame())
+        watched.referee.submit(Do(Match.end_game))
         watched.referee.obey()
         statuses.extend([watched.referee.status, Referee().status] * 40)
     desk = Still(statuses[0])
@@ -224,7 +225,7 @@ def test_scores_can_be_given_for_moves_that_were_missed():
     desk.obey, desk.submit = lambda: None, sent.append
     seat = Seat(desk)
     seat.tap("scores", "score-1+10", "done")
-    assert [seen.command.scores for seen in sent] == [(state.scores[0], state.scores[1] + 10)]
+    assert [seen.command.given[0] for seen in sent] == [(state.scores[0], state.scores[1] + 10)]
     assert seat.tap("moves").body.rows[0].detail == "Some moves were missed"
 
 

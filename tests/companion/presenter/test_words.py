@@ -11,12 +11,14 @@ import companion.presenter
 from companion.loop.status import About, Notice
 from companion.presenter.catalogue import translations
 from companion.presenter.notices import NOTICES
+from companion.presenter.photos import ABOUT_A_PHOTO, ABOUT_A_ROUND
+from companion.presenter.questions import QUESTIONS
 from companion.presenter.sentences import sentence
 from companion.presenter.terms import COLOURS, TERMS
 from companion.presenter.violations import FAULTS
 from companion.presenter.words import Words
 from companion.rules import CENTRE, GAMES, Code, Move, Reason, Violation, Why
-from companion.tracker import Answer, Ask, Flag, Question
+from companion.tracker import Answer, Flag, Question
 from ui.bidi import drawn
 from ui.theme import PIECES
 from vision.reading import Advice
@@ -56,7 +58,8 @@ def everything_said():
             yield Flag(0, violation, (("lines", 1, 0),), source=CENTRE)
             yield Flag(0, violation, (("wall", 1, 0),), (("wall", 1, 2), ("wall", 1, 3)))
     yield from (Reason(why, 2, line=1, column=1, colour="red", count=2, across=2) for why in Why)
-    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in Ask if kind is not Ask.TURN)
+    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in QUESTIONS)
+    yield from (Question(0, kind, (Answer(),), 0, 1, spot=(0, 0)) for kind in (*ABOUT_A_PHOTO, *ABOUT_A_ROUND))
     yield from (Notice(about, "In English") for about in About)
     yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, "red", 1), Move.return_glazier(1))
 

@@ -1,16 +1,28 @@
-"""Games played out by the rules, and what a camera might make of their boards."""
+"""Boards laid out by hand, games played out by the rules, and what a camera might make of them."""
 
 from functools import cache
 from random import Random
 
-from benchmarks.tally import play
+from benchmarks.evenings import Evening, play, sight_of
+from companion.history import Keeping
+from companion.history.photos import Photo, Sight
+from companion.match import Match
 from companion.rules import GAMES
-from companion.tally import Photo, Sight, Tally
 
 
 @cache
 def played(name, players, seed):
     return list(play(GAMES[name], players, Random(seed)))
+
+
+def evening(name="classic", players=2, seed=1, cubes=True):
+    """Every cell is read plainly."""
+    return Evening(GAMES[name], players, Random(seed), cubes, doubtful=0.0)
+
+
+def photos_of(evening, moment="untiled", singly=False):
+    """A list of photos for each round."""
+    return [[shot.photo for shot in evening.shots(n, moment, singly)] for n in range(len(evening.rounds))]
 
 
 def board(wall=(), floor="", **lines):
@@ -23,53 +35,32 @@ def board(wall=(), floor="", **lines):
 
 
 def seen(cells, name="classic", cube=None, doubts=()):
-    """`doubts` has the chances for cells that are not plain, or None for those that are hidden."""
-    size, doubts = GAMES[name].zones["wall"].rows, dict(doubts)
-
-    def chances(cell):
-        return doubts.get(cell, {cells.get(cell, ""): 0.999})
-
-    every = [("wall", r, c) for r in range(size) for c in range(size)]
-    every += [("lines", r, c) for r in range(size) for c in range(r + 1)] + [c for c in cells if c[0] == "lines"]
-    spaces = sum(cell[0] == "floor" for cell in cells) if name == "nine-row" else 7
-    floor = tuple(chances(("floor", 0, n)) for n in range(spaces))
-    return Sight({cell: chances(cell) for cell in every if chances(cell)}, floor, cube)
+    return sight_of(GAMES[name], cells, cube, doubts)
 
 
-def tally_of(*photos, name="classic", **given):
-    """Each photo is a list of sights, or of boards that are seen plainly."""
-    tally = Tally(**given)
-    for boards in photos:
-        tally = tally.add(Photo(name, tuple(b if isinstance(b, Sight) else seen(b, name) for b in boards)))
-    return tally
+def table(*boards, name="classic", factories=((),) * 5, centre=()):
+    """A photo of sights, or of boards that are seen plainly."""
+    return Photo(name, tuple(b if isinstance(b, Sight) else seen(b, name) for b in boards), factories, centre)
 
 
-def photographed(name, players, seed, singly, doubt=0.0, cubes=False):
-    """A whole game's photos. A `doubt` share of the cells are toss-ups, half of them leaning the wrong way."""
-    game, rng, photos = GAMES[name], Random(seed), []
-    rounds = played(name, players, seed)
-    for state in [before for before, _ in rounds] + [rounds[-1][1]] * game.chooses_columns:
-        sights = []
-        for player in range(players):
-            cells, doubts = game.cells(state, player), {}
-            for cell in [*seen(cells, name).cells, *(cell for cell in cells if cell[0] == "floor")]:
-                if rng.random() < doubt:
-                    own, lean = cells.get(cell, ""), rng.uniform(0.2, 0.8)
-                    doubts[cell] = {own: lean, rng.choice([t for t in ("", "", *game.colours) if t != own]): 1 - lean}
-            sights.append(seen(cells, name, state.scores[player] if cubes else None, doubts))
-        turn = rng.randrange(players)
-        photos += [[s] for s in rng.sample(sights, players)] if singly else [sights[turn:] + sights[:turn]]
-    return photos
+def alone(board, name="classic"):
+    return table(board, name=name, factories=())
 
 
-def truth(name, players, seed):
-    rounds = played(name, players, seed)
-    return sorted(zip(*(after.scores for _, after in rounds), GAMES[name].final_scores(rounds[-1][1]), strict=True))
+def scored(*photos):
+    match = Match()
+    match.new_game("classic", 2, keeping=Keeping.PHOTOS)
+    match.add_photos(*photos)
+    return match
 
 
-def scores_of(sheet):
-    return sorted(zip(*(round_.scores for round_ in sheet.rounds), sheet.final_scores, strict=False), key=_order)
-
-
-def _order(scores):
-    return [score or 0 for score in scores]
+# Two rounds of twenty tiles, before and after tiling. Ann has 1 and then 3 points; Bo has 2 and then 4.
+ANN_WALL, BO_WALL = {(1, 1): "blue", (2, 4): "red"}, {(3, 4): "yellow", (4, 1): "red"}
+ANN_1 = board(line1="blue", line2="red red", line4="black " * 3, line5="white " * 4, floor="marker")
+BO_1 = board(line2="black", line3="yellow " * 3, line4="red " * 4, line5="white white")
+ANN_TILED = board(ANN_WALL, line4="black " * 3, line5="white " * 4)
+BO_TILED = board(BO_WALL, line2="black", line5="white white")
+ANN_2 = ANN_TILED | board(line1="yellow", line2="blue blue", line3="red " * 3, line4="black " * 4, floor="blue " * 3)
+BO_2 = BO_TILED | board(line1="red", line2="black black", line3="blue blue", line4="yellow " * 3, line5="white " * 5)
+BO_2 |= board(floor="marker")
+GAME = [(1, 2), (3, 4)]

@@ -1,253 +1,425 @@
-import json
 import re
+from itertools import chain
 
 import pytest
 
-from companion.errors import StorageError
-from companion.presenter.tally import answer_words, flag_words, note_words, question_words, refusal_words
+from companion.history import Keeping
+from companion.history.doubts import Because
+from companion.history.photos import Photo
+from companion.history.questions import Ask, Claim, Counting
+from companion.history.sheet import sheet_of
+from companion.history.stored import from_json, to_json
+from companion.match import Match, Refused
+from companion.match.claims import cell_claim, row_claim, score_claims
+from companion.presenter.doubts import doubt_sentence
+from companion.presenter.flags import flag_sentence
+from companion.presenter.photos import answer_words, note_words, photo_sentence, question_words
 from companion.presenter.words import Words
-from companion.rules import GAMES
-from companion.tally import Known, Photo, Tally, TallyRefusal
-from tests.companion.tally.games import board, photographed, played, scores_of, seen, tally_of, truth
+from tests.companion.tally.games import (
+    ANN_1,
+    ANN_2,
+    ANN_TILED,
+    ANN_WALL,
+    BO_1,
+    BO_2,
+    BO_TILED,
+    BO_WALL,
+    GAME,
+    alone,
+    board,
+    evening,
+    photos_of,
+    scored,
+    seen,
+    table,
+)
 
-# Two rounds. Ann has 1 and then 4 points; Bo has 1 and then 2.
-ANN_1 = board(line1="blue", line2="red red", line4="black", floor="marker")
-BO_1 = board(line3="yellow yellow yellow", line5="white white")
-ANN_2 = board({(1, 1): "blue", (2, 4): "red"}, line1="yellow", line3="red red red", line4="black black")
-BO_2 = board({(3, 4): "yellow"}, line2="red red", line5="white white white", floor="marker")
-GAME = [(1, 1), (4, 2)]
+ROUND_1, ROUND_2 = table(ANN_1, BO_1), table(ANN_2, BO_2)
 
 
-def scores(tally):
-    """And on the way, every sentence is whole in both languages."""
-    sheet = tally.sheet
+def said(match, language="en"):
+    w = Words(language, match.history.game.name)
+    lines = [flag_sentence(w, flag) for flag in match.flags] + [note_words(w, n) for n in match.history.recount.notes]
+    for question in match.ledger.open_questions().values():
+        lines.append(
+            " | ".join([question_words(w, question), *(answer_words(w, question, a) for a in question.answers)])
+        )
+    return lines + [doubt_sentence(w, doubt) for doubt in match.ledger.doubts if doubt.because is not Because.QUESTION]
+
+
+def scores(match):
+    """And on the way, every sentence is whole in both languages, and the game holds the same scores."""
+    recount = match.history.recount
     for language, wrong in (("en", r"None|[{}]"), ("fa", "[A-Za-z0-9{}]")):
-        assert not re.search(wrong, " ".join(said(tally, language)))
-    return [round_.scores for round_ in sheet.rounds]
+        verdicts = [photo_sentence(Words(language), *each) for each in enumerate(recount.verdicts)]
+        assert not re.search(wrong, " ".join(said(match, language) + verdicts))
+    for round_ in (round_ for round_ in match.history.rounds if round_.scores and not match.history.ended_by_hand):
+        assert all(sure in (None, own) for sure, own in zip(recount.scores[round_.number], round_.scores, strict=True))
+    return list(recount.scores)
 
 
-def said(tally, language="en"):
-    sheet = tally.sheet
-    w = Words(language, sheet.game.name)
-    lines = [flag_words(w, sheet, flag) for flag in sheet.flags] + [note_words(w, sheet, n) for n in sheet.notes]
-    return lines + [" | ".join([question_words(w, sheet, q), *answer_words(w, sheet, q)]) for q in sheet.questions]
+def verdicts(match):
+    return [(verdict.shows, verdict.round) for verdict in match.history.recount.verdicts]
 
 
-def answered(tally, answer):
-    question = tally.sheet.questions[0]
-    return tally.answer(question.key, question.answers.index(answer) if question.answers else answer)
+def answered(match, answer):
+    answers = [each.tiles if isinstance(answer, tuple) else each.number for each in match.question.answers]
+    match.answer(answer if match.question.kind is Ask.SCORE else answers.index(answer))
+    return match
+
+
+def is_exact(match, game):
+    return sorted(match.history.result.scores) == sorted(game.final) and not match.provisional and not match.flag_log
+
+
+# Moments and order
 
 
 @pytest.mark.parametrize(
     ("name", "players", "singly"),
     [("classic", 2, True), ("classic", 4, False), ("classic-grey", 3, True), ("nine-row", 2, True)],
 )
-def test_a_whole_game_is_scored_from_boards_in_any_order(name, players, singly):
-    tally = tally_of(*photographed(name, players, 1, singly, cubes=name != "nine-row"), name=name)
-    assert scores_of(tally.sheet) == truth(name, players, 1)
-    assert said(tally) == []
+def test_a_whole_game_is_scored_from_photos_that_come_newest_first(name, players, singly):
+    game = evening(name, players)
+    tiled = photos_of(game, "tiled", singly)[-1:] if name == "classic-grey" else []
+    match = scored(*reversed(list(chain(*photos_of(game, singly=singly), *tiled))))
+    assert is_exact(match, game) and said(match) == []
+    assert sorted(zip(*scores(match), strict=True)) == sorted(zip(*(r.after.scores for r in game.rounds), strict=True))
 
 
-def test_with_many_doubtful_cells_the_scores_are_right_or_asked_about():
-    for seed in range(3):
-        sheet = tally_of(*photographed("classic", 2, seed, seed % 2, doubt=0.04)).sheet
-        assert scores_of(sheet) == truth("classic", 2, seed) or sheet.questions
-        assert not sheet.flags
+@pytest.mark.parametrize(
+    "first",
+    [
+        table(ANN_1, BO_TILED),
+        table(board({(1, 1): "blue"}) | {c: t for c, t in ANN_1.items() if c != ("lines", 0, 0)}, BO_1),
+        table(ANN_TILED | board(floor="marker"), BO_TILED),
+        table(ANN_TILED | board(line2="red", floor="marker"), BO_TILED | board(line3="yellow yellow")),
+        table(seen(ANN_TILED, cube=1), seen(BO_TILED, cube=2), factories=(("red",) * 4,) * 5, centre=("marker",)),
+    ],
+    ids=["one has tiled", "one is tiling", "marker still down", "spare tiles lying", "next round dealt"],
+)
+def test_any_moment_between_the_last_take_and_the_next_deal_scores_the_same(first):
+    assert (scores(match := scored(first)), said(match), verdicts(match)) == (GAME[:1], [], [("round", 0)])
+    assert (scores(match := scored(ROUND_2, first)), said(match)) == (GAME, [])
+
+
+def test_a_photo_in_mid_round_is_provisional_until_a_later_one_settles_it():
+    unfinished = {cell: tile for cell, tile in BO_1.items() if cell[:2] != ("lines", 3)}
+    match = scored(table(seen(ANN_1, cube=0), seen(unfinished, cube=0), centre=("red",) * 4))
+    assert (verdicts(match), said(match)) == ([("too-early", 0)], ["Round 1 was photographed before it ended."])
+    match.add_photos(table(seen(ANN_2, cube=1), seen(BO_2, cube=2)))
+    assert (scores(match), match.provisional) == (GAME, False)
+
+
+def test_single_boards_from_the_middle_of_a_round_do_not_pass_for_its_end():
+    unfinished = {cell: tile for cell, tile in BO_1.items() if cell[:2] != ("lines", 3)}
+    assert scored(alone(ANN_1), alone(unfinished)).provisional
+    assert not scored(alone(ANN_1), alone(BO_1)).provisional
+
+
+def test_each_photo_is_accounted_for():
+    other = photos_of(evening(seed=5))
+    match = scored(table({}, {}), ROUND_2, ROUND_1, table(BO_1, ANN_1), other[2][0], ROUND_2)
+    expected = [("too-early", None), ("round", 1), ("round", 0), ("repeat", 0), ("other-game", None), ("repeat", 1)]
+    assert (verdicts(match), scores(match), said(match)) == (expected, GAME, [])
+
+
+@pytest.mark.parametrize("singly", [False, True])
+@pytest.mark.parametrize(("name", "players"), [("classic", 2), ("classic", 3), ("nine-row", 2)])
+def test_photos_of_the_next_game_never_alter_a_finished_one(name, players, singly):
+    game = evening()
+    match = scored(*chain(*photos_of(game)))
+    steps, count = match.history.steps, len(match.history.photos)
+    for photos in photos_of(evening(name, players, seed=2), singly=singly)[:6]:
+        match.add_photos(*photos)
+        assert match.history.steps == steps and is_exact(match, game)
+    assert set(verdicts(match)[count:]) == {("other-game", None)}
+
+
+def test_a_photo_can_be_left_out_and_taken_in_again():
+    match = scored(ROUND_1, ROUND_2)
+    match.state(Claim(Ask.PHOTO, (1, 0), number=0))
+    assert scores(match) == GAME[:1]
+    match.state(Claim(Ask.PHOTO, (1, 0), number=1))
+    assert scores(match) == GAME
 
 
 def test_a_round_waits_for_its_boards_and_the_game_for_a_full_row():
-    tally = tally_of([ANN_1], [BO_1], [BO_2])
-    assert (scores(tally), tally.sheet.waiting, tally.sheet.scores) == ([(1, 1), (None, 2)], (0,), (1, 2))
-    tally = tally.add(Photo("classic", (seen(ANN_2),)))
-    assert (scores(tally), tally.sheet.finished) == (GAME, False)
-    assert (tally.ended().sheet.final_scores, tally.ended().sheet.winners) == ((4, 2), (0,))
+    match = scored(alone(ANN_1), alone(BO_1), alone(BO_2))
+    assert (scores(match), said(match)) == ([(1, 2), (None, 4)], ["Round 2 has no photo of Player 1's board."])
+    match.add_photos(alone(ANN_2))
+    assert (scores(match), match.history.over, match.provisional) == (GAME, False, False)
+    match.end_game()
+    assert match.history.result[1:] == ((3, 4), (1,))
+
+
+@pytest.mark.parametrize("cubes", [True, False])
+def test_one_board_missing_in_the_middle_keeps_the_rounds_in_step(cubes):
+    game = evening(players=3, cubes=cubes)
+    rounds = photos_of(game, singly=True)
+    del rounds[2][0]
+    match = scored(*chain(*rounds))
+    assert [round_ for _, round_ in verdicts(match)] == [n for n, photos in enumerate(rounds) for _ in photos]
+    assert is_exact(match, game) and [note.kind for note in match.history.recount.notes] == ["missed"]
+
+
+@pytest.mark.parametrize("singly", [False, True])
+def test_a_round_with_no_photo_is_worked_out_from_the_cubes_or_asked_about(singly):
+    for cubes in (True, False):
+        rounds = photos_of(game := evening(cubes=cubes), singly=singly)
+        match = scored(*chain(*rounds[:2], *rounds[3:]))
+        assert len(scores(match)) == len(rounds) and not match.flags
+        assert is_exact(match, game) if cubes else match.question.kind in (Ask.FLOOR, Ask.MARKER)
+
+
+# Players
+
+
+def test_a_third_player_is_not_added_without_asking():
+    first = photos_of(evening(players=3), singly=True)
+    match = scored(*first[0])
+    assert said(match) == ["How many are playing? | 3 | 2"] and match.provisional
+    assert answered(match, 2).history.players == 2 and ("other-game", None) in verdicts(match)
+    match.undo()
+    match.add_photos(*first[1])
+    assert (match.history.players, said(match)) == (3, [])
+
+
+def test_factories_for_more_players_than_are_seen_leave_the_result_provisional():
+    match = scored(table(ANN_1, BO_1, factories=((),) * 7))
+    assert said(match) == ["Not every player's board has been photographed."]
+
+
+def test_a_neighbours_half_board_adds_no_player():
+    hidden = {(zone, row, column): None for zone in ("wall", "lines") for row in range(3) for column in range(5)}
+    neighbour = seen(board({(5, 1): "yellow", (4, 2): "black"}, line5="red"), doubts=hidden)
+    match = scored(table(ANN_1, BO_1, neighbour), ROUND_2)
+    assert (scores(match), said(match), match.history.recount.verdicts[0].players) == (GAME, [], (0, 1, None))
+
+
+def test_boards_that_were_alike_are_asked_about():
+    lines = board(line1="blue", line2="red red", line4="black " * 3, line5="white " * 4)
+    later = ANN_TILED | board(line1="red", line3="yellow " * 3, line2="white white", floor="black " * 4 + "marker")
+    match = scored(table(lines | board(floor="marker"), lines), table(ANN_2, later))
+    assert match.question.kind is Ask.OWNER
+    last = [scores(answered(match, player))[1] + (match.undo(),)[:0] for player in (0, 1)]
+    assert last == [(3, 0), (0, 4)]
+
+
+# Doubtful cells
 
 
 def test_an_earlier_round_settles_a_wall_cell():
-    doubts = {("wall", 0, 0): {"": 0.8, "blue": 0.2}, ("wall", 1, 1): {"blue": 0.8, "": 0.2}}
-    tally = tally_of([ANN_1, BO_1], [BO_2, seen(ANN_2, doubts=doubts)])
-    assert (scores(tally), said(tally)) == (GAME, [])
-    assert set(tally.sheet.rounds[1].boards[0].settled) == set(doubts)
+    doubts = {("wall", 0, 0): {"": 0.8, "blue": 0.2}, ("wall", 2, 2): {"blue": 0.8, "": 0.2}}
+    match = scored(ROUND_1, table(BO_2, seen(ANN_2, doubts=doubts)))
+    assert (scores(match), said(match)) == (GAME, [])
+
+
+def test_the_count_of_tiles_settles_one_doubtful_cell():
+    match = scored(table(seen(ANN_1, doubts={("lines", 1, 0): {"": 0.6, "red": 0.4}}), BO_1))
+    assert (scores(match), said(match)) == (GAME[:1], [])
 
 
 def test_a_doubtful_line_is_asked_about_until_the_next_round_settles_it():
-    first = [seen(ANN_1, doubts={("lines", 1, 0): {"": 0.6, "red": 0.4}}), BO_1]
-    tally = tally_of(first)
-    assert said(tally) == ["Round 1. Player 1: what did line 2 hold? | 1 red | 2 red"]
-    assert scores(tally) == [(0, 1)]
-    assert scores(answered(tally, ("red", "red"))) == [(1, 1)]
-    later = tally_of(first, [ANN_2, BO_2])
-    assert (scores(later), said(later)) == (GAME, [])
-    with pytest.raises(TallyRefusal, match="settled already"):
-        later.answer(tally.sheet.questions[0].key, 0)
+    first = table(
+        seen(ANN_1, doubts={("lines", 1, 0): {"": 0.6, "red": 0.4}}), seen(BO_1, doubts={("lines", 4, 2): None})
+    )
+    match = scored(first)
+    assert (said(match), scores(match)) == (["Round 1. Player 1: what did line 2 hold? | 1 red | 2 red"], [(0, 2)])
+    assert scores(answered(scored(first), ("red", "red"))) == GAME[:1]
+    match.add_photos(ROUND_2)
+    assert (scores(match), said(match), match.provisional) == (GAME, [], False)
+    with pytest.raises(Refused, match="no longer open"):
+        match.answer(0)
 
 
 def test_a_doubt_that_changes_no_score_is_not_asked_about():
-    assert said(tally_of([ANN_1, seen(BO_1, doubts={("lines", 4, 2): {"": 0.5, "white": 0.5}})])) == []
+    doubts = {("lines", 4, 1): {"": 0.5, "white": 0.5}, ("lines", 2, 2): {"yellow": 0.999}, ("lines", 4, 2): None}
+    assert said(scored(table(ANN_1, seen(BO_1, doubts=doubts)))) == []
 
 
-def test_a_hidden_floor_space_is_asked_about_unless_the_cube_settles_it():
-    ann = seen(ANN_1, cube=0, doubts={("floor", 0, 1): None})
-    bo = seen(
-        board(line3="yellow yellow yellow", line1="red", line2="blue blue", floor="red"),
-        cube=0,
-        doubts={("floor", 0, 1): None},
-    )
-    assert [question.kind for question in tally_of([ann, bo]).sheet.questions] == ["floor", "floor"]
-    later = board({(3, 4): "yellow", (1, 3): "red", (2, 2): "blue"}, floor="marker")
-    tally = tally_of([ann, bo], [seen(ANN_2, cube=1), seen(later, cube=1)])
-    assert (scores(tally)[0], said(tally)) == ((1, 1), [])
+def test_cleared_floors_are_asked_about_unless_the_cubes_settle_them():
+    ann = board(ANN_WALL | {(1, 2): "yellow", (2, 2): "blue", (3, 5): "red", (4, 2): "black"}, line5="white " * 4)
+    bo = board(BO_WALL | {(1, 3): "red", (2, 5): "black", (5, 4): "white"}, line3="blue blue", line4="yellow " * 3)
+    match = scored(ROUND_1, table(ann, bo))
+    assert match.question.kind is Ask.FLOOR and match.provisional
+    assert (scores(answered(match, (3, 1)[match.question.player])), said(match)) == (GAME, [])
+    match = scored(ROUND_1, table(seen(ann, cube=3), seen(bo, cube=4)))
+    assert (scores(match), said(match)) == (GAME, [])
 
 
 def test_a_marker_that_is_on_no_board_is_asked_for():
-    tally = tally_of([board(line1="blue", line2="red red"), BO_1])
-    assert (scores(tally), tally.sheet.questions[0].kind) == ([(2, 1)], "marker")
-    assert (scores(answered(tally, 0)), said(answered(tally, 0)), said(answered(tally, None))) == ([(1, 1)], [], [])
+    first = table({cell: tile for cell, tile in ANN_1.items() if tile != "marker"}, BO_1)
+    assert (scores(match := scored(first)), match.question.kind) == ([(2, 2)], Ask.MARKER)
+    assert (scores(answered(match, 0)), said(match), said(answered(scored(first), None))) == (GAME[:1], [], [])
+
+
+def test_boards_that_do_not_add_up_to_the_deal_are_provisional_until_the_cubes_bear_them_out():
+    short = {cell: tile for cell, tile in BO_1.items() if cell != ("lines", 1, 0)}
+    match = scored(table(ANN_1, short))
+    assert said(match) == ["By round 1, the boards do not hold as many tiles as were dealt."]
+    match.add_photos(table(seen(ANN_TILED, cube=1), seen({c: t for c, t in BO_TILED.items() if t != "black"}, cube=2)))
+    assert (scores(match), said(match)) == (GAME[:1], [])
+
+
+def test_the_grey_wall_asks_for_columns_until_a_photo_shows_them():
+    first = table(ANN_1, BO_1, name="classic-grey")
+    match = scored(first)
+    assert scores(match) == [(2, 3)] and {q.kind for q in match.ledger.open_questions().values()} == {Ask.COLUMN}
+    for column in (0, 3, 3, 0):
+        answered(match, column)
+    assert (scores(match), said(match)) == (GAME[:1], [])
+    match = scored(first, table(ANN_TILED, BO_TILED, name="classic-grey"))
+    assert (scores(match), said(match)) == (GAME[:1], [])
+
+
+# Mistakes
 
 
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        (board(line3="red red blue") | {("lines", 2, 2): "blue"}, "line 3 holds red, so blue cannot go there."),
+        ({("lines", 2, 2): "blue"}, "line 3 holds red, so blue cannot go there."),
         (board(line2="red red"), "the wall row of line 2 has red already."),
         (board({(2, 4): "", (2, 5): "red"}), "the red tile of line 2 does not belong in column 5. Use column 4."),
-        (board({(4, 2): "black"}) | {("lines", 3, 0): "", ("lines", 3, 1): ""}, "line 4 is not full, so nothing moves"),
         (board(line1="yellow yellow"), "line 1 is full already."),
     ],
 )
 def test_what_the_rules_forbid_is_flagged_or_asked_about_and_never_passed_over(changes, message):
-    wrong = {cell: tile for cell, tile in (ANN_2 | changes).items() if tile}
-    tally = tally_of([ANN_1, BO_1], [wrong, BO_2])
-    scores(tally)
-    for _ in range(2):
-        if tally.sheet.questions:
-            tally = tally.answer(tally.sheet.questions[0].key, 1)
-    assert [line for line in said(tally) if line.startswith(f"Round 2. Player 1: {message}")] == said(tally) != []
+    match = scored(ROUND_1, table({cell: tile for cell, tile in (ANN_2 | changes).items() if tile}, BO_2))
+    scores(match)
+    while match.question and not match.flags:
+        match.answer(1)
+    assert said(match)[0].startswith(f"Round 2. Player 1: {message}") and len(match.flags) == 1
+
+
+def test_a_tile_from_a_line_that_was_not_full_is_not_passed_over():
+    early = {cell: tile for cell, tile in ANN_2.items() if cell[:2] != ("lines", 4)} | board({(5, 4): "white"})
+    match = scored(ROUND_1, table(early, BO_2))
+    assert said(match) == ["By round 2, the boards do not hold as many tiles as were dealt."]
 
 
 def test_one_misread_cell_accuses_nobody():
-    tally = tally_of([ANN_1, BO_1], [ANN_2 | board({(1, 3): "red"}), BO_2])
-    assert (scores(tally), tally.sheet.flags) == (GAME, ())
-    assert said(tally) == ["Round 2. Player 1: what was in row 1 of the wall? | Nothing in column 3 | Red in column 3"]
+    match = scored(ROUND_1, table(ANN_2 | board({(1, 3): "red"}), BO_2))
+    assert (scores(match), match.flag_log) == (GAME, ())
 
 
-def test_a_retake_replaces_the_board_and_a_photo_can_be_taken_back():
-    mixed = BO_1 | board(line5="white white red")
-    tally = tally_of([ANN_1], [mixed])
-    assert [flag.violation.code for flag in tally.sheet.flags] == ["mixed-colours"]
-    tally = tally.add(Photo("classic", (seen(BO_1),)))
-    assert (scores(tally), said(tally)) == ([(1, 1)], [])
-    assert tally.without(2).sheet.flags
+def test_a_retake_clears_a_flag_and_undo_brings_it_back():
+    match = scored(alone(ANN_1), alone(BO_1 | {("lines", 4, 1): "red"}))
+    assert [flag.code for flag in match.flags] == ["mixed-colours"]
+    match.add_photos(alone(BO_1))
+    assert (scores(match), said(match)) == (GAME[:1], [])
+    match.undo()
+    assert match.flags
 
 
-def test_photos_of_tiled_walls_and_repeated_ones_are_no_rounds():
-    tiled = [board({(1, 1): "blue", (2, 4): "red"}, line4="black"), board({(3, 4): "yellow"}, line5="white white")]
-    tally = tally_of([{}, {}], [ANN_1, BO_1], [BO_1, ANN_1], tiled, [ANN_2, BO_2])
-    assert sorted(zip(*scores(tally), strict=True)) == sorted(zip(*GAME, strict=True))
-    assert said(tally) == []
+def test_a_flag_that_is_left_standing_is_not_raised_again():
+    match = scored(table(ANN_1, BO_1 | {("lines", 4, 1): "red"}))
+    match.let_stand()
+    match.rename(["Ann", "Bo"])
+    match.adjust((1, 0))
+    assert not match.flags and [flag.stood for flag in match.flag_log] == [True]
 
 
-@pytest.mark.parametrize("singly", [False, True])
-def test_taking_every_photo_twice_makes_no_more_players(singly):
-    tally = tally_of(*(photo for photo in photographed("classic", 2, 1, singly) for _ in range(2)))
-    assert (scores_of(tally.sheet), said(tally)) == (truth("classic", 2, 1), [])
-
-
-def test_a_correction_stands_against_any_photo():
-    tally = tally_of([ANN_1, BO_1]).correct(0, 1, ("floor", 0, 0), "red").correct(0, 0, ("lines", 0, 0), "")
-    assert scores(tally) == [(0, 0)]
-    assert scores(tally.add(Photo("classic", (seen(ANN_1), seen(BO_1))))) == [(0, 0)]
-
-
-def test_boards_that_were_alike_are_asked_about():
-    first = [board(line1="blue", line2="red red", floor="marker"), board(line1="blue", line2="red red")]
-    wall = {(1, 1): "blue", (2, 4): "red"}
-    tally = tally_of(first, [board(wall, line1="yellow"), board(wall, line3="red", floor="marker")])
-    assert tally.sheet.questions[0].kind == "owner"
-    assert [scores(answered(tally, player))[1] for player in (0, 1)] == [(3, 1), (0, 4)]
+# Cubes
 
 
 def test_a_miscounted_cube_gets_one_note_and_cubes_left_alone_get_none():
-    rounds = [before for before, _ in played("classic", 2, 1)]
+    game = evening()
 
     def notes(cube):
-        boards = ([seen(GAMES["classic"].cells(s, p), cube=cube(s, p)) for p in (0, 1)] for s in rounds)
-        sheet = tally_of(*boards).sheet
-        assert scores_of(sheet) == truth("classic", 2, 1)
-        return [(note.round, note.player, note.kind) for note in sheet.notes]
+        ends = (round_.turns[-1] for round_ in game.rounds)
+        match = scored(*(table(*(seen(game.game.cells(s, p), cube=cube(s, p)) for p in (0, 1))) for s in ends))
+        assert is_exact(match, game)
+        return [note[:3] for note in match.history.recount.notes]
 
     assert notes(lambda state, player: 0) == []
-    assert notes(lambda state, player: state.scores[player] + 30 * (player == 1 and state.round >= 2)) == [
-        (2, 1, "cube")
+    assert notes(lambda state, player: state.scores[player] + 3 * (player == 1 and state.round >= 2)) == [
+        ("cube", 2, 1)
     ]
 
 
 def test_one_photo_of_the_final_table_gives_the_totals():
-    game, (before, after) = GAMES["classic"], played("classic", 2, 1)[-1]
-    final = game.final_scores(after)
+    game = evening()
+    before, after = game.rounds[-1].turns[-1], game.rounds[-1].after
 
     def photo(state, cubes):
-        return tally_of([seen(game.cells(state, player), cube=cubes[player]) for player in (0, 1)])
+        return scored(table(*(seen(game.game.cells(state, player), cube=cubes[player]) for player in (0, 1))))
 
-    assert (photo(before, before.scores).sheet.final_scores, photo(before, before.scores).sheet.questions) == (
-        final,
-        (),
-    )
-    assert answered(photo(after, after.scores), False).sheet.final_scores == final
-    assert answered(photo(after, final), True).sheet.final_scores == final
+    assert is_exact(photo(before, before.scores), game)
+    assert is_exact(answered(photo(after, after.scores), Counting.ROUND), game)
+    assert is_exact(answered(photo(after, game.final), Counting.BONUSES), game)
     unseen = photo(before, (before.scores[0], None))
-    assert scores(unseen) and [question.kind for question in unseen.sheet.questions] == ["score"]
-    assert answered(unseen, before.scores[1]).sheet.final_scores == final
+    assert scores(unseen) and unseen.question.kind is Ask.SCORE and unseen.provisional
+    assert is_exact(answered(unseen, before.scores[1]), game)
+    unseen.state(*score_claims(unseen.history, len(game.rounds) - 1, 1, before.scores[1] + 5))
+    assert unseen.history.result.scores == (game.final[0], game.final[1] + 5)
 
 
-@pytest.mark.parametrize("singly", [False, True])
-def test_a_round_with_no_photo_is_bridged_by_the_cubes_or_asked_about(singly):
-    for cubes in (True, False):
-        photos = photographed("classic", 2, 1, singly, cubes=cubes)
-        each = 2 if singly else 1
-        tally = tally_of(*photos[: 2 * each], *photos[3 * each :])
-        assert scores(tally) and not tally.sheet.flags
-        assert [question.kind for question in tally.sheet.questions] == ["score"] * 2 * (not cubes)
-        assert not cubes or sorted(tally.sheet.final_scores) == sorted(own[-1] for own in truth("classic", 2, 1))
+# People have the last word
 
 
-def test_the_grey_wall_asks_for_columns_until_a_photo_shows_them():
-    first = [board(line1="red", line2="blue blue"), board(line1="white", floor="marker")]
-    tally = tally_of(first, name="classic-grey")
-    assert scores(tally) == [(3, 0)]
-    assert {(question.kind, question.player) for question in tally.sheet.questions} == {("column", 0)}
-    apart = answered(answered(tally, 4), 1)
-    assert (scores(apart), said(apart)) == ([(2, 0)], [])
-    tally = tally_of(first, [board({(1, 3): "white"}), board({(1, 5): "red", (2, 2): "blue"})], name="classic-grey")
-    assert (scores(tally), said(tally)) == ([(2, 0)], [])
+def test_a_correction_stands_against_any_photo():
+    match = scored(ROUND_1)
+    match.state(cell_claim(match.history, 0, 1, ("floor", 0, 0), "red"))
+    match.state(cell_claim(match.history, 0, 0, ("lines", 0, 0), ""))
+    assert scores(match) == [(0, 1)]
+    match.add_photos(table(BO_1, ANN_1))
+    assert scores(match) == [(0, 1)]
 
 
-def test_it_goes_on_from_stored_rounds_and_from_its_own_fields():
-    tally = Tally.of_rounds("classic", [[Known(ANN_1), Known(BO_1)], [None, Known(BO_2)]])
-    tally = tally.add(Photo("classic", (seen(ANN_2, doubts={("lines", 0, 0): None}),)))
-    again = Tally.from_fields(json.loads(json.dumps(tally.to_fields())))
-    assert again.sheet == tally.sheet
-    assert scores(answered(again, ("yellow",))) == GAME
-    for fields in (tally.to_fields() | {"version": 2}, tally.to_fields() | {"photos": [[0, {}]]}):
-        with pytest.raises(StorageError):
-            Tally.from_fields(fields)
+def test_an_adjustment_stays_where_it_was_made_whatever_photos_follow():
+    match = scored(table(seen(ANN_1, cube=0), seen(BO_1, cube=0)))
+    match.adjust((5, 0))
+    match.add_photos(table(seen(ANN_2, cube=6), seen(BO_2, cube=2)), table(ANN_TILED, BO_TILED))
+    assert (scores(match), match.history.state.scores, said(match)) == ([(1, 2), (8, 4)], (8, 4), [])
+
+
+def test_after_a_resignation_the_others_go_on_without_that_board():
+    game = evening(players=3)
+    rounds = [game.shots(number, "untiled", singly=True) for number in range(len(game.rounds))]
+    match = scored(*(shot.photo for shot in chain(*rounds[:2])))
+    match.resign(0)
+    match.add_photos(*(shot.photo for shot in chain(*rounds[2:]) if shot.players != rounds[0][0].players))
+    others = [game.rounds[-1].after.scores[shot.players[0]] for shot in rounds[0][1:]]
+    assert (list(match.history.state.scores[1:]), match.history.state.resigned) == (others, (0,))
+    assert not match.provisional and len(sheet_of(match.history)) == len(rounds)
+
+
+def test_one_undo_takes_back_photos_answers_and_rulings_in_turn_and_all_of_it_survives_a_restart():
+    match, states = Match(), []
+    events = match.new_game("classic", 2, keeping=Keeping.PHOTOS)
+    unmarked = table({cell: tile for cell, tile in ANN_1.items() if tile != "marker"}, BO_1)
+    for deed in (lambda: match.add_photos(unmarked), lambda: match.answer(1), lambda: match.adjust((0, 7))):
+        states.append((match.history.state.scores, bool(match.question)))
+        events += deed()
+    states.append((match.history.state.scores, False))
+    events += match.add_photos(ROUND_2)
+    for state in reversed(states):
+        match = Match(from_json(to_json(event)) for event in events)
+        events += match.undo()
+        assert (match.history.state.scores, bool(match.question)) == state
+    for _ in states:
+        match = Match(from_json(to_json(event)) for event in events)
+        events += match.redo()
+    assert (match.history.state.scores, match.can_redo) == ((3, 11), False)
 
 
 @pytest.mark.parametrize(
-    ("change", "code"),
+    ("change", "cause"),
     [
-        (lambda tally: tally.add(Photo("sintra", ())), "no-rounds"),
-        (lambda tally: tally.add(Photo("nine-row", (seen({}, "nine-row"),))), "other-game"),
-        (lambda tally: tally.add(Photo("classic", (seen({}),) * 3)), "too-many-boards"),
-        (lambda tally: [tally := tally.add(tally.photos[0]) for _ in range(80)], "too-many-photos"),
-        (lambda tally: tally.without(7), "gone"),
-        (lambda tally: tally.correct(0, 2, ("floor", 0, 0), "red"), "no-such"),
-        (lambda tally: tally.correct(0, 0, ("lines", 0, 1), "red"), "no-such"),
-        (lambda tally: tally.correct(0, 0, ("wall", 0, 1), "marker"), "no-such"),
+        (lambda match: match.add_photos(Photo("sintra", ())), "Sintra scores at each move"),
+        (lambda match: match.add_photos(*[ROUND_1] * 80), "at most 80"),
+        (lambda match: cell_claim(match.history, 0, 2, ("floor", 0, 0), "red"), "player 3"),
+        (lambda match: match.state(cell_claim(match.history, 0, 0, ("lines", 0, 1), "red")), "not 2"),
+        (lambda match: match.state(cell_claim(match.history, 0, 0, ("wall", 0, 1), "marker")), "cannot lie there"),
+        (lambda match: match.state(row_claim(match.history, 0, 0, "lines", 5, ())), "no such row"),
+        (lambda match: match.state(*score_claims(match.history, 0, 0, -1)), "from 0 to 999"),
     ],
 )
-def test_what_cannot_be_is_refused(change, code):
-    with pytest.raises(TallyRefusal) as refusal:
-        change(tally_of([ANN_1, BO_1], players=2))
-    assert refusal.value.code == code
-    assert refusal_words(Words("fa"), refusal.value) != refusal_words(Words(), refusal.value)
+def test_what_cannot_be_is_refused_and_changes_nothing(change, cause):
+    match = scored(ROUND_1)
+    history = match.history
+    with pytest.raises(Refused, match=cause):
+        change(match)
+    assert match.history is history

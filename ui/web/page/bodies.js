@@ -244,7 +244,7 @@ function Aim(body) {
   ];
 }
 
-function Results({ headline, cards, lines: figures, chart: graph }) {
+function Results({ headline, cards, lines: figures, chart: graph, note }) {
   const line = ([label, ...values]) =>
     html(
       "tr",
@@ -255,6 +255,7 @@ function Results({ headline, cards, lines: figures, chart: graph }) {
   const names = cards.map(({ name, seat }) => html("th", { scope: "col", "data-seat": seat }, name));
   return [
     html("h2", { class: "primary winner" }, headline),
+    note && html("p", { class: "note" }, note),
     html("table", {}, html("thead", {}, html("tr", {}, html("td"), names)), html("tbody", {}, figures.map(line))),
     graph.steps.length > 2 && chart(graph, cards),
   ];

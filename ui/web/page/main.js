@@ -234,21 +234,19 @@ function drag(handle, pointer) {
   }, { once: true });
 }
 
-// Photos go one at a time, in the order of their names, which is the order in which they were taken.
+// Photos go one at a time, and one that is refused does not hold up the rest. The boards tell their order.
 async function upload(files) {
-  let problem = null;
+  const problems = [];
   for (const file of files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
     trouble(word("reading"), false, 120000);
     try {
       await post(address("photo"), await prepared(file), "application/octet-stream", 120);
     } catch (error) {
-      problem = error;
-      if (files.length > 1 && error instanceof Refusal) error.message = `\u2068${file.name}\u2069: ${error.message}`;
-      break;
+      const cause = error instanceof Refusal ? error.message : word("not-sent");
+      problems.push(files.length > 1 ? `\u2068${file.name}\u2069: ${cause}` : cause);
     }
   }
-  trouble("");
-  if (problem) failed(problem);
+  trouble(problems.join(" "), false, 6000 * problems.length);
 }
 
 let uploading = Promise.resolve();

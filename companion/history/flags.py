@@ -1,18 +1,8 @@
-"""What the tracker has to tell the players, as data. The sentences are made elsewhere. Everything counts from 0."""
+"""A flag, as data. The sentences are made elsewhere. Everything counts from 0."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-from companion.errors import InputError
 from companion.rules import Cell, Code, Violation
-
-
-class Stage(StrEnum):
-    LOOKING = "looking"  # no game yet: waiting for boards and a deal
-    DEALING = "dealing"
-    PLAYING = "playing"
-    TILING = "tiling"  # waiting for the players' choices of column
-    OVER = "over"  # fresh boards and a deal start the next game
 
 
 @dataclass(frozen=True)
@@ -25,6 +15,8 @@ class Flag:
     marker-not-taken
     unexplained         "table": `wrong` holds tiles that should not be there, `right` the cells that lack one.
                         With no player, source (a factory or the centre) has changed
+
+    And photos show these, each with a line: wrong-wall-cell "missing", and unexplained "cleared".
     """
 
     time: float
@@ -36,6 +28,7 @@ class Flag:
     cleared: float | None = None
     stood: bool = False  # it ended by being left standing
     denied: bool = False  # it ended by the players' saying that the camera is wrong
+    round: int | None = None  # of one that a photo shows
 
     @property
     def code(self) -> Code:
@@ -44,11 +37,3 @@ class Flag:
     @property
     def player(self) -> int | None:
         return self.violation.player
-
-
-class Refused(InputError):
-    """A command that cannot be carried out now. `violation` says why, where the rules are the reason."""
-
-    def __init__(self, message: str, violation: Violation | None = None) -> None:
-        super().__init__(message)
-        self.violation = violation

@@ -1,9 +1,8 @@
 """What people have said of a game, and whether a change would overrule it."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 
 from companion.history import Dealt, History, Moved, Step, Stood, Tiled
-from companion.tracker.model.games import MODELS
 
 
 def _said_in(step: Step) -> Hashable:
@@ -32,21 +31,24 @@ def _made_illegal(history: History) -> int:
     return sum(turn.by_hand and turn.violation is not None for turn in history.turns)
 
 
-def _overrules_option(before: History, after: History) -> bool:
+def _overrules_option(before: History, after: History, visible: Collection[str]) -> bool:
     """Only one that the table shows may be changed, and only while nobody has given it."""
     old, new = before.setup.options, after.setup.options
-    free = set(MODELS[before.game.name].table_options) - {*old, *before.started.chosen}
+    free = set(visible) - {*old, *before.started.chosen}
     return any(old.get(key) != new.get(key) for key in {*old, *new} - free)
 
 
-def overrules(before: History, after: History) -> bool:
-    """Whether `after` drops, changes or makes illegal anything that a person said in `before`."""
+def overrules(before: History, after: History, visible: Collection[str] = ()) -> bool:
+    """Whether `after` drops, changes or makes illegal anything that a person said in `before`.
+
+    `visible` are the house options that the table shows.
+    """
     return (
         _said_steps(after) != _said_steps(before)
         or _made_illegal(after) > _made_illegal(before)
         or _said_of_joining(after) != _said_of_joining(before)
         or after.as_told(after.setup) != after.setup
-        or _overrules_option(before, after)
+        or _overrules_option(before, after, visible)
     )
 
 

@@ -1,0 +1,23 @@
+"""Why a result is provisional, as data. The sentences are made elsewhere. Everything counts from 0."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Because(StrEnum):
+    QUESTION = "question"  # one is open
+    # Photos
+    UNFINISHED = "unfinished"  # the last photo of a board was taken before its round ended
+    NO_PHOTO = "no-photo"  # of this player's board in the last round; with no player, of a whole board at all
+    UNCLEAR = "unclear"  # too much of this player's board is hidden to ask about each cell
+    TILE_COUNT = "tile-count"  # the boards do not hold as many tiles as were dealt
+    # The camera
+    MISSED_MOVES = "missed-moves"  # the score goes on from the table as it lay
+    SCORES_AT_JOINING = "scores-at-joining"  # nobody has given them
+    ILLEGAL_MOVE = "illegal-move"  # a correction has made a later move impossible
+
+
+class Doubt(NamedTuple):
+    because: Because
+    round: int | None = None
+    player: int | None = None

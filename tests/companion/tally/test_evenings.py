@@ -1,0 +1,18 @@
+"""Seeded evenings with photos of any moment, in any order. `python -m benchmarks.evenings` tries many more."""
+
+import pytest
+
+from benchmarks.evenings import anyhow, once_a_round
+
+
+@pytest.mark.parametrize(("name", "count"), [("classic", 12), ("classic-grey", 5), ("nine-row", 3)])
+def test_no_result_is_wrong_unless_provisional_and_nobody_is_falsely_accused(name, count):
+    outcomes = {seed: anyhow(name, seed) for seed in range(count)}
+    assert [seed for seed, outcome in outcomes.items() if outcome.silently_wrong or outcome.accused] == []
+    assert any(outcome.exact for outcome in outcomes.values())
+
+
+def test_with_a_photo_a_round_nearly_every_game_is_exact_with_at_most_one_question():
+    outcomes = [once_a_round(seed) for seed in range(20)]
+    assert not any(outcome.silently_wrong or outcome.accused for outcome in outcomes)
+    assert sum(outcome.exact and outcome.questions <= 1 for outcome in outcomes) >= 18
