@@ -115,6 +115,7 @@ def _gain_cost(game: Game, players: int, earlier: Sight | None, then: Moment, la
     share = (costs.GAIN_SHARE if game.floor_costs else costs.HEAP_GAIN_SHARE) * deal / players
     variance = costs.GAIN_SPREAD**2 * rounds + share**2 / 12 * (2 - now.ended - then.ended)
     off = gained - share * rounds
+    off -= min(max(off, -(had.spare if had else 0)), outline(later).spare)
     if off < 0 and sum(game.supply.values()) - players * outline(later).held < deal:
         variance += share**2 * min(rounds, SHORT_ROUNDS) ** 2 / 2
     return min(off**2 / (2 * variance), costs.ODD_GAIN)

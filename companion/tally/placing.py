@@ -161,8 +161,8 @@ class Search:
 
 
 def fullness(photo: Photo) -> float:
-    tiles = [outline(sight).tiles for sight, glimpse in zip(photo.boards, glimpses(photo), strict=True) if not glimpse]
-    return sum(tiles) / len(tiles)
+    boards = [outline(sight) for sight, glimpse in zip(photo.boards, glimpses(photo), strict=True) if not glimpse]
+    return sum(board.tiles - board.spare for board in boards) / len(boards)
 
 
 def _missing_cost(chains: Sequence[Sequence[View]], closing: bool = False) -> float:

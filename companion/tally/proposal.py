@@ -135,7 +135,7 @@ def _verdicts(given: Given, account: Account | None) -> tuple[Verdict, ...]:
             bare = all(outline(sight).bare for sight in photo.boards)
             verdicts.append(Verdict(Shows.TOO_EARLY if bare else Shows.OTHER_GAME))
             continue
-        looks = {(place.moment, o, outline(s)[:4], s.cube) for o, s in zip(place.owners, photo.boards, strict=True)}
+        looks = {(place.moment, o, outline(s)[:5], s.cube) for o, s in zip(place.owners, photo.boards, strict=True)}
         shows = Shows.REPEAT if looks <= seen else Shows.END if place.moment.ended else Shows.TOO_EARLY
         verdicts.append(Verdict(shows, place.moment.round, place.owners))
         seen |= looks

@@ -55,6 +55,7 @@ class Outline(NamedTuple):
     """A sight at a glance."""
 
     tiles: int  # that have gone to its lines in the whole game. Tiling leaves it as it is, so it orders the photos
+    spare: int  # how many of those may be the rest of a line that has been tiled, and so counted twice
     held: int  # on its lines and its wall
     colours: int  # how many lines have been begun in the whole game
     on_floor: int
@@ -68,16 +69,19 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def outline(sight: Sight) -> Outline:
-    tiles = held = colours = 0
+    tiles = spare = held = colours = 0
     full, cells = set(), list[Chances]()
     for row, (spaces, wall_cells) in enumerate(zip(sight.lines, sight.wall, strict=True)):
         line, wall = ([tile for tile in map(likeliest, own) if tile] for own in (spaces[: row + 1], wall_cells))
         tiles, held = tiles + len(wall) * (row + 1) + len(line), held + len(wall) + len(line)
+        spare += row * (len(line) == row > 0 and line[0] in wall)
         colours += len(wall) + bool(line)
         full |= {row} if all(map(surely, spaces[: row + 1])) else set()
         cells += [*spaces[: row + 1], *wall_cells]
     plain = sum(surely(cell) is not None for cell in cells) / len(cells)
-    return Outline(tiles, held, colours, sum(bool(likeliest(cell)) for cell in sight.floor), frozenset(full), plain)
+    return Outline(
+        tiles, spare, held, colours, sum(bool(likeliest(cell)) for cell in sight.floor), frozenset(full), plain
+    )
 
 
 @lru_cache(maxsize=4096)
