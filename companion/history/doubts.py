@@ -8,7 +8,7 @@ class Because(StrEnum):
     QUESTION = "question"  # one is open
     # Photos
     UNFINISHED = "unfinished"  # the last photo of a board was taken before its round ended
-    NO_PHOTO = "no-photo"  # of this player's board in the last round; with no player, of a whole board at all
+    NO_PHOTO = "no-photo"  # of this player's board in a round that needs one; with no player, of a whole board at all
     UNCLEAR = "unclear"  # too much of this player's board is hidden to ask about each cell
     TILE_COUNT = "tile-count"  # the boards do not hold as many tiles as were dealt
     # The camera

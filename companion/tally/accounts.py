@@ -84,10 +84,13 @@ class Account:
         ]
 
     @property
+    def has_every_round(self) -> bool:
+        """Of every board."""
+        return [len({view.moment.round for view in chain}) for chain in self.chains] == [self.rounds] * self.seats
+
+    @property
     def has_everybody(self) -> bool:
-        """Whether the photos show the table, or else every round of every board."""
-        rounds = [len({view.moment.round for view in chain}) for chain in self.chains]
-        return rounds == [self.rounds] * self.seats or any(len(place.owners) > 1 for place in self.places.values())
+        return self.has_every_round or any(len(place.owners) > 1 for place in self.places.values())
 
     def _player(self, player: int, last: int | None = None, width: float = 0.0) -> Player:
         given, views, game = self.given, self.chains[player], self.rules.game
@@ -164,10 +167,16 @@ def _accounts(given: Given, numbers: Sequence[int], ended: Account | None = None
     rules = Ruleset(game, tuple((key, value) for key, value in given.options.items() if key in keys))
     claims = tuple(claim for claim in given.claims if claim.about in PLACING_CLAIMS)
     finished = frozenset(ended.owners if ended else ())
+    if ended and ended.has_every_round:
+        moments = ((number, place.moment) for number, place in ended.places.items())
+        claims = (*(Claim(Ask.MOMENT, (number, 0), number=m.number) for number, m in moments if m), *claims)
+    # The search takes the emptiest photos first, and may not foresee that a new game's will not fit later on.
+    later = tuple(Claim(Ask.PHOTO, (n, 0), number=0) for n in numbers if ended and n > max(ended.places))
     placed = [
         Account(given, rules, seats, cost, places)
+        for said in dict.fromkeys((claims, (*later, *claims)))
         for seats in ([ended.seats] if ended and ended.has_everybody else _seat_counts(given, rules, photos))
-        for cost, places in Search(rules, seats, claims, finished).ranked(list(zip(numbers, photos, strict=True)))
+        for cost, places in Search(rules, seats, said, finished).ranked(list(zip(numbers, photos, strict=True)))
         if any(place.moment for place in places)
     ]
     return _cheapest(placed)

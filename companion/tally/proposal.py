@@ -83,6 +83,9 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
             yield Doubt(Because.UNFINISHED, last)
         elif not asking and any(story.scores[-1] != stories[0].scores[-1] for story in stories):
             yield Doubt(Because.UNCLEAR, last, number)  # no one question would settle it
+        unseen = (r for r in range(last) if not any(view.moment.ended for view in player.views_of(r)))
+        if not player.confirms(stories[0], last):
+            yield from [Doubt(Because.NO_PHOTO, r, number) for r in unseen if table.runs_short(r)][:1]
     yield from (Doubt(Because.TILE_COUNT, tie.last) for tie in table.miscounted)
 
 

@@ -56,7 +56,7 @@ def about_placing(accounts: Sequence[Account]) -> Question | None:
             return _question(Ask.OWNER, answers, None, 0)
     for photo in sorted(best.places, key=lambda photo: best.places[photo].moment or (), reverse=True):
         if best.places[photo].moment != rivals[0].places[photo].moment:
-            moments = dict.fromkeys(2 * m.round + m.ended for a in every if (m := a.places[photo].moment))
+            moments = dict.fromkeys(m.number for a in every if (m := a.places[photo].moment))
             answers = [Answer(number=n, claims=(Claim(Ask.MOMENT, (photo, 0), number=n),)) for n in moments]
             return _question(Ask.MOMENT, answers, None, 0)
     return None

@@ -32,6 +32,11 @@ class Moment(NamedTuple):
     round: int
     ended: bool  # its last tiles have been taken
 
+    @property
+    def number(self) -> int:
+        """As a claim gives it."""
+        return 2 * self.round + self.ended
+
 
 def cost(chances: Chances, *tiles: str) -> float:
     """Of a cell holding one of these, against its likeliest content. A hidden cell may hold anything."""

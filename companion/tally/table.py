@@ -53,18 +53,30 @@ class Table:
             total += costs.FURTHER_SHARE * max(floors - usual, 0) * bool(self.rules.game.floor_costs)
         return total
 
+    @property
+    def _deal(self) -> int:
+        return self.rules.game.factory_count(self.seats) * self.rules.game.factory_size
+
+    def _left(self, round_: int) -> int:
+        """In the supply, before this round's deal."""
+        boards = (next(iter(player.runs)).boards[:round_][-1:] for player in self.players)
+        return sum(self.rules.game.supply.values()) - sum(len(board.worth.after) for own in boards for board in own)
+
+    def runs_short(self, round_: int) -> bool:
+        """Whether the next deal is short. Boards then gain so little that tiles cannot number the rounds."""
+        return self._left(round_ + 1) < self._deal
+
     @cached_property
     def _sums(self) -> list[Tie]:
         if len(self.players) < self.seats:
             return []
-        game, ties, first, due = self.rules.game, [], 0, 0
+        ties, first, due, deal, known = [], 0, 0, self._deal, True
         runs = [next(iter(player.runs)) for player in self.players]
-        deal, known = game.factory_count(self.seats) * game.factory_size, True
         for round_ in range(min(player.rounds for player in self.players)):
             boards = [run.boards[round_] for run in runs]
             unfinished = any(p.views[-1].moment == (round_, False) for p in self.players)
             markers = int(round_ not in self.unclaimed and not unfinished)
-            left = sum(game.supply.values()) - sum(len(run.boards[round_ - 1].worth.after) for run in runs if round_)
+            left = self._left(round_)
             # Lines that nobody saw may hold up to a deal more.
             known &= all(board.scorable for board in boards) and (round_ == first or left >= 2 * deal)
             due += min(deal, left)
