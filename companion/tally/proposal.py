@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from companion.history import Counted, Placed, Recounted
@@ -83,9 +84,10 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
             yield Doubt(Because.UNFINISHED, last)
         elif not asking and any(story.scores[-1] != stories[0].scores[-1] for story in stories):
             yield Doubt(Because.UNCLEAR, last, number)  # no one question would settle it
-        unseen = (r for r in range(last) if not any(view.moment.ended for view in player.views_of(r)))
-        if not player.confirms(stories[0], last):
-            yield from [Doubt(Because.NO_PHOTO, r, number) for r in unseen if table.runs_short(r)][:1]
+        seen = [-1, *(view.moment.round for view in player.views if view.moment.ended), last]
+        unseen = [before + 1 for before, after in pairwise(seen) if after > before + 1 and table.runs_short(after)]
+        if unseen and not player.confirms(stories[0], last):
+            yield Doubt(Because.NO_PHOTO, unseen[0], number)
     yield from (Doubt(Because.TILE_COUNT, tie.last) for tie in table.miscounted)
 
 

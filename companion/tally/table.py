@@ -45,13 +45,19 @@ class Table:
     @property
     def oddness(self) -> float:
         """The cost of the lines having gained more than was dealt, or of too much being left for the floors."""
-        total, runs = 0.0, [next(iter(player.runs)) for player in self.players]
-        for tie, due in ((tie, tie.tiles) for tie in self._sums if tie.tiles):
-            floors = due - sum(tie.on_lines(run, tie.last) for run in runs)
-            total += costs.TILE_COUNT * (floors < 0 and not tie.floors_known)
+        total = costs.TILE_COUNT * len(self._overfull)
+        for tie, due in ((tie, tie.tiles) for tie in self._sums if tie.tiles and self.rules.game.floor_costs):
             usual = costs.FLOOR_SHARE * due + tie.unfinished * due / (tie.last - tie.first + 1)
-            total += costs.FURTHER_SHARE * max(floors - usual, 0) * bool(self.rules.game.floor_costs)
+            total += costs.FURTHER_SHARE * max(due - self._on_lines(tie) - usual, 0)
         return total
+
+    def _on_lines(self, tie: Tie) -> int:
+        return sum(tie.on_lines(next(iter(player.runs)), tie.last) for player in self.players)
+
+    @cached_property
+    def _overfull(self) -> list[Tie]:
+        """Of those whose floors are not weighed."""
+        return [tie for tie in self._sums if tie.tiles and not tie.floors_known and self._on_lines(tie) > tie.tiles]
 
     @property
     def _deal(self) -> int:
@@ -143,12 +149,12 @@ class Table:
     @cached_property
     def miscounted(self) -> list[Tie]:
         """Where the boards do not add up to the deal, and the cubes do not bear the scores out either."""
-        said, found = [weighing.spreads for weighing in self._weighings], []
+        said, found = [weighing.spreads for weighing in self._weighings], list(self._overfull)
         for tie in (tie for tie in self.ties if tie.tiles and not tie.unfinished):
             totals = self._total(tie, said)
-            borne_out = all(p.confirms(own[0], tie.last) for p, own in zip(self.players, self.stories, strict=True))
-            found += [tie] * (tie.miscount(min(totals, key=lambda n: totals[n] + tie.cost(n))) and not borne_out)
-        return found
+            found += [tie] * tie.miscount(min(totals, key=lambda n: totals[n] + tie.cost(n)))
+        best = [(player, own[0]) for player, own in zip(self.players, self.stories, strict=True)]
+        return [tie for tie in found if not all(player.confirms(story, tie.last) for player, story in best)]
 
     @cached_property
     def worth_asking(self) -> list[list[Story]]:

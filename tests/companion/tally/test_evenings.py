@@ -12,7 +12,12 @@ def test_no_result_is_wrong_unless_provisional_and_nobody_is_falsely_accused(nam
     assert any(outcome.exact for outcome in outcomes.values())
 
 
+@pytest.mark.parametrize("seed", [10, 17, 26])
+def test_rounds_that_a_short_supply_leaves_unnumbered_give_no_wrong_result(seed):
+    assert not anyhow("nine-row", seed).silently_wrong
+
+
 def test_with_a_photo_a_round_nearly_every_game_is_exact_with_at_most_one_question():
-    outcomes = [once_a_round(seed) for seed in range(20)]
+    outcomes = [once_a_round(seed) for seed in range(30)]
     assert not any(outcome.silently_wrong or outcome.accused for outcome in outcomes)
-    assert sum(outcome.exact and outcome.questions <= 1 for outcome in outcomes) >= 18
+    assert sum(outcome.exact and outcome.questions <= 1 for outcome in outcomes) >= 27
