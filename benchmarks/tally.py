@@ -4,6 +4,7 @@ Each round is drawn on another table, in other light and from another side. Odd 
 """
 
 import sys
+import time
 from collections.abc import Iterator
 from random import Random
 
@@ -37,25 +38,34 @@ def pictures(game: Game, state: State, rng: Random, singly: bool, cubes: bool) -
         yield np.ascontiguousarray(picture[top : top + height, left : left + width])
 
 
-def score(name: str, seed: int) -> tuple[bool, Match]:
-    """Whether every score is right. A game on the grey wall ends with a photo of the tiled walls."""
+def score(name: str, seed: int, seconds: list[float]) -> tuple[bool, Match]:
+    """Whether every score is right. A game on the grey wall ends with a photo of the tiled walls.
+
+    `seconds` gains the processor time in which each photo was read and counted.
+    """
     game, rng, match = GAMES[name], Random(seed), Match()
     rounds = list(play(game, 2 + seed % 3, rng))
     match.new_game(name, 2, keeping=Keeping.PHOTOS)
     for state in [round_.turns[-1] for round_ in rounds] + [rounds[-1].after] * game.chooses_columns:
-        drawn = pictures(game, state, rng, singly=bool(seed % 2), cubes=seed % 4 < 2)
-        match.add_photos(*filter(None, map(look, drawn)))
+        for picture in pictures(game, state, rng, singly=bool(seed % 2), cubes=seed % 4 < 2):
+            began = time.process_time()
+            if photo := look(picture):
+                match.add_photos(photo)
+            seconds.append(time.process_time() - began)
     result = match.history.result
     wanted = zip(*(round_.after.scores for round_ in rounds), game.final_scores(rounds[-1].after), strict=True)
     return set(wanted) == set(zip(*match.history.recount.scores, result.scores if result else (), strict=False)), match
 
 
 def main(count: int = 4, first: int = 0) -> None:
+    cv2.setNumThreads(1)
     for name in ("classic", "classic-grey", "nine-row"):
         for seed in range(first, first + count):
-            exact, match = score(name, seed)
+            exact, match = score(name, seed, seconds := [])
             figures = f"{len(match.ledger.unanswered)} questions, {len(match.flags)} flags"
             figures += ", provisional" * match.provisional
+            figures += f"; {len(seconds)} photos, of which the first took {seconds[0]:.2f} s"
+            figures += f", the last {seconds[-1]:.2f} s and the slowest {max(seconds):.2f} s"
             print(f"{name} {seed}: scores {'exact' if exact else 'differ'}, {figures}", flush=True)
 
 
