@@ -49,7 +49,7 @@ def command(
     expected = load_expected(expect, game_differences, "replay") if expect else None
     recording = open_recording(source)
     calibration = load_calibration(source) if (source / FILE_NAME).is_file() else taught_colours(data_dir)
-    statuses = follow(with_progress(recording), game, calibration, options, say_error if explain else None)
+    statuses = follow(with_progress(recording), game, calibration, options, say_explanation if explain else None)
     games = [(status.history, report(status.history, status)) for status in statuses if status.history]
     if not games:
         raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")
@@ -60,6 +60,11 @@ def command(
             say_game(history, record)
     if expected is not None:
         finish_check(expected, [record for _, record in games], game_differences, as_json)
+
+
+def say_explanation(text: str) -> None:
+    for line in text.splitlines():
+        click.echo(line, err=True)
 
 
 def with_progress(recording: "Recording") -> Iterator["Frame"]:
