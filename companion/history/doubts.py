@@ -11,6 +11,7 @@ class Because(StrEnum):
     NO_PHOTO = "no-photo"  # of this player's board in a round that needs one; with no player, of a whole board at all
     UNCLEAR = "unclear"  # too much of this player's board is hidden to ask about each cell
     TILE_COUNT = "tile-count"  # the boards do not hold as many tiles as were dealt
+    CUBE = "cube"  # this player's score cube says otherwise, and nothing shows that it is wrong
     # The camera
     MISSED_MOVES = "missed-moves"  # the score goes on from the table as it lay
     SCORES_AT_JOINING = "scores-at-joining"  # nobody has given them

@@ -15,6 +15,7 @@ DOUBTS = {
     "no-photo": N_("Round {number} has no photo of {name}'s board."),
     "unclear": N_("{name}'s board is not clear enough in round {number}."),
     "tile-count": N_("By round {number}, the boards do not hold as many {pieces} as were dealt."),
+    "cube": N_("In round {number}, {name}'s score cube does not agree with the photos."),
     "missed-moves": N_("Some moves were missed, and nobody has checked the scores."),
     "scores-at-joining": N_("The game was joined late, and nobody has checked the scores."),
     "illegal-move": N_("A move of round {number} no longer fits a correction."),

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from companion.history import Counted, Placed, Recounted
@@ -86,8 +86,11 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
             yield Doubt(Because.UNCLEAR, last, number)  # no one question would settle it
         seen = [-1, *(view.moment.round for view in player.views if view.moment.ended), last]
         unseen = [before + 1 for before, after in pairwise(seen) if after > before + 1 and table.runs_short(after)]
-        if unseen and not player.confirms(stories[0], last):
-            yield Doubt(Because.NO_PHOTO, unseen[0], number)
+        if not player.confirms(stories[0], last):
+            yield from (Doubt(Because.NO_PHOTO, round_, number) for round_ in unseen[:1])
+            # The photos overrule a cube only where the count of tiles bears them out.
+            miscounts = (round_ for round_, *_ in player.miscounts(stories[0]) if not table.adds_up(round_))
+            yield from (Doubt(Because.CUBE, round_, number) for round_ in islice(miscounts, 1))
     yield from (Doubt(Because.TILE_COUNT, tie.last) for tie in table.miscounted)
 
 

@@ -197,7 +197,10 @@ def _about_bonuses(account: Account, doubted: Sequence[int]) -> Question | None:
         for p in doubted
         if p in moved and players[p].last is not None and account.stories[p].run.boards[-1].worth.bonus
     ]
-    return _about_cubes(account, moved, (Counting.ROUND, Counting.BONUSES)) if len(open_) > 1 else None
+    # Where the score before is known, a cube that has not been moved gives itself away.
+    known = all(board.scorable for p in moved for board in account.stories[p].run.boards)
+    ways = (Counting.ROUND, Counting.BONUSES) if known else tuple(Counting)
+    return _about_cubes(account, moved, ways) if len(open_) > 1 else None
 
 
 def _about_marker(account: Account, round_: int) -> Question:

@@ -162,6 +162,11 @@ class Table:
         margin = costs.MARGIN / 2 if self.miscounted else math.inf
         return [[own[0], *(story for story in own[1:] if story.cost <= own[1].cost + margin)] for own in self.stories]
 
+    def adds_up(self, round_: int) -> bool:
+        """Whether the tiles of this round and the one before are all accounted for."""
+        counted = {at for tie in self.ties if tie.tiles for at in range(tie.first, tie.last + 1)}
+        return {max(round_ - 1, 0), round_} <= counted
+
     def all_taken(self, round_: int) -> bool:
         """Whether the boards show as many tiles as were dealt, up to the end of this round."""
         room, stories = self.rules.game.zones["floor"].columns, [own[0] for own in self.stories]

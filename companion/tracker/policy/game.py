@@ -21,6 +21,7 @@ from companion.tracker.policy.memory import HintMemory
 from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy, all_broken
+from companion.tracker.policy.order import OrderMemory
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.seating import other_mover
 from companion.tracker.policy.setup import ask_for_round_colour, learn_setup
@@ -39,7 +40,7 @@ class GamePolicy:
         self.misreads = Misreads()
         self._deals, self._moves = DealPolicy(situation), MovePolicy(situation)
         self._depth, self._memory = DepthPolicy(situation, self.misreads), HintMemory()
-        self._reserve = Reserve()
+        self._reserve, self._order = Reserve(), OrderMemory()
         self._searched: tuple[Observation, HypothesisSearch] | None = None
         self._ended: object = None  # the boards at the end of the round that is being tidied up after
         self._tidying: tuple[Tidying | None, ...] = (None,) * situation.history.players
@@ -103,7 +104,9 @@ class GamePolicy:
         observation = self._memory.sharpened(history, observation)
         self._follow_tidying(observation)
         hints = self._memory.hints(history, self.model, observation)
-        return HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())
+        search = HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())
+        search.hints = hints._replace(order=self._order.after(search))
+        return search
 
     def _follow_tidying(self, observation: Observation) -> None:
         history, model = self._situation.history, self.model

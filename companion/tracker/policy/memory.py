@@ -35,20 +35,13 @@ def _unshown(history: History, model: BoardModel) -> frozenset[Move]:
     )
 
 
-def _placed(search: HypothesisSearch, moves: tuple[Move, ...]) -> tuple[tuple[int, str], ...]:
-    """Each move's player and colour, if there are several moves and the boards show them all."""
-    shown = (move.colour in search.fit.gains(search.agreed(), move.player).get(move.to, ()) for move in moves)
-    return tuple((move.player, move.colour) for move in moves) if len(moves) > 1 and all(shown) else ()
-
-
 class HintMemory:
     def __init__(self) -> None:
-        self._noted_at: object = None  # the length of the history, and its factories, when the next seven were noted
+        self._noted_at: object = None  # the length of the history, and its factories, when the next six were noted
         self._was_idle = False
         self._first_source: int | None = None
         self._first_colour: str | None = None
         self._awaited: tuple[Move, ...] = ()
-        self._placed: tuple[tuple[int, str], ...] = ()
         self._held_since, self._answered = math.inf, False  # of the next player's take
         self._counted: dict[int, set[str]] = {}  # by `_steps`: what the centre then showed rightly
 
@@ -61,7 +54,7 @@ class HintMemory:
     def hints(self, history: History, model: BoardModel, observation: Observation) -> Hints:
         if (at := (len(history.entries), history.state.factories)) != self._noted_at:
             self._noted_at, self._was_idle, self._first_source, self._awaited = at, False, None, ()
-            self._placed, self._held_since, self._answered = (), math.inf, False
+            self._held_since, self._answered = math.inf, False
         if (first := self._first_source) is not None and first != CENTRE:
             row = observation.factories[first]
             if row and row.cost(history.state.factories[first]) < PLAIN.emptied:  # the tiles were put back
@@ -71,7 +64,6 @@ class HintMemory:
             first_source=first,
             first_colour=None if first is None else self._first_colour,
             awaited=self._awaited,
-            placed=self._placed,
             counted=frozenset().union(*(self._counted.get(steps - back, ()) for back in (0, 1))),
             unpushed=frozenset(
                 pair for pair in _last_leftovers(history) if pair[1] not in self._counted.get(steps, ())
@@ -89,8 +81,6 @@ class HintMemory:
         irregular, new = search.best.irregular, search.best.moves[len(search.recorded) :]
         if search.observation.whole and (len(new) > len(self._awaited) or (search.idle and not search.only_glanced)):
             self._awaited = new
-        if search.observation.whole and not search.only_glanced:
-            self._placed = () if search.idle else max(self._placed, _placed(search, new), key=len)
         if search.observation.whole and not search.only_glanced and search.best.moves == search.recorded:
             self._held_since = min(self._held_since, now) if irregular else math.inf
             self._answered = now >= self._held_since + DELAY.answered

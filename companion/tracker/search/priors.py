@@ -20,7 +20,7 @@ class MovePriors:
                 return 0.0
             return PRIOR.move + self._giving_up(index, move)
         cost = PRIOR.move + self.against_take(earlier, move.source, move.colour)
-        if index - len(recorded) < len(self.hints.placed) and (move.player, move.colour) not in self.hints.placed:
+        if self.hints.too_late(earlier[len(recorded) :], move):
             cost += PRIOR.out_of_order
         own_last = index - self._players
         if own_last >= len(recorded) and not earlier[own_last].takes:

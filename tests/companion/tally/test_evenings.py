@@ -12,9 +12,9 @@ def test_no_result_is_wrong_unless_provisional_and_nobody_is_falsely_accused(nam
     assert any(outcome.exact for outcome in outcomes.values())
 
 
-@pytest.mark.parametrize("seed", [10, 17, 26])
-def test_rounds_that_a_short_supply_leaves_unnumbered_give_no_wrong_result(seed):
-    assert not anyhow("nine-row", seed).silently_wrong
+@pytest.mark.parametrize(("name", "seed"), [("nine-row", 10), ("nine-row", 17), ("classic", 26), ("classic", 63)])
+def test_rounds_that_are_hard_to_number_give_no_wrong_result(name, seed):
+    assert not anyhow(name, seed).silently_wrong
 
 
 def test_with_a_photo_a_round_nearly_every_game_is_exact_with_at_most_one_question():
