@@ -185,17 +185,15 @@ class Evening:
         }[question.kind]
         return given.index(truth) if truth in given else None
 
-    def wrong(self, match: Match, shots: Sequence[Shot]) -> bool:
-        """Whether any score that the match gives is not that player's, at the end of the game or of a round."""
-        history, seats = match.history, seats_of(match, shots)
-        if history.result and list(history.result.scores) != [self.final[seat] for seat in seats]:
-            return True
+    def wrong(self, match: Match, shots: Sequence[Shot]) -> tuple[bool, bool]:
+        """Whether the result, or else the latest scores, are not the players' own; and whether any round's are not."""
+        history, seats, rounds = match.history, seats_of(match, shots), []
         for number, scores in enumerate(history.recount.scores):
             real = real_round(match, shots, number)
             truth = self.rounds[min(real, len(self.rounds) - 1)].after.scores if real >= 0 else [0] * self.players
-            if any(score not in (None, truth[seat]) for score, seat in zip(scores, seats, strict=False)):
-                return True
-        return False
+            rounds.append(any(score not in (None, truth[seat]) for score, seat in zip(scores, seats, strict=False)))
+        final = [self.final[seat] for seat in seats]
+        return list(history.result.scores) != final if history.result else any(rounds[-1:]), any(rounds)
 
 
 def real_round(match: Match, shots: Sequence[Shot], number: int) -> int:
@@ -216,24 +214,27 @@ def seats_of(match: Match, shots: Sequence[Shot]) -> list[int]:
 
 
 class Outcome(NamedTuple):
-    silently_wrong: bool  # at any point
+    silently_wrong: bool  # the result, at any point
+    round_wrong: bool  # likewise the score after some round
     accused: bool
     exact: bool  # finished and settled, once its questions were answered
     questions: int
 
 
 def score(evening: Evening, shots: Sequence[Shot]) -> Outcome:
-    match, wrong, asked = Match(), False, 0
+    match, wrong, round_wrong, asked = Match(), False, False, 0
     match.new_game("classic", 2, keeping=Keeping.PHOTOS)
     match.add_photos(*(shot.photo for shot in shots))
     while True:
-        wrong |= not match.provisional and evening.wrong(match, shots)
+        result, rounds = (False, False) if match.provisional else evening.wrong(match, shots)
+        wrong, round_wrong = wrong or result, round_wrong or rounds
         question = match.question
         if not question or asked == MOST_QUESTIONS or (answer := evening.true_answer(match, shots, question)) is None:
             break
         match.answer(answer)
         asked += 1
-    return Outcome(wrong, bool(match.flag_log), match.history.over and not match.provisional and not wrong, asked)
+    exact = match.history.over and not (match.provisional or wrong or round_wrong)
+    return Outcome(wrong, round_wrong, bool(match.flag_log), exact, asked)
 
 
 def once_a_round(seed: int) -> Outcome:
@@ -252,14 +253,16 @@ def _report(title: str, seeds: range, outcomes: Iterator[Outcome]) -> None:
     print(f"{title}: {len(seeds)} games in {time.process_time() - began:.0f} s")
     print(f"  exact with no question {asked[0]}, with one {asked[1]}, with more {asked[2]}")
     print(f"  wrong and not provisional: {[seed for seed, outcome in found.items() if outcome.silently_wrong]}")
+    print(f"  likewise after some round: {[seed for seed, outcome in found.items() if outcome.round_wrong]}")
     print(f"  falsely accused: {[seed for seed, outcome in found.items() if outcome.accused]}", flush=True)
 
 
 def main(count: int = 200, first: int = 0) -> None:
     seeds = range(first, first + count)
     _report("classic, once a round", seeds, map(once_a_round, seeds))
-    for name in ("classic", "classic-grey", "nine-row"):
-        _report(f"{name}, anyhow", seeds, (anyhow(name, seed) for seed in seeds))
+    for name, share in (("classic", 1), ("classic-grey", 2), ("nine-row", 4)):  # the later ones are slower
+        some = seeds[: count // share]
+        _report(f"{name}, anyhow", some, (anyhow(name, seed) for seed in some))
 
 
 if __name__ == "__main__":

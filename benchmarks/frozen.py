@@ -73,7 +73,10 @@ def main(*words: str) -> None:
             verdict = ("FAIL " if graded.returncode else "") + graded.stdout.strip().rpartition("\n")[2]
         else:
             verdict = f"ends {record.get('final_scores')}, {len(record['flags'])} flags"
-        print(f"{film.relative_to(SHARED)}: {seconds:.1f} s, {verdict}{', provisional' * record['provisional']}", flush=True)
+        print(
+            f"{film.relative_to(SHARED)}: {seconds:.1f} s, {verdict}{', provisional' * record['provisional']}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

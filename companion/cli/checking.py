@@ -8,7 +8,7 @@ import click
 
 from companion.cli.output import say, say_error
 from companion.errors import StorageError
-from companion.journal.calibration import UNCALIBRATED, Calibration, load_calibration
+from companion.journal.calibration import FILE_NAME, UNCALIBRATED, Calibration, load_calibration
 
 if TYPE_CHECKING:
     from companion.records.expectations import Comparison
@@ -24,11 +24,15 @@ def taught_colours(data_dir: Path) -> Calibration:
         return UNCALIBRATED
 
 
+def calibration_for(recording: Path, data_dir: Path) -> Calibration:
+    return load_calibration(recording) if (recording / FILE_NAME).is_file() else taught_colours(data_dir)
+
+
 def finish_check(expected: Sequence["Fields"], found: Sequence["Fields"], compare: "Comparison", as_json: bool) -> None:
     """Print what differs, on standard error if standard output holds JSON, and exit 1 if anything does."""
-    lines = [f"games: expected {len(expected)}, found {len(found)}"] if len(expected) != len(found) else []
-    for number, pair in enumerate(zip(expected, found, strict=False), 1):
-        lines += [f"game {number}, " * (len(expected) > 1) + line for line in compare(*pair)]
+    from companion.records.expectations import differences
+
+    lines = differences(expected, found, compare)
     for line in lines or ["Everything is as expected."]:
         (say_error if as_json else say)(line)
     click.get_current_context().exit(1 if lines else 0)

@@ -11,7 +11,12 @@ from companion.cli.output import say_json
 from companion.errors import InputError
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from companion.records.writing import Fields
+    from companion.rules import OptionValue
     from vision.arrays import Picture
+    from vision.reading import Reading
 
 DARK = 35  # mean grey level
 SMALL = 640  # pixels along the longer side
@@ -42,21 +47,14 @@ def command(
     """Read the position in one picture, and say what each board would score if the round ended now."""
     from companion.cli.position import say_position
     from companion.records.expectations import load_expected, position_differences
-    from companion.records.positions import options_shown, position_of
-    from companion.rules import GAMES
     from hardware.pictures import load_picture, save_picture
     from vision.overlay import draw
-    from vision.table import read_picture
 
     expected = load_expected(expect, position_differences, "read") if expect else None
     picture = load_picture(image)
     if overlay and overlay.exists() and overlay.samefile(image):
         raise InputError(f"The overlay would overwrite {image}. Give it another name.")
-    reading = read_picture(picture, game, taught_colours(data_dir).palette)
-    if reading is None:
-        raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
-    checked = GAMES[reading.game].setup(2, options=options_shown(reading) | options).options
-    position = position_of(reading, checked)
+    reading, position, checked = position_in(image, picture, game, options, data_dir)
     if overlay:
         save_picture(overlay, draw(picture, reading))
     if as_json:
@@ -65,6 +63,21 @@ def command(
         say_position(reading, position, checked)
     if expected is not None:
         finish_check(expected, [position], position_differences, as_json)
+
+
+def position_in(
+    image: Path, picture: "Picture", game: str | None, options: dict[str, object], data_dir: Path
+) -> "tuple[Reading, Fields, Mapping[str, OptionValue]]":
+    """The last is the house options that it was scored with."""
+    from companion.records.positions import options_shown, position_of
+    from companion.rules import GAMES
+    from vision.table import read_picture
+
+    reading = read_picture(picture, game, taught_colours(data_dir).palette)
+    if reading is None:
+        raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
+    checked = GAMES[reading.game].setup(2, options=options_shown(reading) | options).options
+    return reading, position_of(reading, checked), checked
 
 
 def why_no_board(picture: "Picture") -> str:

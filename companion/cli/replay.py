@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from companion.cli.checking import finish_check, taught_colours
+from companion.cli.checking import calibration_for, finish_check
 from companion.cli.options import data_dir_option, expect_option, game_option, house_option, json_option
 from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
@@ -41,18 +41,11 @@ def command(
     explain: bool,
 ) -> None:
     """Follow a recorded game from a video or a folder of stills. Nothing is stored."""
-    from companion.journal.calibration import FILE_NAME, load_calibration
     from companion.records.expectations import game_differences, load_expected
-    from companion.reporting.replay import follow, report
     from hardware.recordings import open_recording
 
     expected = load_expected(expect, game_differences, "replay") if expect else None
-    recording = open_recording(source)
-    calibration = load_calibration(source) if (source / FILE_NAME).is_file() else taught_colours(data_dir)
-    statuses = follow(with_progress(recording), game, calibration, options, say_explanation if explain else None)
-    games = [(status.history, report(status.history, status)) for status in statuses if status.history]
-    if not games:
-        raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")
+    games = games_in(source, open_recording(source), game, options, data_dir, explain)
     for history, record in games:
         if as_json:
             say_json(record)
@@ -60,6 +53,19 @@ def command(
             say_game(history, record)
     if expected is not None:
         finish_check(expected, [record for _, record in games], game_differences, as_json)
+
+
+def games_in(
+    source: Path, recording: "Recording", game: str | None, options: "Fields", data_dir: Path, explain: bool = False
+) -> "list[tuple[History, Fields]]":
+    from companion.reporting.replay import follow, report
+
+    calibration = calibration_for(source, data_dir)
+    statuses = follow(with_progress(recording), game, calibration, options, say_explanation if explain else None)
+    games = [(status.history, report(status.history, status)) for status in statuses if status.history]
+    if not games:
+        raise InputError(f"No game was found in {source}. {why_no_game(statuses[-1])}")
+    return games
 
 
 def say_explanation(text: str) -> None:

@@ -77,6 +77,7 @@ class Stood:
     centre: Tiles  # with the marker, if that lies there
     turn: int  # who plays next
     scores: tuple[int, ...] = ()  # as the players gave them, where moves were missed
+    by_cubes: bool = False  # the camera took those from the score cubes, and nobody has checked them
 
     @property
     def is_gap(self) -> bool:

@@ -17,7 +17,7 @@ from vision.motion.change import Motion
 from vision.reading import Reading
 
 QUALITY = 92  # JPEG; about half a megabyte at 2304x1296
-BACKLOG = 4  # pictures waiting for a slow memory card; more are dropped, so that vision never waits
+BACKLOG = 64  # JPEGs that wait for a slow memory card, so that vision never does
 REST_SECONDS = 0.4  # with no board found, a view has settled when it stays the same for this long
 
 
@@ -42,7 +42,7 @@ class Recorder:
         self._kept_view: Picture | None = None
         self._earlier: tuple[float, Picture] | None = None
         self._motion = Motion()
-        self._pictures: Queue[Picture | None] = Queue(BACKLOG)
+        self._pictures: Queue[bytes | None] = Queue(BACKLOG)
         self._writer = threading.Thread(target=self._write_all, name="recorder", daemon=True)
         self._writer.start()
 
@@ -65,8 +65,11 @@ class Recorder:
             self._kept_zones = zones if keep else self._kept_zones
         self._kept_steps = steps
         if keep:
-            with suppress(Full):
-                self._pictures.put_nowait(frame.picture())
+            data = cv2.imencode(".jpg", frame.picture(), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+            try:
+                self._pictures.put_nowait(data)
+            except Full:
+                self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: the disk is too slow.")
 
     def close(self) -> None:
         if self._writer.is_alive():
@@ -90,28 +93,29 @@ class Recorder:
         return other is not None and view.shape == other.shape and self._motion.between(view, other) is None
 
     def _write_all(self) -> None:
-        while (picture := self._pictures.get()) is not None:
+        """Pictures that were waiting when recording stopped are still written, until one cannot be."""
+        whole = True
+        while (data := self._pictures.get()) is not None:
             try:
-                self._write(picture)
+                whole = whole and self._write(data)
             except (OSError, StorageError) as error:
+                whole = False
                 with suppress(OSError):
                     self._draft.unlink()
                 cause = str(error) if isinstance(error, StorageError) else f"{error.strerror}."
                 self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: {cause}")
 
-    def _write(self, picture: Picture) -> None:
-        if self._stopped:
-            return
-        data = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    def _write(self, data: bytes) -> bool:
         if self._bytes + len(data) > self._limit:
             self._stop(About.RECORDING_FULL, f"{self._folder} has reached its limit of {self._limit / 1e6:g} MB.")
-            return
+            return False
         if (calibration := self._referee.sight.calibration) != self._calibration:
             save_calibration(self._folder, calibration)
             self._calibration = calibration
         self._draft.write_bytes(data)  # renamed when whole, so that a crash leaves no half picture
         self._number, self._bytes = self._number + 1, self._bytes + len(data)
         self._draft.replace(self._folder / f"{self._number:06}.jpg")
+        return True
 
     def _stop(self, code: About, text: str) -> None:
         self._stopped = True

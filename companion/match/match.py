@@ -414,7 +414,7 @@ class Match:
         event: Event
         if gaps and not unanswered:
             index, gap = gaps[-1]
-            event, kind = Corrected(self.time, index, replace(gap, scores=tuple(scores))), Ask.TABLE
+            event, kind = Corrected(self.time, index, replace(gap, scores=tuple(scores), by_cubes=False)), Ask.TABLE
         elif joined := history.joined:
             joined = replace(joined, time=self.time, scores=tuple(scores), scores_known=True)
             event = replace(joined, round=joined.round if round is None else round, steps=tuple(steps or joined.steps))

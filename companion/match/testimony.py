@@ -10,7 +10,7 @@ def _said_in(step: Step) -> Hashable:
         case Dealt() | Moved() | Tiled():
             return step if step.by_hand else None
         case Stood():
-            return step.scores or None
+            return None if step.by_cubes else step.scores or None
         case _:  # the camera has no part in the rest
             return step
 

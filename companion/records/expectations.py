@@ -1,8 +1,10 @@
 """How a result differs from one that was saved earlier. Only what happened counts: not times, wording or order."""
 
+import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,8 @@ Comparison = Callable[[Fields, Fields], Iterator[str]]
 SAME_PLACE = 0.25  # of the distance between the two closest parts of a kind
 GRIDS = ("wall", "strips", "faces", "windows")  # each cell is a colour or null
 WHOLE_GAME = ("game", "options", "side", "round_colours", "final_scores", "winners")
+WIDTH = 110  # of what stays on one line in a saved result
+UNCHECKED = {"confidence", "centre_confidence", "unsure", "centre_unsure", "advice", "legal", "inferred"}
 
 
 def load_expected(path: Path, compare: Comparison, command: str) -> list[Fields]:
@@ -26,6 +30,27 @@ def load_expected(path: Path, compare: Comparison, command: str) -> list[Fields]
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
             raise InputError(f"{document.place} is not a result saved from `companion {command} --json`.") from error
     return [document.fields for document in documents]
+
+
+def readable(value: object, indent: str = "") -> str:
+    """JSON for a person to read and edit: a move or a row on each line, and none of what is never compared."""
+    inner = indent + "  "
+    if isinstance(value, dict):
+        value = {key: own for key, own in value.items() if key not in UNCHECKED}
+    if not isinstance(value, dict | list | tuple) or (indent and len(indent + json.dumps(value)) <= WIDTH):
+        return json.dumps(value, ensure_ascii=False)
+    if isinstance(value, dict):
+        lines, (left, right) = [f"{json.dumps(key)}: {readable(own, inner)}" for key, own in value.items()], ("{", "}")
+    else:
+        lines, (left, right) = [readable(own, inner) for own in value], ("[", "]")
+    return f"{left}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{right}" + "\n" * (not indent)
+
+
+def differences(expected: Sequence[Fields], found: Sequence[Fields], compare: Comparison) -> list[str]:
+    lines = [f"games: expected {len(expected)}, found {len(found)}"] if len(expected) != len(found) else []
+    for number, pair in enumerate(zip(expected, found, strict=False), 1):
+        lines += [f"game {number}, " * (len(expected) > 1) + line for line in compare(*pair)]
+    return lines
 
 
 def _differs(what: str, wanted: object, found: object) -> Iterator[str]:
@@ -104,6 +129,20 @@ def game_differences(expected: Fields, found: Fields) -> Iterator[str]:
         yield from _differs("questions", len(expected["questions"]), len(found["questions"]))
     if "gaps" in expected:
         yield from _differs("gaps", len(expected["gaps"]), len(found["gaps"]))
+
+
+def first_difference(expected: Fields, found: Fields) -> float:
+    """The time of the first move or flag that differs. With none, it is after the end."""
+    expected = {"faults": found["flags"]} | expected
+    moves = [[(_move(m, r), m.get("time")) for r in game["rounds"] for m in r["moves"]] for game in (expected, found)]
+    flags = [
+        [(_flag(flag), flag.get("time")) for flag in game["flags" if "flags" in game else "faults"]]
+        for game in (expected, found)
+    ]
+    firsts = (
+        next(((a, b) for a, b in zip_longest(*own, fillvalue=("", None)) if a[0] != b[0]), ()) for own in (moves, flags)
+    )
+    return min((time for pair in firsts for _, time in pair if isinstance(time, int | float)), default=math.inf)
 
 
 def _round(wanted: Fields, found: Fields) -> Iterator[str]:

@@ -12,11 +12,13 @@ from companion.history.flags import Flag
 from companion.history.photos import Note, Shows, Verdict
 from companion.history.questions import Ask, Question
 from companion.rules import Code, Violation
-from companion.tally import questions
+from companion.tally import costs, questions
 from companion.tally.accounts import PLACING_CLAIMS, Account, Given, accounts
 from companion.tally.floors import floor_tiles
+from companion.tally.links import offer_costs
 from companion.tally.rows import laid
 from companion.tally.sights import outline, surely
+from companion.tally.stories import Player
 
 MOST_ABOUT_A_BOARD = 3  # questions about its rows. Beyond that, another photo is less trouble
 
@@ -88,10 +90,22 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
         unseen = [before + 1 for before, after in pairwise(seen) if after > before + 1 and table.runs_short(after)]
         if not player.confirms(stories[0], last):
             yield from (Doubt(Because.NO_PHOTO, round_, number) for round_ in unseen[:1])
+            hasty = (round_ for round_ in range(last) if _may_be_early(account, player, round_))
+            yield from (Doubt(Because.UNCLEAR, round_, number) for round_ in islice(hasty, 1))
             # The photos overrule a cube only where the count of tiles bears them out.
             miscounts = (round_ for round_, *_ in player.miscounts(stories[0]) if not table.adds_up(round_))
             yield from (Doubt(Because.CUBE, round_, number) for round_ in islice(miscounts, 1))
     yield from (Doubt(Because.TILE_COUNT, tie.last) for tie in table.miscounted)
+
+
+def _may_be_early(account: Account, player: Player, round_: int) -> bool:
+    """Whether nothing shows that the round was over for this board, and another was photographed before it was."""
+    game, ends = account.rules.game, [view for view in player.views_of(round_) if view.moment.ended]
+    offers = {offer_costs(game, account.given.photos[view.spot[0]], account.seats) for view in ends}
+    others = ({view.moment.ended for view in other.views_of(round_)} for other in account.table.players)
+    told = player.claims_of(round_, Ask.FLOOR) or any(map(player.said_score, range(round_ + 1, player.rounds + 1)))
+    untiled = all(outline(view.sight).full for view in ends)
+    return offers == {costs.NOTHING_IN_VIEW} and untiled and {False} in others and not told
 
 
 def _boards(account: Account) -> Iterator[Counted]:

@@ -92,6 +92,13 @@ class ReviseSetup:
 
 
 @dataclass(frozen=True)
+class ReviseScores:
+    """Where the game was last taken up from the table, each player had so many points more."""
+
+    points: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class GiveTurn:
     """Where nobody knew whose turn it was, it is this player's."""
 
@@ -175,6 +182,6 @@ class WithdrawQuestion:
 
 
 Entering: TypeAlias = StartGame | JoinGame | RecordDeal | RecordMoves | RecordColumns | AdoptTable
-Revising: TypeAlias = ReviseDeal | ReviseMoves | ReviseColumns | ReviseSetup | GiveTurn
+Revising: TypeAlias = ReviseDeal | ReviseMoves | ReviseColumns | ReviseSetup | ReviseScores | GiveTurn
 Flagging: TypeAlias = RaiseFlag | ClearFlag | LeaveStanding
 Decision: TypeAlias = Entering | Revising | Flagging | AskQuestion | WithdrawQuestion

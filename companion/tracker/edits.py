@@ -35,6 +35,7 @@ from companion.tracker.decisions import (
     ReviseColumns,
     ReviseDeal,
     ReviseMoves,
+    ReviseScores,
     ReviseSetup,
     Revising,
     StandingStrays,
@@ -70,6 +71,8 @@ def events_for(
             return columns_revised(history, decision.round, decision.columns, now)
         case ReviseSetup():
             return [SetUp(now, decision.setup)]
+        case ReviseScores():
+            return _scores_revised(history, decision.points, now)
         case GiveTurn():
             return _turn_given(history, decision.player, now)
 
@@ -127,6 +130,21 @@ def _deal_revised(history: History, revision: ReviseDeal, now: float) -> list[Ev
     assert index is not None
     corrected = Corrected(now, index, Dealt(history.entries[index].step.time, revision.factories))
     return [corrected] if revision.keep is None else [corrected, Undone(now, revision.keep)]
+
+
+def _scores_revised(history: History, points: tuple[int, ...], now: float) -> list[Event]:
+    """Empty if that changes nothing."""
+
+    def mended(scores: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(max(score + more, 0) for score, more in zip(scores, points, strict=True))
+
+    for index, (step, before, *_) in reversed(list(enumerate(history.entries))):
+        if isinstance(step, Stood) and step.is_gap:
+            old = step.scores or before.scores
+            return [Corrected(now, index, replace(step, scores=mended(old), by_cubes=True))] * (mended(old) != old)
+    joined = history.joined
+    changed = joined and mended(joined.scores) != joined.scores
+    return [replace(joined, time=now, scores=mended(joined.scores))] if joined and changed else []
 
 
 def _turn_given(history: History, player: int, now: float) -> list[Event]:

@@ -9,7 +9,7 @@ import pytest
 from companion import cli
 
 FILMS = ["calm-2p", "calm-4p", "messy-2p", "messy-3p"]
-RESTLESS = ["aside", "cropped", "evening-3p", "fidget", "handheld", "lean", "mirror", "shadows", "sway"]
+RESTLESS = ["aside", "brisk", "cropped", "evening-3p", "fidget", "handheld", "lean", "mirror", "shadows", "sway"]
 
 
 @pytest.fixture
@@ -28,6 +28,12 @@ def test_every_move_score_and_mistake_is_right(shared, replay, name):
     graded = subprocess.run(grader, input=output, capture_output=True, text=True, check=False)
     assert graded.returncode == 0, graded.stdout
     assert json.loads(output)["gaps"] == []
+
+
+@pytest.mark.parametrize("name", ["hole-60s", "hole-75s"])
+def test_after_a_hole_the_walls_and_the_cubes_give_the_score(replay, name):
+    record = json.loads(replay(f"faults/{name}.mp4"))
+    assert (record["final_scores"], record["flags"], record["provisional"]) == ([43, 69], [], True)
 
 
 def test_stills_that_turn_in_mid_game_do_not_swap_the_players(replay):

@@ -4,11 +4,11 @@ Each expected result is the simulation's truth, never the referee's output. The 
 so that a change to the renderer cannot hide a change in the reader.
 """
 
-import json
 import shutil
 import sys
 from pathlib import Path
 
+from companion.records.expectations import readable
 from companion.rules import Code
 from companion.simulation import Cue, Incident, Simulation, Story
 from companion.simulation.film import write_stills, write_video
@@ -59,4 +59,4 @@ if __name__ == "__main__":
         write, story = RECORDINGS[name]
         simulation = Simulation(story)
         write(simulation, name)
-        (HERE / f"{name}.json").write_text(json.dumps(expected(simulation.truth())) + "\n")
+        (HERE / f"{name}.json").write_text(readable(expected(simulation.truth())))

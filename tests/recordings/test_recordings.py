@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
-
 from companion.cli import run
 from companion.rules import GAMES
 
@@ -15,14 +13,9 @@ def first_result(path):
     return json.JSONDecoder().raw_decode(path.read_text(encoding="utf-8-sig").lstrip())[0]
 
 
-@pytest.mark.parametrize("result", RESULTS, ids=lambda path: path.stem)
-def test_a_recording_gives_its_expected_result(result, capsys):
-    recordings = [path for path in result.parent.iterdir() if result.stem in (path.stem, path.name) and path != result]
-    assert recordings, f"{result.name} has no recording of the same name"
-    command = "replay" if "rounds" in first_result(result) else "read"
-    for recording in recordings:
-        status = run([command, str(recording), "--expect", str(result)])
-        assert status == 0, "".join(capsys.readouterr())
+def test_every_recording_gives_its_expected_result(capsys):
+    status, said = run(["check", str(Path(__file__).parent)]), capsys.readouterr()
+    assert (status, said.out.splitlines()[-1]) == (0, f"{len(RESULTS)} ok"), "".join(said)
 
 
 def test_every_game_has_a_recording():

@@ -30,7 +30,7 @@ class Table:
         self.hand, self.covered = [], set()
         self.misread = {}  # a part, with a function that spoils its rows or heap
         self.hidden = set()  # (player, zone, row) of the rows that a hand or the picture's edge hides
-        self.numbering = 0
+        self.numbering, self.cubes = 0, [None] * players
         self.turned = 0  # how far the camera's numbering is from the table's
         if deal:
             self.deal(deal)
@@ -114,7 +114,7 @@ class Table:
         zones = {"lines": self._zone(lines, size), "wall": self._zone(wall, size), "floor": floor}
         for _, zone, row in (place for place in self.hidden if place[0] == player):
             zones[zone].visible[row] = False
-        return PartReading(zones, clear=not {player, "lens"} & self.covered)
+        return PartReading(zones, clear=not {player, "lens"} & self.covered, cube=self.cubes[player])
 
     def reading(self):
         boards = [self._board(player) for player in range(len(self.rows))]

@@ -118,3 +118,30 @@ def test_a_grey_column_that_is_never_seen_is_asked_for():
     assert (question.kind, question.player, question.number) == (Ask.COLUMN, 1, 1)
     table.tracker.answer([answer.number for answer in question.answers].index(3))
     assert Tiling(1, 1, 3) in table.history.rounds[0].tiling
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_order_of_turns_is_remembered_when_no_one_view_shows_them_all(step):
+    first, second, third = moves = [(0, 0, "yellow", 1), (1, 1, "blue", 1), (0, 2, "red", 0)][::step]
+    table = Table(deal="YYWW BBKK BRWW BKKW KKKW")
+    table.covered = {f"factory {first[1]}", 1, "centre"}
+    table.take(first[2], first[1]).put(0, first[3]).wait(0.4)
+    table.take(second[2], second[1]).put(1, second[3]).take(third[2], third[1]).put(0, third[3]).cover().wait(3)
+    assert table.moves == moves and table.undisturbed
+
+
+def test_a_whole_round_that_was_missed_accuses_nobody_and_the_cubes_mend_the_score():
+    table = played(ROUND).tidy().wait().cover("lens")
+    table.walls[0] |= {(0, 3): "black", (1, 3): "red", (4, 1): "red"}
+    table.walls[1] |= {(0, 0): "blue", (2, 1): "white", (3, 0): "red"}
+    table.cubes = [21, 9]
+    table.deal(SECOND, look=False).cover().wait(10)
+    assert (table.history.state.round, table.history.state.scores, table.tracker.flag_log) == (2, (21, 9), ())
+    assert table.restart().tracker.provisional and table.history.state.scores == (21, 9)
+    table.say("set_scores", [20, 9]).wait(10)
+    assert table.history.state.scores == (20, 9) and not table.tracker.provisional
+
+
+def test_flags_are_stored_with_the_game():
+    table = played(ROUND[:1]).take("yellow", 3).put(0, 3).wait(3)
+    assert [flag.code for flag in table.restart().tracker.flag_log] == ["out-of-turn"]

@@ -23,6 +23,7 @@ from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_f
 from companion.tracker.policy.moves import MovePolicy, all_broken
 from companion.tracker.policy.order import OrderMemory
 from companion.tracker.policy.questions import review_moves
+from companion.tracker.policy.recovery import is_a_guess
 from companion.tracker.policy.seating import other_mover
 from companion.tracker.policy.setup import ask_for_round_colour, learn_setup
 from companion.tracker.policy.situation import Decisions, Situation
@@ -147,7 +148,7 @@ class GamePolicy:
                 return False
         if state.phase is Phase.DEAL and observation.factories_hold_tiles:  # new tiles may be the next round's
             mismatches = {mismatch._replace(extra=()): cost for mismatch, cost in mismatches.items()}
-        return tiles_astray(mismatches) <= COUNT.trusted_tiles
+        return tiles_astray(mismatches) <= COUNT.trusted_tiles and not is_a_guess(search, hypothesis, mismatches)
 
     # Entering
 
@@ -174,7 +175,8 @@ class GamePolicy:
             self._note_if_lost(search)
         yield from judge_deal(situation, search)
         yield from judge_turn(situation, search, self._trusted(search, best))
-        if best.drafting or history.state.phase is not Phase.DRAFT:  # else the round has ended only on the table
+        on_the_table = not best.drafting and history.state.phase is Phase.DRAFT  # the round has ended only there
+        if not (on_the_table or (self.lost and is_a_guess(search, best, search.mismatches(best)))):
             yield from judge_tiling(situation, search, self.misreads.forgiven(Pardon.BLAME))
         if situation.history is not history or history.over:
             return
@@ -194,5 +196,6 @@ class GamePolicy:
             vouched = {turn.move.player for turn in history.turns if turn.by_hand and turn.move}
             by_hand = [m for m in mismatches if (dealt_by_hand(history) if m.player is None else m.player in vouched)]
             self.misreads.forgive(Pardon.BLAME, by_hand)
-        astray = tiles_astray(self.misreads.blamable(mismatches))
-        self.lost = astray >= COUNT.lost_tiles and not history.over
+        blamable = self.misreads.blamable(mismatches)
+        astray = tiles_astray(blamable)
+        self.lost = (astray >= COUNT.lost_tiles or is_a_guess(search, search.best, blamable)) and not history.over

@@ -57,6 +57,8 @@ def _suspicion(search: HypothesisSearch) -> Suspicion | None:
     if not _in_view(observation, mistake.move, code) or not observation.boards[mistake.before.turn]:
         return None
     plain = search.innocent.cost >= best.cost + MARGIN.mistake and not _blames_another(search)
+    if code in LEFT_IN_CENTRE and sum(turn.inferred for turn in search.history.rounds[-1].turns) >= COUNT.long_run:
+        plain &= not search.history.turns[-1].inferred  # what lay there depends on the order of the unseen turns
     delay = DELAY.slow_mistake if code in SOON_MENDED else DELAY.mistake
     return Suspicion(
         _flag(search.fit, mistake, mistake.violation),

@@ -4,9 +4,23 @@ from companion.history.questions import Answer, Ask, Question
 from companion.rules import MARKER, Phase, Position, State, Tiles
 from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
 from companion.tracker.model.fit import TableFit
+from companion.tracker.model.mismatches import Area, Mismatches
 from companion.tracker.params import COUNT, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.situation import Decisions, Situation
+from companion.tracker.search.hypotheses import HypothesisSearch
+from companion.tracker.search.hypothesis import Hypothesis
+
+
+def is_a_guess(search: HypothesisSearch, hypothesis: Hypothesis, unexplained: Mismatches) -> bool:
+    """Whether the walls have run ahead of it, or it has so many unseen turns that only a perfect fit could prove it."""
+    plain = [m for m, cost in unexplained.items() if cost >= PLAIN.tile and (m.area is not Area.CENTRE or m.size > 1)]
+    gains = [m.player for m in plain if m.area is Area.WALL and m.extra]
+    if len(gains) >= COUNT.lost_tiles and len(set(gains)) > 1:  # on one wall alone, they may be a head
+        return True
+    unseen = len(hypothesis.moves) - len(search.recorded) + hypothesis.played_on
+    floors_gone = not hypothesis.drafting and search.observation.factories_hold_tiles
+    return unseen >= COUNT.long_run and (floors_gone or bool(plain))
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
@@ -30,7 +44,8 @@ def take_up(situation: Situation, fit: TableFit) -> Decisions:
             break
         yield from _end_round(situation, fit, ended)
     if situation.history.state.phase is Phase.DEAL and (any(seen.factories) or set(seen.centre) - {MARKER}):
-        yield RecordDeal(seen.factories)
+        some = tuple(tile for tile in seen.centre if tile != MARKER)[: game.factory_size]  # a deal of nothing is none
+        yield RecordDeal(seen.factories if any(seen.factories) else (some, *seen.factories[1:]))
     if (state := situation.history.state).phase is Phase.DRAFT:
         yield AdoptTable(game.adopt(state, _with_known_walls(fit, state, seen), marker=state.marker or 0))
     yield from flags.clear_all(situation, Trouble.STRAYS, stood=True)

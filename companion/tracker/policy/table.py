@@ -19,6 +19,7 @@ from companion.tracker.policy import flags
 from companion.tracker.policy.game import GamePolicy
 from companion.tracker.policy.opening import TableKind, joining, kind_of_table, swept
 from companion.tracker.policy.recovery import take_up, untiled
+from companion.tracker.policy.scores import ScorePolicy
 from companion.tracker.policy.seating import Seating, rotated
 from companion.tracker.policy.situation import Decisions, Situation
 from vision.reading import Reading
@@ -46,7 +47,7 @@ class TablePolicy:
     def start_afresh(self) -> None:
         """There is another game now, or none."""
         self._game: GamePolicy | None = None
-        self._seating = Seating()
+        self._seating, self._scores = Seating(), ScorePolicy(self._situation)
         self._observation: Observation | None = None
         self._holding = False  # a person has undone a step, and the table has not changed since
         self._held: tuple[object, ...] | None = None  # how it looked then
@@ -146,7 +147,9 @@ class TablePolicy:
                 return
         self.following = not game.lost and observation.anything_in_view
         self.undecided = game.undecided(observation)
-        if observation.whole:
+        if not game.lost:
+            yield from self._scores.follow(reading, self._seating.seats)
+        if observation.whole and situation.history is history:
             yield from self._recover(game, observation, reading)
 
     def _observe(self, game: GamePolicy, reading: Reading) -> Observation | None:

@@ -1,4 +1,5 @@
 import shutil
+import threading
 from contextlib import closing
 
 import numpy as np
@@ -49,3 +50,11 @@ def test_a_table_on_which_no_board_is_found_is_recorded_too(tmp_path):
 def test_a_folder_that_goes_away_is_a_notice(tmp_path):
     notices = record(short_game()[0][:1], tmp_path / "stick", before=lambda: shutil.rmtree(tmp_path / "stick"))
     assert notices == [About.RECORDING_FAILED]
+
+
+def test_a_slow_card_loses_no_picture(tmp_path, monkeypatch):
+    slow, write = threading.Event(), Recorder._write
+    monkeypatch.setattr(Recorder, "_write", lambda self, data: slow.wait() and write(self, data))
+    monkeypatch.setattr(Recorder, "close", lambda self, close=Recorder.close: (slow.set(), close(self)))
+    assert record(pictures := short_game()[0], tmp_path) == []
+    assert len(list(tmp_path.iterdir())) >= len(pictures)

@@ -8,11 +8,13 @@ from benchmarks.evenings import anyhow, once_a_round
 @pytest.mark.parametrize(("name", "count"), [("classic", 12), ("classic-grey", 5), ("nine-row", 3)])
 def test_no_result_is_wrong_unless_provisional_and_nobody_is_falsely_accused(name, count):
     outcomes = {seed: anyhow(name, seed) for seed in range(count)}
-    assert [seed for seed, outcome in outcomes.items() if outcome.silently_wrong or outcome.accused] == []
+    assert [seed for seed, outcome in outcomes.items() if any(outcome[:3])] == []
     assert any(outcome.exact for outcome in outcomes.values())
 
 
-@pytest.mark.parametrize(("name", "seed"), [("nine-row", 10), ("nine-row", 17), ("classic", 26), ("classic", 63)])
+@pytest.mark.parametrize(
+    ("name", "seed"), [("nine-row", 10), ("nine-row", 17), ("classic", 26), ("classic", 63), ("classic-grey", 96)]
+)
 def test_rounds_that_are_hard_to_number_give_no_wrong_result(name, seed):
     assert not anyhow(name, seed).silently_wrong
 
