@@ -1,8 +1,12 @@
 """Saving a small file so that a crash or a full disk leaves the old one whole."""
 
+import glob
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 
 def save_whole(path: Path, content: str | bytes, mode: int | None = None) -> None:
@@ -11,20 +15,33 @@ def save_whole(path: Path, content: str | bytes, mode: int | None = None) -> Non
     Raises OSError.
     """
     draft = path.with_name(f".{path.name}.{os.getpid()}")
-    how, encoding = ("wb", None) if isinstance(content, bytes) else ("w", "utf-8")
     path.parent.mkdir(parents=True, exist_ok=True)
     old = path.stat() if path.exists() else None
     mode = old.st_mode | 0o200 if old and mode is None else mode
     try:
-        draft.unlink(missing_ok=True)
-        draft.touch(0o666 if mode is None else mode)
-        if old and hasattr(os, "chown"):
-            with suppress(PermissionError):  # only root may, and only root's save would shut the owner out
-                os.chown(draft, old.st_uid, old.st_gid)
-        with draft.open(how, encoding=encoding) as file:
-            file.write(content)
+        for stale in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*"):
+            stale.unlink(missing_ok=True)
+        with _drafted(draft, 0o666 if mode is None else mode) as file:
+            if old and hasattr(os, "fchown"):
+                with suppress(PermissionError):  # only root may, and only root's save would shut the owner out
+                    os.fchown(file.fileno(), old.st_uid, old.st_gid)
+            file.write(content if isinstance(content, bytes) else content.encode())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _drafted(draft: Path, mode: int) -> Iterator[BinaryIO]:
+    """Where the file system can, the file gets its name only once it is written, so that a kill leaves nothing."""
+    try:
+        unnamed = os.open(draft.parent, os.O_WRONLY | getattr(os, "O_TMPFILE", 0), mode)
+    except OSError:
+        with open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
+            yield file
+        return
+    with os.fdopen(unnamed, "wb") as file:
+        yield file
+        os.link(f"/proc/self/fd/{unnamed}", draft, src_dir_fd=unnamed)  # any src_dir_fd makes it follow the link

@@ -7,6 +7,7 @@ HIDDEN = "***"
 SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+]+(?:[:;]\s*[/\\]+|//+)")
 DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 NO_PORT = re.compile(r"^([^/\\\s\[:]*):(?!\d{1,5}(?:/|$))(?=\S)[^/]+")  # name:password, with its @ forgotten
+PATH = re.compile(r"^([^/]+/)[^\s\"']+")  # any part of it may be a token
 SECRET_FIELD = re.compile(r"((?:pass|pwd|pw|token|key|secret|auth)\w*=)[^&/]*", re.IGNORECASE)
 
 
@@ -21,4 +22,5 @@ def without_secrets(address: str) -> str:
         scheme, rest = f"{scheme}{HIDDEN}@", host
     if scheme or re.search(r":.*/", rest):
         rest = NO_PORT.sub(rf"\1:{HIDDEN}", rest.partition("?")[0])
+        rest = PATH.sub(rf"\1{HIDDEN}", rest) if scheme or HIDDEN in rest or re.match(r"[\w.-]+:\d+/", rest) else rest
     return scheme + SECRET_FIELD.sub(rf"\1{HIDDEN}", rest)

@@ -4,6 +4,7 @@ import math
 import os
 import struct
 from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
 
 import av
@@ -171,3 +172,9 @@ def _boxes(path: Path) -> Iterator[tuple[bytes, int]]:
                 return
             at += length
             yield name, at
+
+
+def filmed(path: Path) -> datetime:
+    """When, as the film notes it. Raises LookupError or ValueError if it does not."""
+    with av.open(f"file:{path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore") as film:
+        return datetime.fromisoformat(film.metadata["creation_time"]).replace(microsecond=0).astimezone()

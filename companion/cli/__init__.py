@@ -25,6 +25,8 @@ COMMANDS = {
     "score": "Check and score game records.",
     "games": "List the stored games, and each game's standings.",
     "export": "Print a stored game as a record, or share its result.",
+    "import": "Store records as past games.",
+    "link": "Print the code and the links of the page for phones.",
     "backup": "Save the games, settings and calibration as one file.",
     "restore": "Bring back the games, settings and calibration of a backup.",
     "kit": "Make the printable nine-row boards, factories and pieces.",

@@ -9,10 +9,10 @@ from companion.cli.options import data_dir_option
 from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
 from companion.journal.bg_stats import play_link
-from companion.journal.shelf import PastGame, quick_history, stored_games, stored_ledger
+from companion.journal.held import HeldGame
+from companion.journal.shelf import PastGame, quick_history, stored_entries, stored_games, stored_ledger
 from companion.presenter.catalogue import LANGUAGES
-from companion.records.writing import record_of
-from companion.reporting.fields import flag_fields, provisional_fields
+from companion.reporting.fields import game_fields
 
 
 @click.command("export")
@@ -46,10 +46,10 @@ def command(which: str, picture: Path | None, language: str, bg_stats: bool, dat
         if bg_stats:
             say(play_link(past))
         return
-    ledger = stored_ledger(data_dir, past.id)
-    history, doubts = ledger.game, past.summary.doubts
-    flags = {"flags": [flag_fields(flag, history) for flag in ledger.flag_log]} if ledger.flag_log else {}
-    say_json(record_of(history) | provisional_fields(doubts, history.names, history.game.name) | flags)
+    held = HeldGame(past.started, past.summary, stored_entries(data_dir, past.id))
+    own = {"uid": held.uid, "first_id": past.summary.identity.origin or past.id, "started": past.started.isoformat()}
+    own |= {"date_unsure": True} if past.date_unsure else {}
+    say_json(game_fields(stored_ledger(data_dir, past.id)) | own)
     if not past.summary.whole:
         say_error(f"Game {past.id} was rescued from a damaged file, and this record stops where its moves were lost.")
 

@@ -7,9 +7,11 @@ import click
 
 from companion.cli.options import data_dir_option, json_option
 from companion.cli.output import say, say_error, say_json, say_table
+from companion.errors import StorageError
+from companion.history.names import name_key
 from companion.journal.shelf import PastGame, awaiting_rescue, opened, stored_games
 from companion.journal.spreadsheet import games_csv, standings_csv
-from companion.journal.standings import Standing, name_key, standings, standings_by_game
+from companion.journal.standings import Period, Standing, Tables, standings, standings_by_game
 from companion.presenter.doubts import provisional_sentence
 from companion.presenter.words import Words
 from companion.records.results import standing_line, winners_line
@@ -22,49 +24,77 @@ from companion.reporting.fields import provisional_fields
 @click.option("--players", "by_player", is_flag=True, help="List only the standings.")
 @click.option("--deleted", is_flag=True, help="List the games that were deleted, instead of the others.")
 @click.option("--settle", type=int, metavar="ID", help="First say that this game's provisional result is right.")
+@click.option("--delete", type=int, metavar="ID", help="First put this game among the deleted ones.")
+@click.option("--erase", type=int, metavar="ID", help="First erase this deleted game for good.")
+@click.option(
+    "--period", type=click.Choice(list(map(str, Period))), default="all", help="Only tonight's games, or this year's."
+)
 @data_dir_option
-def command(as_json: bool, as_csv: bool, by_player: bool, deleted: bool, settle: int | None, data_dir: Path) -> None:
-    """List the stored games, oldest first, and for each game the players' wins, averages and head-to-head."""
+def command(
+    as_json: bool,
+    as_csv: bool,
+    by_player: bool,
+    deleted: bool,
+    settle: int | None,
+    delete: int | None,
+    erase: int | None,
+    period: str,
+    data_dir: Path,
+) -> None:
+    """List the stored games, oldest first, and for each game the players' ratings, wins, averages and head-to-head."""
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both", click.get_current_context())
-    if settle is not None:
+    if {settle, delete, erase} != {None}:
         from companion.journal.journal import Journal
 
         with Journal(data_dir) as journal:
-            journal.settle(settle)
-    games = stored_games(data_dir, deleted)
+            for number, change in ((settle, journal.settle), (delete, journal.delete), (erase, journal.erase)):
+                if number is not None:
+                    change(number)
+            if journal.problem:
+                raise StorageError(journal.problem)
+    every = stored_games(data_dir, deleted)
+    games, tables = Period(period).of(every), standings_by_game(every, Period(period))
     say_if_rescue_waits(data_dir)
     if as_csv:
-        click.echo(standings_csv(games) if by_player else games_csv(games), nl=False)
+        click.echo(standings_csv(tables) if by_player else games_csv(games), nl=False)
     elif as_json:
-        say_json(player_fields(games) if by_player else [game_fields(past) for past in games])
+        say_json(player_fields(games, tables) if by_player else [game_fields(past) for past in games])
     elif not games:
         hint = "`companion play` stores each game as it is played."
         say(f"No games in {data_dir} are deleted." if deleted else f"No games are stored in {data_dir}. {hint}")
     else:
         if not by_player:
             say_table([("Id", "Started", "Game", "Scores", ""), *map(game_row, games)])
-        elif not any(past.summary.counts for past in games):
-            say("No game has been finished and settled yet.")
-        for at, (game, table) in enumerate(standings_by_game(games).items()):
+        elif not tables:
+            say("No game with named players has been finished and settled yet.")
+        for at, (game, table) in enumerate(tables.items()):
             if at or not by_player:
                 say()
             say(game)
-            say_table([("Player", "Games", "Wins", "Average", "Best", "Ahead-behind"), *map(player_row, table)], "  ")
+            say_table(
+                [("Player", "Rating", "Games", "Wins", "Average", "Best", "Ahead-behind"), *map(player_row, table)],
+                "  ",
+            )
 
 
 def player_row(standing: Standing) -> tuple[object, ...]:
     against = ", ".join(f"{other.ahead}-{other.behind} {other.name}" for other in standing.against)
-    return standing.name, standing.games, standing.wins, f"{standing.average:.1f}", standing.best, against
+    figures = standing.rating, standing.games, standing.wins, f"{standing.average:.1f}", standing.best
+    return standing.name, *figures, against
 
 
-def player_fields(games: list[PastGame]) -> list[dict[str, object]]:
+def player_fields(games: list[PastGame], tables: Tables) -> list[dict[str, object]]:
     """Each player's totals over all games, and then each game apart."""
     apart: dict[str, dict[str, object]] = defaultdict(dict)
-    for game, table in standings_by_game(games).items():
+    for game, table in tables.items():
         for each in table:
             fields = {"games": each.games, "wins": each.wins, "best": each.best, "average": round(each.average, 2)}
-            apart[name_key(each.name)][game] = fields | {"against": [other._asdict() for other in each.against]}
+            apart[name_key(each.name)][game] = fields | {
+                "against": [other._asdict() for other in each.against],
+                "rating": each.rating,
+                "ratings": each.ratings,
+            }
     return [
         {
             "name": each.name,

@@ -75,3 +75,6 @@ expect_option = click.option(
     metavar="FILE",
     help="A result saved earlier with --json. Print what differs, and exit 1 if anything does.",
 )
+store_option = click.option(
+    "--store", is_flag=True, help="Keep the game among the past games, with the recording's date."
+)

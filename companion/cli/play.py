@@ -112,7 +112,8 @@ def command(
             referee.notify(Notice(About.NO_GPIO, panel.notice))
         if problems:
             referee.notify(Notice(About.SETTINGS, " ".join(problems)))
-        for listener in (announcer(as_json, advise=headless, outlast_output=True), signaller(panel)):
+        announce = announcer(as_json, advise=headless, outlast_output=True, asked_for_links=phones is not None)
+        for listener in (announce, signaller(panel)):
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
         stack.enter_context(sounding(referee))

@@ -10,6 +10,8 @@ from companion.cli.output import say
 from companion.errors import InputError
 from companion.journal.backup import MOST_BYTES, read_backup, restore_files
 from companion.journal.journal import Journal
+from companion.presenter.merges import merge_sentences
+from companion.presenter.words import Words
 
 
 @click.command("restore")
@@ -23,7 +25,7 @@ def command(file: BinaryIO, games_only: bool, data_dir: Path) -> None:
         raise InputError(f"{name} is too large for a backup: the limit is {MOST_BYTES // 10**6} MB.")
     backup = read_backup(content, name)
     with Journal(data_dir) as journal:
-        gained = journal.restore(backup.games)
-        say(f"Games restored: {gained}. Here already: {len(backup.games) - gained}.")
+        for line in merge_sentences(Words(), journal.merge(backup.games).report):
+            say(line)
         for path, old in restore_files(data_dir, {} if games_only else backup.files):
             say(f"Restored {path}." + (f" The one that was there is now {old.name}." if old else ""))

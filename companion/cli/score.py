@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from companion.cli.options import json_option
-from companion.cli.output import say, say_error, say_json
+from companion.cli.output import say, say_json
 from companion.cli.results import say_scores
 from companion.presenter.sentences import sentence
 from companion.records.files import read_documents
@@ -18,7 +18,7 @@ from companion.records.scoring import Breach, Scored, score
 @click.pass_context
 def command(ctx: click.Context, file: Path, as_json: bool) -> None:
     """Check and score game records: one JSON object, or one a line. FILE may be - for standard input."""
-    documents = read_documents(file, say_error)
+    documents = read_documents(file)
     legal = True
     for number, document in enumerate(documents, 1):
         scored = score(document)
@@ -30,8 +30,7 @@ def command(ctx: click.Context, file: Path, as_json: bool) -> None:
         heading = f"Game {number}: " if len(documents) > 1 else ""
         say(f"{heading}{history.game.name}, {history.players} players")
         if breach:
-            place = f"Round {breach.round}" + (f", move {breach.move}" if breach.move else "")
-            say(f"  {place} breaks the rules ({breach.violation.code}). {error_fields(scored, breach)['message']}")
+            say(f"  {breach_sentence(scored, breach)}")
         else:
             say_scores(history)
     ctx.exit(0 if legal else 1)
@@ -40,3 +39,8 @@ def command(ctx: click.Context, file: Path, as_json: bool) -> None:
 def error_fields(scored: Scored, breach: Breach) -> dict[str, object]:
     message = sentence(breach.violation, scored.history.names, game=scored.history.game.name)
     return {"round": breach.round, "move": breach.move, "code": breach.violation.code.value, "message": message}
+
+
+def breach_sentence(scored: Scored, breach: Breach) -> str:
+    place = f"Round {breach.round}" + (f", move {breach.move}" if breach.move else "")
+    return f"{place} breaks the rules ({breach.violation.code}). {error_fields(scored, breach)['message']}"

@@ -1,5 +1,6 @@
 """What `play` and `demo` share: running a live table, with a window or without, and telling of it."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -30,17 +31,21 @@ QUIET_ZONE = 3  # modules
 RETRY_SECONDS = 10.0  # between attempts to open a window on a display that refuses one
 
 
-def announcer(as_json: bool, advise: bool = False, outlast_output: bool = False) -> Listener:
+def announcer(
+    as_json: bool, advise: bool = False, outlast_output: bool = False, asked_for_links: bool = True
+) -> Listener:
     """With `advise`, it also says what to change about the view, once for each kind of advice.
 
     With `outlast_output`, the game goes on when nobody is reading any more.
     """
     advised: set[str] = set()
+    # Whoever reads the system's log must not get the links. systemd sets this for output that goes there.
+    show_links = sys.stdout.isatty() or (asked_for_links and "JOURNAL_STREAM" not in os.environ)
 
     def announce(before: Status, after: Status, events: Sequence[Event]) -> None:
         try:
             for fields in announcements(before, after, events):
-                say_event(fields, as_json)
+                say_event(fields, as_json, show_links)
             for advice in after.advice if advise and after.picture_size and after.camera is not Camera.ENDED else ():
                 if advice.code not in advised:
                     advised.add(advice.code)
@@ -56,18 +61,25 @@ def announcer(as_json: bool, advise: bool = False, outlast_output: bool = False)
     return announce
 
 
-def say_event(fields: Fields, as_json: bool) -> None:
+def say_event(fields: Fields, as_json: bool, show_links: bool) -> None:
     if fields["type"] == "notice":
         say_error(fields["message"])
-    if fields["type"] == "phones":
-        say_code(fields["url"])
     if as_json:
+        if fields["type"] == "phones" and show_links:
+            say_code(fields["url"])
         say_json(fields)
+    elif fields["type"] == "phones" and show_links:
+        say_links(fields["url"], fields["watch_url"])
     elif fields["type"] == "phones":
-        say(f"To play, scan the code or open {fields['url']}")
-        say(f"To watch: {fields['watch_url']}")
+        say("The page for phones is being served. `companion link` prints its code.")
     elif fields["type"] not in ("notice", "set-up"):
         say(f"{clock(fields['time'])}  {PREFIXES.get(fields['type'], '')}{fields['message']}")
+
+
+def say_links(url: str, watch_url: str) -> None:
+    say_code(url)
+    say(f"To play, scan the code or open {url}")
+    say(f"To watch: {watch_url}")
 
 
 def say_code(url: str) -> None:

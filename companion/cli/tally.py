@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from companion.cli.checking import taught_colours
-from companion.cli.options import data_dir_option, game_option, house_option, json_option
+from companion.cli.options import data_dir_option, game_option, house_option, json_option, store_option
 from companion.cli.output import say_json
 from companion.errors import InputError
 
@@ -36,6 +36,7 @@ FIX_FORMS = "'2 1 line 3=red red', '2 1 wall 4 5=empty', '2 1 floor=marker blue'
     "--fix", "fixes", metavar="'ROUND PLAYER PLACE=TILES'", multiple=True, help=f"Correct a board: {FIX_FORMS}."
 )
 @click.option("--final", is_flag=True, help="The last round photographed ends the game: add the end bonuses.")
+@store_option
 @game_option
 @house_option
 @data_dir_option
@@ -46,6 +47,7 @@ def command(
     answers: tuple[str, ...],
     fixes: tuple[str, ...],
     final: bool,
+    store: bool,
     game: str | None,
     options: dict[str, object],
     data_dir: Path,
@@ -83,6 +85,11 @@ def command(
         say_json(sheet.fields())
     else:
         sheet.say()
+    if store:
+        from companion.cli.storing import store_recorded
+        from companion.reporting.fields import game_fields
+
+        store_recorded([game_fields(match.ledger)], sheet.files, data_dir)
 
 
 def _files(paths: Sequence[Path]) -> list[Path]:

@@ -16,9 +16,11 @@ class Because(StrEnum):
     MISSED_MOVES = "missed-moves"  # the score goes on from the table as it lay
     SCORES_AT_JOINING = "scores-at-joining"  # nobody has given them
     ILLEGAL_MOVE = "illegal-move"  # a correction has made a later move impossible
+    IMPORTED = "imported"  # its record said so
 
 
 class Doubt(NamedTuple):
     because: Because
     round: int | None = None
     player: int | None = None
+    message: str = ""  # from a record

@@ -308,7 +308,16 @@ class Recounted:
     doubts: tuple[Doubt, ...] = ()
 
 
+@dataclass(frozen=True)
+class Imported:
+    """The game was made from a record, so the questions and the photos behind its doubts are not there."""
+
+    time: float
+    provisional_because: str = ""
+    unknown: tuple[tuple[int, int], ...] = ()  # the place of each round, and the player, whose score was not known
+
+
 Remark: TypeAlias = Asked | Closed | Denied | Flagged  # about the game, and no part of it
 Evidence: TypeAlias = Photographed | Stated | Settled
-Edit: TypeAlias = Joined | Seated | Undone | Corrected | Renamed | SetUp | Withdrawn | Recounted
+Edit: TypeAlias = Joined | Seated | Undone | Corrected | Renamed | SetUp | Withdrawn | Recounted | Imported
 Event: TypeAlias = Step | Started | Edit | Evidence | Remark

@@ -29,6 +29,7 @@ class Flag:
     stood: bool = False  # it ended by being left standing
     denied: bool = False  # it ended by the players' saying that the camera is wrong
     round: int | None = None  # of one that a photo shows
+    message: str = ""  # of one from a record, which has no more of its violation than the code and the player
 
     @property
     def code(self) -> Code:

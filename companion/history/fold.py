@@ -12,6 +12,7 @@ from companion.history.events import (
     Ended,
     Event,
     Evidence,
+    Imported,
     Joined,
     Keeping,
     Photographed,
@@ -60,6 +61,7 @@ class History:
     shift: int = 0  # how many places the players were renumbered by, when it turned out who starts
     evidence: tuple[Evidence, ...] = ()
     recount: Recounted | None = None  # the latest
+    imported: Imported | None = None
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -103,6 +105,8 @@ class History:
                 return replace(self, evidence=self.evidence[:-1])
             case Recounted():
                 return self._recounted(event)
+            case Imported():
+                return replace(self, imported=event)
         return self._with((event,))
 
     def _again(self, steps: Iterable[Step], **changes: Any) -> "History":
@@ -207,7 +211,7 @@ class History:
     @property
     def takes_photos(self) -> bool:
         """Photos may come in any order, so one that ends the game does not stop others from coming."""
-        return self.by_photos and not self.ended_by_hand and not self.totalled
+        return self.by_photos and not (self.ended_by_hand or self.totalled or self.imported)
 
     @property
     def totalled(self) -> bool:

@@ -8,8 +8,9 @@ from pydantic import TypeAdapter
 
 from companion.errors import StorageError
 from companion.history.events import Corrected, Event, Step
+from companion.history.seals import is_sealed, sealed
 
-# 3 lacks the flags, the photos' readings and what people said of them, and settled results.
+# 3 lacks the checksums, the flags, the photos' readings and what people said of them, settled results and imports.
 # 2 also lacks the games that are kept on the pad or from photos, adjusted scores, resignations and denied flags.
 # 1 also lacks the questions, `inferred`, and the marks of a person's word other than on moves and columns.
 VERSION = 4
@@ -42,15 +43,22 @@ def _event(fields: dict[str, Any]) -> Event:
 
 
 def to_json(event: Event) -> str:
-    return json.dumps({"version": VERSION, **_fields(event)}, separators=(",", ":"))
+    return sealed(json.dumps({"version": VERSION, **_fields(event)}, separators=(",", ":")))
 
 
-def from_json(text: str | bytes) -> Event:
+def check(text: str) -> None:
+    """Raises ValueError if it is garbled. This is much quicker than reading it."""
+    if not is_sealed(text) and json.loads(text)["version"] == VERSION:
+        raise ValueError("a checksum is missing")
+
+
+def from_json(text: str) -> Event:
     """The event that `to_json` wrote, or StorageError."""
     try:
         fields = json.loads(text)
         if fields["version"] > VERSION:
             raise StorageError("This game was stored by a newer Azul Companion. Upgrade to read it.")
+        check(text)
         return _event(fields)
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise StorageError("A stored event is damaged.") from error

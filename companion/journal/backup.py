@@ -2,22 +2,25 @@
 
 import io
 import json
+import sqlite3
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 from companion.errors import InputError, StorageError
 from companion.history import stored
 from companion.journal import calibration
-from companion.journal.database import FILE_NAME, WITHOUT_LOG, NewerError
+from companion.journal.database import FILE_NAME, SCHEMA, NewerError
 from companion.journal.held import HeldGame
 from companion.journal.inventory import take_inventory
-from companion.journal.shelf import list_entries, opened
+from companion.journal.shelf import PastGame, Summary, all_entries, list_games, opened, with_dates_checked
 from companion.saving import save_whole
+from companion.settings import SettingsFile
 from companion.settings.folders import SETTINGS_FILE
 
 VERSION = 1
@@ -39,8 +42,8 @@ class Backup:
     files: Mapping[str, bytes]  # those of SMALL_FILES that it has
 
 
-def make_backup(folder: Path, settings: bool = True) -> bytes:
-    """Of one moment, even while a game is being played. The settings may hold a camera's password."""
+def make_backup(folder: Path, for_owner: bool = True) -> bytes:
+    """Of one moment, even during a game. It holds no secret, and for anyone else no settings or deleted games."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
 
@@ -52,13 +55,34 @@ def make_backup(folder: Path, settings: bool = True) -> bytes:
         add(LABEL, json.dumps({"version": VERSION}).encode())
         with opened(folder) as connection:
             if connection:
-                journal = bytearray(connection.serialize())
-                journal[18:20] = WITHOUT_LOG
-                add(FILE_NAME, bytes(journal))
-        for name in SMALL_FILES:
-            if (folder / name).is_file() and (settings or name != SETTINGS_FILE):
-                add(name, (folder / name).read_bytes())
+                add(FILE_NAME, _copy(connection, for_owner))
+        if (path := folder / calibration.FILE_NAME).is_file():
+            add(path.name, path.read_bytes())
+        if for_owner and (settings := SettingsFile(folder / SETTINGS_FILE).without_secrets()):
+            add(SETTINGS_FILE, settings)
     return packed.getvalue()
+
+
+def _copy(connection: sqlite3.Connection, with_deleted: bool) -> bytes:
+    """Row by row, so that nothing else comes along on a free page."""
+    games = [past for past in list_games(connection) if not past.summary.identity.erased]
+    kept = {past.id: past for past in with_dates_checked(games) if with_deleted or not past.summary.deleted}
+    rows = ((number, past.started.isoformat(), _judged(past).to_json()) for number, past in kept.items())
+    events = (row for row in connection.execute("SELECT * FROM events") if row[0] in kept)
+    with closing(sqlite3.connect(":memory:")) as copy:
+        copy.executescript(SCHEMA)
+        with copy:
+            copy.executemany("INSERT INTO games VALUES (?, ?, ?)", rows)
+            copy.executemany("INSERT INTO events VALUES (?, ?, ?)", events)
+        return copy.serialize()
+
+
+def _judged(past: PastGame) -> Summary:
+    """Its date can only be judged among the games of its own table."""
+    identity = past.summary.identity
+    return replace(
+        past.summary, identity=identity._replace(origin=identity.origin or past.id, dated=not past.date_unsure)
+    )
 
 
 def read_backup(content: bytes, name: str = "This file") -> Backup:
@@ -89,6 +113,7 @@ def restore_files(folder: Path, files: Mapping[str, bytes]) -> Iterator[tuple[Pa
     """Each file that was changed, and where the one that it replaces is kept."""
     for name, content in files.items():
         path, kept = folder / name, None
+        content = SettingsFile(path).with_secrets(content) if name == SETTINGS_FILE else content
         if path.exists():
             if (old := path.read_bytes()) == content:
                 continue
@@ -99,11 +124,13 @@ def restore_files(folder: Path, files: Mapping[str, bytes]) -> Iterator[tuple[Pa
 
 
 def _games(folder: Path) -> list[HeldGame]:
-    games = take_inventory(folder).games
+    inventory, games = take_inventory(folder), []
     with opened(folder) as connection:
-        for number, game in games.items():
-            assert connection
-            game.entries = list_entries(connection, number)
-            if any(json.loads(entry)["version"] > stored.VERSION for entry in game.entries):
-                raise NewerError(folder)
-    return list(games.values())
+        entries = all_entries(connection) if connection else {}
+    listed = [PastGame(number, game.started, game.summary) for number, game in inventory.games.items()]
+    for past in with_dates_checked(listed):
+        game = HeldGame(past.started, _judged(past), entries.get(past.id, []), past.id).identified()
+        if any(json.loads(entry)["version"] > stored.VERSION for entry in game.entries[-1:]):
+            raise NewerError(folder)
+        games.append(game)
+    return games

@@ -5,8 +5,8 @@ from datetime import UTC
 from urllib.parse import quote
 from zlib import crc32
 
+from companion.history.names import name_key
 from companion.journal.shelf import PastGame
-from companion.journal.standings import name_key
 
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 LONGEST_NAME = 20  # so that the link always fits a QR code
@@ -26,7 +26,7 @@ def play_link(past: PastGame) -> str:
     game = {"name": title, "sourceGameId": str(number or summary.game), "highestWins": True, "noPoints": False}
     play = {
         "sourceName": "Azul Companion",
-        "sourcePlayId": f"{started:%Y%m%d%H%M%S}-{past.id}",
+        "sourcePlayId": f"{started:%Y%m%d%H%M%S}-{summary.identity.origin or past.id}",
         "playDate": f"{started:%Y-%m-%d %H:%M:%S}",
         **({"board": "Grey wall"} if summary.game == "classic-grey" else {}),
         "game": game | ({"bggId": number} if number else {}),

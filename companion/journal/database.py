@@ -140,6 +140,7 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA journal_size_limit = 0")  # half a frame written over an old one looks like damage
+        connection.execute("PRAGMA secure_delete = ON")
         if not made:
             connection.executescript(SCHEMA)
     except sqlite3.Error:

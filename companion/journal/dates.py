@@ -1,4 +1,4 @@
-"""Which dates can be believed. A Pi has no clock of its own, so games are ordered by id, and never by date."""
+"""Which dates can be believed. A Pi has no clock of its own, so a date must agree with the order of the ids."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

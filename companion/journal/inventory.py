@@ -75,8 +75,9 @@ def _check_events(connection: sqlite3.Connection, games: dict[int, HeldGame]) ->
     """SQLite's own check does not look inside a row."""
     counts: Counter[int] = Counter()
     for game, number, body in connection.execute("SELECT game, number, body FROM events ORDER BY game, number"):
-        if game not in games or number != counts[game] or "version" not in json.loads(body):
+        if game not in games or number != counts[game]:
             raise ValueError(f"game {game} has lost events")
+        stored.check(body)
         counts[game] += 1
     if any(game.summary.whole and not counts[number] for number, game in games.items()):
         raise ValueError("a game has no events")

@@ -10,11 +10,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
 from companion.history import Adjusted, Event, History, Moved, Recounted, Renamed, SheetStep, Started, Stood
+from companion.history.names import UNNAMED
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -30,19 +32,20 @@ from companion.journal.database import (
 )
 from companion.journal.held import HeldGame
 from companion.journal.inventory import Inventory, leave, take_inventory
-from companion.journal.merging import merge
+from companion.journal.merging import Merger
 from companion.journal.old_photos import missing_evidence
 from companion.journal.rescue import Rescue, readable, rescue
 from companion.journal.shelf import (
     UNREADABLE,
+    Identity,
     PastGame,
     Shelf,
     Summary,
+    all_entries,
     list_entries,
     quick_history,
     with_dates_checked,
 )
-from companion.journal.standings import UNNAMED
 from companion.match import Ledger, Match
 
 LOCK_NAME = "games.lock"
@@ -86,7 +89,8 @@ class Journal:
     @property
     def games(self) -> tuple[PastGame, ...]:
         """Oldest first, with those that are deleted."""
-        return tuple(self._games[number] for number in sorted(self._games))
+        games = (self._games[number] for number in sorted(self._games))
+        return tuple(with_dates_checked([past for past in games if not past.summary.identity.erased]))
 
     @property
     def present_game(self) -> str | None:
@@ -96,7 +100,7 @@ class Journal:
     @property
     def shelf(self) -> Shelf:
         present = self._game.id if self._game else None
-        games = [past for past in with_dates_checked(self.games)[::-1] if past.id != present or past.summary.finished]
+        games = [past for past in self.games[::-1] if past.id != present or past.summary.finished]
         kept, deleted = (tuple(past for past in games if past.summary.deleted == gone) for gone in (False, True))
         return Shelf(kept, deleted, present, self.folder, partial(quick_history, self.folder))
 
@@ -106,14 +110,15 @@ class Journal:
             if isinstance(event, Started):
                 self._leave()
                 now = datetime.now().astimezone().replace(microsecond=0)
-                self._game = HeldGame(now, Summary.of(History(event)), played=False)
+                summary = replace(Summary.of(History(event)), identity=Identity(uuid4().hex))
+                self._game = HeldGame(now, summary, played=False)
             if self._game:
                 self._game.entries.append(to_json(event))
                 self._game.played |= _is_play(event)
         if self._game and (history := ledger.history):
             old, summary = self._game.summary, Summary.of(history, ledger.doubts)
             deleted, takes_photos = old.deleted and history.over, history.takes_photos and not old.deleted
-            self._game.summary = replace(summary, deleted=deleted, resumed=old.resumed, takes_photos=takes_photos)
+            self._game.becomes(replace(summary, deleted=deleted, resumed=old.resumed, takes_photos=takes_photos))
             self._game.played = self._game.played if history.by_moves else bool(history.entries)
             self._note(self._game)
         else:
@@ -140,6 +145,7 @@ class Journal:
 
     def _take_up(self, game: HeldGame, events: list[Event], history: History | None) -> None:
         evidence = missing_evidence(history, self.folder) if history else []
+        game.identified()
         game.entries += map(to_json, evidence)
         self._game, self.unfinished = game, [*events, *evidence]
 
@@ -150,6 +156,7 @@ class Journal:
             game.entries += map(to_json, Match(readable(game.entries)[0]).settle())
         self._amend(game, doubts=())
         self.flush()
+        self._must_be_saved()
 
     def delete(self, number: int, deleted: bool = True) -> None:
         """Or bring it back. Raises StorageError."""
@@ -169,34 +176,70 @@ class Journal:
             self._amend(game, players=tuple(each or f"P{player}" for player, each in enumerate(names, 1)))
         self.flush()
 
-    def restore(self, backed_up: Sequence[HeldGame]) -> int:
-        """Take in a backup's games, and return how many were missing or incomplete. Raises StorageError."""
+    def erase(self, number: int) -> None:
+        """A deleted game, for good. Raises StorageError."""
+        if not (game := self._hold(number)).summary.deleted:
+            raise StorageError(f"Game {number} is not among the deleted games.")
+        self._game = None if game is self._game else self._game
+        game.summary = Summary("", (), (), (), 0, whole=False, deleted=True, identity=Identity(game.uid, erased=True))
+        game.entries, game.saved, game.old_id = [], 0, number
+        self._note(game)
+        self._list(game)
         self.flush()
-        if not self.problem:
-            gained, games = merge([self._hold(number) for number in sorted(self._games)], backed_up, self._game)
-            if games:
-                self._waiting, self._games = games, {}
-            for game in games:
-                self._list(game)
-            self.flush()
+        self._must_be_saved()
+        with suppress(sqlite3.Error):  # for what earlier releases left on free pages
+            assert self._connection
+            self._connection.execute("VACUUM")
+            self._log_due = not empty_log(self._connection)
+
+    def merge(self, others: Sequence[HeldGame], imported: bool = False, live: bool = False) -> Merger:
+        """Take in a backup's games, or those of records. Raises StorageError.
+
+        With `live`, people are at the table. If their game is among the changed, `unfinished` is what it has become.
+        """
+        self.flush()
+        self._must_be_saved()
+        present, stored = self._game, all_entries(self._connection) if self._connection else {}
+        own = [
+            present
+            if present and present.id == past.id
+            else HeldGame(past.started, past.summary, entries := stored.get(past.id, []), past.id, len(entries))
+            for past in self._games.values()
+        ]
+        merger = Merger([game.identified() for game in own], present if live and present and present.goes_on else None)
+        merger.merge(others, imported)
+        for game in merger.replayed - {present}:
+            leave(game)
+        if present in merger.changed and present:
+            self.unfinished = readable(present.entries)[0]
+        if present and merger.changed and not present.summary.resumed:  # it may no longer be the last
+            present.summary = replace(present.summary, resumed=True)
+            self._note(present)
+        self._waiting = list(dict.fromkeys((*self._waiting, *merger.changed)))
+        for game in merger.changed:
+            self._list(game)
+        self.flush()
+        self._must_be_saved()
+        return merger
+
+    def _must_be_saved(self) -> None:
         if self.problem:
             raise StorageError(self.problem)
-        return gained
 
     def _hold(self, number: int) -> HeldGame:
         if held := next((game for game in (self._game, *self._waiting) if game and game.id == number), None):
             return held
-        if (past := self._games.get(number)) is None or self._connection is None:
+        if (past := self._games.get(number)) is None or past.summary.identity.erased or self._connection is None:
             raise StorageError(self.problem or f"There is no game {number}.")
         try:
             entries = list_entries(self._connection, number)
         except (sqlite3.Error, *UNREADABLE) as error:
             raise StorageError(f"Game {number} cannot be read: {error}.") from error
-        return HeldGame(past.started, past.summary, entries, number, len(entries))
+        return HeldGame(past.started, past.summary, entries, number, len(entries)).identified()
 
     def _amend(self, game: HeldGame, **changes: Any) -> None:
         """It is listed so at once, even if the disk is full."""
-        game.summary = replace(game.summary, **changes)
+        game.becomes(replace(game.summary, **changes))
         self._note(game)
         self._list(game)
 

@@ -12,9 +12,9 @@ from companion.errors import StorageError
 from companion.history import Event, History
 from companion.history.stored import from_json
 from companion.journal.database import beside, read_past_errors
-from companion.journal.held import HeldGame
+from companion.journal.held import UNDATED, HeldGame, digest
 from companion.journal.pages import StoredRow, free_pages, rows_on, split
-from companion.journal.shelf import UNREADABLE, PastGame, Summary, past_game
+from companion.journal.shelf import UNREADABLE, Identity, PastGame, Summary, past_game
 from companion.journal.wal import read_log
 from companion.match import Ledger
 
@@ -85,13 +85,18 @@ def rescue(path: Path) -> Rescue:
             found.lost.append(game)
             continue
         found.undated += [game] * (past is None)
-        found.games.append(HeldGame(started, summary, entries[: len(events)], game))
+        held = HeldGame(started, summary, entries[: len(events)], game)
+        identity = past.summary.identity if past else Identity(UNDATED + digest(held.opening, str(game)))
+        held.summary = replace(summary, identity=identity)
+        found.games.append(held)
     ids = {game.id or 0 for game in found.games}
     found.lost = sorted({*found.lost, *range(1, max(ids, default=0))} - ids)
     return found
 
 
 def _summary(past: PastGame | None, now: Summary | None, no_gap: bool) -> Summary | None:
+    if past and past.summary.identity.erased:
+        return past.summary
     if past and past.summary.finished and not (now and now.finished):
         return replace(past.summary, whole=False)
     if now is None or past is None:

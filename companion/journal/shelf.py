@@ -6,11 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from companion.errors import StorageError
 from companion.history import History
 from companion.history.doubts import Because, Doubt
+from companion.history.seals import is_sealed, sealed
 from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, files_set_aside, inspect, is_damage
 from companion.journal.dates import believable
 from companion.match import Ledger
@@ -22,6 +26,17 @@ SELECT id FROM games JOIN events ON game = id WHERE NOT instr(summary, '"doubts"
 HAVING sum(instr(body, '"type":"asked"') > 0) > sum(instr(body, '"type":"closed"') > 0)
     OR sum(instr(body, '"scores_known":false') + instr(body, '"type":"corrected"'))
 """
+
+
+class Identity(NamedTuple):
+    """What goes with a game from one data folder to another."""
+
+    uid: str = ""  # empty in a game of an earlier release, whose own is worked out from its date and first events
+    origin: int | None = None  # its id in the folder that it came from
+    dated: bool | None = None  # whether its date could be believed there
+    namings: tuple[int, ...] = ()  # how often each seat's name has been changed
+    deletions: int = 0  # how often it has been deleted or brought back
+    erased: bool = False  # nothing else is left of it, so that no backup brings it back
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,7 @@ class Summary:
     resumed: bool = False  # it was taken up again, so may be the game to go on with although it is not the last
     doubts: tuple[Doubt, ...] = ()  # why it is provisional
     takes_photos: bool = False  # it is still the game on the table, so more may come although it is finished
+    identity: Identity = field(default=Identity(), compare=False)
 
     @staticmethod
     def of(history: History, doubts: tuple[Doubt, ...] = ()) -> "Summary":
@@ -59,11 +75,12 @@ class Summary:
         return self.finished and not self.doubts
 
     def to_json(self) -> str:
-        return json.dumps(vars(self))
+        return sealed(json.dumps(vars(self)))
 
     @staticmethod
     def from_json(text: str) -> "Summary":
-        stored = json.loads(text)
+        stored, _ = json.loads(text), is_sealed(text)
+        identity = Identity(*stored.get("identity", ()))
         players, scores, winners = (tuple(stored[key]) for key in ("players", "scores", "winners"))
         if len(players) != len(scores) or not set(winners) <= set(range(len(players))):
             raise ValueError("the players do not match the scores")
@@ -81,6 +98,7 @@ class Summary:
             *marks,
             doubts,
             bool(stored.get("takes_photos")),
+            identity._replace(namings=tuple(identity.namings)),
         )
 
 
@@ -92,7 +110,7 @@ class PastGame:
     date_unsure: bool = False  # the clock was wrong, to judge by the games before and after
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shelf:
     """The stored games as the screen lists them, newest first."""
 
@@ -107,9 +125,15 @@ class Shelf:
 
 
 def with_dates_checked(games: Sequence[PastGame]) -> list[PastGame]:
-    """`games` come oldest first."""
-    good = believable([past.started for past in games])
-    return [past if at in good else replace(past, date_unsure=True) for at, past in enumerate(games)]
+    """From the order of their ids to that of their dates. A game whose date is unsure stays after the one before it."""
+    own = [past for past in games if past.summary.identity.dated is None]
+    good = {own[at].id for at in believable([past.started for past in own])}
+    keyed, time = [], float("-inf")
+    for past in games:
+        sure = past.id in good or bool(past.summary.identity.dated)
+        time = past.started.timestamp() if sure else time
+        keyed.append((time, past.id, past if sure else replace(past, date_unsure=True)))
+    return [past for *_, past in sorted(keyed)]
 
 
 def past_game(row: tuple[int, str, str]) -> PastGame:
@@ -137,6 +161,11 @@ def list_entries(connection: sqlite3.Connection, game: int) -> list[str]:
     if [number for number, _ in rows] != list(range(len(rows))):
         raise ValueError(f"game {game} has lost events")
     return [body for _, body in rows]
+
+
+def all_entries(connection: sqlite3.Connection) -> dict[int, list[str]]:
+    rows = connection.execute("SELECT game, body FROM events ORDER BY game, number")
+    return {game: [body for _, body in own] for game, own in groupby(rows, itemgetter(0))}
 
 
 def list_rescues(connection: sqlite3.Connection | None) -> dict[str, str]:
@@ -175,7 +204,7 @@ def stored_games(folder: Path, deleted: bool = False) -> list[PastGame]:
     """Oldest first: those that have not been deleted, or else those that have."""
     with opened(folder) as connection:
         games = with_dates_checked(list_games(connection) if connection else [])
-    return [past for past in games if past.summary.deleted == deleted]
+    return [past for past in games if past.summary.deleted == deleted and not past.summary.identity.erased]
 
 
 def quick_history(folder: Path, game: int) -> History | None:
@@ -186,6 +215,11 @@ def quick_history(folder: Path, game: int) -> History | None:
     ):
         return _ledger(connection, game).history
     return None
+
+
+def stored_entries(folder: Path, game: int) -> list[str]:
+    with opened(folder) as connection:
+        return list_entries(connection, game) if connection else []
 
 
 def stored_ledger(folder: Path, game: int) -> Ledger:

@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 
 from companion.journal.shelf import PastGame
-from companion.journal.standings import standings_by_game
+from companion.journal.standings import Tables
 
 GAME_COLUMNS = ("id", "started", "game", "rounds", "finished", "player", "name", "score", "winner")
 GAME_MARKS = ("date_unsure", "provisional")
-PLAYER_COLUMNS = ("game", "name", "games", "wins", "average", "best")
+PLAYER_COLUMNS = ("game", "name", "games", "wins", "average", "best", "rating")
 MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 NOT_TEXT = re.compile(rf"true|false|({MONTH})[\s\-/.,]*\d[\d\s\-/.,]*", re.IGNORECASE)
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
@@ -50,10 +50,10 @@ def games_csv(games: Iterable[PastGame]) -> bytes:
     return _csv(rows)
 
 
-def standings_csv(games: Iterable[PastGame]) -> bytes:
+def standings_csv(tables: Tables) -> bytes:
     rows = (
-        (as_text(game), as_text(each.name), each.games, each.wins, round(each.average, 1), each.best)
-        for game, table in standings_by_game(games).items()
+        (as_text(game), as_text(each.name), each.games, each.wins, round(each.average, 1), each.best, each.rating)
+        for game, table in tables.items()
         for each in table
     )
     return _csv((PLAYER_COLUMNS, *rows))

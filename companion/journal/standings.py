@@ -1,23 +1,17 @@
 """Each player's results in games that are finished and settled, and how each pair of players has fared."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from functools import lru_cache
 from itertools import permutations
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from companion.history.names import UNNAMED, name_key
+from companion.journal.held import EVENING
 from companion.journal.shelf import PastGame, Summary
-
-UNNAMED = re.compile(r"P([1-4])")  # how a player with no name is stored
-# Arabic keyboards have their own yeh and kaf, and a half-space is often typed as a space.
-SAME_LETTERS = str.maketrans("يىك\u200c", "ییک ")
-
-
-def name_key(name: str) -> str:
-    """The same for two ways of typing one name."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(SAME_LETTERS).split())
 
 
 class HeadToHead(NamedTuple):
@@ -37,42 +31,98 @@ class Standing:
     best: int
     average: float
     against: tuple[HeadToHead, ...]  # those met most often first
+    ratings: tuple[int, ...] = ()  # before the first of these games, and after each
+
+    @property
+    def rating(self) -> int:
+        return self.ratings[-1]
+
+
+Tables: TypeAlias = dict[str, tuple[Standing, ...]]  # by game
+Changes: TypeAlias = Mapping[int, Mapping[int, tuple[int, int]]]  # by id and player: the rating before and after
+
+
+class Period(StrEnum):
+    ALL = "all"
+    YEAR = "year"
+    TONIGHT = "tonight"
+
+    def of(self, games: Iterable[PastGame]) -> list[PastGame]:
+        now = datetime.now().astimezone()
+        since = now - EVENING if self is Period.TONIGHT else datetime(now.year, 1, 1).astimezone()
+        return [past for past in games if self is Period.ALL or (past.started >= since and not past.date_unsure)]
+
+
+@lru_cache(maxsize=4096)
+def _seats(names: tuple[str, ...]) -> dict[int, str]:
+    """The key of each player who counts: not one with no name, nor two who share one."""
+    keys = [name_key(name) for name in names]
+    return {at: key for at, key in enumerate(keys) if key and keys.count(key) == 1 and not UNNAMED.fullmatch(names[at])}
+
+
+def rating_changes(games: Iterable[PastGame]) -> Changes:
+    """Plackett-Luce ratings, for each game apart, from who finished ahead of whom. `games` come oldest first."""
+    from openskill.models import PlackettLuce
+
+    model, changes = PlackettLuce(), {}
+    known = defaultdict[tuple[str, str], Any](model.rating)
+    for past in (past for past in games if past.summary.counts):
+        summary, seats = past.summary, _seats(past.summary.players)
+        old = new = [[known[summary.game, key]] for key in seats.values()]
+        before = [_points(own.mu, own.sigma) for [own] in old]
+        if len(seats) > 1:
+            ranks = [_rank(summary, player) for player in seats]
+            new = model.rate(old, ranks=[sum(other > own for other in ranks) for own in ranks])
+        known.update(((summary.game, key), own) for key, [own] in zip(seats.values(), new, strict=True))
+        changes[past.id] = {
+            at: (was, _points(own.mu, own.sigma)) for at, was, [own] in zip(seats, before, new, strict=True)
+        }
+    return changes
+
+
+def _points(skill: float, doubt: float) -> int:
+    """A newcomer has 1000. The doubt is taken off once, so that one lucky game does not top the table."""
+    return round(60 * (skill - doubt))
 
 
 def _rank(summary: Summary, player: int) -> tuple[bool, bool, int]:
     return player in summary.winners, player not in summary.resigned, summary.scores[player]
 
 
-def standings(games: Iterable[PastGame]) -> tuple[Standing, ...]:
-    """Over these games, which come oldest first. Most wins first, then the best average."""
+def standings(games: Iterable[PastGame], changes: Changes | None = None) -> tuple[Standing, ...]:
+    """Over these games, which come oldest first. With their `changes`, the best rated is first."""
     names: dict[str, str] = {}
+    ratings: dict[str, list[int]] = defaultdict(list)
     results: dict[str, list[tuple[int, bool]]] = defaultdict(list)
     meetings: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for summary in (past.summary for past in games if past.summary.counts):
-        keys = [name_key(name) for name in summary.players]
-        names |= dict(zip(keys, summary.players, strict=True))
-        for player, key in enumerate(keys):
+    for past in (past for past in games if past.summary.counts):
+        summary, seats = past.summary, _seats(past.summary.players)
+        ranks = {key: _rank(summary, player) for player, key in seats.items()}
+        for player, key in seats.items():
+            names[key] = summary.players[player]
             results[key].append((summary.scores[player], player in summary.winners))
-        for one, other in permutations(range(len(keys)), 2):
-            own, theirs = _rank(summary, one), _rank(summary, other)
-            if keys[one] != keys[other]:
-                meetings[keys[one]][keys[other]].append((own > theirs) - (own < theirs))
+            ratings[key] += changes[past.id][player][bool(ratings[key]) :] if changes else ()
+        for (one, own), (other, theirs) in permutations(ranks.items(), 2):
+            meetings[one][other].append((own > theirs) - (own < theirs))
     found = []
     for key, played in results.items():
         scores, wins = [score for score, _ in played], sum(won for _, won in played)
         met = sorted(meetings[key].items(), key=lambda item: (-len(item[1]), item[0]))
         against = tuple(HeadToHead(names[other], ends.count(1), ends.count(-1), ends.count(0)) for other, ends in met)
-        found.append(Standing(names[key], len(scores), wins, max(scores), sum(scores) / len(scores), against))
-    return tuple(sorted(found, key=lambda standing: (-standing.wins, -standing.average, standing.name)))
+        average = sum(scores) / len(scores)
+        found.append(Standing(names[key], len(scores), wins, max(scores), average, against, tuple(ratings[key])))
+    return tuple(sorted(found, key=lambda own: (own.ratings[-1:], own.wins, own.average, own.name), reverse=True))
 
 
-def standings_by_game(games: Iterable[PastGame]) -> dict[str, tuple[Standing, ...]]:
-    """Scores of different games cannot be compared. The game that was played last comes first."""
-    kinds: dict[str, list[PastGame]] = {}
-    for past in games:
-        if past.summary.counts:
-            kinds[past.summary.game] = [*kinds.pop(past.summary.game, ()), past]
-    return {game: standings(kinds[game]) for game in reversed(kinds)}
+def standings_by_game(games: Sequence[PastGame], period: Period = Period.ALL, changes: Changes | None = None) -> Tables:
+    """Scores of different games cannot be compared. The game that was played last comes first.
+
+    A rating always rests on all the games before it.
+    """
+    changes, kinds = changes or rating_changes(games), defaultdict[str, list[PastGame]](list)
+    for past in reversed(period.of(games)):
+        kinds[past.summary.game].append(past)
+    return {game: table for game, own in kinds.items() if (table := standings(reversed(own), changes))}
 
 
 def known_names(games: Iterable[PastGame]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What people can tell the referee about stored games."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from companion.match import Match, Refused
 
 if TYPE_CHECKING:
     from companion.journal.journal import Journal
+    from companion.journal.merging import Outcome
 
 
 class ShelfCommand(ABC):
@@ -76,14 +77,27 @@ class MendName(ShelfCommand):
 
 @dataclass(frozen=True)
 class RestoreGames(ShelfCommand):
-    """`reply` is given how many games came back, or None if they could not be stored."""
+    """`reply` is given what became of each game, or None if they could not be stored."""
 
     games: Sequence[HeldGame]
-    reply: Callable[[int | None], object]
+    reply: "Callable[[Mapping[Outcome, list[int]] | None], object]"
 
     def _change(self, journal: "Journal", match: Match) -> None:
-        gained = None
+        report, present = None, journal.shelf.present
         try:
-            gained = journal.restore(self.games)
+            merger = journal.merge(self.games, live=True)
+            report = merger.report
         finally:
-            self.reply(gained)
+            self.reply(report)
+        if any(game.id == present for game in merger.changed):
+            match.resume(journal.unfinished)
+
+
+@dataclass(frozen=True)
+class EraseGame(ShelfCommand):
+    id: int
+
+    def _change(self, journal: "Journal", match: Match) -> list[Event] | None:
+        present = journal.shelf.present
+        journal.erase(self.id)
+        return match.new_game() if self.id == present else None

@@ -148,6 +148,9 @@ class Ledger:
         return tuple(dict.fromkeys(self._doubts(self.history)))
 
     def _doubts(self, history: History) -> Iterator[Doubt]:
+        if history.imported and history.imported.provisional_because:
+            yield Doubt(Because.IMPORTED, message=history.imported.provisional_because)
+            return
         if history.recount:
             yield from history.recount.doubts
         if history.joined and not history.joined.scores_known:

@@ -34,6 +34,7 @@ from companion.history import (
     Withdrawn,
 )
 from companion.history.flags import Flag
+from companion.history.names import name_key
 from companion.history.photos import Photo
 from companion.history.questions import Ask, Claim, Question
 from companion.match import pad, photos, revising
@@ -79,6 +80,14 @@ class Witness(Protocol):
 
 def _sorted(factories: Sequence[Sequence[str]]) -> tuple[Tiles, ...]:
     return tuple(tuple(sorted(tiles)) for tiles in factories)
+
+
+def _check_names(names: Sequence[str], before: Sequence[str] = ()) -> None:
+    """Two who shared a name already can still be mended one at a time."""
+    keys = [name_key(name) for name in names]
+    for name, key, old in zip(names, keys, [*before, *[None] * len(names)], strict=False):
+        if key and keys.count(key) > 1 and name != old:
+            raise Refused(f"Two players cannot both be called {name}.")
 
 
 def may_resign(history: History) -> list[int]:
@@ -303,6 +312,7 @@ class Match:
         """Leave the present game. With `game` and `players`, start one at once; else the camera starts the next."""
         if game is not None and game not in GAMES:
             raise Refused(f"There is no game called {game}.")
+        _check_names(names)
         if game is None or players is None:
             self.ledger, self.watching = Ledger(), True
             self.next_game = self.next_game._replace(game=game)
@@ -426,6 +436,7 @@ class Match:
 
     def rename(self, names: Sequence[str]) -> list[Event]:
         """In the order of `history.names`. With no game, they are kept for the next."""
+        _check_names(names, self.history.given_names if self.history else ())
         if self.history is None:
             self._expect(names, None)
         else:

@@ -1,13 +1,14 @@
 """What a player's link gives of the stored games, and takes back. The slow work is done off the server's thread."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TypeVar
 
 from companion.errors import StorageError
 from companion.journal.backup import NotABackup, make_backup, read_backup
+from companion.journal.merging import Outcome
 from companion.journal.shelf import stored_games
 from companion.journal.spreadsheet import games_csv
 from companion.loop.past_games import RestoreGames
@@ -50,17 +51,15 @@ class Downloads:
         return await self._work(lambda: games_csv(stored_games(self._folder)))
 
     async def backup(self) -> bytes:
-        """Without the settings, which may hold a camera's password."""
-        return await self._work(lambda: make_backup(self._folder, settings=False))
+        return await self._work(lambda: make_backup(self._folder, for_owner=False))
 
-    async def restore(self, content: bytes) -> int:
-        """How many games came back."""
+    async def restore(self, content: bytes) -> Mapping[Outcome, list[int]]:
         if self._desk.status.shelf.folder is None:
             raise TurnedAway(404, "not-found")
         backup = await self._work(lambda: read_backup(content))
-        gained: Future[int | None] = Future()
+        gained: Future[Mapping[Outcome, list[int]] | None] = Future()
         gained.set_running_or_notify_cancel()  # the referee answers even if the phone has gone
         self._desk.submit(RestoreGames(backup.games, gained.set_result))
-        if (count := await asyncio.wrap_future(gained)) is None:
+        if (report := await asyncio.wrap_future(gained)) is None:
             raise TurnedAway(503, "no-storage")
-        return count
+        return report

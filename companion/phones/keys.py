@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
+from companion.loop.status import PhoneLinks
+from companion.phones.network import reachable_host
 from companion.saving import save_whole
 
 FILE_NAME = "phones.json"
@@ -24,6 +26,12 @@ class LinkSecrets(NamedTuple):
         given = shown.encode(errors="replace")
         player, watcher = (secrets.compare_digest(given, secret.encode()) for secret in self)
         return "player" if player else "watcher" if watcher else None
+
+
+def links_of(secrets: LinkSecrets, host: str, port: int) -> PhoneLinks:
+    """The address is looked up each time, since a network may come up late."""
+    origin = f"http://{reachable_host(host)}:{port}"
+    return PhoneLinks(f"{origin}/{secrets.player}/", f"{origin}/{secrets.watcher}/")
 
 
 def fresh_secrets() -> LinkSecrets:

@@ -12,14 +12,16 @@ from companion.loop.status import Desk
 from companion.phones import limits
 from companion.phones.door import Door
 from companion.phones.downloads import Downloads
+from companion.phones.feed import Feed, state_fields
 from companion.phones.keys import LinkSecrets, Role
 from companion.phones.limits import Allowance
 from companion.phones.pages import OpenPage, OpenPages, language_of
 from companion.phones.pictures import PictureDesk
 from companion.phones.refusals import TurnedAway
 from companion.presenter.catalogue import LANGUAGES
+from companion.presenter.merges import merge_sentences
 from companion.presenter.page_words import page_words, refusal_sentence
-from companion.presenter.pages.sharing import BACKUP, PICTURE, SPREADSHEET, restored_sentence
+from companion.presenter.pages.sharing import BACKUP, PICTURE, SPREADSHEET
 from companion.presenter.words import Words
 from hardware.errors import BadFile
 from hardware.phone import PhoneCamera
@@ -29,7 +31,7 @@ from ui.web.wire import commands_of, patch
 
 BEAT_SECONDS = 5.0  # the page takes a longer silence for a lost network
 MOST_ADDRESSES = 1024
-FOR_WATCHERS = ("words", "views")
+FOR_WATCHERS = ("words", "views", "state.json", "events")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; "
     "base-uri 'none'; form-action 'none'",
@@ -98,6 +100,8 @@ class Routes:
         self._posts: dict[str, Route] = {"command": self._command, "frame": self._frame, "photo": self._photo}
         self._downloads = Downloads(desk)
         self._gets |= {PICTURE: self._result, SPREADSHEET: self._spreadsheet, BACKUP: self._backup}
+        self.feed = Feed()
+        self._gets |= {"state.json": self._state, "events": self._events}
         self._posts["restore"] = self._restore
         self._restoring = asyncio.Lock()
 
@@ -183,6 +187,27 @@ class Routes:
         response.force_close()
         return response
 
+    async def _state(self, request: web.BaseRequest, role: Role) -> web.Response:
+        return _reply(json.dumps(state_fields(self._desk.status)).encode())
+
+    async def _events(self, request: web.BaseRequest, role: Role) -> web.StreamResponse:
+        if len(self.feed.listeners) >= limits.MOST_PAGES:
+            raise TurnedAway(503, "too-many-pages", limits.MOST_PAGES)
+        response = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"})
+        with self.feed.listening() as lines, suppress(OSError):
+            await response.prepare(request)
+            message: str | None = ":"  # a comment, which keeps the connection alive
+            while message:
+                async with asyncio.timeout(limits.ARRIVAL_SECONDS):
+                    await response.write(f"{message}\n\n".encode())
+                try:
+                    line = await asyncio.wait_for(lines.get(), BEAT_SECONDS)
+                    message = line and f"data: {line}"
+                except TimeoutError:
+                    message = ":"
+        response.force_close()
+        return response
+
     async def _command(self, request: web.BaseRequest, role: Role) -> web.Response:
         content = await _body(request, "application/json", limits.COMMAND_BYTES)
         try:
@@ -239,6 +264,6 @@ class Routes:
             raise TurnedAway(429, "too-fast")
         async with self._restoring:
             content = await _body(request, "application/octet-stream", limits.PHOTO_BYTES, limits.PHOTO_SECONDS)
-            gained = await self._downloads.restore(content)
+            report = await self._downloads.restore(content)
         w = Words(language_of(request.query, self._desk.status.settings.language))
-        return _reply(json.dumps({"restored": gained, "message": restored_sentence(w, gained)}).encode())
+        return _reply(json.dumps({"message": " ".join(merge_sentences(w, report))}).encode())

@@ -5,16 +5,17 @@ import logging
 import socket
 import ssl
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
 
-from companion.loop.status import Desk, PhoneLinks
+from companion.history import Event
+from companion.loop.status import Desk, PhoneLinks, Status
 from companion.phones import limits
 from companion.phones.door import Door
-from companion.phones.keys import LinkSecrets, renewed_secrets, stored_secrets
+from companion.phones.keys import LinkSecrets, links_of, renewed_secrets, stored_secrets
 from companion.phones.network import reachable_host
 from companion.phones.pages import OpenPages
 from companion.phones.routes import Routes
@@ -57,9 +58,11 @@ class PhoneServer:
         self._thread.start()
 
     def links(self) -> PhoneLinks:
-        """The address is looked up each time, since a network may come up late."""
-        origin = f"http://{reachable_host(self._host)}:{self._port}"
-        return PhoneLinks(f"{origin}/{self._secrets.player}/", f"{origin}/{self._secrets.watcher}/")
+        return links_of(self._secrets, self._host, self._port)
+
+    def announce(self, before: Status, after: Status, events: Sequence[Event]) -> None:
+        if self._routes.feed.listeners:
+            self._call(lambda: self._routes.feed.tell(before, after, events))
 
     def nudge(self) -> None:
         """Something has changed that the pages should show at once."""
@@ -82,6 +85,7 @@ class PhoneServer:
     def _change_locks(self, secrets: LinkSecrets) -> None:
         self._routes.secrets = secrets
         self._pages.close(secrets.player)
+        self._routes.feed.close()
 
     def _secure(self) -> ssl.SSLContext:
         from companion.phones.certificate import secure_context
@@ -113,5 +117,6 @@ class PhoneServer:
         keeping.cancel()
         self._pages.close()
         self._routes.pictures.close()
+        self._routes.feed.close()
         server.pre_shutdown()
         await server.shutdown(PARTING_SECONDS)

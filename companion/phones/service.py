@@ -62,7 +62,9 @@ class PhoneService:
         if (before.settings, before.renewals) != (after.settings, after.renewals):
             self._asked.set()
         only_seen = before.reading is not after.reading and before.moment == after.moment
-        if (server := self._server) and not only_seen:
+        if server := self._server:
+            server.announce(before, after, events)
+        if server and not only_seen:
             server.nudge()
 
     def _run(self) -> None:

@@ -23,6 +23,8 @@ DOUBTS = {
 
 
 def doubt_sentence(w: Words, doubt: "Doubt") -> str:
+    if doubt.message:
+        return w.plain(doubt.message)
     if doubt.because == "no-photo" and doubt.player is None:
         return w("Not every player's board has been photographed.")
     return w(DOUBTS[doubt.because], number=(doubt.round or 0) + 1, name=w.name(doubt.player or 0))

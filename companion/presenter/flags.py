@@ -98,6 +98,8 @@ def flag_fix(w: Words, flag: "Flag") -> str:
 
 
 def flag_sentence(w: Words, flag: "Flag") -> str:
+    if flag.message:
+        return w.plain(flag.message)
     if flag.round is not None:
         return in_round(w, flag.round, violation_sentence(w, flag.violation))
     return addressed(w, flag.player, f"{flag_fault(w, flag)} {flag_fix(w, flag)}")

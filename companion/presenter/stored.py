@@ -1,7 +1,7 @@
 """The words for a stored game, as far as its summary tells them."""
 
+from companion.history.names import UNNAMED
 from companion.journal.shelf import PastGame, Summary
-from companion.journal.standings import UNNAMED
 from companion.presenter.dates import day
 from companion.presenter.terms import TERMS, Terms
 from companion.presenter.words import Words

@@ -4,12 +4,10 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from companion.encoding import UnknownEncoding, decode_mixed
 from companion.errors import InputError
 
 MOST_BYTES = 50_000_000  # about 8,000 games
@@ -27,10 +25,10 @@ class Document:
     fields: dict[str, object]
 
 
-def read_documents(path: Path, note: Callable[[str], None] = lambda text: None) -> list[Document]:
-    """Every JSON object in a file; `-` is standard input. `note` is told if its encoding had to be guessed."""
+def read_documents(path: Path) -> list[Document]:
+    """Every JSON object in a file; `-` is standard input."""
     name = "standard input" if str(path) == "-" else str(path)
-    return parse_documents(decode(read_bytes(path, name), name, note), name)
+    return parse_documents(decode(read_bytes(path, name), name), name)
 
 
 def read_bytes(path: Path, name: str) -> bytes:
@@ -47,17 +45,13 @@ def read_bytes(path: Path, name: str) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str, note: Callable[[str], None]) -> str:
-    encoding = json.detect_encoding(data)
+def decode(data: bytes, name: str) -> str:
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8") or error.reason == "unexpected end of data":
-            raise InputError(f"{name} is cut off or damaged: it is not whole {encoding.upper()} text.") from error
-        try:
-            text = "\0" if 0 in data else decode_mixed(data, lambda guess: note(f"{name}: {guess}"))
-        except UnknownEncoding as unknown:
-            raise InputError(f"{name}: {unknown}") from unknown
+        line, encoding = data.count(b"\n", 0, error.start) + 1, error.encoding.upper()
+        cause = f"{name}, line {line}, is not {encoding} text: it is in some older encoding, or damaged."
+        raise InputError(f"{cause} Save the file as UTF-8.") from error
     if "\0" in text:
         raise InputError(f"{name} is not a text file. It should hold JSON.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -113,6 +113,9 @@ def round_fields(history: History, round_: Round) -> Fields:
     if round_.scores is not None:
         sure = history.recount.scores[round_.number] if history.recount else round_.scores
         fields["scores"] = [None if known is None else score for score, known in zip(round_.scores, sure, strict=True)]
+        for at, player in history.imported.unknown if history.imported else ():
+            if history.rounds[at : at + 1] == (round_,) and player < history.players:
+                fields["scores"][player] = None
     return fields
 
 

@@ -40,7 +40,7 @@ from companion.records.writing import (
     tiling_fields,
     turn_fields,
 )
-from companion.reporting.fields import flag_fields, provisional_fields, question_fields
+from companion.reporting.fields import flag_fields, next_player, provisional_fields, question_fields
 
 CAMERA = {
     Camera.RUNNING: "The camera is running.",
@@ -100,6 +100,10 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
         case Moved() | Stood():
             number = sum(turn.move is not None for turn in history.rounds[-1].turns)
             fields = {"round": round_, "move": number, **turn_fields(history.turns[-1]), "scores": scores}
+            count = (
+                history.game.taken(history.turns[-1].before, event.move)[0] if event.move and event.move.takes else 0
+            )
+            fields |= {"count": count, "next": from_one(next_player(history))}
             yield "move", sentence(history.turns[-1], names, game=game), fields
         case Tiled(tiling=(player, line, column)):
             message = f"{names[player]}: line {line + 1} to column {column + 1}"

@@ -1,14 +1,14 @@
 """Reading the settings file, and changing it without losing the user's comments."""
 
-import codecs
+import json
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
-from companion.encoding import decode_mixed
 from companion.errors import InputError
 from companion.saving import save_whole
 from companion.settings.folders import settings_path
@@ -54,18 +54,32 @@ class SettingsFile:
 
     def change(self, **changes: object) -> Settings:
         """Save new values and return all the settings. A file that cannot be understood is left as it is."""
-        import tomlkit
-
         text, old = self._understand(self._read() or template())
         if changes.get("camera", old.camera) != old.camera and is_address(old.camera):
             changes.setdefault("other_camera", old.camera)
-        document = tomlkit.parse(text)
-        written = {key_name(key): key for key in document}
-        for name, value in changes.items():
-            document[written.get(name, name)] = "none" if value is None else value
-        text, settings = self._understand(tomlkit.dumps(document))
+        text, settings = self._understand(_changed(text, changes))
         self._write(text)
         return settings
+
+    def without_secrets(self) -> bytes | None:
+        """The file for a backup. If any line may hold a secret, even a comment, only the other values are kept."""
+        with suppress(SettingsError):
+            if (text := self._read()) is None:
+                return None
+            lines = set(text.splitlines()) - set(template().splitlines())
+            if not any("://" in line or _without_secrets(line) != line for line in lines):
+                return self.path.read_bytes()
+            values = vars(self._understand(text)[1]).items()
+            return _encoded(_changed(template(), {key: value for key, value in values if not _is_secret(value)}))
+        return None
+
+    def with_secrets(self, content: bytes) -> bytes:
+        """A backup's file, with the cameras' addresses that are in this one."""
+        with suppress(SettingsError, UnicodeDecodeError):
+            if secrets := {key: value for key, value in vars(self.load()).items() if _is_secret(value)}:
+                text = content.decode(json.detect_encoding(content), "surrogateescape")
+                return _encoded(_changed(self._understand(text)[0], secrets))
+        return content
 
     def _read(self) -> str | None:
         try:
@@ -77,10 +91,10 @@ class SettingsFile:
             raise SettingsError(f"Cannot read {self.path}: {error.strerror}.") from None
         if len(data) > MAX_BYTES:
             raise SettingsError(f"{self.path} is too large for a settings file; the limit is {MAX_BYTES // 1000} kB.")
-        try:
-            text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-        except UnicodeDecodeError:
-            text = decode_mixed(data, strict=False)  # most likely a comment, which should stop nobody playing
+        try:  # a comment in some older encoding stops nobody playing, and is written back as it was
+            text = data.decode(json.detect_encoding(data), "surrogateescape")
+        except UnicodeDecodeError as error:
+            raise SettingsError(f"{self.path} is not whole {error.encoding.upper()} text. Save it as UTF-8.") from None
         if "\0" in text:
             raise SettingsError(f"{self.path} is not a text file. Delete it to get the defaults back.")
         return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")
@@ -107,9 +121,27 @@ class SettingsFile:
         """All or nothing, even through a power cut."""
         target = self.path.resolve()
         try:
-            save_whole(target, text, OWNER_ONLY)
+            save_whole(target, _encoded(text), OWNER_ONLY)
         except OSError as error:
             raise SettingsError(f"Cannot save {self.path}: {error.strerror}.") from None
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _is_secret(value: object) -> bool:
+    return isinstance(value, str) and without_secrets(value) != value
+
+
+def _changed(text: str, changes: Mapping[str, object]) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    written = {key_name(key): key for key in document}
+    for name, value in changes.items():
+        document[written.get(name, name)] = "none" if value is None else value
+    return tomlkit.dumps(document)
 
 
 def _syntax(text: str, complaint: str) -> str:

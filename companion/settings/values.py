@@ -9,6 +9,7 @@ from typing import Any
 
 from hardware.addresses import without_secrets
 from hardware.camera_options import CameraOptions
+from hardware.mains import local_mains
 from hardware.panel import Pins
 
 VERSION = 1
@@ -20,7 +21,7 @@ class Settings:
     language: str = "en"
     muted: bool = False
     camera: str = "auto"
-    mains_hz: int = 50
+    mains_hz: int | str = "auto"
     full_resolution: bool = False
     fullscreen: bool = False
     window_size: tuple[int, int] = (800, 480)
@@ -50,7 +51,7 @@ class Settings:
 
     @property
     def camera_options(self) -> CameraOptions:
-        return CameraOptions(self.mains_hz, self.full_resolution)
+        return CameraOptions(self.mains_hz if isinstance(self.mains_hz, int) else local_mains(), self.full_resolution)
 
 
 class WrongSetting(ValueError):
@@ -156,7 +157,7 @@ CHECKS: dict[str, Callable[[object], object]] = {
     "language": _one_of("en", "fa", english="en", persian="fa", farsi="fa"),
     "muted": _switch,
     "camera": _camera,
-    "mains_hz": _one_of(50, 60),
+    "mains_hz": _one_of("auto", 50, 60),
     "full_resolution": _switch,
     "fullscreen": _switch,
     "window_size": _size,

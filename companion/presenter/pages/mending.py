@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from companion.history.names import UNNAMED, name_key
 from companion.journal.shelf import PastGame
-from companion.journal.standings import UNNAMED, appearances, name_key
+from companion.journal.standings import appearances
 from companion.loop.past_games import MendName
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from companion.history import History
+from companion.history.names import UNNAMED
 from companion.journal.shelf import PastGame
 from companion.loop.commands import Do
-from companion.loop.past_games import DeleteGame, ResumeGame, SettleGame
+from companion.loop.past_games import DeleteGame, EraseGame, ResumeGame, SettleGame
 from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter import boards
@@ -15,7 +16,7 @@ from companion.presenter.pages.mending import game_names
 from companion.presenter.pages.results import outcome_note, results_body, summary_body
 from companion.presenter.pages.review import Review, still_cards
 from companion.presenter.pages.sharing import Share, keeping
-from companion.presenter.pages.standings import Standings
+from companion.presenter.pages.standings import Standings, changes_in
 from companion.presenter.stored import date_words, game_title, scores_line, words_for
 from companion.presenter.words import Words
 from companion.rules import MARKER
@@ -52,7 +53,7 @@ class PastGames:
 
 
 def _any_count(games: tuple[PastGame, ...]) -> bool:
-    return any(past.summary.counts for past in games)
+    return any(past.summary.counts and not all(map(UNNAMED.fullmatch, past.summary.players)) for past in games)
 
 
 def _opener(c: Context, past: PastGame) -> partial[None]:
@@ -74,10 +75,26 @@ class DeletedGames:
         w, games, rows = c.w, c.status.shelf.deleted, []
         for past in (games[at] for at in self.pager.shown(c, len(games))):
             back = c.button(f"undelete-{past.id}", w("Bring back"), partial(c.submit, DeleteGame(past.id, False)))
-            rows.append(Row(scores_line(w, past.summary), _about(w, past), buttons=(back,)))
+            # Whoever has the players' link may delete a game, and only the table's owner may make that final.
+            erase = (
+                c.button(f"erase-{past.id}", w("Erase"), partial(c.open, partial(_erasing, past.id)))
+                if not c.visitor
+                else None
+            )
+            rows.append(Row(scores_line(w, past.summary), _about(w, past), buttons=(back, *filter(None, [erase]))))
         body = Rows(tuple(rows), "" if rows else w("Every game is back in the list."))
         actions = (c.back_button(), *self.pager.buttons(c, len(games)))
         return c.view("deleted-games", w("Deleted games"), body, *actions, subtitle=self.pager.position(w, len(games)))
+
+
+def _erasing(game: int, c: Context) -> View | None:
+    if (past := c.status.shelf.find(game)) is None or not past.summary.deleted:
+        return None
+    w, c.first = c.w, "back"
+    text = w.listed((scores_line(w, past.summary), _about(w, past)))
+    body = Prompt(w("Erase this game for good?"), text, note=w("Not even a backup will bring it back."), tone="alarm")
+    yes = c.button("yes", w("Erase"), partial(c.submit, EraseGame(game)), tone="alarm")
+    return c.view("erase-game", w("Deleted games"), body, yes, c.back_button())
 
 
 @dataclass
@@ -105,7 +122,7 @@ class PastGamePage:
         subtitle = date_words(w, past)
         if history and history.over:
             body, subtitle = (
-                results_body(w, history, summary.doubts),
+                results_body(w, history, summary.doubts, changes_in(c.status.shelf, past.id)),
                 w.listed(filter(None, (subtitle, outcome_note(w, history)))),
             )
         elif history:

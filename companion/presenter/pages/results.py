@@ -1,6 +1,6 @@
 """The end of the game: the winner, the bonuses and the scores by round."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from companion.history import History
@@ -11,13 +11,13 @@ from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.doubts import provisional_sentence
 from companion.presenter.pages.sharing import Share
+from companion.presenter.pages.standings import MOST_LABELS, changes_in, levels_for
 from companion.presenter.pages.ways import start_afresh
+from companion.presenter.pages.who_played import WhoPlayed, recent_players
 from companion.presenter.reasons import HEADINGS, resigned_sentence
 from companion.presenter.words import Words
 from companion.rules import total
 from ui.model import Button, Card, Chart, Line, Prompt, Results, View
-
-MOST_LABELS = 11  # under the chart
 
 
 def chart(w: Words, history: History, final: tuple[int, ...]) -> Chart:
@@ -25,9 +25,7 @@ def chart(w: Words, history: History, final: tuple[int, ...]) -> Chart:
     columns = [history.opening.scores, *(round_.scores or () for round_ in scored), final]
     every = -(-len(columns) // MOST_LABELS)
     numbers = [w.number(round_.number + 1) if round_.number % every == 0 else "" for round_ in scored]
-    low, high = min(0, *map(min, columns)), max(1, *map(max, columns))
-    gap = next((gap for gap in (1, 2, 5, 10, 20, 25, 50, 100) if (high - low) / gap <= 5), 250)
-    levels = tuple((level, w.number(level)) for level in range(low // gap * gap, high + gap, gap))
+    levels = levels_for(w, min(0, *map(min, columns)), max(1, *map(max, columns)))
     return Chart(("", *numbers, w("End")), tuple(zip(*columns, strict=True)), levels)
 
 
@@ -52,13 +50,18 @@ def _cards(w: Words, scores: tuple[int, ...]) -> tuple[Card, ...]:
     return tuple(Card(player, w.name(player), w.number(score)) for player, score in enumerate(scores))
 
 
-def results_body(w: Words, history: History, doubts: Sequence[Doubt] = ()) -> Results:
+def results_body(
+    w: Words, history: History, doubts: Sequence[Doubt] = (), ratings: Mapping[int, tuple[int, int]] = {}
+) -> Results:
     result, state = history.result, history.state
     assert result
     lines = [(w("In play"), *map(w.number, state.scores))] if any(result.bonuses) else []
     for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(HEADINGS).index):
         points = (total(reason for reason in own if reason.why is why) for own in result.bonuses)
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
+    if len(ratings) > 1:
+        changes = {player: w.number(after - before, signed=True) for player, (before, after) in ratings.items()}
+        lines.insert(0, (w("Rating"), *(changes.get(player, "") for player in range(history.players))))
     lines.append((w("Total"), *map(w.number, result.scores)))
     headline = winners_sentence(w, result.winners)
     note = provisional_sentence(w, doubts, 1)
@@ -80,5 +83,11 @@ def results(c: Context, *actions: Button) -> View:
     if c.status.doubts:
         share = c.button("settle", w("It is right"), partial(c.submit, Do(Match.settle)), tone="warning")
     c.first = "new-game"
-    body = results_body(w, c.history, c.status.doubts)
+    if past and not all(c.history.given_names) and not (c.visitor and c.visitor.watcher):
+        asking: WhoPlayed = c.kept("who-played", c.status.moment.game, WhoPlayed)
+        if recent_players(c) and (view := asking(c)):
+            return view
+        if not c.status.doubts and not asking.passed:
+            share = c.button("who-played", w("Who played?"), partial(c.open, asking), tone="warning")
+    body = results_body(w, c.history, c.status.doubts, changes_in(shelf, shelf.present))
     return c.view("game-end", w("Game over"), body, *actions, share, again, subtitle=outcome_note(w, c.history))

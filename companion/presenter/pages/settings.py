@@ -45,7 +45,7 @@ def _rows(c: Context) -> list[Row]:
         change = c.button("cameras", w("Change"), partial(c.open, CameraChooser()))
         rows.append(Row(w("Camera"), camera_words(w, now.camera)[0], buttons=(change,)))
     angles = [(angle, w.plain(w.number(angle) + "°")) for angle in (0, 90, 180, 270)]
-    hertz = [(value, w("{number} Hz", number=value)) for value in (50, 60)]
+    hertz = [("auto", w("Automatic")), *((value, w("{number} Hz", number=value)) for value in (50, 60))]
     return [
         *rows,
         Row(w("Turn the screen"), buttons=_keys(c, "rotation", angles)),

@@ -7,7 +7,6 @@ from companion.journal.bg_stats import play_link
 from companion.loop.commands import ChangeSettings
 from companion.presenter.context import Context
 from companion.presenter.pages.phones import InvitationPage, invite, qr_modules
-from companion.presenter.words import Words
 from ui.model import Button, Invitation, Prompt, View
 
 PICTURE, SPREADSHEET, BACKUP = "result.png", "games.csv", "backup.zip"  # the routes
@@ -59,12 +58,6 @@ def _how_to_restore(c: Context) -> View:
     )
     phones = c.button("phones", w("Phones"), partial(invite, c), tone="primary")
     return c.view("restore-games", w("Past games"), Prompt(w("Restore a backup"), text), c.back_button(), phones)
-
-
-def restored_sentence(w: Words, count: int) -> str:
-    if not count:
-        return w("Every game in that backup is here already.")
-    return w.plural("{count} game is restored.", "{count} games are restored.", count)
 
 
 def keeping(c: Context) -> list[Button]:

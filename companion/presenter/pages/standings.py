@@ -1,20 +1,47 @@
-"""Wins, averages and head-to-head, for each game apart."""
+"""Ratings, wins, averages and head-to-head, for each game apart."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache, partial
 
-from companion.journal.shelf import PastGame
-from companion.journal.standings import Standing, name_key, standings_by_game
+from companion.history.names import name_key
+from companion.journal.shelf import Shelf
+from companion.journal.standings import Changes, Period, Standing, Tables, rating_changes, standings_by_game
+from companion.presenter.catalogue import N_
 from companion.presenter.context import Context, Pager
 from companion.presenter.pages.mending import mend_everywhere
 from companion.presenter.stored import game_title, stored_name
 from companion.presenter.words import Words
-from ui.model import Row, Rows, View
+from ui.model import Card, Chart, Prompt, Results, Row, Rows, View
+
+MOST_LABELS = 11  # under a chart
+MOST_POINTS = 60  # in a chart of ratings
+PERIODS = {Period.ALL: N_("All time"), Period.YEAR: N_("This year"), Period.TONIGHT: N_("Tonight")}
 
 
 @lru_cache(maxsize=1)
-def _tables(newest_first: tuple[PastGame, ...]) -> dict[str, tuple[Standing, ...]]:
-    return standings_by_game(newest_first[::-1])
+def _changes(shelf: Shelf) -> Changes:
+    return rating_changes(shelf.games[::-1])
+
+
+@lru_cache(maxsize=len(Period))
+def _tables(shelf: Shelf, period: Period, hour: int) -> Tables:
+    return standings_by_game(shelf.games[::-1], period, _changes(shelf))
+
+
+def tables_of(c: Context, period: Period) -> Tables:
+    return _tables(c.status.shelf, period, datetime.now().hour)
+
+
+def changes_in(shelf: Shelf, game: int | None) -> Mapping[int, tuple[int, int]]:
+    return _changes(shelf).get(game or 0, {})
+
+
+def levels_for(w: Words, low: int, high: int) -> tuple[tuple[int, str], ...]:
+    gap = next((gap for gap in (1, 2, 5, 10, 20, 25, 50, 100) if (high - low) / gap <= 5), 250)
+    return tuple((level, w.number(level)) for level in range(low // gap * gap, high + gap, gap))
 
 
 def _record(w: Words, standing: Standing) -> str:
@@ -27,29 +54,51 @@ def _record(w: Words, standing: Standing) -> str:
 @dataclass
 class Standings:
     game: str = ""
+    period: Period = Period.ALL
     pager: Pager = field(default_factory=Pager)
 
-    def _show(self, game: str) -> None:
-        self.game, self.pager.page = game, 0
+    def _show(self, game: str, period: Period) -> None:
+        self.game, self.period, self.pager.page = game, period, 0
+
+    def _choose_period(self, c: Context) -> View:
+        choices = tuple(
+            c.button(
+                f"period-{period}",
+                c.w(label),
+                partial(self._show, self.game, period),
+                c.back,
+                tone="chosen" if period is self.period else "plain",
+            )
+            for period, label in PERIODS.items()
+        )
+        return c.view("period", c.w("Standings"), Prompt(choices=choices), c.back_button())
 
     def __call__(self, c: Context) -> View | None:
-        w, tables = c.w, _tables(c.status.shelf.games)
-        if not (games := list(tables)):
+        w, tables = c.w, tables_of(c, self.period)
+        if not (games := list(tables or tables_of(c, Period.ALL))):
             return None
-        game = self.game if self.game in tables else games[0]
-        table, following = tables[game], games[(games.index(game) + 1) % len(games)]
+        game = self.game if self.game in games else games[0]
+        table, following = tables.get(game, ()), games[(games.index(game) + 1) % len(games)]
         rows = []
         for at in self.pager.shown(c, len(table)):
             standing = table[at]
-            id = c.target(f"player-{at}", partial(c.open, Rivals(game, standing.name)))
-            rows.append(Row(stored_name(w, standing.name), _record(w, standing), w.number(standing.wins), id=id))
+            id = c.target(f"player-{at}", partial(c.open, Rivals(game, standing.name, self.period)))
+            rows.append(Row(stored_name(w, standing.name), _record(w, standing), w.number(standing.rating), id=id))
         return c.view(
             "standings",
             w("{name}: {text}", name=w("Standings"), text=game_title(w, game)),
-            Rows(tuple(rows), w("Touch a player for head-to-head, or to mend the name.")),
+            Rows(
+                tuple(rows),
+                w("By rating. Touch a player for more, or to mend the name.")
+                if rows
+                else w("No game has been finished yet."),
+            ),
             c.back_button(),
             *self.pager.buttons(c, len(table)),
-            c.button("game", game_title(w, following), partial(self._show, following)) if games[1:] else None,
+            c.button("period", w(PERIODS[self.period]), partial(c.open, self._choose_period)),
+            c.button("game", game_title(w, following), partial(self._show, following, self.period))
+            if games[1:]
+            else None,
             subtitle=self.pager.position(w, len(table)),
         )
 
@@ -60,10 +109,11 @@ class Rivals:
 
     game: str
     name: str
+    period: Period
     pager: Pager = field(default_factory=Pager)
 
     def __call__(self, c: Context) -> View | None:
-        w, table = c.w, _tables(c.status.shelf.games).get(self.game, ())
+        w, table = c.w, tables_of(c, self.period).get(self.game, ())
         if (standing := next((each for each in table if name_key(each.name) == name_key(self.name)), None)) is None:
             return None
         rows = []
@@ -79,6 +129,23 @@ class Rivals:
             Rows(self.pager.rows(c, rows), _record(w, standing)),
             c.back_button(),
             *self.pager.buttons(c, len(rows)),
+            c.button("rating", w("Rating"), partial(c.open, partial(_rating, self.game, standing))),
             mend_everywhere(c, standing.name),
             subtitle=game_title(w, self.game),
         )
+
+
+def _rating(game: str, standing: Standing, c: Context) -> View:
+    w, ratings = c.w, standing.ratings
+    shown = range(standing.games, -1, -math.ceil(len(ratings) / MOST_POINTS))[::-1]  # after so many games
+    every = math.ceil(len(shown) / (MOST_LABELS // 2))
+    labels = tuple(w.number(games) * (at % every == 0) for at, games in enumerate(shown))
+    chart = Chart(labels, (tuple(ratings[games] for games in shown),), levels_for(w, min(ratings), max(ratings) + 1))
+    lines = (
+        (w("Games"), w.number(standing.games)),
+        (w("Highest"), w.number(max(ratings))),
+        (w("Last game"), w.number(ratings[-1] - ratings[-2], signed=True)),
+        (w("Rating"), w.number(standing.rating)),
+    )
+    body = Results(stored_name(w, standing.name), (Card(0, "", w.number(standing.rating)),), lines, chart)
+    return c.view("rating", w("Rating"), body, c.back_button(), subtitle=game_title(w, game))

@@ -1,9 +1,16 @@
+import pytest
+
 from companion.journal.journal import Journal
+from companion.loop import cameras
 from companion.loop.cameras import ChosenCamera
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
-from companion.settings import SettingsFile, settings_path
+from companion.settings import Settings, SettingsFile, settings_path
+from companion.simulation import Simulation, Story
+from companion.simulation.simulation import sized
+from hardware.phone import PhoneCamera
 from tests.companion.presenter.seat import Seat
+from vision.table import read_picture
 
 STREAM = "http://name:secret@127.0.0.1:9/video"
 
@@ -35,3 +42,30 @@ def test_a_camera_that_can_never_work_is_a_lost_one_with_its_reason(tmp_path):
     feed.follow(seat.referee)
     choose(seat, feed, "Your own camera")
     assert seat.referee.status.camera is Camera.LOST and "does not exist" in feed.problem
+
+
+@pytest.mark.parametrize(("resolution", "opened"), [(1.1, [False, True]), (1.8, [False])])
+def test_every_pixel_is_used_once_the_boards_look_small(monkeypatch, resolution, opened):
+    asked = []
+    monkeypatch.setattr(
+        cameras, "find_camera", lambda _, options: asked.append(options.full_resolution) or PhoneCamera()
+    )
+    frame = next(Simulation(sized(Story("classic", 2, seed=1, rounds=1), resolution)).frames(stills=True))
+    referee = Referee(camera=Camera.RUNNING)
+    with ChosenCamera(referee.status.settings) as feed:
+        feed.follow(referee)
+        for _ in range(2):
+            referee.observe(read_picture(frame.picture()))
+            feed.next(0)
+    assert asked == opened
+
+
+@pytest.mark.parametrize(
+    ("zone", "hertz"), [("America/Chicago", 60), ("Asia/Seoul", 60), ("Asia/Tehran", 50), ("", 50)]
+)
+def test_the_mains_frequency_goes_by_the_time_zone(monkeypatch, tmp_path, zone, hertz):
+    (zones := tmp_path / "zoneinfo").mkdir()
+    (zones / "zone.tab").write_text("# note\nUS\t+41\tAmerica/Chicago\nKR\t+37\tAsia/Seoul\nIR\t+35\tAsia/Tehran\n")
+    monkeypatch.setattr("hardware.mains.ZONES", zones)
+    monkeypatch.setenv("TZ", zone or "UTC")
+    assert (Settings().camera_options.mains_hz, Settings(mains_hz=50).camera_options.mains_hz) == (hertz, 50)
