@@ -68,7 +68,9 @@ def _copy(connection: sqlite3.Connection, with_deleted: bool) -> bytes:
     games = [past for past in list_games(connection) if not past.summary.identity.erased]
     kept = {past.id: past for past in with_dates_checked(games) if with_deleted or not past.summary.deleted}
     rows = ((number, past.started.isoformat(), _judged(past).to_json()) for number, past in kept.items())
-    events = (row for row in connection.execute("SELECT * FROM events") if row[0] in kept)
+    events = [row for row in connection.execute("SELECT * FROM events") if row[0] in kept]
+    for *_, body in events:
+        stored.check(body)
     with closing(sqlite3.connect(":memory:")) as copy:
         copy.executescript(SCHEMA)
         with copy:

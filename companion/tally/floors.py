@@ -89,7 +89,9 @@ def floors(game: Game, views: tuple[View, ...], claims: tuple[Claim, ...], falle
         total = costs.UNSEEN_TILE * floor.tiles + costs.OVERFLOW * (floor.tiles + floor.marker > room)
         for view, ways in seen:
             least = min(extra + _shown_as(game, view, floor, each, fallen) for each, extra in ways.items())
-            total += least if view is views[-1] else min(least, costs.RETAKEN)
+            # The photo that was sent last may be the earlier one, if its floor is the shorter.
+            latest = view is views[-1] and all(outline(v.sight).on_floor <= outline(view.sight).on_floor for v in views)
+            total += least if latest else min(least, costs.RETAKEN)
         found[floor] = total
     least = min(found.values())
     return {floor: total - least for floor, total in found.items() if total - least < costs.WIDEST - 1}
