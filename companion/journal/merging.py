@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import chain
 
 from companion.history import Renamed
 from companion.history.names import UNNAMED
@@ -32,7 +33,7 @@ class Outcome(StrEnum):
 
 @dataclass
 class Merger:
-    """Each game that is stored keeps its id and its date. One that is added keeps its id if that is free."""
+    """Each game that is stored keeps its id and its date. Those that are added keep theirs, if all are free."""
 
     own: list[HeldGame]
     playing: HeldGame | None = None  # what people are playing now is not replaced
@@ -46,22 +47,22 @@ class Merger:
         undated = {game.opening: game for game in self.own if game.uid.startswith(UNDATED)}
         outcomes: list[tuple[Outcome, HeldGame]] = []
         added: list[HeldGame] = []
-        for game in others:
+        losers: list[HeldGame] = []  # copies that were replaced. Another table may have kept the same one already
+        for game in chain(others, losers):
             twin = known.get(game.uid) or (undated.pop(game.opening, None) if undated else None)
             if twin is None and game.uid.startswith(UNDATED):
                 twin = next((own for own in self.own if own.opening == game.opening), None)
             if twin is None:
                 known[game.uid], game.saved = leave(game), 0
                 added.append(game)
-                outcomes.append((Outcome.DELETED if game.summary.deleted else Outcome.ADDED, game))
+                found = [Outcome.DELETED if game.summary.deleted else Outcome.ADDED]
             else:
-                outcomes += [(outcome, twin) for outcome in self._join(twin, game, imported, added.append)]
-        taken = {game.id for game in self.own}
-        last = max(game.id or 0 for game in (*self.own, *added)) if added else 0
-        for game in added:
-            if game.id is None or game.id in taken:
-                game.id = last = last + 1
-            taken.add(game.id)
+                found = self._join(twin, game, imported, losers.append)
+            outcomes += [(outcome, twin or game) for outcome in found if game not in losers]
+        taken = {game.id or 0 for game in self.own}
+        if any(game.id is None or game.id in taken for game in added):
+            for number, game in enumerate(added, max(taken, default=0) + 1):
+                game.id = number
         self.changed |= dict.fromkeys(added)
         for outcome, game in sorted(outcomes, key=lambda pair: list(Outcome).index(pair[0])):
             self.report.setdefault(outcome, []).append(game.id or 0)
@@ -70,12 +71,12 @@ class Merger:
         old, theirs, entries = own.summary, other.summary, own.entries
         if old.identity.erased:
             return [Outcome.ERASED]
-        outcomes = self._join_play(own, other, imported, keep)
         names, namings = _joined_names(old.players, own.namings, theirs.players, other.namings, imported)
+        deletions = own.deletions if imported or own is self.playing else max(own.deletions, other.deletions)
+        outcomes = self._join_play(own, other, imported, keep)
         if names != own.summary.players and own.entries:
             given = tuple("" if UNNAMED.fullmatch(name) else name for name in names)
             own.entries = [*own.entries, to_json(Renamed(json.loads(own.entries[-1])["time"], given))]
-        deletions = own.deletions if imported or own is self.playing else max(own.deletions, other.deletions)
         identity = old.identity._replace(namings=namings, deletions=deletions)
         if own.uid.startswith(UNDATED) and not other.uid.startswith(UNDATED):
             own.started, identity = other.started, theirs.identity._replace(namings=namings, deletions=deletions)
@@ -102,7 +103,7 @@ class Merger:
         if own is self.playing and theirs[: len(mine)] != mine:
             return [Outcome.BEING_PLAYED]
         if lost := forked or (own.summary.finished and result != their_result):
-            identity = own.summary.identity._replace(uid=digest(own.uid, *mine), origin=None, deletions=1)
+            identity = other.summary.identity._replace(uid=digest(own.uid, *mine), namings=own.namings, deletions=1)
             keep(leave(HeldGame(own.started, replace(own.summary, deleted=True, identity=identity), own.entries)))
         own.summary = replace(other.summary, left=own.summary.left, resumed=own.summary.resumed, takes_photos=False)
         own.entries, own.saved, own.old_id = other.entries, 0, own.id

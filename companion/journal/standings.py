@@ -121,7 +121,8 @@ def standings_by_game(games: Sequence[PastGame], period: Period = Period.ALL, ch
     """
     changes, kinds = changes or rating_changes(games), defaultdict[str, list[PastGame]](list)
     for past in reversed(period.of(games)):
-        kinds[past.summary.game].append(past)
+        if past.summary.counts:
+            kinds[past.summary.game].append(past)
     return {game: table for game, own in kinds.items() if (table := standings(reversed(own), changes))}
 
 

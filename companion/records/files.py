@@ -50,7 +50,7 @@ def decode(data: bytes, name: str) -> str:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line, encoding = data.count(b"\n", 0, error.start) + 1, error.encoding.upper()
-        cause = f"{name}, line {line}, is not {encoding} text: it is in some older encoding, or damaged."
+        cause = f"{name}, line {line} is not {encoding} but in some older encoding, or not a text file."
         raise InputError(f"{cause} Save the file as UTF-8.") from error
     if "\0" in text:
         raise InputError(f"{name} is not a text file. It should hold JSON.")

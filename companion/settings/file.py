@@ -94,7 +94,9 @@ class SettingsFile:
         try:  # a comment in some older encoding stops nobody playing, and is written back as it was
             text = data.decode(json.detect_encoding(data), "surrogateescape")
         except UnicodeDecodeError as error:
-            raise SettingsError(f"{self.path} is not whole {error.encoding.upper()} text. Save it as UTF-8.") from None
+            raise SettingsError(
+                f"{self.path} is cut off, or not a text file in {error.encoding.upper()}. Save it as UTF-8."
+            ) from None
         if "\0" in text:
             raise SettingsError(f"{self.path} is not a text file. Delete it to get the defaults back.")
         return re.sub(r"\r\n?", "\n", text).rstrip("\x1a")

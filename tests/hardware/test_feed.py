@@ -86,7 +86,7 @@ def test_sources_are_told_apart(source, kind):
         ("", "is empty"),
         ("webcam", "does not exist"),
         ("x" * 5000, "does not exist"),
-        ("localhost:8080/video", "write http://localhost:8080/video"),
+        ("localhost:8080/video", "write http://localhost:8080/"),
         ("ftp://localhost/a", "rtsp://"),
         ("http://", "host"),
         ("http://localhost:eighty/", "port"),

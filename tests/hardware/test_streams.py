@@ -119,9 +119,9 @@ def test_a_file_on_a_server_is_not_raced_through(phone, tmp_path):
 @pytest.mark.parametrize(
     ("address", "name"),
     [
-        ("rtsp://ann:p@ss@127.0.0.1:554/live?key=1", "rtsp://127.0.0.1:554/live"),
-        ("rtsp://127.0.0.1/user=ann&password=x&channel=1", "rtsp://127.0.0.1/user=ann&password=***&channel=1"),
-        ("http://[::1]:8080/video", "http://[::1]:8080/video"),
+        ("rtsp://ann:p@ss@127.0.0.1:554/live?key=1", "rtsp://127.0.0.1:554/***"),
+        ("rtsp://127.0.0.1/user=ann&password=x&channel=1", "rtsp://127.0.0.1/***"),
+        ("http://[::1]:8080/t0ken/video", "http://[::1]:8080/***"),
     ],
 )
 def test_a_streams_name_holds_no_secret(address, name):

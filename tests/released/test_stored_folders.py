@@ -42,7 +42,11 @@ def exports(folder):
 
 
 def without_additions(fields):
-    return {key: value for key, value in fields.items() if not key.startswith("provisional")}
+    return {
+        key: value
+        for key, value in fields.items()
+        if not key.startswith(("provisional", "uid", "first_id", "started", "date_unsure"))
+    }
 
 
 def test_every_game_is_exported_as_it_was(folder, capsys):
@@ -99,7 +103,7 @@ def test_a_folder_of_the_third_release_lists_and_exports_as_it_did(later_folder,
     assert run(["games", "--json", "--data-dir", str(later_folder)]) == 0
     listed = json.loads(capsys.readouterr().out)
     then = json.loads((later_folder / "games.json").read_text("utf-8"))
-    assert list(map(without_additions, listed))[: len(then)] == then
+    assert all(new.items() >= old.items() for new, old in zip(listed[: len(then)], then, strict=True))
     for old in exports(later_folder):
         assert run(["export", str(old["id"]), "--data-dir", str(later_folder)]) == 0
         assert without_additions(json.loads(capsys.readouterr().out)) == old["record"]

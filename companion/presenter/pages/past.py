@@ -91,8 +91,9 @@ def _erasing(game: int, c: Context) -> View | None:
     if (past := c.status.shelf.find(game)) is None or not past.summary.deleted:
         return None
     w, c.first = c.w, "back"
-    text = w.listed((scores_line(w, past.summary), _about(w, past)))
-    body = Prompt(w("Erase this game for good?"), text, note=w("Not even a backup will bring it back."), tone="alarm")
+    about = w.listed((scores_line(w, past.summary), _about(w, past)))
+    text = w("{game}. Not even a backup will bring it back.", game=about)
+    body = Prompt(w("Erase this game for good?"), text, tone="alarm")
     yes = c.button("yes", w("Erase"), partial(c.submit, EraseGame(game)), tone="alarm")
     return c.view("erase-game", w("Deleted games"), body, yes, c.back_button())
 

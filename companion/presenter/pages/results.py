@@ -61,7 +61,7 @@ def results_body(
         lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
     if len(ratings) > 1:
         changes = {player: w.number(after - before, signed=True) for player, (before, after) in ratings.items()}
-        lines.insert(0, (w("Rating"), *(changes.get(player, "") for player in range(history.players))))
+        lines.insert(0, (w("Rating change"), *(changes.get(player, "") for player in range(history.players))))
     lines.append((w("Total"), *map(w.number, result.scores)))
     headline = winners_sentence(w, result.winners)
     note = provisional_sentence(w, doubts, 1)

@@ -39,7 +39,7 @@ class WhoPlayed:
             for number, name in enumerate(recent_players(c))
         )
         keyboard = NamePage("", partial(_name, place), history.given_names, typing=True)
-        headline = w("Who was {name}, with {score}?", name=w.name(player), score=history.result.scores[player])
+        headline = w("{name} scored {score}. Who was that?", name=w.name(player), score=history.result.scores[player])
         return c.view(
             "who-played",
             w("Who played?"),

@@ -89,9 +89,8 @@ def test_a_record_scores_the_same_however_it_was_saved(score, saved):
     assert score(saved) == score(TEXT)
 
 
-def test_joined_files_and_windows_names(score):
+def test_joined_files(score):
     assert len(score(f"\ufeff{TEXT}\n\n\ufeff{json.dumps(RECORD, indent=1)}").lines) == 2
-    assert score(TEXT.replace("Ann", "Zoë").encode("cp1252")).json["players"] == ["Zoë", "Bo"]
 
 
 @pytest.mark.parametrize(
@@ -209,18 +208,8 @@ def named(name, encoding="utf-8"):
     return TEXT.replace("Ann", name).encode(encoding) + b"\n"
 
 
-@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
-def test_each_name_keeps_its_own_encoding(score, mark):
-    names = [("Zoë", "utf-8"), ("سارا", "cp1256"), ("Renée’s", "cp1252"), ("پگاه\u200cژ", "cp1256"), ("رضا", "utf-8")]
-    outcome = score(mark + b"".join(named(*name) for name in names))
-    assert [record["players"][0] for record in outcome.lines] == [name for name, _ in names]
-    assert outcome.err.endswith("line 2 is not UTF-8, and was read in the Persian encoding of Windows (1256).\n")
-    both = named("Zoë").replace(b"Bo", "José".encode("cp1252"))
-    assert score(both).json["players"] == ["Zoë", "José"]
-
-
-@pytest.mark.parametrize(("name", "encoding"), [("Иван", "cp1251"), ("Łukasz", "cp1250"), ("太郎", "cp932")])
-def test_a_name_in_another_old_encoding_is_not_guessed_at(score, name, encoding):
+@pytest.mark.parametrize(("name", "encoding"), [("Иван", "cp1251"), ("Ayşe", "cp1254"), ("太郎", "cp932")])
+def test_a_name_in_an_old_encoding_is_not_guessed_at(score, name, encoding):
     score(named("Ann") + named(name, encoding)).refused("line 2 is not UTF-8 but in some older encoding")
 
 
@@ -228,7 +217,7 @@ def test_the_outside_records_that_were_once_misread(companion, shared):
     def scored(name):
         return companion("score", shared / "faults" / name, "--json")
 
-    assert scored("cp1256.json").json["players"][0] == "سارا"
-    assert [record["players"][0] for record in scored("mixed.jsonl").lines] == ["Zoë", "Zoë"]
+    scored("cp1256.json").refused("older encoding")
+    scored("mixed.jsonl").refused("older encoding")
     broken = scored("sintra-floor.json")
     assert (broken.status, broken.json["error"]["code"]) == (1, "must-place")

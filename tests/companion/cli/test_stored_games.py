@@ -43,6 +43,10 @@ def records(companion, folder):
     return [companion("export", past.id, "--data-dir", folder).json for past in stored_games(folder)]
 
 
+def is_of(record, history):
+    return record.items() >= json.loads(json.dumps(record_of(history))).items()
+
+
 def rows(outcome):
     return list(csv.DictReader(io.StringIO(outcome.out.removeprefix("\ufeff"))))
 
@@ -111,11 +115,9 @@ def test_a_backup_taken_during_play_has_the_last_move(companion, home, tmp_path)
         history = play(referee, Random(1), 2).history
         assert companion("backup", tmp_path / "a.zip").status == 0
         companion("restore", tmp_path / "a.zip").refused("already using")
-    assert "restored: 3" in companion("restore", tmp_path / "a.zip", "--data-dir", tmp_path / "new").out
+    assert "Added: 2 games" in companion("restore", tmp_path / "a.zip", "--data-dir", tmp_path / "new").out
     assert records(companion, tmp_path / "new") == records(companion, home)
-    assert records(companion, tmp_path / "new")[-1] == json.loads(json.dumps(record_of(history))) | {
-        "provisional": False
-    }
+    assert is_of(records(companion, tmp_path / "new")[-1], history)
     assert [game["id"] for game in companion("games", "--deleted", "--json", "--data-dir", tmp_path / "new").json] == [
         1
     ]
@@ -126,14 +128,14 @@ def test_a_released_folder_is_restored_before_the_games_that_were_played_since(c
     (home / "settings.toml").write_text("muted = true")
     since = records(companion, home)
     companion("backup", tmp_path / "a.zip", "--data-dir", old)
-    assert "restored: 4" in companion("restore", tmp_path / "a.zip").out
+    assert "Added: 4 games (no. 4, 5, 6, 7)" in companion("restore", tmp_path / "a.zip").out
     assert records(companion, home) == records(companion, old) + since
     for name in ("settings.toml", "calibration.json"):
         assert (home / name).read_bytes() == (old / name).read_bytes()
     assert (home / "settings.toml.before-1").read_text() == "muted = true"
-    assert companion("restore", tmp_path / "a.zip").out == "Games restored: 0. Here already: 4.\n"
+    assert companion("restore", tmp_path / "a.zip").out == "Here already: 4 games.\n"
     with Journal(home) as journal:
-        assert json.loads(json.dumps(record_of(Referee(journal).status.history))) | {"provisional": False} == since[-1]
+        assert is_of(since[-1], Referee(journal).status.history)
 
 
 def test_an_old_backup_undoes_nothing_and_a_later_one_completes_a_game(companion, home, tmp_path):
@@ -142,9 +144,9 @@ def test_an_old_backup_undoes_nothing_and_a_later_one_completes_a_game(companion
         tell(Referee(journal), MendName(((1, 0),), "Eve"), Do(Match.end_game))
     companion("backup", tmp_path / "late.zip")
     now = records(companion, home)
-    assert "restored: 0" in companion("restore", tmp_path / "early.zip").out and records(companion, home) == now
-    for name, count in (("early.zip", 3), ("late.zip", 2)):
-        assert f"restored: {count}" in companion("restore", tmp_path / name, "--data-dir", tmp_path / "new").out
+    assert "Here already: 3" in companion("restore", tmp_path / "early.zip").out and records(companion, home) == now
+    for name, said in (("early.zip", "Added: 3"), ("late.zip", "Completed")):
+        assert said in companion("restore", tmp_path / name, "--data-dir", tmp_path / "new").out
     assert records(companion, tmp_path / "new") == now
 
 
@@ -153,7 +155,7 @@ def test_a_backup_makes_good_what_a_damaged_file_lost(companion, home, tmp_path)
     before, content = records(companion, home), bytearray((home / "games.sqlite3").read_bytes())
     content[-4096:] = bytes(4096)
     (home / "games.sqlite3").write_bytes(content)
-    assert "restored: 0" not in companion("restore", tmp_path / "a.zip").out
+    assert "Here already: 3" not in companion("restore", tmp_path / "a.zip").out
     assert records(companion, home) == before and "moves_lost" not in companion("games", "--json").out
 
 

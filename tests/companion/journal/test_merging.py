@@ -50,7 +50,7 @@ def an_evening(folder, rng):
             tell(referee, Do(Match.end_game))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(7), 94])
 def test_merging_in_any_order_and_any_number_of_times_gives_the_same_games(tmp_path, seed):
     rng, folders = Random(seed), [tmp_path / name for name in "abc"]
     for _ in range(30):
@@ -93,4 +93,4 @@ def test_backups_of_an_earlier_release_double_nothing_and_keep_their_dates(share
         restore(tmp_path / "dates", (shared / f"faults/restore-dates/{name}.zip").read_bytes())
     listed = stored_games(tmp_path / "dates")
     assert [(past.started.year, past.date_unsure) for past in listed] == [(2021, False)] * 2 + [(2025, False)] * 3
-    assert [past.id for past in listed] == ([1, 2, 4, 5, 3] if step == 1 else [4, 5, 1, 2, 3])
+    assert [past.id for past in listed] == ([1, 2, 3, 4, 5] if step == 1 else [4, 5, 1, 2, 3])

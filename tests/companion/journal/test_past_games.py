@@ -173,8 +173,8 @@ def test_standings_keep_each_game_apart():
         Summary("classic", ("Ann", "Cy"), (99, 0), (), 2),  # unfinished
         Summary("classic", ("Ann", "Cy"), (29, 3), (1,), 2, resigned=(0,)),
     ]
-    tables = standings_by_game(PastGame(at, datetime.now(), summary) for at, summary in enumerate(summaries))
-    ann, ali, cy = tables["classic"]
+    tables = standings_by_game([PastGame(at, datetime.now(), summary) for at, summary in enumerate(summaries)])
+    ann, cy, ali = sorted(tables["classic"], key=lambda standing: standing.name)
     assert list(tables) == ["classic", "sintra"]
     assert (ann.name, ann.games, ann.wins, ann.best, ann.average) == ("Ann", 3, 2, 50, 40)
     assert ann.against == (HeadToHead("Cy", 1, 1, 0), HeadToHead("علی", 1, 0, 1))

@@ -70,10 +70,10 @@ def test_a_phone_restores_a_backup_while_a_game_goes_on(table, tmp_path):
     assert json.load(page.post("restore", b"a photo", "application/octet-stream"))["code"] == "not-a-backup"
     table.tell(Do(Match.new_game, "classic", 2))
     history = table.history
-    assert json.load(page.post("restore", backup, "application/octet-stream"))["message"] == "1 game is restored."
+    assert json.load(page.post("restore", backup, "application/octet-stream"))["message"] == "Added: 1 game (no. 3)."
     page.wait(lambda view: len(view["body"]["rows"]) == 2)
-    assert (table.history, table.status.shelf.present) == (history, 3)
-    assert json.load(page.post("restore", backup, "application/octet-stream"))["restored"] == 0
+    assert (table.history, table.status.shelf.present) == (history, 2)
+    assert json.load(page.post("restore", backup, "application/octet-stream"))["message"] == "Here already: 1 game."
 
 
 def test_in_a_browser_a_backup_is_saved_and_sent_back_and_the_picture_opens(table, browser):
@@ -87,7 +87,7 @@ def test_in_a_browser_a_backup_is_saved_and_sent_back_and_the_picture_opens(tabl
         with phone.page.expect_file_chooser() as chooser:
             phone.tap("restore")
         chooser.value.set_files(download.value.path())
-        phone.says("here already", "#trouble").tap("back", "game-1").shows("past-game").tap("share").shows("share")
+        phone.says("Here already", "#trouble").tap("back", "game-1").shows("past-game").tap("share").shows("share")
         with phone.context.expect_page() as opened:
             phone.page.locator("[data-link=picture]").tap()
         opened.value.wait_for_load_state()

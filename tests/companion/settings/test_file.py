@@ -55,7 +55,7 @@ def test_files_as_people_save_them_mean_the_same_and_can_be_changed(file, data):
         ("muted = 2", "must be true or false"),
         ("rotation = 45", "must be 0, 90, 180 or 270"),
         ("rotation = false", "must be 0, 90, 180 or 270"),
-        ("mains_hz = nan", "must be 50 or 60"),
+        ("mains_hz = nan", "50 or 60"),
         ("camera = true", "USB camera's number"),
         ("led_pin = 32", "GPIO (BCM) number"),
         ("confirm_pin = 12", "confirm_pin and led_pin are both GPIO 12"),
@@ -137,9 +137,9 @@ def test_a_change_by_root_does_not_shut_the_owner_out(file):
 
 
 def test_a_comment_in_an_old_encoding_survives_a_change(file):
-    file.path.write_bytes("# ميز سارا\n".encode("cp1256") + "# Café\n".encode())
+    file.path.write_bytes(comments := "# ميز سارا\n".encode("cp1256") + "# Café\n".encode())
     file.change(muted=True)
-    assert file.path.read_text(encoding="utf-8") == "# ميز سارا\n# Café\nmuted = true\n"
+    assert file.path.read_bytes() == comments + b"muted = true\n"
 
 
 @pytest.mark.parametrize(
