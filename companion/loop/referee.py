@@ -7,7 +7,8 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from companion.errors import CompanionError
-from companion.history import Event, Started
+from companion.history import Asked, Event, Started
+from companion.history.questions import Answer, Ask, Question
 from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
 from companion.journal.standings import known_names
 from companion.loop.commands import (
@@ -229,7 +230,10 @@ class Referee:
                     command.too_late()
             case Do():
                 notices = tuple(notice for notice in status.notices if notice.code is not About.REFUSED)
-                self._commit(command.carry_out(match), notices=notices)
+                events = command.carry_out(match)
+                if command.command is Match.end_game and self._gaps.open:
+                    match.write(Asked(match.time, Question(match.time, Ask.TABLE, (Answer(),))))
+                self._commit(events + match.drain(), notices=notices)
                 if command.command is Match.new_game:
                     self._expect((match.history.game.name if match.history else match.next_game.game) or self._game)
                 # A still table sends nothing new.

@@ -400,6 +400,10 @@ class Match:
             raise Refused("These scores were given as totals. Correct those instead.")
         if len(points) != history.players or max(map(abs, points)) > MOST_POINTS:
             raise Refused(f"Give each of the {history.players} players at most {MOST_POINTS} points either way.")
+        if history.game.floor_costs and any(
+            score + own < 0 for score, own in zip(history.state.scores, points, strict=True) if own
+        ):
+            raise Refused("In this game a score stops at 0.")
         return self._enter(*(Adjusted(self.time, player, own) for player, own in enumerate(points) if own))
 
     def resign(self, player: int) -> list[Event]:

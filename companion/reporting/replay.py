@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from companion.history import Event, History, Started
+from companion.history.doubts import Because, Doubt
 from companion.journal.calibration import UNCALIBRATED, Calibration
 from companion.loop.gaps import Gap
 from companion.loop.referee import Referee
@@ -52,7 +53,8 @@ def replay(
 def report(history: History, status: Status) -> Fields:
     flags = [flag_fields(flag, history) for flag in status.flag_log]
     questions = [question_fields(question, history) for question in status.question_log]
-    record = record_of(history) | provisional_fields(status.doubts, history.names, history.game.name)
+    doubts = status.doubts or (Doubt(Because.MISSED_MOVES),) * bool(status.gap and history.turns)  # it ends in one
+    record = record_of(history) | provisional_fields(doubts, history.names, history.game.name)
     return record | {"flags": flags, "questions": questions, "gaps": list(map(gap_fields, status.gap_log))}
 
 

@@ -44,7 +44,7 @@ def deal(stage: Staging, dealer: int, start: float, slow: Cue | None, wrong: Cue
     open_round(stage, factories)
     spare = Counter(stage.state.bag)
     odd = rng.randrange(len(factories)) if wrong and spare else None
-    too_many = rng.random() < 0.6
+    too_many = rng.random() < 0.6 or "clear" in game.colours  # too few cannot be told from a piece that is not seen
     laid = list(factories)
     if odd is not None:
         laid[odd] = (*laid[odd], rng.choice(sorted(spare))) if too_many else laid[odd][1:]

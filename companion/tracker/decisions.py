@@ -92,6 +92,13 @@ class ReviseSetup:
 
 
 @dataclass(frozen=True)
+class TakeBack:
+    """Only so many steps stay."""
+
+    keep: int
+
+
+@dataclass(frozen=True)
 class ReviseScores:
     """Where the game was last taken up from the table, each player had so many points more."""
 
@@ -182,6 +189,6 @@ class WithdrawQuestion:
 
 
 Entering: TypeAlias = StartGame | JoinGame | RecordDeal | RecordMoves | RecordColumns | AdoptTable
-Revising: TypeAlias = ReviseDeal | ReviseMoves | ReviseColumns | ReviseSetup | ReviseScores | GiveTurn
+Revising: TypeAlias = ReviseDeal | ReviseMoves | ReviseColumns | ReviseSetup | ReviseScores | TakeBack | GiveTurn
 Flagging: TypeAlias = RaiseFlag | ClearFlag | LeaveStanding
 Decision: TypeAlias = Entering | Revising | Flagging | AskQuestion | WithdrawQuestion

@@ -42,6 +42,7 @@ from companion.tracker.decisions import (
     StandingTiling,
     StandingTurn,
     StartGame,
+    TakeBack,
 )
 from companion.tracker.open_moves import common_length, open_moves
 from vision.reading import Reading
@@ -71,6 +72,8 @@ def events_for(
             return columns_revised(history, decision.round, decision.columns, now)
         case ReviseSetup():
             return [SetUp(now, decision.setup)]
+        case TakeBack():
+            return [Undone(now, decision.keep)]
         case ReviseScores():
             return _scores_revised(history, decision.points, now)
         case GiveTurn():

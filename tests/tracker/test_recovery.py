@@ -145,3 +145,13 @@ def test_a_whole_round_that_was_missed_accuses_nobody_and_the_cubes_mend_the_sco
 def test_flags_are_stored_with_the_game():
     table = played(ROUND[:1]).take("yellow", 3).put(0, 3).wait(3)
     assert [flag.code for flag in table.restart().tracker.flag_log] == ["out-of-turn"]
+
+
+@pytest.mark.parametrize("mended", [True, False])
+def test_a_mistake_that_was_left_standing_goes_only_if_it_is_put_right_after_all(mended):
+    table = played(ROUND[:2]).take("black", 2).put(0, 0, 1).put(0, 3).wait(4).say("let_stand").wait(3)
+    if mended:
+        table.lift(0, 0).put(0, 3)
+    table.wait(3).play(1, 3, "yellow", 3).wait(3)
+    assert [bool(turn.stood) for turn in table.history.turns] == [False, False, not mended, False]
+    assert len(table.tracker.flag_log) == 1

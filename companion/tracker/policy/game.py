@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase
-from companion.tracker.decisions import Trouble
+from companion.tracker.decisions import TakeBack, Trouble
 from companion.tracker.model.boards import Tidying
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.games import MODELS
@@ -18,6 +18,7 @@ from companion.tracker.policy.columns import follow_columns
 from companion.tracker.policy.deals import DealPolicy
 from companion.tracker.policy.depth import DepthPolicy
 from companion.tracker.policy.memory import HintMemory
+from companion.tracker.policy.mending import put_right
 from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy, all_broken
@@ -46,6 +47,7 @@ class GamePolicy:
         self._ended: object = None  # the boards at the end of the round that is being tidied up after
         self._tidying: tuple[Tidying | None, ...] = (None,) * situation.history.players
         self._first_look = True
+        self._mended: TakeBack | None = None
 
     def judge(self, observation: Observation) -> Decisions:
         """Stops at the first stage that changes the history, to be called again."""
@@ -54,6 +56,12 @@ class GamePolicy:
             yield from flags.clear_all(situation)
             return
         search = self.search(observation)
+        if search.first_time("mended"):
+            self._mended = put_right(search)
+        if self._mended:  # meanwhile, nothing is made of a table that no longer follows from the game
+            if all(observation.boards) and situation.timers.stood(self._mended, DELAY.take_back):
+                yield self._mended
+            return
         for stage in (self._deals.follow, self._widen, self._follow_moves, self._follow_columns, self._check):
             yield from stage(search)
             if situation.history is not history:

@@ -15,7 +15,8 @@ from companion.tracker.search.hypotheses import HypothesisSearch
 def judge_deal(situation: Situation, search: HypothesisSearch) -> Decisions:
     state, size = search.agreed().state, search.fit.game.factory_size
     round_ = search.history.rounds[-1] if state.phase is Phase.DRAFT else None
-    short = round_ is not None and dealt_short(round_, size)
+    # Nothing proves that a clear piece is not there.
+    short = round_ is not None and dealt_short(round_, size) and not search.fit.model.faint
     for topic in flags.raised(situation, Trouble.DEAL):
         if topic.detail != state.round:
             yield from flags.clear(situation, topic)

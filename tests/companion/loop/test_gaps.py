@@ -114,3 +114,12 @@ def test_a_game_that_cannot_start_for_lack_of_factories_is_a_gap_once_people_pla
     assert table.play_on(ROUND[:3]).referee.status.gap.code == "factories-missing"
     table.advice = ()
     assert table.wait().referee.status.gap is None
+
+
+def test_a_game_that_ends_while_it_is_not_being_followed_is_provisional(table):
+    table.play_on(ROUND[:2]).cover("lens").play_on(ROUND[2:6])
+    assert report(table.referee.status.history, table.referee.status)["provisional"]
+    table.referee.submit(Do(Match.end_game))
+    seat = Seat(table.referee)
+    assert seat.history.over and table.referee.status.doubts and seat.view.kind == "question"
+    assert seat.tap("answer-0") and not table.referee.status.doubts
