@@ -1,9 +1,10 @@
 """Keeps each settled picture of a live game, in a folder that `replay` can follow."""
 
 import threading
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from queue import Full, Queue
+from queue import Queue
 
 import cv2
 
@@ -16,8 +17,9 @@ from vision.frame import Frame
 from vision.motion.change import Motion
 from vision.reading import Reading
 
-QUALITY = 92  # JPEG; about half a megabyte at 2304x1296
-BACKLOG = 64  # JPEGs that wait for a slow memory card, so that vision never does
+QUALITY = 65  # WebP; about 0.1 MB at 2304x1296
+MOST_UNPACKED = 4  # pictures that wait to be packed, which are large. With more, vision waits too
+BACKLOG = 256  # and that wait for a slow memory card
 REST_SECONDS = 0.4  # with no board found, a view has settled when it stays the same for this long
 
 
@@ -28,7 +30,7 @@ class Recorder:
         self._referee, self._folder, self._limit = referee, folder, limit_bytes
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            earlier = [file for file in folder.glob("*.jpg") if file.stem.isdecimal()]
+            earlier = [file for file in folder.iterdir() if file.stem.isdecimal()]
             self._bytes = sum(file.stat().st_size for file in earlier)
             self._draft.touch()
             self._draft.unlink()
@@ -42,7 +44,8 @@ class Recorder:
         self._kept_view: Picture | None = None
         self._earlier: tuple[float, Picture] | None = None
         self._motion = Motion()
-        self._pictures: Queue[bytes | None] = Queue(BACKLOG)
+        self._pictures: Queue[Future[bytes] | None] = Queue(BACKLOG)
+        self._packer, self._room = ThreadPoolExecutor(1, "packer"), threading.Semaphore(MOST_UNPACKED)
         self._writer = threading.Thread(target=self._write_all, name="recorder", daemon=True)
         self._writer.start()
 
@@ -65,16 +68,23 @@ class Recorder:
             self._kept_zones = zones if keep else self._kept_zones
         self._kept_steps = steps
         if keep:
-            data = cv2.imencode(".jpg", frame.picture(), [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
-            try:
-                self._pictures.put_nowait(data)
-            except Full:
+            self._room.acquire()
+            if self._pictures.full():
                 self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: the disk is too slow.")
+            else:
+                self._pictures.put(self._packer.submit(self._packed, frame.picture()))
+
+    def _packed(self, picture: Picture) -> bytes:
+        try:
+            return cv2.imencode(".webp", picture, [cv2.IMWRITE_WEBP_QUALITY, QUALITY])[1].tobytes()
+        finally:
+            self._room.release()
 
     def close(self) -> None:
         if self._writer.is_alive():
             self._pictures.put(None)
             self._writer.join()
+        self._packer.shutdown()
 
     def _rests_anew(self, frame: Frame) -> bool:
         """A table on which vision finds nothing is the one most worth sending in."""
@@ -97,7 +107,7 @@ class Recorder:
         whole = True
         while (data := self._pictures.get()) is not None:
             try:
-                whole = whole and self._write(data)
+                whole = whole and self._write(data.result())
             except (OSError, StorageError) as error:
                 whole = False
                 with suppress(OSError):
@@ -114,7 +124,7 @@ class Recorder:
             self._calibration = calibration
         self._draft.write_bytes(data)  # renamed when whole, so that a crash leaves no half picture
         self._number, self._bytes = self._number + 1, self._bytes + len(data)
-        self._draft.replace(self._folder / f"{self._number:06}.jpg")
+        self._draft.replace(self._folder / f"{self._number:06}.webp")
         return True
 
     def _stop(self, code: About, text: str) -> None:

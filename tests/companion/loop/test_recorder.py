@@ -36,10 +36,10 @@ def test_a_recording_replays_even_across_a_restart(tmp_path):
 
 def test_recording_stops_at_the_cap_and_keeps_the_start(tmp_path):
     record(short_game()[0][:1], tmp_path)
-    first = (tmp_path / "000001.jpg").read_bytes()
+    first = (tmp_path / "000001.webp").read_bytes()
     assert record(short_game()[0][1:6], tmp_path, limit=2.9 * len(first)) == [About.RECORDING_FULL]
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["000001.jpg", "000002.jpg"]
-    assert (tmp_path / "000001.jpg").read_bytes() == first
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["000001.webp", "000002.webp"]
+    assert (tmp_path / "000001.webp").read_bytes() == first
 
 
 def test_a_table_on_which_no_board_is_found_is_recorded_too(tmp_path):
