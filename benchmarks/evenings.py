@@ -15,7 +15,7 @@ from companion.history import Keeping
 from companion.history.photos import Chances, Photo, Shows, Sight
 from companion.history.questions import Ask, Counting, Question
 from companion.match import Match
-from companion.rules import GAMES, MARKER, Cells, Game, Phase, State, Tiling, Why
+from companion.rules import GAMES, MARKER, Cells, Game, Phase, Reasons, State, Tiling, Why
 from companion.simulation.players import choose
 from companion.tally.cubes import square_of
 
@@ -166,6 +166,11 @@ class Evening:
         if question.kind is Ask.SCORE:
             return round_.after.scores[player]
         board, holder = round_.turns[-1].boards[player], round_.turns[-1].marker
+        fallen = 0  # people count a line that fell with the floor, unless the question shows it
+        if question.kind is Ask.FLOOR and self.game.chooses_columns:
+            shown = (own.reasons[question.player] for own in match.history.rounds if own.number == question.round)
+            fallen = _fallen(self.game.round_reasons(round_.turns[-1], player, round_.tiling))
+            fallen -= _fallen(next(shown, ()))
         others = [shots[photo].players[at] for photo, at in claim.others]
         counted = {shots[c.spot[0]].cubes[c.spot[1]] for c in question.answers[0].claims}
         given = [
@@ -174,7 +179,7 @@ class Evening:
         truth = {
             Ask.LINE: board.lines[row],
             Ask.WALL: board.wall[row],
-            Ask.FLOOR: len(board.floor),
+            Ask.FLOOR: min(len(board.floor) + fallen, len(self.game.floor_costs) or 999),
             Ask.MARKER: seats.index(holder) if holder in seats else None,
             Ask.COLUMN: next((step.column for step in round_.tiling if step[:2] == (player, row)), None),
             Ask.BONUSES: max(counted if Counting.NOT_YET in given else counted - {Counting.NOT_YET}, default=0),
@@ -194,6 +199,10 @@ class Evening:
             rounds.append(any(score not in (None, truth[seat]) for score, seat in zip(scores, seats, strict=False)))
         final = [self.final[seat] for seat in seats]
         return list(history.result.scores) != final if history.result else any(rounds[-1:]), any(rounds)
+
+
+def _fallen(reasons: Reasons) -> int:
+    return sum(reason.count for reason in reasons if reason.why is Why.DROPPED)
 
 
 def real_round(match: Match, shots: Sequence[Shot], number: int) -> int:

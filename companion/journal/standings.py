@@ -53,7 +53,7 @@ class Period(StrEnum):
         return [past for past in games if self is Period.ALL or (past.started >= since and not past.date_unsure)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16384)
 def _seats(names: tuple[str, ...]) -> dict[int, str]:
     """The key of each player who counts: not one with no name, nor two who share one."""
     keys = [name_key(name) for name in names]
@@ -64,19 +64,17 @@ def rating_changes(games: Iterable[PastGame]) -> Changes:
     """Plackett-Luce ratings, for each game apart, from who finished ahead of whom. `games` come oldest first."""
     from openskill.models import PlackettLuce
 
-    model, changes = PlackettLuce(), {}
-    known = defaultdict[tuple[str, str], Any](model.rating)
+    model, changes = PlackettLuce(), dict[int, dict[int, tuple[int, int]]]()
+    known = defaultdict[tuple[str, str], tuple[Any, int]](lambda: (model.rating(), _points(model.mu, model.sigma)))
     for past in (past for past in games if past.summary.counts):
         summary, seats = past.summary, _seats(past.summary.players)
-        old = new = [[known[summary.game, key]] for key in seats.values()]
-        before = [_points(own.mu, own.sigma) for [own] in old]
+        teams, changes[past.id] = [[known[summary.game, key][0]] for key in seats.values()], {}
         if len(seats) > 1:
             ranks = [_rank(summary, player) for player in seats]
-            new = model.rate(old, ranks=[sum(other > own for other in ranks) for own in ranks])
-        known.update(((summary.game, key), own) for key, [own] in zip(seats.values(), new, strict=True))
-        changes[past.id] = {
-            at: (was, _points(own.mu, own.sigma)) for at, was, [own] in zip(seats, before, new, strict=True)
-        }
+            teams = model.rate(teams, ranks=list(map(sorted(ranks, reverse=True).index, ranks)))
+        for (player, key), [own] in zip(seats.items(), teams, strict=True):
+            changes[past.id][player] = known[summary.game, key][1], (points := _points(own.mu, own.sigma))
+            known[summary.game, key] = own, points
     return changes
 
 

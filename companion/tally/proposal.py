@@ -86,6 +86,8 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
             yield Doubt(Because.UNFINISHED, last)
         elif not asking and any(story.scores[-1] != stories[0].scores[-1] for story in stories):
             yield Doubt(Because.UNCLEAR, last, number)  # no one question would settle it
+        guessed = _after_a_guess(account, player)
+        yield from (Doubt(Because.UNCLEAR, at, number) for at, _ in stories[0].run.violations if at in guessed)
         seen = [-1, *(view.moment.round for view in player.views if view.moment.ended), last]
         unseen = [before + 1 for before, after in pairwise(seen) if after > before + 1 and table.runs_short(after)]
         if not player.confirms(stories[0], last):
@@ -96,6 +98,14 @@ def _doubts(account: Account, asking: bool) -> Iterator[Doubt]:
             miscounts = (round_ for round_, *_ in player.miscounts(stories[0]) if not table.adds_up(round_))
             yield from (Doubt(Because.CUBE, round_, number) for round_ in islice(miscounts, 1))
     yield from (Doubt(Because.TILE_COUNT, tie.last) for tie in table.miscounted)
+
+
+def _after_a_guess(account: Account, player: Player) -> set[int]:
+    """The rounds in which a fault may be only that of a photo which was taken for too early, with no offer in view."""
+    game, photos = account.rules.game, account.given.photos
+    early = (view for view in player.views if not view.moment.ended)
+    unproven = (v for v in early if offer_costs(game, photos[v.spot[0]], account.seats) == costs.NOTHING_IN_VIEW)
+    return {view.moment.round + later for view in unproven for later in (0, 1)}
 
 
 def _may_be_early(account: Account, player: Player, round_: int) -> bool:
@@ -187,6 +197,7 @@ def _flags(found: Sequence[Account]) -> Iterator[Flag]:
         faults = [
             (round_, fault)
             for round_, fault in story.run.violations
+            if round_ not in _after_a_guess(best, player)
             if all(any(other.line == fault.line for _, other in rival.run.violations) for rival in rivals)
         ]
         for round_ in range(player.rounds):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from companion.loop.referee import Referee
@@ -17,16 +15,13 @@ class CubeTable(Table):
     """Its boards have score cubes, and a whole referee watches it."""
 
     def __init__(self, cubes):
-        self.cubes = cubes
         super().__init__(deal=None)
+        self.cubes = cubes
         self.switch_on().deal("RRRB BBYY KKWR YYYY WBKK")
 
     def switch_on(self):
         self.referee = Referee(camera=Camera.RUNNING)
         return self
-
-    def _board(self, player):
-        return replace(super()._board(player), cube=self.cubes[player])
 
     def wait(self, seconds=1.0):
         for step in range(round(seconds / 0.2)):

@@ -19,6 +19,11 @@ def test_rounds_that_are_hard_to_number_give_no_wrong_result(name, seed):
     assert not anyhow(name, seed).silently_wrong
 
 
+def test_a_photo_that_is_put_at_the_wrong_moment_accuses_nobody():
+    outcome = anyhow("nine-row", 6034)
+    assert not (outcome.accused or outcome.silently_wrong)
+
+
 def test_with_a_photo_a_round_nearly_every_game_is_exact_with_at_most_one_question():
     outcomes = [once_a_round(seed) for seed in range(30)]
     assert not any(outcome.silently_wrong or outcome.accused for outcome in outcomes)
