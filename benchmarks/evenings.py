@@ -168,7 +168,8 @@ class Evening:
         board, holder = round_.turns[-1].boards[player], round_.turns[-1].marker
         fallen = 0  # people count a line that fell with the floor, unless the question shows it
         if question.kind is Ask.FLOOR and self.game.chooses_columns:
-            shown = (own.reasons[question.player] for own in match.history.rounds if own.number == question.round)
+            scored = (own for own in match.history.rounds if own.number == question.round and own.reasons)
+            shown = (own.reasons[question.player] for own in scored)
             fallen = _fallen(self.game.round_reasons(round_.turns[-1], player, round_.tiling))
             fallen -= _fallen(next(shown, ()))
         others = [shots[photo].players[at] for photo, at in claim.others]
