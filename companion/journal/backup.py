@@ -132,7 +132,7 @@ def _games(folder: Path) -> list[HeldGame]:
     listed = [PastGame(number, game.started, game.summary) for number, game in inventory.games.items()]
     for past in with_dates_checked(listed):
         game = HeldGame(past.started, _judged(past), entries.get(past.id, []), past.id).identified()
-        if any(json.loads(entry)["version"] > stored.VERSION for entry in game.entries[-1:]):
+        if any(json.loads(entry)["version"] > stored.VERSION for entry in game.entries):
             raise NewerError(folder)
         games.append(game)
     return games
