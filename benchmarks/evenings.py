@@ -16,8 +16,8 @@ from companion.history.photos import Chances, Photo, Shows, Sight
 from companion.history.questions import Ask, Counting, Question
 from companion.match import Match
 from companion.rules import GAMES, MARKER, Cells, Game, Phase, Reasons, State, Tiling, Why
+from companion.rules.score_track import square_of
 from companion.simulation.players import choose
-from companion.tally.cubes import square_of
 
 CONSIDERED = 8  # moves, at each turn
 SURE = 0.995

@@ -54,7 +54,8 @@ def command(
             if journal.problem:
                 raise StorageError(journal.problem)
     every = stored_games(data_dir, deleted)
-    games, tables = Period(period).of(every), standings_by_game(every, Period(period))
+    games = Period(period).of(every)
+    tables = standings_by_game(every, Period(period)) if by_player or not (as_csv or as_json) else {}
     say_if_rescue_waits(data_dir)
     if as_csv:
         click.echo(standings_csv(tables) if by_player else games_csv(games), nl=False)

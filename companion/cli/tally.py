@@ -72,9 +72,8 @@ def command(
         _correct(match, correction)
     if final and not match.ledger.game.over:
         match.end_game()
-    asked = list(
-        match.ledger.open_questions()
-    )  # a question keeps its number, and one that is raised later gets the next
+    # A question keeps its number, and one that is raised later gets the next.
+    asked = list(match.ledger.open_questions())
     for number, choice in replies:
         if not 0 < number <= len(asked):
             raise InputError(f"There is no question {number}. Run without that --answer to see the questions.")

@@ -9,6 +9,11 @@ UNNAMED = re.compile(r"P([1-4])")  # how a player with no name is stored
 SAME_LETTERS = str.maketrans("يىك\u200c", "ییک ")
 
 
+def given_name(stored: str) -> str:
+    """Empty for a player with no name."""
+    return "" if UNNAMED.fullmatch(stored) else stored
+
+
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for two ways of typing one name."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from companion.errors import InputError
 from companion.history import Event, Flagged, History, Imported, Moved, Stood
 from companion.history.flags import Flag
-from companion.history.names import UNNAMED, name_key
+from companion.history.names import given_name, name_key
 from companion.history.stored import to_json
 from companion.journal.dates import FIRST_YEAR
 from companion.journal.held import HeldGame, digest
@@ -57,7 +57,7 @@ def held_game(scored: Scored, given: Fields, place: str) -> HeldGame:
     except (ValueError, OverflowError, OSError) as error:
         raise InputError(f'{place}: "started" is no date that can be stored.') from error
     history = scored.history
-    names = tuple("" if UNNAMED.fullmatch(name) else name.strip() for name in history.names)
+    names = tuple(given_name(name).strip() for name in history.names)
     if len({name_key(name) for name in names if name}) < sum(map(bool, names)):
         raise InputError(f"{place}: two players have the same name. Give each their own.")
     mark = Imported(0.0, extras.provisional_because if extras.provisional else "", tuple(_unknown_scores(given)))

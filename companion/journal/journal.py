@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from companion.errors import StorageError
 from companion.history import Adjusted, Event, History, Moved, Recounted, Renamed, SheetStep, Started, Stood
-from companion.history.names import UNNAMED
+from companion.history.names import given_name
 from companion.history.stored import to_json
 from companion.journal.database import (
     FILE_NAME,
@@ -169,7 +169,7 @@ class Journal:
         """Each is a past game's id and a player's number in it. All or none: raises StorageError."""
         games = {number: self._hold(number) for number, _ in players}
         for number, game in games.items():
-            old = ("" if UNNAMED.fullmatch(each) else each for each in game.summary.players)
+            old = map(given_name, game.summary.players)
             names = tuple(name if (number, player) in players else each for player, each in enumerate(old))
             if game.entries:
                 game.entries.append(to_json(Renamed(json.loads(game.entries[-1])["time"], names)))

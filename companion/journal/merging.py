@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import chain
 
 from companion.history import Renamed
-from companion.history.names import UNNAMED
+from companion.history.names import UNNAMED, given_name
 from companion.history.stored import to_json
 from companion.journal.held import UNDATED, HeldGame, digest
 from companion.journal.inventory import leave
@@ -75,7 +75,7 @@ class Merger:
         deletions = own.deletions if imported or own is self.playing else max(own.deletions, other.deletions)
         outcomes = self._join_play(own, other, imported, keep)
         if names != own.summary.players and own.entries:
-            given = tuple("" if UNNAMED.fullmatch(name) else name for name in names)
+            given = tuple(map(given_name, names))
             own.entries = [*own.entries, to_json(Renamed(json.loads(own.entries[-1])["time"], given))]
         identity = old.identity._replace(namings=namings, deletions=deletions)
         if own.uid.startswith(UNDATED) and not other.uid.startswith(UNDATED):

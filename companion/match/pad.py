@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.history import Corrected, Counted, Event, History, Jotted, SheetStep, Totalled
 from companion.history.steps import sheet_refusal
-from companion.match.refused import Refused
+from companion.match.refused import Refused, refuse
 
 
 def entered(history: History, step: SheetStep, index: int | None, now: float) -> Event:
@@ -19,6 +19,6 @@ def entered(history: History, step: SheetStep, index: int | None, now: float) ->
     elif history.over or (isinstance(step, Counted) and step.player in history.counted):
         raise Refused("That has been entered already.")
     for entry in history.then(event).entries[len(history.entries) if index is None else index :]:
-        if isinstance(entry.step, Counted | Jotted | Totalled) and (violation := sheet_refusal(history.game, entry)):
-            raise Refused(f"The rules do not allow that: {violation.code.value}.", violation)
+        if isinstance(entry.step, Counted | Jotted | Totalled):
+            refuse(sheet_refusal(history.game, entry))
     return event

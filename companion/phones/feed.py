@@ -12,7 +12,7 @@ from companion.reporting.announcements import announcements
 from companion.reporting.fields import flag_fields, next_player, provisional_fields
 
 BACKLOG = 256  # events. A listener that falls further behind is cut off, rather than miss some unawares
-PRIVATE = ("phones", "notice", "camera")  # the links; and messages that may name a path or a camera's address
+PRIVATE = ("notice", "camera")  # messages that may name a path or a camera's address
 
 
 def state_fields(status: Status) -> Fields:
@@ -41,7 +41,7 @@ class Feed:
 
     def tell(self, before: Status, after: Status, events: Sequence[Event]) -> None:
         for fields in announcements(before, after, events):
-            if fields["type"] == "phones":
+            if fields["type"] == "phones":  # it holds the links
                 continue
             line = json.dumps(
                 fields | {"message": fields.get("code") or fields["state"]} if fields["type"] in PRIVATE else fields

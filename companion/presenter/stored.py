@@ -1,6 +1,6 @@
 """The words for a stored game, as far as its summary tells them."""
 
-from companion.history.names import UNNAMED
+from companion.history.names import UNNAMED, given_name
 from companion.journal.shelf import PastGame, Summary
 from companion.presenter.dates import day
 from companion.presenter.terms import TERMS, Terms
@@ -13,7 +13,7 @@ def stored_name(w: Words, name: str) -> str:
 
 
 def words_for(language: str, summary: Summary, on_screen: bool = True) -> Words:
-    names = tuple("" if UNNAMED.fullmatch(name) else name for name in summary.players)
+    names = tuple(map(given_name, summary.players))
     return Words(language, summary.game, names, on_screen)
 
 

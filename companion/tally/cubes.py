@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from companion.history.questions import Counting
+from companion.rules.score_track import SQUARES, ahead_by, square_of
 from companion.tally import costs
-
-TRACK = 100  # a cube goes round again after so many points
 
 
 class Cube(NamedTuple):
@@ -34,10 +33,6 @@ class RoundPoints(NamedTuple):
     floor: int
     bonus: int | None  # None unless the game ends here
     most: int  # that the score can be afterwards
-
-
-def square_of(score: int) -> int:
-    return (score - 1) % TRACK + 1 if score > 0 else 0
 
 
 def _meanings(count: Count, cube: Cube, points: RoundPoints) -> Mapping[Counting, float]:
@@ -71,7 +66,7 @@ def with_cube(count: Count, cube: Cube, points: RoundPoints) -> Iterator[tuple[C
         elif fits := [out for out in (0, out_by) if square_of(max(score + out, 0) + bonus) == cube.square]:
             yield count._replace(out_by=fits[0]), cost, False
         else:
-            out = (cube.square - score - bonus + TRACK // 2) % TRACK - TRACK // 2
+            out = ahead_by(cube.square, score + bonus)
             yield count._replace(out_by=out), cost + costs.MISCOUNT, True
     if cube.unmoved:
         yield count, costs.LATE_CUBE, False
@@ -85,7 +80,7 @@ def with_cube(count: Count, cube: Cube, points: RoundPoints) -> Iterator[tuple[C
 
 def _bound(count: Count, cube: Cube, points: RoundPoints, meaning: Counting, bonus: int) -> Iterator[Count]:
     """The score is taken from the cube, unless nobody has moved that or no such wall could have scored it."""
-    scores = [score for score in (cube.square - bonus, cube.square - bonus + TRACK) if 0 <= score <= points.most]
+    scores = [score for score in (cube.square - bonus, cube.square - bonus + SQUARES) if 0 <= score <= points.most]
     if not scores or (cube.unmoved and cube.said is None):
         yield count
     for score in scores:

@@ -6,9 +6,9 @@ from itertools import dropwhile
 from companion.history.photos import Spot
 from companion.history.questions import Answer, Ask, Claim, Counting, Question
 from companion.rules import Tiling, total
+from companion.rules.score_track import square_of
 from companion.tally import costs
 from companion.tally.accounts import Account
-from companion.tally.cubes import square_of
 from companion.tally.links import offer_costs
 from companion.tally.sights import Moment, outline
 from companion.tally.stories import Player, Story
@@ -75,7 +75,7 @@ def _about_last_round(account: Account) -> Question | None:
         or account.table.all_taken(last.round)
     ):
         return None
-    ways = (2 * last.round + ended for ended in (True, False))
+    ways = (last._replace(ended=ended).number for ended in (True, False))
     answers = [Answer(number=n, claims=tuple(Claim(Ask.MOMENT, (p, 0), number=n) for p in numbers[::-1])) for n in ways]
     return _question(Ask.MOMENT, answers, None, 0)
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from companion.history.photos import Spot
 from companion.history.questions import Ask, Claim, Counting
 from companion.rules import Game
+from companion.rules.score_track import square_of
 from companion.tally import costs
 from companion.tally.boards import RoundBoard, Run
-from companion.tally.cubes import Count, Cube, RoundPoints, square_of, with_cube
+from companion.tally.cubes import Count, Cube, RoundPoints, with_cube
 from companion.tally.floors import Floor, floors
 from companion.tally.paths import Stop, paths
 from companion.tally.placing import View

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from companion.history import History
 from companion.rules import Cells, Phase
+from companion.rules.score_track import square_of
 from vision.reading import EMPTY, PartReading, Reading
 
-TRACK = 100  # squares; a cube that passes the last starts again from the first
 STEADY_SECONDS = 3.0  # a cube that is being counted along the track never stands this long
 LAST_LOOK = 2  # turns each, into the next round. Later on, a player may be counting that round's points early
 
@@ -17,10 +17,6 @@ class Miscount(NamedTuple):
     player: int
     cube: int
     score: int
-
-
-def square_of(score: int) -> int:
-    return (score - 1) % TRACK + 1 if score > 0 else 0
 
 
 def _misfits(cells: Cells, board: PartReading) -> int:

@@ -3,8 +3,8 @@ import pytest
 from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
 from companion.presenter.sentences import sentence
+from companion.rules.score_track import square_of
 from companion.tracker import Ask
-from companion.tracker.cubes import square_of
 from tests.companion.presenter.seat import Seat
 from tests.tracker.table import ROUND, Table
 

@@ -2,7 +2,8 @@
 
 from companion.history.questions import Ask
 from companion.rules import Phase
-from companion.tracker.cubes import LAST_LOOK, STEADY_SECONDS, TRACK, square_of
+from companion.rules.score_track import ahead_by, square_of
+from companion.tracker.cubes import LAST_LOOK, STEADY_SECONDS
 from companion.tracker.decisions import ReviseScores
 from companion.tracker.policy.situation import Decisions, Situation
 from vision.reading import Reading
@@ -26,6 +27,6 @@ class ScorePolicy:
             earlier = [own[player] for round_, own in self._last.items() if round_ < state.round and player in own]
             self._last.setdefault(state.round, {})[player] = cube
             if cube != (earlier or [0])[-1]:
-                points[player] = (cube - square_of(state.scores[player]) + TRACK // 2) % TRACK - TRACK // 2
+                points[player] = ahead_by(cube, square_of(state.scores[player]))
         if any(points) and situation.ledger.open_questions(Ask.SCORES, Ask.TABLE):
             yield ReviseScores(tuple(points))

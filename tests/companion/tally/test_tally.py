@@ -202,7 +202,10 @@ def test_boards_that_were_alike_are_asked_about():
     later = ANN_TILED | board(line1="red", line3="yellow " * 3, line2="white white", floor="black " * 4 + "marker")
     match = scored(table(lines | board(floor="marker"), lines), table(ANN_2, later))
     assert match.question.kind is Ask.OWNER
-    last = [scores(answered(match, player))[1] + (match.undo(),)[:0] for player in (0, 1)]
+    last = []
+    for player in (0, 1):
+        last.append(scores(answered(match, player))[1])
+        match.undo()
     assert last == [(3, 0), (0, 4)]
 
 
