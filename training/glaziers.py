@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from training import people, sintra
 from training.heaps import jumble
-from training.photography import PaintedPhoto
+from training.photography import PaintedPhoto, any_sintra_box
 from vision.arrays import Array, Picture
 from vision.boards.light import colours_at
 from vision.games.sintra import cells
@@ -84,7 +84,7 @@ def examples(rng: Generator) -> Iterator[list[Array]]:
     while True:
         hands, mat = [arm(rng), people.arm(rng)], clutter.place_mat(rng)
         for _ in range(4):
-            boxes = [SintraBox(rng, 1, rng.uniform(0.8, 1.8)) for _ in range(2)]
+            boxes = [any_sintra_box(rng) for _ in range(2)]
             box = min(boxes, key=lambda box: float(np.ptp(box.players[0])))  # a drab glazier is the hardest to see
             strips = [box.strip(0, strip, sintra.any_face(rng), sintra.any_face(rng)) for strip in range(m.STRIPS)]
             strays = [box.moulded(colour, rng) for colour in (*m.COLOURS, MARKER)]

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.photography import PaintedPhoto, tile_set
+from training import people
+from training.photography import PaintedPhoto, any_sintra_box, reprinted, tile_set
 from vision.arrays import Array, Point
 from vision.games.classic import measures as m
 from vision.games.nine_row.measures import GLASS
@@ -19,6 +20,7 @@ from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.classic import board_art, tile_art
+from vision.render.glass import Glass
 from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
@@ -54,8 +56,8 @@ def counter(rng: Generator, size: float, height: float, corner: float) -> Solid:
         pen.stroke(colour * rng.uniform(0.6, 0.9), 0.8, arc(rng.uniform(4, 8)))
     elif rng.random() < 0.2 or height < 1.5:
         pen.fill(any_ink(rng), *around([(0, -2), (rng.uniform(4, 7), 0), (0, 2)], int(rng.integers(3, 7))))
-    opacity = rng.uniform(0.5, 0.9) if height > 3 and rng.random() < 0.2 else 1.0
-    return Solid(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, opacity)
+    glass = Glass.any(rng, colour, rng.uniform(0.5, 0.9)) if height > 3 and rng.random() < 0.2 else None
+    return Solid(pen.cut(rounded(20, 20, corner, 7)), tuple(colour), size, height, glass)
 
 
 def jumble(rng: Generator, size: Point, scale: float) -> Array:
@@ -81,9 +83,14 @@ def jumble(rng: Generator, size: Point, scale: float) -> Array:
 
 
 def sintra_set(rng: Generator) -> LooseSet:
-    box = SintraBox(rng, 4, rng.uniform(0.8, 1.8))
+    box = any_sintra_box(rng, 4)
     looks = [box.moulded((*sintra.COLOURS, MARKER)[name], rng) for name in GLASS_NAMES]
     factory = box.factory_print(int(rng.integers(7)))
+    if rng.random() < 0.25:  # a clear piece has to be told from any print, not only from ours
+        other, fade = board_art.factory(rng, factory.size[0], wild=rng.random() < 0.5), rng.uniform(0.3, 0.75)
+        other.picture[..., :3] = mix(other.picture[..., :3], (235, 235, 235), fade)
+        factory = other
+    factory = reprinted(rng, factory) if rng.random() < 0.65 else factory
     return LooseSet(looks, factory, None, sintra.PIECE_HEIGHT, names=GLASS_NAMES, sintra=box)
 
 
@@ -111,7 +118,9 @@ def components(rng: Generator, game: str | None = None) -> LooseSet:
         looks = tile_set(
             rng, tile_art.patterned(glazes, rng) if rng.random() < 0.3 else glazes, int(rng.integers(1 << 31))
         )
-        plate = board_art.factory(rng, rng.uniform(70, 100 if rng.random() < 0.3 else 80), rng.random() < 0.15)
+        plate = board_art.factory(
+            rng, rng.uniform(*((56, 100) if rng.random() < 0.4 else (70, 80))), rng.random() < 0.15
+        )
         return LooseSet(looks, plate, None, m.TILE_HEIGHT, classic=True, names=tuple(range(len(looks))))
     box = open_box("nine-row", rng, 2)
     if rng.random() < 0.25:  # somebody's own pieces
@@ -235,6 +244,6 @@ def examples(rng: Generator, game: str | None = None) -> Iterator[list[Array]]:
         classic = game != "sintra" and rng.random() < 0.3
         stray = board_art.BoardArt(rng).finish(rng, None) if classic else clutter.place_mat(rng)
         for _ in range(6):
-            kit, hand = components(rng, game), arm(rng)
+            kit, hand = components(rng, game), (arm if rng.random() < 0.5 else people.arm)(rng)
             for _ in range(4):
                 yield photograph(rng, kit, hand, stray)

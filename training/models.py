@@ -3,6 +3,8 @@
 Facts are subtracted from features: OpenCV 5 takes a sum after a convolution for a residual, which may not broadcast.
 """
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,6 +16,7 @@ from vision.games.sintra import cells as sintra_cells
 from vision.nets import loose
 
 CROP = 112  # pixels of a view that the loose network learns from at a time
+CLEAR_WEIGHT = 0.35  # the examples have about three times the share of clear pieces that a game has
 UNDECIDED = 8.5  # pixels; answers between NEAR and this from a piece may say either, but must point at it
 
 
@@ -25,11 +28,11 @@ def layer(inputs: int, outputs: int, stride: int = 1, size: int = 3, padding: in
 
 def recoloured(pictures: Tensor, gain: float) -> Tensor:
     """n x rows x columns x 3 bytes as a network's input, with errors of exposure, white balance and saturation."""
-    count = len(pictures)
-    vivid = torch.exp(0.16 * torch.randn(count, 1, 1))
-    matrix = vivid * torch.eye(3) + (1 - vivid) / 3 + 0.022 * torch.randn(count, 3, 3)
-    matrix = matrix * torch.exp(gain * torch.randn(count, 1, 1) + 0.03 * torch.randn(count, 1, 3) - 0.03) / 128
-    black = 0.05 * torch.randn(count, 1, 1) - 1
+    count, noise = len(pictures), partial(torch.randn, device=pictures.device)
+    vivid = torch.exp(0.16 * noise(count, 1, 1))
+    matrix = vivid * torch.eye(3, device=pictures.device) + (1 - vivid) / 3 + 0.022 * noise(count, 3, 3)
+    matrix = matrix * torch.exp(gain * noise(count, 1, 1) + 0.03 * noise(count, 1, 3) - 0.03) / 128
+    black = 0.05 * noise(count, 1, 1) - 1
     changed = torch.baddbmm(black, pictures.reshape(count, -1, 3).float(), matrix).clamp_(-1, 1)
     return changed.view(pictures.shape).permute(0, 3, 1, 2)
 
@@ -81,7 +84,11 @@ class SintraCellNet(CellNet):
             return functional.cross_entropy(scores, names.long(), ignore_index=sintra.UNKNOWN, reduction="sum")
 
         holds, mirrored = sintra_cells.HOLDS, labels[:, sintra.MIRRORED]
-        total = functional.cross_entropy(scores[:, holds], labels[:, holds], reduction="sum", label_smoothing=0.001)
+        weights = labels.new_ones(holds.stop)
+        weights[sintra.CLEAR] = CLEAR_WEIGHT
+        total = functional.cross_entropy(
+            scores[:, holds], labels[:, holds], weights, reduction="sum", label_smoothing=0.001
+        )
         total += 0.5 * naming(scores[:, sintra_cells.PRINT], labels[:, sintra.PRINT])
         total += 0.15 * naming(
             scores[:, sintra_cells.ICON].reshape(4 * len(labels), -1), labels[:, sintra.ICON].flatten()
@@ -94,6 +101,7 @@ class SintraCellNet(CellNet):
 
 class LooseNet(nn.Module):
     batch = 16
+    faint = -2  # the name of a piece that may not show at all, if there is one
 
     def __init__(self) -> None:
         super().__init__()
@@ -117,11 +125,11 @@ class LooseNet(nn.Module):
         crops = pictures[:, top : top + CROP, left : left + CROP]
         answers = self(recoloured(crops[..., :3], 0.16), facts[:, :, None, None]).flatten(2).transpose(1, 2)
 
-        steps = torch.arange(0, CROP, loose.STRIDE).float()
+        steps = torch.arange(0, CROP, loose.STRIDE, device=labels.device).float()
         places = torch.stack(torch.meshgrid(steps + left, steps + top, indexing="xy"), -1).view(1, -1, 2)
         distance, nearest = torch.cdist(places.expand(len(labels), -1, -1), labels[..., :2]).min(dim=2)
         piece = labels.gather(1, nearest[..., None].expand(-1, -1, 4))
-        inside = ((piece[..., :2] - torch.tensor([left, top]) - CROP / 2).abs() < CROP / 2 - 2).all(dim=2)
+        inside = ((piece[..., :2] - labels.new_tensor([left, top]) - CROP / 2).abs() < CROP / 2 - 2).all(dim=2)
         close, shown, gone = distance < UNDECIDED, inside & (piece[..., 3] < 0.3), piece[..., 3] > 0.65
         found, pointing = (distance < loose.NEAR) & shown, close & shown
         known = found | ~close | gone
@@ -130,7 +138,8 @@ class LooseNet(nn.Module):
 
         binary = functional.binary_cross_entropy_with_logits
         offsets = (piece[..., :2] - places) / loose.STRIDE
-        total = binary(answers[..., loose.PIECE], found.float(), known * (1.5 - 0.5 * found), reduction="sum")
+        weights = torch.where(found, torch.where(piece[..., 2] == self.faint, 1.5 * CLEAR_WEIGHT, 1.0), 1.5)
+        total = binary(answers[..., loose.PIECE], found.float(), known * weights, reduction="sum")
         total += functional.smooth_l1_loss(
             answers[..., loose.OFFSET][pointing], offsets[pointing], reduction="sum", beta=0.1
         )
@@ -139,3 +148,7 @@ class LooseNet(nn.Module):
         # A tablecloth taken for a sleeve would hide the centre for a whole game, so that mistake costs more.
         total += binary(answers[..., loose.HAND], hands, 0.12 - 0.08 * hands, reduction="sum")
         return total / (8 * len(labels))
+
+
+class GlassNet(LooseNet):
+    faint = sintra.CLEAR

@@ -14,11 +14,16 @@ from vision.reading import MARKER
 from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.classic import tile_art
 from vision.render.hands import Reach
-from vision.render.pen import clouds
+from vision.render.lamp import Reflection, TableLamp
+from vision.render.pen import clouds, ink
 from vision.render.seating import look_at
-from vision.render.sprites import TableLamp, bounds, lay, shadow, stand
+from vision.render.sintra.box import ClearGlassBox, SintraBox
+from vision.render.solids import shadow, sheen, stand
+from vision.render.sprites import bounds, lay
 
 TILES = (*m.COLOURS, MARKER)
+GLOSSY = 0.25  # of the pictures show the lamp in the pieces
+BURNT = 0.12  # of them are exposed for something dark, so that the palest print runs together
 
 
 def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> list[Solid]:
@@ -34,6 +39,33 @@ def tile_set(rng: Generator, glazes: dict[str, tile_art.Glaze], design: int) -> 
     if rng.random() < 0.2:
         looks[-1] = replace(looks[-1], height=rng.uniform(1.5, 3), size=rng.uniform(19, 24))
     return looks
+
+
+def reprinted(rng: Generator, art: Print) -> Print:
+    """As another artist might have drawn it: softer or harder, embossed, and not so even.
+
+    A clear piece only bends and veils the print, so no one print may be learnt by heart.
+    """
+    u, (rows, columns) = rng.uniform, art.picture.shape[:2]
+    scale, (across, down) = columns / art.size[0], (np.array(art.size) / u(5, 14)).astype(int).tolist()
+    places = np.indices((rows, columns), np.float32)[::-1]
+    bend = u(0, 0.45) * scale
+    xs, ys = (way + bend * clouds(rng, columns, rows, across, down) for way in places)
+    colours = cv2.GaussianBlur(
+        cv2.remap(art.picture[..., :3], xs, ys, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE),
+        (0, 0),
+        u(0.05, 0.6) * scale,
+    )
+    embossing = (
+        u(0, 0.5) ** 2 * cv2.Sobel(colours, cv2.CV_32F, *((1, 0), (0, 1))[rng.integers(2)]) * rng.choice([-1, 1])
+    )
+    veil = (u(0, 0.25) * (1 + u(0, 0.5) * clouds(rng, columns, rows, across // 2, down // 2)))[..., None]
+    colours = (colours + embossing) * (1 - veil) + veil * ink(u(10, 50), u(0, 0.5), u(0.5, 0.9)).astype(np.float32)
+    return Print(np.dstack([colours.clip(0, 255).astype(np.uint8), art.picture[..., 3]]), art.size)
+
+
+def any_sintra_box(rng: Generator, players: int = 1) -> SintraBox:
+    return (ClearGlassBox if rng.random() < 0.6 else SintraBox)(rng, players, rng.uniform(0.8, 1.8))
 
 
 @dataclass
@@ -68,22 +100,32 @@ class PaintedPhoto:
         pose = self.plane.homography @ rigid(*self.rng.uniform(-200, 0, 2), self.rng.uniform(0, 360), 1 / scale)
         self.picture = cv2.warpPerspective(cloth, pose, self.hidden.shape[::-1], borderMode=cv2.BORDER_REFLECT)
 
-    def set_out(self, pieces: Sequence[PlacedSolid]) -> None:
+    def set_out(self, pieces: Sequence[PlacedSolid], reflection: Reflection | None = None) -> None:
         """Stand pieces under a lamp. Each catches the light a little differently."""
         rng, lamp = self.rng, TableLamp.any(self.rng)
         if rng.random() < 0.15:
             lamp = replace(lamp, depth=lamp.depth * 0.5, contact=lamp.contact * 0.6, sides=rng.uniform(0.7, 1))
+        elif rng.random() < 0.1:  # a low sun, or a lamp to one side
+            x, y = np.array(lamp.cast) * rng.uniform(1.5, 4)
+            lamp = replace(lamp, cast=(x, y), softness=lamp.softness * rng.uniform(0.6, 2))
+        if pieces and pieces[0].look.glass and rng.random() < 0.3:  # light from everywhere, or through the glass
+            lamp = replace(lamp, depth=lamp.depth * rng.uniform(0, 0.5), contact=lamp.contact * rng.uniform(0, 0.5))
+        if reflection is None and rng.random() < GLOSSY:
+            middle = self.plane.millimetres([np.array(self.hidden.shape[::-1]) / 2])[0]
+            x, y = (pieces[rng.integers(len(pieces))].at if pieces else middle) + rng.normal(0, 20, 2)
+            sheen(reflection := Reflection.any(rng, (x, y)), self.plane).paint(self.picture)
+        lamp = replace(lamp, reflection=reflection)
         if not pieces:
             return
         order = np.argsort(-np.linalg.norm(self.plane.lean([piece.at for piece in pieces]), axis=1))
         for piece in pieces:
             shadow(piece.look, self.plane, piece.at, piece.angle, lamp).paint(self.picture)
-        sheen = rng.uniform(0, 0.25) * (rng.random() < 0.3)
+        haze = rng.uniform(0, 0.25) * (rng.random() < 0.3)
         for piece in (pieces[index] for index in order):
             own = replace(lamp, gloss=lamp.gloss * rng.uniform(0.3, 1.3) * (1 + 1.5 * (rng.random() < 0.15)))
             sprite = stand(piece.look, self.plane, piece.at, piece.angle, own)
-            if sprite.add is not None and piece.look.opacity == 1:
-                veil = sheen * rng.random() ** 2
+            if sprite.add is not None and not piece.look.glass:
+                veil = haze * rng.random() ** 2
                 add = cv2.addWeighted(sprite.add, rng.normal(1, 0.035) - veil, cv2.bitwise_not(sprite.keep), veil, 0)
                 sprite = replace(sprite, add=add)
             sprite.paint(self.picture)
@@ -138,12 +180,16 @@ class PaintedPhoto:
             self.glare(0.6)
         picture = self.unevenly_lit()
         warmth, level = rng.normal(0.1, 0.5), u(0.6, 1.12) if u() < 0.75 else u(0.22, 0.6)
+        level = u(1.1, 1.6) if u() < BURNT else level
         tint = level * np.array([1 - 0.2 * warmth, rng.normal(1, 0.03), 1 + 0.12 * warmth]).clip(0.5, 1.2)
         curve = (255 * (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.13)) * tint).clip(0, 255)
         if u() < 0.25:  # a phone's punchy contrast
             top = curve[-1]
-            curve += u(0, 0.1) * top * -np.sin(2 * np.pi * curve / top)
+            curve += u(0, 0.13) * top * -np.sin(2 * np.pi * curve / top)
         picture = cv2.LUT(picture, curve.astype(np.uint8)[None])
+        if u() < 0.12:  # a filter that makes colours vivid
+            vivid = u(1.1, 1.7)
+            picture = cv2.transform(picture, vivid * np.eye(3) + (1 - vivid) / 3)
         picture = cv2.GaussianBlur(picture, (0, 0), u(0.3, 0.9) if u() < 0.65 else u(0.5, 1.15) * self.scale**0.8)
         if u() < 0.12:
             streak = np.zeros((9, 9), np.float32)
@@ -158,6 +204,9 @@ class PaintedPhoto:
         if u() < 0.45:
             sharpen = u(0.3, 1.4)
             picture = cv2.addWeighted(picture, 1 + sharpen, cv2.GaussianBlur(picture, (0, 0), u(0.8, 2)), -sharpen, 0)
+        if u() < 0.15:  # a phone's local contrast
+            clarity, soft = u(0.2, 0.9), cv2.blur(picture, (int(u(5, 25) * self.scale),) * 2)
+            picture = cv2.addWeighted(picture, 1 + clarity, soft, -clarity, 0)
         if u() < 0.75:
             jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(u(30, 95))])[1]
             picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

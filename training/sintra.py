@@ -10,7 +10,7 @@ from numpy.random import Generator
 from training import people
 from training.boards import cut_off
 from training.heaps import jumble
-from training.photography import PaintedPhoto
+from training.photography import PaintedPhoto, any_sintra_box, reprinted
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
@@ -64,15 +64,20 @@ def paint(rng: Generator, box: SintraBox, cloth: Array) -> tuple[PaintedPhoto, A
     spots, full, loose = cells.MIDDLES.copy(), u(0.15, 0.7), u(0, 1) ** 2
     if u() < 0.15:
         lay(box.factory, shot.plane, (u(0, m.BOARD[0]), u(-45, -25)), 0).paint(shot.picture)
+    artist = int(rng.integers(1 << 31)) if u() < 0.65 else None
+
+    def redrawn(art: Print) -> Print:
+        return art if artist is None else reprinted(np.random.default_rng(artist), art)
+
     palace = box.palace(0, str(rng.choice(["A", "B"])))
-    lay(palace.print, plane, palace.at, 0).paint(shot.picture)
+    lay(redrawn(palace.print), plane, palace.at, 0).paint(shot.picture)
     for strip in range(m.STRIPS):
         own, face, back = slice(strip * m.SPACES, (strip + 1) * m.SPACES), any_face(rng), any_face(rng)
         labels[own, PRINT] = cells.GAP
         if u() < 0.88:
             neat, turn = box.strip(0, strip, face, back), rng.normal(0, 0.8 * loose)
             x, y = neat.at + loose * np.array([rng.normal(0, 1.3), -abs(rng.normal(0, 2.8))])
-            lay(neat.print, plane, (x, y), turn).paint(shot.picture)
+            lay(redrawn(neat.print), plane, (x, y), turn).paint(shot.picture)
             spots[own] = (
                 project(rigid(x, y, turn) @ rigid(-neat.at[0], -neat.at[1]), spots[own] * box.scale) / box.scale
             )
@@ -138,5 +143,5 @@ def examples(rng: Generator) -> Iterator[list[Array]]:
         for _ in range(10):
             size = (200, 200)
             cloth = jumble(rng, size, 1.0) if rng.random() < 0.15 else table_top(rng, size, 1.0, rng.random() < 0.4)
-            painted = paint(rng, SintraBox(rng, 1, rng.uniform(0.8, 1.8)), cloth)
+            painted = paint(rng, any_sintra_box(rng), cloth)
             yield from (photograph(*painted, hands, thing) for _ in range(2))

@@ -11,8 +11,10 @@ from vision.arrays import Array
 from vision.games.sintra import measures as m
 from vision.games.sintra import sketch
 from vision.geometry.plane import Plane, rigid
+from vision.render.lamp import TableLamp
 from vision.render.sintra.box import SintraBox
-from vision.render.sprites import TableLamp, lay, stand
+from vision.render.solids import stand
+from vision.render.sprites import lay
 
 BOARDS = 48
 MARGIN = 20  # millimetres of table round each

@@ -1,36 +1,31 @@
-"""Train a network on rendered shards: `python -m training.train NETWORK FOLDER STEPS OUT.onnx [START.onnx]`."""
+"""Train the networks on the simulated table: `python -m training.train --help`."""
 
-import sys
+import os
 import time
+from multiprocessing import get_context
 from pathlib import Path
 
+import click
 import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
-from training.models import CellNet, LooseNet, ShapeNet, SintraCellNet
+from training import models
+from training.models import CellNet, LooseNet
+from training.recipes import RECIPES
+from training.stream import ExampleStream
 
-MODELS: dict[str, type[CellNet] | type[LooseNet]] = {
-    "cells": CellNet,
-    "loose": LooseNet,
-    "nine-row-shapes": ShapeNet,
-    "nine-row-loose": LooseNet,
-    "sintra-cells": SintraCellNet,
-    "sintra-loose": LooseNet,
-}
-RATE = 4e-3
-
-
-def load(folder: Path, network: str) -> list[Tensor]:
-    shards = [np.load(path) for path in sorted(folder.glob(f"{network}-*.npz"))]
-    return [torch.from_numpy(np.concatenate([shard[name] for shard in shards])) for name in shards[0].files]
+VISION = Path(__file__).parent.parent / "vision"
+RATE, WARM_UP = 2e-3, 0.04  # the rate rises for this share of the time, and then falls to nothing
+GPU_BATCHES = 6  # a GPU takes so many batches in one step
+REPORT_SECONDS = 60
 
 
 def export(model: CellNet | LooseNet, out: Path) -> None:
     sizes = {0: "count"} if isinstance(model, CellNet) else {2: "rows", 3: "columns"}
     torch.onnx.export(
-        model.eval(),
+        model.cpu().eval(),
         model.sample(),
         out,
         input_names=["pictures", "facts"],
@@ -65,7 +60,7 @@ def resume(model: CellNet | LooseNet, start: Path, examples: list[Tensor]) -> No
         conv.weight /= sizes[:, None, None, None]
         norm.weight[:], norm.bias[:] = sizes, bias
         norm.register_forward_pre_hook(_unfold)
-    model.loss(*(column[:: max(len(column) // (16 * model.batch), 1)] for column in examples))
+    model.loss(*examples)
     for layer in layers.values():
         layer._forward_pre_hooks.clear()
 
@@ -76,34 +71,53 @@ def _unfold(norm: nn.BatchNorm2d, inputs: tuple[Tensor]) -> None:
     norm.weight *= (variance + norm.eps).sqrt()
 
 
-def main(network: str, folder: str, steps: str, out: str, start: str | None = None) -> None:
-    torch.manual_seed(int(steps))
-    model, examples = MODELS[network](), load(Path(folder), network)
-    if start:
-        resume(model, Path(start), examples)
-    model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+def train(name: str, minutes: float, workers: int, seed: int, afresh: bool, out: Path) -> None:
+    recipe, device = RECIPES[name], torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    torch.backends.cudnn.benchmark = True
+    stream, model = ExampleStream(recipe.sources, workers, seed, device), getattr(models, recipe.model)()
+    if not afresh:
+        resume(model, VISION / recipe.shipped, [column.cpu() for column in stream.batch(8 * model.batch)])
+    model.to(device, memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=0.04, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser,
-        RATE / 2 if start else RATE,
-        int(steps),
-        pct_start=0.05,
-        anneal_strategy="linear",
-        cycle_momentum=False,
-    )
-    losses = []
-    for step in range(1, int(steps) + 1):
-        chosen = torch.randint(len(examples[0]), (model.batch,))
-        loss = model.loss(*(column.index_select(0, chosen) for column in examples))
+    size, began, losses = model.batch * (GPU_BATCHES if device.type == "cuda" else 1), time.monotonic(), []
+    reported = began
+    while (done := (time.monotonic() - began) / (60 * minutes)) < 1:
+        optimiser.param_groups[0]["lr"] = RATE * (2 if afresh else 1) * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        loss = model.loss(*stream.batch(size))
         optimiser.zero_grad()
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         optimiser.step()
-        schedule.step()
         losses.append(loss.item())
-        if step % 500 == 0:
-            print(f"step {step}: loss {np.mean(losses[-500:]):.4f}, {time.process_time():.0f} s", flush=True)
-    export(model, Path(out))
+        if time.monotonic() > reported + REPORT_SECONDS:
+            reported, recent = time.monotonic(), np.mean(losses[-500:])
+            print(f"{name}: step {len(losses)}, {stream.rendered} examples, loss {recent:.4f}", flush=True)
+    (out / recipe.shipped).parent.mkdir(parents=True, exist_ok=True)
+    export(model, out / recipe.shipped)
+    stream.close()
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(RECIPES)))
+@click.option("--minutes", default=8.0, show_default=True, help="Of learning. Without a GPU, allow some hours.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--afresh", is_flag=True, help="Start from random weights, not from the shipped ones.")
+@click.option("--out", default=VISION, type=click.Path(path_type=Path), help="Default: over the shipped files.")
+def main(names: tuple[str, ...], minutes: float, seed: int, afresh: bool, out: Path) -> None:
+    """Train these networks, or all of them, side by side. The spare cores render their examples."""
+    names = names or tuple(RECIPES)
+    workers = max((os.cpu_count() or 1) // len(names) - 1, 1)
+    jobs = [
+        get_context("spawn").Process(target=train, args=(name, minutes, workers, seed, afresh, out)) for name in names
+    ]
+    for job in jobs:
+        job.start()
+    for job in jobs:
+        job.join()
+    if any(job.exitcode for job in jobs):
+        raise SystemExit(1)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -7,6 +7,7 @@ from random import Random
 
 from companion.rules import GAMES, Code, Game
 from vision.render.restless import Restless
+from vision.render.table_plan import EDITIONS
 
 
 class Incident(StrEnum):
@@ -86,6 +87,7 @@ def some_restless(game: str, seed: int) -> frozenset[Restless]:
     rng, rules = Random(f"{game} {seed} restless"), GAMES[game]
     idle = set() if rules.floor_costs else {Restless.CROPPED}  # only a classic board has its floor at the edge
     idle |= set() if "floor" in rules.zones else {Restless.MARKER}
+    idle |= {kind for _, kind in EDITIONS if (game, kind) not in EDITIONS}
     harsh = [kind for kind in HARSH if kind not in idle]
     mild = [kind for kind in Restless if kind not in HARSH and kind not in idle]
     while True:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from vision.arrays import Picture, Point
+from vision.render.glass import Glass
 from vision.render.scene import BoardScene, Cell
 
 
@@ -24,7 +25,7 @@ class Solid:
     side: tuple[float, float, float]  # BGR
     size: float  # millimetres across
     height: float
-    opacity: float = 1.0  # below 1, what lies beneath shows through, tinted
+    glass: Glass | None = None  # if light passes through it
     profile: tuple[float, ...] = ()  # a turned piece's width at even heights from its base, as shares of `size`
 
 

@@ -3,6 +3,7 @@
 from numpy.random import Generator
 
 from vision.render.box import Print, Solid
+from vision.render.glass import Glass
 from vision.render.pen import Pen, any_ink, arc, ink, mix, rounded
 from vision.render.surfaces import weave
 
@@ -31,7 +32,8 @@ def drink(rng: Generator) -> Solid:
     pen.dot(china * 0.6, 0, 0, 18)
     pen.dot(ink(rng.uniform(10, 40), rng.uniform(0.3, 0.9), rng.uniform(0.12, 0.7)), 0, 0, 16)
     face = pen.cut(arc(19.8, steps=48))
-    return Solid(face, tuple(china), rng.uniform(62, 84), rng.uniform(60, 95), 0.35 if glass else 1.0)
+    clear = Glass.any(rng.spawn(1)[0], china, 0.35) if glass else None
+    return Solid(face, tuple(china), rng.uniform(62, 84), rng.uniform(60, 95), clear)
 
 
 def phone(rng: Generator) -> Solid:

@@ -14,9 +14,12 @@ from vision.render import clutter
 from vision.render.box import Print, Solid, TowerBox
 from vision.render.camera import BLUR_REACH, GRAINS, SimulatedCamera
 from vision.render.hands import Reach, arm
+from vision.render.lamp import Reflection, TableLamp
+from vision.render.restless import Restless
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.seating import free_spot
-from vision.render.sprites import Rect, Sprite, TableLamp, lay, shadow, stand
+from vision.render.solids import shadow, sheen, stand
+from vision.render.sprites import Rect, Sprite, lay
 from vision.render.surfaces import table_top
 from vision.render.table_plan import TablePlan
 
@@ -51,6 +54,8 @@ class Painter:
         self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
         self._to_canvas = rigid(*margin)
         self._lamp, self.camera = TableLamp.any(rng), SimulatedCamera(rng, self.size, table.hard)
+        if Restless.GLOSS in table.restless:
+            self._lamp = replace(self._lamp, reflection=self._reflection())
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))
         x, y = rng.uniform(-CLOTH, 0, 2)
         self._cloth_pose = rigid(x, y, rng.choice([0, 90]) + rng.normal(0, 6), 1 / 1.5)
@@ -60,11 +65,19 @@ class Painter:
         self._scene: Scene | None = None
         self._plane: Plane = table.plane
         self._ground: Picture = np.empty(0, np.uint8)
+        self._sheen: list[Sprite] = []
         self._painted: dict[Thing, PaintedThing] = {}
         self.canvas: Picture = np.empty((*self.size[::-1], 3), np.uint8)
         self._handed_out: dict[int, Picture] = {}
         self._last: Scene | None = None
         self._grain = 0
+
+    def _reflection(self) -> Reflection:
+        table, rng = self._table, self._table.random("gloss")
+        factories = [table.factory(index) for index in range(len(table.factory_spots))]
+        places = [*factories, table.centre, *(table.board(seat) for seat in range(len(table.board_spots)))]
+        x, y = places[rng.integers(len(places))] + rng.normal(0, 15, 2)
+        return Reflection.any(rng, (x, y))
 
     def _lay_props(self) -> Iterator[Thing]:
         table, rng = self._table, self._table.random("props")
@@ -135,6 +148,7 @@ class Painter:
             self._plane = Plane(self._to_canvas @ plane.homography, self._to_canvas @ plane.up)
             to_picture = self._plane.homography @ self._cloth_pose
             self._ground = cv2.warpPerspective(self._cloth, to_picture, size, borderMode=cv2.BORDER_REFLECT)
+            self._sheen = [sheen(self._lamp.reflection, self._plane)] if self._lamp.reflection else []
         if relit:
             self.camera.relight(scene.light, self._plane)
             tint = np.diag([*self.camera.tint * 0.92, 1])
@@ -142,10 +156,11 @@ class Painter:
         old = self._painted
         new = self._painted = {thing: old.get(thing) or self._paint(thing) for thing in self._things(scene)}
         solids = sorted((each for each in new.values() if each.shadow), key=lambda each: each.nearness)
-        sprites = [each.sprite for each in new.values() if not each.shadow]
+        sprites = [each.sprite for each in new.values() if not each.shadow] + self._sheen
         sprites += [each.shadow for each in solids if each.shadow] + [each.sprite for each in solids]
         changed = [new.get(thing) or old[thing] for thing in old.keys() ^ new.keys()]
         rects = [_union(each.sprite.rect, (each.shadow or each.sprite).rect) for each in changed]
+        rects = _with_glass(rects, [sprite.rect for sprite in sprites if sprite.refraction])
         rects = [grown(rect, BLUR_REACH, size) for rect in ([(0, 0, *size)] if relit else _merged(rects))]
         rects = [rect for rect in rects if rect[0] < rect[2] and rect[1] < rect[3]]
         for rect in rects:
@@ -202,12 +217,23 @@ def grown(rect: Rect, reach: int, size: tuple[int, int]) -> Rect:
     )
 
 
+def _overlap(a: Rect, b: Rect, reach: int = 0) -> bool:
+    return a[0] - reach < b[2] and b[0] < a[2] + reach and a[1] - reach < b[3] and b[1] < a[3] + reach
+
+
+def _with_glass(rects: list[Rect], glass: list[Rect]) -> list[Rect]:
+    """Glass shows more than what lies straight beneath, so a piece of it is repainted whole or not at all."""
+    while near := [own for own in glass if any(_overlap(own, rect, 2 * BLUR_REACH) for rect in rects)]:
+        rects, glass = _merged(rects + near), [own for own in glass if own not in near]
+    return rects
+
+
 def _merged(rects: list[Rect]) -> list[Rect]:
     """Fewer rectangles that cover the same, by joining those that overlap."""
     merged: list[Rect] = []
     for rect in sorted(rects):
         for other in merged[:]:
-            if rect[0] < other[2] and other[0] < rect[2] and rect[1] < other[3] and other[1] < rect[3]:
+            if _overlap(rect, other):
                 merged.remove(other)
                 rect = _union(rect, other)
         merged.append(rect)

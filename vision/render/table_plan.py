@@ -33,6 +33,10 @@ BOXES = {
     "nine-row": "vision.render.nine_row.box:NineRowBox",
     "sintra": "vision.render.sintra.box:SintraBox",
 }
+EDITIONS = {
+    ("classic", Restless.MINI): "vision.render.classic.box:MiniBox",
+    ("sintra", Restless.GLASS): "vision.render.sintra.box:ClearGlassBox",
+}
 LID = 150.0  # millimetres across
 USUAL_TILT, HARD_TILT = 25.0, 55.0
 CROPPED_TILT = 12.0  # steeper, and the picture's edge runs too far askew to cut off a whole floor
@@ -42,8 +46,8 @@ CROP = (22.0, 29.0)  # millimetres in view below the last row's middle; a classi
 HANDHELD_ROOM, CROPPED_ROOM, SWAY_ROOM = 0.04, 0.002, 0.007  # how far the picture may move, in its longer sides
 
 
-def open_box(game: str, rng: Generator, players: int) -> GameBox:
-    module, name = BOXES[game].split(":")
+def open_box(game: str, rng: Generator, players: int, restless: Collection[Restless] = ()) -> GameBox:
+    module, name = next((EDITIONS[game, kind] for kind in restless if (game, kind) in EDITIONS), BOXES[game]).split(":")
     make: Callable[[Generator, int], GameBox] = getattr(import_module(module), name)
     return make(rng, players)
 
@@ -70,7 +74,7 @@ class TablePlan:
     ) -> None:
         self.restless = frozenset(restless)
         self.game, self.seed, self.size, self.hard, self.clutter = game, seed, size, hard, clutter
-        self.box = open_box(game, self.random("box"), players)
+        self.box = open_box(game, self.random("box"), players, restless)
         rng, mat, across = self.random("seats"), self.box.centre_mat, self.box.factory.size[0]
         self._aspect = size[0] / size[1]
         self._centre_radius = min(mat.size) / 2 if mat else 20 + 16 * (3 * factories + 1) ** 0.5

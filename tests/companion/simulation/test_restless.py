@@ -35,7 +35,7 @@ def place(simulation, scene, seat, cell):
 
 def test_a_mix_has_two_to_four_kinds_and_sixty_seeds_have_them_all():
     mixes = [some_restless("classic", seed) for seed in range(60)]
-    assert {len(mix) for mix in mixes} == {2, 3, 4} and set().union(*mixes) == set(Restless)
+    assert {len(mix) for mix in mixes} == {2, 3, 4} and set().union(*mixes) == set(Restless) - {Restless.GLASS}
     assert restless_named("Some, sway", "classic", 5) == mixes[5] | {Restless.SWAY}
 
 

@@ -14,7 +14,7 @@ def test_boxes_differ_in_what_nobody_has_measured():
     boxes = [box(seed) for seed in range(30)]
     assert np.ptp([each.board_size[0] for each in boxes]) > 20
     assert np.ptp([each.look("pink").height for each in boxes]) > 1.5
-    assert np.ptp([each.look("clear").opacity for each in boxes]) > 0.2
+    assert np.ptp([each.look("clear").glass.opacity for each in boxes]) > 0.2
     assert {each.colour_blind for each in boxes} == {True, False}
 
 
@@ -23,7 +23,7 @@ def test_the_reader_knows_the_same_faces_as_the_rules():
 
 
 def test_pieces_are_translucent():
-    assert max(box(1).look(colour).opacity for colour in measures.COLOURS) < 1
+    assert max(box(1).look(colour).glass.opacity for colour in measures.COLOURS) < 1
 
 
 def test_a_move_leaves_every_strip_and_every_other_piece_exactly_where_it_was():

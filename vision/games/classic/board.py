@@ -7,13 +7,13 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.boards.changes import Looks
-from vision.games.classic import cells, finder, fit, overflow, twins
+from vision.games.classic import cells, finder, fit, light, overflow, twins
 from vision.games.classic import measures as m
 from vision.games.classic.cube import Cube
 from vision.games.classic.leaning import extra_lean, leaning
 from vision.games.classic.side import Side
 from vision.geometry.distortion import Marks
-from vision.geometry.plane import Plane, rectangle
+from vision.geometry.plane import Plane, rectangle, rigid
 from vision.reading import EMPTY, MARKER, SURE, Zone
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY)
@@ -26,6 +26,7 @@ UNCOVERED = 6  # cells that must come into sight for the pose to be fitted again
 PACKED_PITCH = 21.0  # millimetres between the middles of tiles that touch
 LOWER = 5.0  # millimetres below its space's middle at which a doubtful floor tile is looked for again
 MISCOUNT = 0.12  # the chance that a row of tiles that touch has one fewer, once it has drifted by half a space
+SECOND_MARKER = 0.03  # the odds that are left to a second marker on one board
 OFF_ITS_SPACE = 6.0  # a floor tile that is expected this far left of its space is looked for there
 
 _ALL = np.arange(len(m.CELLS))
@@ -46,10 +47,12 @@ class Sides:
 
 
 class ClassicBoard:
-    size = (m.BOARD, m.BOARD)
+    """`homography` is of a full-size board. A Mini's own millimetres begin further down."""
 
-    def __init__(self, homography: Array, sides: Sides) -> None:
-        self.homography, self._sides = homography, sides
+    def __init__(self, homography: Array, sides: Sides, mini: bool = False) -> None:
+        self._top = m.MINI_TOP if mini else 0.0
+        self.size = m.BOARD, m.BOARD - self._top
+        self.homography, self._sides = homography @ rigid(0, self._top), sides
         self._white = np.full(3, 230.0)
         self._looks, self._side, self._overflow = Looks(), Side(), overflow.Overflow()
         self._cube = Cube()
@@ -70,21 +73,26 @@ class ClassicBoard:
         return self._cube.score
 
     def cell(self, zone: str, row: int, column: int) -> Point:
-        return m.cell(zone, row, column)
+        x, y = m.cell(zone, row, column)
+        return x, y - self._top
 
     def white(self) -> Array:
         return self._white
 
     def marks(self, picture: Picture) -> Marks:
         """Its printed lines, in the picture in which it was found."""
-        return fit.marks(picture, self.homography)
+        marks = fit.marks(picture, self.homography @ rigid(0, -self._top))
+        own = marks.at[:, 1] > (m.PLAY_PANEL[1] - 1 if self._top else 0)
+        return Marks(marks.at[own] - (0, self._top), marks.across[own], marks.pixels[own])
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
+        plane = plane.moved(rigid(0, -self._top))
         if not self._zones:
             self._lean = extra_lean(picture, plane, _ALL[~_outside(picture, plane)])
         plane = leaning(plane, self._lean)
-        self._cube.read(picture, plane)
-        view = cells.CellView.of(picture, plane)
+        if not self._top:
+            self._cube.read(picture, plane)
+        view = cells.CellView.of(picture, plane, light.white_of_plaster(picture, plane) if self._top else None)
         changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
         changed = (changed | self._outside) & ~outside
         self._ask(view, changed)
@@ -107,6 +115,7 @@ class ClassicBoard:
         self._side.see(picture, plane, view.white, p, changed & visible & (self._p[:, -1] < NEXT_TO_COVERED))
         if self._side.coloured is not None:
             self._sides.coloured = self._side.coloured
+        p = _with_one_marker(p, visible)
         p[held] = (1 - MAYBE_HELD) * p[held] + MAYBE_HELD * np.eye(len(CLASSES))[_EMPTY]
         self._zones = {name: _zone(name, p, visible) for name in SHAPES}
         for row, tile in self._overflow.tiles.items():
@@ -120,7 +129,7 @@ class ClassicBoard:
         elif hidden <= self._hidden_at_fit - UNCOVERED:
             self._hidden_at_fit = hidden
             if (better := finder.refitted(picture, plane.homography)) is not None:
-                self.homography = better
+                self.homography = better @ rigid(0, self._top)
 
     def _ask(self, view: cells.CellView, changed: Array) -> None:
         """Bring the changed cells up to date. The floor is read as a whole."""
@@ -154,6 +163,15 @@ class ClassicBoard:
                 if slide < -PACKED_PITCH / 2:
                     p = (1 - MISCOUNT) * p + MISCOUNT * np.eye(len(p))[_EMPTY]
                 self._p[index], places[space] = p, expected + shift
+
+
+def _with_one_marker(p: Array, visible: Array) -> Array:
+    """There is only one, so a cell that looks less like it than another does holds something else."""
+    marker = CLASSES.index(MARKER)
+    shown = p[:, marker] * visible
+    p[shown.argmax() != _ALL, marker] *= 1 - shown.max() * (1 - SECOND_MARKER)
+    shares: Array = p / p.sum(axis=1, keepdims=True)
+    return shares
 
 
 def _outside(picture: Picture, plane: Plane) -> Array:

@@ -3,6 +3,8 @@
 Levels are natural logarithms, and only their differences count, so a lamp's strength and colour drop out.
 """
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -82,7 +84,8 @@ def _agreeing(colours: Array) -> float:
 
 # Real ones measure 75 to 80 millimetres across by the boards beside them, so the rim is sought a little wide.
 FACTORY = DiscPrint(RADIUS, RADIUS, _rim, LEAST_SCORE, 24, _agreeing)
+MINI_FACTORY = replace(FACTORY, radius=measures.MINI_FACTORY / 2, rim_radius=measures.MINI_FACTORY / 2)
 
 
-def find_factories(picture: Picture, table: Plane, corner: Point, size: Point) -> list[Disc]:
-    return find_printed(picture, table, corner, size, [FACTORY])
+def find_factories(picture: Picture, table: Plane, corner: Point, size: Point, mini: bool = False) -> list[Disc]:
+    return find_printed(picture, table, corner, size, [MINI_FACTORY if mini else FACTORY])

@@ -18,6 +18,7 @@ from vision.games.classic import pose
 from vision.games.classic.fit import Fit, fit
 from vision.games.classic.guesses import Guesses
 from vision.games.classic.lattices import lattices_in
+from vision.games.classic.mini import is_mini
 from vision.games.classic.sketch import Sketchbook
 from vision.geometry.plane import Plane, project, rectangle, shrink
 
@@ -62,6 +63,7 @@ OTHER_SIZE = 1.6  # a board that is larger or smaller by this much than a certai
 class Sighting:
     fit: Fit
     likeness: float
+    top: float = 0.0  # millimetres: where the board begins
 
     @property
     def mirrored(self) -> bool:
@@ -83,7 +85,7 @@ class Sighting:
 
     def covers(self, pixels: Array) -> Array:
         flat = project(np.linalg.inv(self.fit.homography), pixels)
-        return np.asarray((np.abs(flat - m.BOARD / 2) < m.BOARD / 2).all(axis=1))
+        return np.asarray(((flat > (0, self.top)) & (flat < m.BOARD)).all(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,11 +157,17 @@ class _Search:
 
     def _shortlist(self, guesses: Guesses, back: Array, count: int) -> Iterator[_Candidate]:
         homographies = back @ guesses.homographies
-        best = self._sketch.glance(homographies, count)
+        best = self._likeliest(homographies, count)
         for index, likeness in zip(best, self._sketch.likeness(homographies[best]), strict=True):
             if likeness > WORTH_A_TRY:
                 anchors = project(np.linalg.inv(guesses.homographies[index]), guesses.seen[index])
                 yield _Candidate(homographies[index], likeness, anchors, guesses.error)
+
+    def _likeliest(self, poses: Array, count: int) -> Array:
+        """Their indices. A pose that has little in the picture is easy to fit, and would crowd the right one out."""
+        in_view = np.flatnonzero(_share_in_view(poses, self._sizes[0][0]) >= LEAST_IN_VIEW / 2)
+        likeliest: Array = in_view[self._sketch.glance(poses[in_view], count)]
+        return likeliest
 
     def _follow_up(self, candidates: list[_Candidate]) -> None:
         """Prove the likeliest guesses, leaving out those that lie on a board which is better known already."""
@@ -202,16 +210,19 @@ class _Search:
         found = fit(self._picture, self._back @ guess, known) if _could_be_seen(self._back @ guess) else None
         if found is None or not _could_be_seen(found.homography):
             return None
-        return Sighting(found, self._sketch.likeness(np.linalg.solve(self._back, found.homography)[None])[0])
+        likeness = self._sketch.likeness(np.linalg.solve(self._back, found.homography)[None])[0]
+        if is_mini(self._picture, found.homography):
+            return Sighting(found.without_track(), likeness, m.MINI_TOP)
+        return Sighting(found, likeness)
 
     def _second_look(self, sighting: Sighting) -> Sighting:
         """One feature fits, but perhaps askew, a few cells out, turned or mirrored. Start again where it fits best."""
         for _ in range(SECOND_LOOKS):
             own = np.linalg.solve(self._back, sighting.fit.homography)
             poses = features.lookalikes(own)
-            poses = poses[self._sketch.glance(poses, SHORTLIST)]
+            poses = poses[self._likeliest(poses, SHORTLIST)]
             likeness = self._sketch.likeness(poses)
-            guess = poses[likeness.argmax()] if likeness.max() > sighting.likeness + 0.02 else own
+            guess = poses[likeness.argmax()] if likeness.max(initial=-1) > sighting.likeness + 0.02 else own
             other = self._prove(guess, project(np.linalg.inv(self._back @ guess), sighting.fit.core()), CORE_ERROR)
             if other is None or other.score < sighting.score + 0.02:
                 break
@@ -222,7 +233,7 @@ class _Search:
 
     def _keep(self, sighting: Sighting) -> bool:
         """Boards do not overlap, so of two sightings that do, only the better is kept."""
-        spots = project(sighting.fit.homography, _SPREAD)
+        spots = project(sighting.fit.homography, _SPREAD[_SPREAD[:, 1] > sighting.top])
         rivals = [each for each in self._found if each.covers(spots).any()]
         if any(each.score > sighting.score - 0.01 for each in rivals):
             return False
@@ -237,9 +248,12 @@ def _could_be_seen(homography: Array) -> bool:
     return bool((depths / depths[np.abs(depths).argmax()]).min() > 0.25 and worst > max(0.2 * best, 0.2))
 
 
-def _share_in_view(homography: Array, picture: Picture) -> float:
-    pixels = project(homography, _CELLS)
-    return float(((pixels >= 0) & (pixels < picture.shape[1::-1])).all(axis=1).mean())
+def _share_in_view(homographies: Array, picture: Picture) -> Array:
+    """Of a board's cells, for one homography or for each of many."""
+    x, y, depth = np.moveaxis(homographies @ np.vstack([_CELLS.T, np.ones(len(_CELLS))]), -2, 0)
+    x, y = x / depth, y / depth
+    share: Array = ((x >= 0) & (y >= 0) & (x < picture.shape[1]) & (y < picture.shape[0])).mean(axis=-1)
+    return share
 
 
 def find_either_way(picture: Picture) -> tuple[list[Array], bool]:
@@ -267,10 +281,10 @@ def refitted(picture: Picture, homography: Array) -> Array | None:
     return sighting.fit.homography if np.abs(moves).max() > WORTH_MOVING_MM else None
 
 
-def from_corners(picture: Picture, corners: Array) -> Array:
+def from_corners(picture: Picture, corners: Array, top: float = 0.0) -> Array:
     """The homography of the board with these corners, whichever of them is its top left."""
     small, back = shrink(picture, SEARCH_SIDE)
-    square = _OUTLINE.astype(np.float32)
+    square = np.maximum(_OUTLINE, (0, top)).astype(np.float32)
     turns = np.array(
         [cv2.getPerspectiveTransform(square, np.roll(corners, turn, axis=0).astype(np.float32)) for turn in range(4)]
     )

@@ -118,6 +118,10 @@ class Fit:
         """The share of the bold print that is astray. What a hand hides is neither in place nor astray."""
         return float(self.astray.sum() / (self.astray.sum() + (self.in_place & _BOLD).sum() + 1))
 
+    def without_track(self) -> "Fit":
+        """For a board that has none."""
+        return Fit(self.homography, *(each & (_FEATURE != TRACK) for each in (self.in_place, self.astray, self.shown)))
+
     def core(self) -> Array:
         """The pixels of the one neighbourhood that fits best. There the pose is right, even if not elsewhere."""
         company = (_NEAR @ self.in_place) / (_NEAR @ self.shown + 4) * self.in_place
@@ -173,6 +177,15 @@ def marks(picture: Picture, homography: Array) -> Marks:
     kept = (match > MATCHING) & ((near & (np.abs(shifts - shifts[:, None]) < IN_PLACE)).sum(1) > 0.6 * near.sum(1))
     at, across = _AT[which[kept]], _ACROSS[which[kept]]
     return Marks(at, across, project(homography, at + across * misses[kept, None]))
+
+
+def shows_a_track(picture: Picture, homography: Array) -> bool:
+    """Whether most of any one row of the score track is in its place."""
+    crop, back = _cropped(picture, homography)
+    which = np.flatnonzero(_FEATURE == TRACK)
+    misses, match = _measure(crop, np.linalg.solve(back, homography), which, np.full(len(which), LEAST_REACH))
+    in_place, rows = (np.abs(misses) < IN_PLACE) & (match > MATCHING), _AT[which, 1]
+    return any(in_place[rows == row].mean() > 3 * BY_CHANCE for row in m.TRACK_Y[::2])
 
 
 def fit(whole: Picture, guess: Array, given: Array) -> Fit | None:

@@ -30,6 +30,10 @@ def white_of(picture: Picture, plane: Plane) -> Array:
     )
     if showing.sum() >= LEAST_SQUARES:
         return _brighter(squares[showing], 0.55, 0.8)
+    return white_of_plaster(picture, plane)
+
+
+def white_of_plaster(picture: Picture, plane: Plane) -> Array:
     plaster = colours_at(picture, plane, _PLASTER[None])[0] / PLASTER
     return _brighter(plaster[plaster.any(axis=1)], 0.7, 0.95)  # tiles and hands are darker, in some channel
 

@@ -29,6 +29,12 @@ FLOOR_SPACE = (20.5, 25.5)
 LEGEND = (180.0, 202.5, 244.0, 239.0)
 BOTTOM_BORDER = 240.0
 
+# Azul Mini is this board at about two thirds of the size, with sliders in place of the track. Its measures are given as
+# if it were full size, so that its cells have the same places. They are from one photo.
+MINI_TOP = 56.0
+MINI_SCALES = 80.0  # the middle of the pale strip that has the sliders' numbers
+MINI_FACTORY = 62.0
+
 # The 47 cells as (zone, row, column): lines, then wall, then floor.
 CELLS = (
     *(("lines", row, column) for row in range(5) for column in range(row + 1)),

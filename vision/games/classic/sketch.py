@@ -50,6 +50,7 @@ def _pairs() -> list[tuple[Point, Point, int]]:
 _PAIRS = _pairs()
 _SPOTS = np.array([[(*first, 1), (*second, 1)] for first, second, _ in _PAIRS], np.float32)
 _SCATTER = np.random.default_rng(0).standard_normal((CLOUDS, CLOUD, 8))
+_ON_WALL = np.array([first[0] in m.WALL_X and first[1] in m.ROW_Y for first, _, _ in _PAIRS])
 _KINDS = np.array([kind for _, _, kind in _PAIRS])
 
 
@@ -99,5 +100,7 @@ class Sketchbook:
             first, second, shown = seen[:, ::2], seen[:, 1::2], seen[:, ::2, 2] & seen[:, 1::2, 2]
             pairs = np.arange(len(kinds))
             leads = (first[:, pairs, kinds].astype(np.float32) - second[:, pairs, kinds]).clip(-CLEAR, CLEAR)
-            likeness[own] = (leads * shown).sum(axis=1) / (CLEAR * len(kinds) * (shown.mean(axis=1) + 0.01) ** PARTLY)
+            either_side = (shown, shown * ~_ON_WALL[::every])  # the grey wall has tiles of any colour anywhere
+            sums = [(leads * each).sum(axis=1) / (each.mean(axis=1) + 0.01) ** PARTLY for each in either_side]
+            likeness[own] = np.maximum(*sums) / (CLEAR * len(kinds))
         return likeness

@@ -10,6 +10,7 @@ from vision.arrays import Point
 from vision.games.classic import measures as m
 from vision.render.box import Lying, PlacedSolid, Print, Solid
 from vision.render.classic import board_art, tile_art
+from vision.render.classic.mini import in_its_tray
 from vision.render.pen import Pen, rounded
 from vision.render.scene import BoardScene, Cell
 
@@ -67,7 +68,7 @@ class ClassicBox:
         key = seat, cell, colour
         if key not in self._standing:
             rng = np.random.default_rng([self._seed, *repr(key).encode()])
-            x, y = m.cell(*cell) + rng.normal(0, 0.8, 2).clip(-1.6, 1.6)
+            x, y = self.cell(seat, cell) + rng.normal(0, 0.8, 2).clip(-1.6, 1.6)
             self._standing[key] = PlacedSolid(self.look(colour), (x, y), 90 * int(rng.integers(4)) + rng.normal(0, 3))
         return self._standing[key]
 
@@ -87,3 +88,25 @@ class PatternedBox(ClassicBox):
     def __init__(self, rng: Generator, players: int) -> None:
         super().__init__(rng, players)
         self._glazes = tile_art.patterned(self._glazes, rng)
+
+
+class MiniBox(ClassicBox):
+    """Azul Mini, drawn as large as the classic game: no picture tells the difference."""
+
+    board_size = (m.BOARD, m.BOARD - m.MINI_TOP)
+
+    @cached_property
+    def factory(self) -> Print:
+        return board_art.factory(np.random.default_rng([self._seed, 1]), m.MINI_FACTORY)
+
+    @cached_property
+    def _in_tray(self) -> Print:
+        return Print(in_its_tray(self._print.picture, np.random.default_rng([self._seed, 3])), self._print.size)
+
+    def cell(self, seat: int, cell: Cell) -> Point:
+        x, y = m.cell(*cell)
+        return x, y - m.MINI_TOP
+
+    def board(self, seat: int, scene: BoardScene) -> tuple[Sequence[Lying], Sequence[PlacedSolid]]:
+        tiles = [self._stand(seat, cell, colour) for cell, colour in scene.cells.items()]
+        return [Lying(self._in_tray, (m.BOARD / 2, m.BOARD / 2 - m.MINI_TOP))], tiles

@@ -12,6 +12,7 @@ from vision.games.sintra import measures as m
 from vision.geometry.plane import project, rigid
 from vision.reading import MARKER, PAWN
 from vision.render.box import Lying, PlacedSolid, Print, Solid
+from vision.render.glass import Glass
 from vision.render.pen import Pen, arc, mix, rounded
 from vision.render.scene import BoardScene, Cell
 from vision.render.sintra import artwork, table_art
@@ -22,6 +23,8 @@ PAWN_PROFILE = (1, 1, 0.95, 0.87, 0.78, 0.68, 0.58, 0.5, 0.45, 0.56, 0.68, 0.72,
 
 class SintraBox:
     """`spread` is how far it may be from the rulebook's artwork, and from the likeliest glass."""
+
+    clarity = 0.0  # 0 is the milky plastic that the rulebook shows, and 1 is as clear as water
 
     def __init__(self, rng: Generator, players: int, spread: float = 1.0) -> None:
         u, self._seed, self._spread = rng.uniform, int(rng.integers(1 << 31)), spread
@@ -74,7 +77,9 @@ class SintraBox:
         shade = np.minimum(shade * lot.uniform(0.97, 1.05 if clear else 1.22), 255)
         face = artwork.glass(lot, colour, shade, lot.uniform(0.4, 1.4), lot.uniform(0.05, 0.25))
         side = tuple(np.minimum(shade * lot.uniform(0.8, 1.3), 255))
-        return Solid(face, side, self._piece, self._height, self._clear_opacity if clear else self._opacity)
+        opacity = self._clear_opacity * (1 - self.clarity) if clear else self._opacity * (1 - 0.8 * self.clarity)
+        glass = Glass.any(self._lot("glass"), shade, min(opacity, 1))
+        return Solid(face, side, self._piece, self._height, glass)
 
     def pawn(self, seat: int) -> Solid:
         if (seat, PAWN) not in self._looks:
@@ -158,6 +163,14 @@ class SintraBox:
         lot = self._lot("score")
         side = (m.SCORE_EDGES[1] - m.SCORE_EDGES[0]) * m.SQUARE * self.scale * lot.uniform(0.97, 1.08)
         return Print(table_art.score_board(lot), (side, side))
+
+
+class ClearGlassBox(SintraBox):
+    """An edition whose pieces hide little of what they lie on."""
+
+    def __init__(self, rng: Generator, players: int, spread: float = 1.0) -> None:
+        super().__init__(rng, players, spread)
+        self.clarity = rng.uniform(0.3, 0.95)
 
 
 def _face(cells: Mapping[Cell, str], zone: str, strip: int) -> tuple[str, ...]:
