@@ -17,7 +17,7 @@ from training.recipes import RECIPES
 from training.stream import ExampleStream
 
 VISION = Path(__file__).parent.parent / "vision"
-RATE, WARM_UP = 2e-3, 0.04  # the rate rises for this share of the time, and then falls to nothing
+RATE, WARM_UP = 8e-4, 0.04  # the rate rises for this share of the time, and then falls to nothing
 GPU_BATCHES = 6  # a GPU takes so many batches in one step
 REPORT_SECONDS = 60
 
@@ -82,9 +82,9 @@ def train(name: str, minutes: float, workers: int, seed: int, afresh: bool, out:
     model.to(device, memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), RATE, weight_decay=0.04, fused=True)
     size, began, losses = model.batch * (GPU_BATCHES if device.type == "cuda" else 1), time.monotonic(), []
-    reported = began
+    rate, reported = RATE * (size / model.batch) ** 0.5 * (4 if afresh else 1), began
     while (done := (time.monotonic() - began) / (60 * minutes)) < 1:
-        optimiser.param_groups[0]["lr"] = RATE * (2 if afresh else 1) * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+        optimiser.param_groups[0]["lr"] = rate * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
         loss = model.loss(*stream.batch(size))
         optimiser.zero_grad()
         loss.backward()

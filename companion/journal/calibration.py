@@ -51,16 +51,20 @@ def load_calibration(folder: Path) -> Calibration:
         ) from error
 
 
-def save_calibration(folder: Path, calibration: Calibration) -> None:
-    """All or nothing, even through a power cut."""
+def calibration_json(calibration: Calibration) -> str:
     stored = {
         "version": VERSION,
         "corners": calibration.corners,
         "picture_size": calibration.picture_size,
         "palette": json.loads(calibration.palette.to_json()) if calibration.palette else None,
     }
+    return json.dumps(stored)
+
+
+def save_calibration(folder: Path, calibration: Calibration) -> None:
+    """All or nothing, even through a power cut."""
     path = folder / FILE_NAME
     try:
-        save_whole(path, json.dumps(stored))
+        save_whole(path, calibration_json(calibration))
     except OSError as error:
         raise StorageError(f"Cannot save {path}: {error.strerror}.") from error

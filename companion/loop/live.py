@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 from companion.loop.recorder import Recorder
 from companion.loop.referee import Referee
+from companion.loop.settled import SettledViews
 from companion.loop.status import About, Camera, Notice
 from companion.loop.vision_step import VisionStep
 from hardware.feed import CameraState
@@ -50,7 +51,7 @@ class Live:
         self.referee = referee
         self.stop = threading.Event()
         self._feed, self._recorder, self._heartbeat = feed, recorder, heartbeat
-        self._step = VisionStep(referee)
+        self._step, self._settled = VisionStep(referee), SettledViews()
         self._obeyed = threading.Event()
         self._faults: list[float] = []
         self._failure: Exception | None = None
@@ -117,5 +118,9 @@ class Live:
             self._step.wait(0.0)
             return
         self._step.report(frame, reading)
-        if self._recorder:
-            self._recorder.consider(frame)
+        status = self.referee.status
+        if self._settled.is_news(frame, status):
+            if self._recorder:
+                self._recorder.keep(frame.picture())
+            if status.reading and status.history and status.watching:
+                self.referee.stretches.keep(frame.picture(), status.reading, status.history)

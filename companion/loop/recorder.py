@@ -13,14 +13,10 @@ from companion.journal.calibration import UNCALIBRATED, save_calibration
 from companion.loop.referee import Referee
 from companion.loop.status import About, Notice
 from vision.arrays import Picture
-from vision.frame import Frame
-from vision.motion.change import Motion
-from vision.reading import Reading
 
 QUALITY = 65  # WebP; about 0.1 MB at 2304x1296
 MOST_UNPACKED = 4  # pictures that wait to be packed, which are large. With more, vision waits too
 BACKLOG = 256  # and that wait for a slow memory card
-REST_SECONDS = 0.4  # with no board found, a view has settled when it stays the same for this long
 
 
 class Recorder:
@@ -39,11 +35,6 @@ class Recorder:
         self._number = max((int(file.stem) for file in earlier), default=0)
         self._stopped = False
         self._calibration = UNCALIBRATED
-        self._kept_zones: list[object] = []
-        self._kept_steps = 0
-        self._kept_view: Picture | None = None
-        self._earlier: tuple[float, Picture] | None = None
-        self._motion = Motion()
         self._pictures: Queue[Future[bytes] | None] = Queue(BACKLOG)
         self._packer, self._room = ThreadPoolExecutor(1, "packer"), threading.Semaphore(MOST_UNPACKED)
         self._writer = threading.Thread(target=self._write_all, name="recorder", daemon=True)
@@ -53,26 +44,14 @@ class Recorder:
     def _draft(self) -> Path:
         return self._folder / ".draft"
 
-    def consider(self, frame: Frame) -> None:
-        """Call this after the referee has been told of the frame."""
-        status = self._referee.status
-        if self._stopped or status.paused:
+    def keep(self, picture: Picture) -> None:
+        if self._stopped:
             return
-        steps = len(status.history.entries) if status.history else 0
-        if status.reading is None:
-            keep = self._rests_anew(frame)
-        else:  # at a lively table a move may be announced before all is still
-            zones = _zones(status.reading)
-            keep = list(map(id, zones)) != list(map(id, self._kept_zones))
-            keep = keep and (status.reading.still or steps > self._kept_steps)
-            self._kept_zones = zones if keep else self._kept_zones
-        self._kept_steps = steps
-        if keep:
-            self._room.acquire()
-            if self._pictures.full():
-                self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: the disk is too slow.")
-            else:
-                self._pictures.put(self._packer.submit(self._packed, frame.picture()))
+        self._room.acquire()
+        if self._pictures.full():
+            self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: the disk is too slow.")
+        else:
+            self._pictures.put(self._packer.submit(self._packed, picture))
 
     def _packed(self, picture: Picture) -> bytes:
         try:
@@ -85,22 +64,6 @@ class Recorder:
             self._pictures.put(None)
             self._writer.join()
         self._packer.shutdown()
-
-    def _rests_anew(self, frame: Frame) -> bool:
-        """A table on which vision finds nothing is the one most worth sending in."""
-        if self._earlier and 0 <= frame.time - self._earlier[0] < REST_SECONDS:
-            return False
-        view, earlier = frame.small(), self._earlier
-        self._earlier = frame.time, view
-        if not (frame.settled or self._same(view, earlier[1] if earlier else None)) or self._same(
-            view, self._kept_view
-        ):
-            return False
-        self._kept_view = view
-        return True
-
-    def _same(self, view: Picture, other: Picture | None) -> bool:
-        return other is not None and view.shape == other.shape and self._motion.between(view, other) is None
 
     def _write_all(self) -> None:
         """Pictures that were waiting when recording stopped are still written, until one cannot be."""
@@ -130,7 +93,3 @@ class Recorder:
     def _stop(self, code: About, text: str) -> None:
         self._stopped = True
         self._referee.notify(Notice(code, f"{text} Play goes on."))
-
-
-def _zones(reading: Reading) -> list[object]:
-    return [part.zones for part in (*reading.boards, *reading.factories, reading.centre)]

@@ -27,6 +27,7 @@ from companion.loop.commands import (
 from companion.loop.gaps import GapWatch, Progress
 from companion.loop.past_games import ResumeGame, ShelfCommand
 from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, is_timed
+from companion.loop.stretches import Stretches
 from companion.match import Match, NextGame, Refused, Stage
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker.cubes import CubeWatch
@@ -69,6 +70,7 @@ class Referee:
     ) -> None:
         self.listeners: list[Listener] = []
         self.sight = Sight(game, calibration)
+        self.stretches = Stretches()
         self._game = game
         self._journal = journal
         self._match = Match(journal.unfinished if journal else (), NextGame(game, (), dict(options or {})))
@@ -234,6 +236,8 @@ class Referee:
                 if command.command is Match.end_game and self._gaps.open:
                     match.write(Asked(match.time, Question(match.time, Ask.TABLE, (Answer(),))))
                 self._commit(events + match.drain(), notices=notices)
+                if command.command in (Match.deny_flag, Match.correct):
+                    self._offer_case(command.given[0] if command.given else len(match.ledger.game.entries))
                 if command.command is Match.new_game:
                     self._expect((match.history.game.name if match.history else match.next_game.game) or self._game)
                 # A still table sends nothing new.
@@ -242,7 +246,7 @@ class Referee:
                 events = command.carry_out(self._journal, match)
                 self._cubes, self._look_again = CubeWatch(), True
                 self._gaps.start_game(match.time, joined=False)
-                self._commit(events + match.drain(), gap_log=self._gaps.gaps)
+                self._commit(events + match.drain(), gap_log=self._gaps.gaps, disputed=None)
                 if self.sight.game and match.history:
                     self._expect(match.history.game.name)
             case ShelfCommand() if self._journal:
@@ -265,6 +269,11 @@ class Referee:
                 self._publish(renewals=status.renewals + 1)
             case ShutDown():
                 self._publish(closing=True)
+
+    def _offer_case(self, step: int) -> None:
+        if stretch := self.stretches.of(self._match.ledger.game, step):
+            self._publish(disputed=stretch)
+            self.notify(Notice(About.CASE, "This round can be saved as a test case, from the page for phones."))
 
     def _add_photo(self, command: AddPhoto) -> Refused | None:
         try:
@@ -300,7 +309,7 @@ class Referee:
         history, before = self._match.history, self.status.history
         if (history is None and before) or any(isinstance(event, Started) for event in events):
             self._gaps.start_game(self._match.time, joined=bool(history and history.joined))
-            changes["gap_log"] = self._gaps.gaps
+            changes |= {"gap_log": self._gaps.gaps, "disputed": None}
         if self._journal and (events or history is not before):
             self._journal.append(events, self._match.ledger)
             changes |= self._shelf()

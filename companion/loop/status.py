@@ -13,6 +13,7 @@ from companion.journal.calibration import Calibration
 from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
+from companion.loop.stretches import Stretch
 from companion.match import Stage
 from companion.rules import Phase, Violation
 from companion.settings.values import Settings
@@ -45,6 +46,7 @@ class About(StrEnum):
     NOT_TAUGHT = "not-taught"  # `detail` and `colours` are PaletteError's code and colours
     FAULT = "fault"  # the camera's pictures could not be followed for a moment; the game is safe
     NO_PHONES = "no-phones"  # the page for phones cannot be served
+    CASE = "case"  # the players have put the camera right, and `Status.disputed` can be saved
     CUBE = "cube"  # a score cube seems miscounted: `player`, and in `numbers` where it stands and the score
 
 
@@ -79,6 +81,7 @@ class Status:
     question_log: tuple[Question, ...] = ()
     gap_log: tuple[Gap, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # why the scores are provisional
+    disputed: Stretch | None = None  # the round in which the players last put the camera right
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     can_redo: bool = False

@@ -15,6 +15,7 @@ from companion.loop.past_games import RestoreGames
 from companion.loop.status import Desk
 from companion.phones.refusals import TurnedAway
 from companion.presenter.result_picture import result_picture
+from companion.reporting.case import case_zip
 
 T = TypeVar("T")
 
@@ -46,6 +47,13 @@ class Downloads:
         ) is None:
             raise TurnedAway(404, "not-found")
         return await self._work(lambda: result_picture(past, shelf.read(past.id), language))
+
+    async def case(self) -> bytes:
+        status = self._desk.status
+        stretch, history = status.disputed, status.history
+        if not (stretch and history and any(round_.number == stretch.round for round_ in history.rounds)):
+            raise TurnedAway(404, "not-found")
+        return await self._work(lambda: case_zip(stretch, history, status.flag_log, status.calibration))
 
     async def spreadsheet(self) -> bytes:
         return await self._work(lambda: games_csv(stored_games(self._folder)))

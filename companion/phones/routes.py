@@ -21,7 +21,7 @@ from companion.phones.refusals import TurnedAway
 from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.merges import merge_sentences
 from companion.presenter.page_words import page_words, refusal_sentence
-from companion.presenter.pages.sharing import BACKUP, PICTURE, SPREADSHEET
+from companion.presenter.pages.sharing import BACKUP, CASE, PICTURE, SPREADSHEET
 from companion.presenter.words import Words
 from hardware.errors import BadFile
 from hardware.phone import PhoneCamera
@@ -99,7 +99,7 @@ class Routes:
         self._gets: dict[str, Route] = {"words": self._words, "views": self._views, "picture": self._picture}
         self._posts: dict[str, Route] = {"command": self._command, "frame": self._frame, "photo": self._photo}
         self._downloads = Downloads(desk)
-        self._gets |= {PICTURE: self._result, SPREADSHEET: self._spreadsheet, BACKUP: self._backup}
+        self._gets |= {PICTURE: self._result, SPREADSHEET: self._spreadsheet, BACKUP: self._backup, CASE: self._case}
         self.feed = Feed()
         self._gets |= {"state.json": self._state, "events": self._events}
         self._posts["restore"] = self._restore
@@ -258,6 +258,9 @@ class Routes:
 
     async def _backup(self, request: web.BaseRequest, role: Role) -> web.Response:
         return _file(await self._downloads.backup(), "application/zip", BACKUP)
+
+    async def _case(self, request: web.BaseRequest, role: Role) -> web.Response:
+        return _file(await self._downloads.case(), "application/zip", CASE)
 
     async def _restore(self, request: web.BaseRequest, role: Role) -> web.Response:
         if self._restoring.locked():

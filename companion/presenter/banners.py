@@ -10,6 +10,7 @@ from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.phones import PHONE
+from companion.presenter.pages.sharing import case_page
 from ui.model import Aim, Banner, Prompt, Tone, View
 
 # These stay until they are read.
@@ -20,6 +21,7 @@ LASTING = {
     About.SETTINGS,
     About.NO_PHONES,
 }
+CALM = {About.CUBE, About.CASE}
 WELCOME = {About.RESUMED, About.SAVED, About.TAUGHT}
 
 
@@ -60,7 +62,7 @@ def _camera_page(c: Context) -> View | None:
 def banner(c: Context, view: View) -> Banner | None:
     """The most urgent thing that this view does not already say."""
     w, status = c.w, c.status
-    if status.closing or view.kind in ("notice", "phones-starting"):
+    if status.closing or view.kind in ("notice", "phones-starting", "case"):
         return None
     if view.kind in ("close-up", "camera-wrong"):
         return None
@@ -78,7 +80,9 @@ def banner(c: Context, view: View) -> Banner | None:
         act = partial(c.submit, Dismiss(notice.code))
         if notice.code in LASTING:
             act = partial(c.open, partial(notice_page, notice))
-        tone: Tone = "good" if notice.code in WELCOME else "plain" if notice.code is About.CUBE else "warning"
+        elif notice.code is About.CASE:
+            act = partial(c.open, case_page)
+        tone: Tone = "good" if notice.code in WELCOME else "plain" if notice.code in CALM else "warning"
         return Banner(notice_sentence(w, notice), tone, c.target("banner", act))
     if c.session.pages or isinstance(view.body, Aim) or view.kind in ("flag", "question", "pause"):
         return None

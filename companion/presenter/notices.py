@@ -24,6 +24,7 @@ NOTICES = {
     "not-taught": N_("The colours could not be learnt."),
     "fault": N_("The camera was not followed for a moment. The game is safe."),
     "no-phones": N_("The page for phones cannot be served."),
+    "case": N_("Touch here to save this round as a test case."),
     "cube": N_("A score cube may be miscounted."),
 }
 NOT_TAUGHT = {

@@ -115,7 +115,13 @@ def _board(wanted: Fields, found: Fields) -> Iterator[str]:
 # Games
 
 
+def _without(fields: Fields, ignored: Sequence[str]) -> Fields:
+    kept = {key: value for key, value in fields.items() if key not in ignored}
+    return kept | ({"rounds": [_without(round_, ignored) for round_ in kept["rounds"]]} if "rounds" in kept else {})
+
+
 def game_differences(expected: Fields, found: Fields) -> Iterator[str]:
+    expected, found = (_without(game, expected.get("ignore", ())) for game in (expected, found))
     yield from _differs("players", len(expected["players"]), len(found["players"]))
     yield from _differs("rounds", len(expected["rounds"]), len(found["rounds"]))
     for number, (own, other) in enumerate(zip(expected["rounds"], found["rounds"], strict=False), 1):

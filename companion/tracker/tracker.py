@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from companion.history import Event
 from companion.match import Match, NextGame
+from companion.tracker.params import DEFAULTS, Parameters
 from companion.tracker.witness import CameraWitness
 from vision.reading import Reading
 
@@ -20,9 +21,10 @@ class Tracker(Match):
         game: str | None = None,
         names: Sequence[str] = (),
         options: Mapping[str, object] | None = None,
+        params: Parameters = DEFAULTS,
     ) -> None:
         super().__init__(events, NextGame(game, tuple(names), dict(options or {})))
-        self.camera = CameraWitness(self)
+        self.camera = CameraWitness(self, params)
 
     def observe(self, reading: Reading) -> list[Event]:
         self.camera.judge(reading.time, reading)

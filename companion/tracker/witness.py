@@ -22,7 +22,8 @@ from companion.tracker.decisions import (
     WithdrawQuestion,
 )
 from companion.tracker.explain import explanation
-from companion.tracker.model.games import MODELS
+from companion.tracker.games import KINDS
+from companion.tracker.params import DEFAULTS, Parameters
 from companion.tracker.policy.situation import RaisedFlag, Situation
 from companion.tracker.policy.table import TablePolicy
 from vision.reading import Reading
@@ -31,13 +32,13 @@ from vision.reading import Reading
 class CameraWitness:
     """One thread calls `judge`. Every other call is made while holding the match's lock."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, params: Parameters = DEFAULTS) -> None:
         self._match, match.witness = match, self
         self.explain: Callable[[str], None] | None = None  # is given the reasons for each move, flag and question
         self._reading: Reading | None = None
         self._raised: dict[Topic, RaisedFlag] = {}
         self._left_standing: frozenset[Topic] = frozenset()
-        self._situation = Situation(match.ledger, match.next_game)
+        self._situation = Situation(match.ledger, match.next_game, params)
         self._policy = TablePolicy(self._situation)
         self._news: list[News] = []  # for the policy, of commands since its last judgement began
         if match.can_redo:
@@ -149,7 +150,7 @@ class CameraWitness:
             self.explain(text)
 
     def _propose(self, events: Sequence[Event]) -> bool:
-        return self._match.propose(events, MODELS[self._match.ledger.game.game.name].table_options)
+        return self._match.propose(events, KINDS[self._match.ledger.game.game.name].table_options)
 
     def _raise(self, raising: RaiseFlag) -> None:
         match, raised = self._match, self._raised.get(raising.topic)

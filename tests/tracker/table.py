@@ -8,9 +8,12 @@ import numpy as np
 from companion.history.stored import from_json, to_json
 from companion.rules import CENTRE, FLOOR, GAMES, MARKER, Move
 from companion.tracker import Tracker
+from companion.tracker.games import board_models
+from companion.tracker.params import DEFAULTS
 from vision.reading import EMPTY, PartReading, Reading, Zone
 
 LETTERS = {"B": "blue", "Y": "yellow", "R": "red", "K": "black", "W": "white", "G": "green"}
+MODELS = board_models(DEFAULTS)
 DEAL = "RRRB BBYY KKWR YYYY WBKK"
 
 
@@ -18,11 +21,15 @@ def tiles(letters):
     return [LETTERS[letter] for letter in letters]
 
 
+def with_limits(**limits):
+    return replace(DEFAULTS, limit=replace(DEFAULTS.limit, **limits))
+
+
 class Table:
     """Players, factories and lines count from 0. Nothing here knows the rules."""
 
-    def __init__(self, game="classic", players=2, deal=DEAL):
-        self.game, self.tracker, self.time, self.events = GAMES[game], Tracker(), 0.0, []
+    def __init__(self, game="classic", players=2, deal=DEAL, **limits):
+        self.game, self.tracker, self.time, self.events = GAMES[game], Tracker(params=with_limits(**limits)), 0.0, []
         self.factories = [[] for _ in range(self.game.factory_count(players))]
         self.centre = []
         self.rows = [defaultdict(list) for _ in range(players)]  # lines, and FLOOR

@@ -13,12 +13,12 @@ from companion.history.stored import from_json, to_json
 from companion.records.writing import record_of
 from companion.rules import GAMES, MARKER, Phase, Position
 from companion.tracker import Refused, Tracker
-from companion.tracker.params import LIMIT
 from tests.tracker.positions import SINTRA, SintraTable, heap_of, reading_of
+from tests.tracker.table import with_limits
 from vision.reading import Zone
 
 # Nonsense uses up every budget. Small ones reach the same code sooner.
-SMALL = {"budget": 60, "blind_budget": 60, "wider_budget": 40, "reconsider_budget": 30, "unseen_deals": 2}
+SMALL = with_limits(budget=150, reserve=1000, refill=100, deals=3)
 
 
 def played_on(game, state, rng):
@@ -89,7 +89,7 @@ def spoilt(reading, rng):
 
 
 def endure(name, seed, readings):
-    game, rng, tracker, events = GAMES[name], Random(f"{name} {seed}"), Tracker(), []
+    game, rng, tracker, events = GAMES[name], Random(f"{name} {seed}"), Tracker(params=SMALL), []
     state = game.start(game.shuffled_setup(rng.randint(2, 4), rng))
     tracker.camera.explain = lambda text: None
     for time in range(0, 4 * readings, 4):
@@ -102,15 +102,13 @@ def endure(name, seed, readings):
             with suppress(Refused):
                 events += rng.choice([tracker.let_stand, tracker.undo, partial(tracker.answer, rng.randrange(2))])()
         if rng.random() < 0.05:
-            tracker = Tracker(events)
+            tracker = Tracker(events, params=SMALL)
     return tracker, events
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", GAMES)
-def test_no_reading_crashes_the_tracker(name, seed, monkeypatch):
-    for key, value in SMALL.items():
-        monkeypatch.setitem(vars(LIMIT), key, value)
+def test_no_reading_crashes_the_tracker(name, seed):
     tracker, events = endure(name, seed, readings=20)
     stored = History.of(from_json(to_json(event)) for event in events)
     assert (stored and record_of(stored)) == (tracker.history and record_of(tracker.history))

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from companion.rules import CENTRE, Move
 from companion.rules.draft import replaced
-from companion.tracker.model.games import MODELS
-from companion.tracker.policy.memory import HintMemory
+from companion.tracker.params import DEFAULTS
 from companion.tracker.search.priors import MovePriors
+from companion.tracker.search.survivors import Survivors
 from tests.tracker.positions import SINTRA, SintraTable
 
 
@@ -55,8 +55,7 @@ def test_several_turns_that_rest_on_such_a_take_must_stand_for_a_moment():
 def test_such_a_take_changes_its_colour_as_easily_as_another_changes_its_strip():
     table = cornered().play(0, CENTRE, "orange").wait(5)
     shown, unshown = (turn.move for turn in table.history.turns[1:])
-    hints = HintMemory().hints(table.history, MODELS["sintra"], None)
-    priors = MovePriors(2, (shown, unshown), hints)
+    priors = MovePriors(Survivors(DEFAULTS), 2, (shown, unshown), [unshown])
     assert priors.of_move((shown,), unshown._replace(colour="blue")) == priors.of_move((shown,), unshown._replace(to=0))
     assert priors.of_move((), shown._replace(colour="pink")) > priors.of_move((), shown._replace(to=0))
 

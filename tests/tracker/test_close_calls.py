@@ -1,10 +1,7 @@
 """Tables that can be read in two ways. Each test fails without one particular rule of the policy or the search."""
 
-from dataclasses import replace
-
 from companion.rules import CENTRE, FLOOR, Code, Move
 from companion.tracker.model.tiles import without
-from companion.tracker.policy import depth
 from companion.tracker.search.runs import RunSearch
 from tests.tracker.positions import SINTRA, SintraTable
 from tests.tracker.table import ROUND, Table, played
@@ -110,8 +107,8 @@ def test_hidden_turns_that_could_also_be_a_mistake_are_asked_about_and_not_waite
     assert table.tracker.question_log and not table.tracker.flag_log
 
 
-def one_factory_left():
-    table = Table("nine-row", deal="BBBKK GGGGK RRRBG YYYYW GRRBY")
+def one_factory_left(**limits):
+    table = Table("nine-row", deal="BBBKK GGGGK RRRBG YYYYW GRRBY", **limits)
     table.centre.clear()  # the marker would tell who was first in the centre
     for move in [(0, 0, "blue", 2), (1, 1, "green", 8), (0, 2, "red", 3), (1, 3, "yellow", 4)]:
         table.play(*move)
@@ -133,9 +130,8 @@ def test_three_such_turns_are_soon_entered_with_a_question_though_a_floor_is_nev
     assert len(table.cover().wait(4).moves) == 7 and len(table.tracker.question_log) == 1
 
 
-def test_a_run_of_inferred_turns_is_doubted_from_its_first(monkeypatch):
-    monkeypatch.setattr(depth, "LIMIT", replace(depth.LIMIT, wider_budget=100))  # too little for the whole round
-    table = one_factory_left()
+def test_a_run_of_inferred_turns_is_doubted_from_its_first():
+    table = one_factory_left(budget=600)  # too little for the whole round
     table.take("red", 4).put(0, 6).take("blue", CENTRE).put(1, 1).take("black", CENTRE).put(0, 8)
     assert table.take("green", CENTRE).put(1, 8).cover().wait(6).moves[4] == (0, 4, "red", 6)
     table.lift(0, 6).drop(CENTRE).take("yellow", CENTRE).put(0, 0)
@@ -146,4 +142,4 @@ def test_turns_that_a_wide_search_found_are_not_lost_to_a_narrow_one(monkeypatch
     table = one_factory_left()
     table.take("yellow", 4).put(0, 0).take("green", CENTRE).put(1, 8).take("black", CENTRE).put(0, 8).cover()
     monkeypatch.setattr(RunSearch, "runs", lambda _, root, *limits: [root])
-    assert [colour for _, _, colour, _ in table.wait(1).moves[4:]] == ["yellow", "green", "black"]
+    assert [colour for _, _, colour, _ in table.wait(5).moves[4:]] == ["yellow", "green", "black"]

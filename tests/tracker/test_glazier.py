@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from companion.rules import PAWN, Move
 from companion.rules.draft import replaced
-from companion.tracker.model.games import MODELS
 from companion.tracker.model.observer import Observer
 from tests.tracker.positions import SINTRA, SintraTable
+from tests.tracker.table import MODELS
 
 
 def under_way():

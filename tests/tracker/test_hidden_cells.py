@@ -3,9 +3,8 @@
 import pytest
 
 from companion.rules import CENTRE, FLOOR, Code
-from companion.tracker.model.games import MODELS
 from companion.tracker.model.observer import Observer
-from tests.tracker.table import DEAL, ROUND, ROUND_SCORES, Table, played
+from tests.tracker.table import DEAL, MODELS, ROUND, ROUND_SCORES, Table, played
 
 FLOORS = {(0, "floor", 0), (1, "floor", 0)}
 

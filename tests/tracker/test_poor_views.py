@@ -9,12 +9,11 @@ from companion.simulation import Simulation, Story
 from companion.tracker import Tracker
 from companion.tracker.model.evidence import rows_of
 from companion.tracker.model.factories import contents
-from companion.tracker.model.games import MODELS
 from companion.tracker.model.observer import Observer
-from companion.tracker.params import LIMIT, Trust
+from companion.tracker.params import DEFAULTS, Trust
 from companion.tracker.search.budget import Reserve
 from tests.tracker.positions import SintraTable
-from tests.tracker.table import ROUND, ROUND_SCORES, Table, played
+from tests.tracker.table import MODELS, ROUND, ROUND_SCORES, Table, played
 from vision.reading import EMPTY, MARKER, PartReading, Reading, Zone
 
 SINTRA = (*GAMES["sintra"].colours, MARKER, EMPTY)
@@ -56,8 +55,8 @@ def test_a_hidden_heap_may_hold_any_number():
 
 
 def test_searching_in_vain_is_rationed_by_the_films_clock():
-    reserve = Reserve()
-    reserve.spend(LIMIT.reserve + 2 * LIMIT.refill)
+    reserve = Reserve(DEFAULTS)
+    reserve.spend(DEFAULTS.limit.reserve + 2 * DEFAULTS.limit.refill)
     assert [reserve.exhausted(now) for now in (0, 1.9, 2.1)] == [True, True, False]
 
 
@@ -67,7 +66,7 @@ def test_a_lost_table_is_searched_before_anyone_is_accused_or_it_is_taken_as_it_
     table.rows[1][4] += ["white"] * 4
     table.wait(0.4).rows[1][4].clear()
     del table.centre[-4:]
-    table.tracker.camera._policy._game._reserve.spend(2 * LIMIT.reserve)
+    table.tracker.camera._policy._game._reserve.spend(2 * DEFAULTS.limit.reserve)
     for player, source, colour, line in ROUND[1:4]:
         table.take(colour, source).put(player, line).wait(0.2)
     assert table.wait(15).moves == ROUND[:4] and table.undisturbed
@@ -76,7 +75,7 @@ def test_a_lost_table_is_searched_before_anyone_is_accused_or_it_is_taken_as_it_
 def test_a_flag_stays_up_while_a_part_of_the_table_is_not_searched():
     table = played(ROUND[:2]).play(1, 3, "yellow", 3).wait(2)
     flag = table.flag
-    table.tracker.camera._policy._game._reserve.spend(2 * LIMIT.reserve)
+    table.tracker.camera._policy._game._reserve.spend(2 * DEFAULTS.limit.reserve)
     assert flag and table.cover("factory 4").flag == flag
 
 
@@ -170,7 +169,9 @@ def dealt(*names, unsure):
     zone = heap(*names)
     zone.p[0, -1] = (1 - unsure) * zone.p[0, -1] + unsure * np.eye(len(SINTRA))[-1]
     part = PartReading({"heap": zone})
-    return contents(Observer(MODELS["sintra"]).observe(Reading(0, "sintra", (), (part,), part)).factories[0], 4)
+    return contents(
+        Observer(MODELS["sintra"]).observe(Reading(0, "sintra", (), (part,), part)).factories[0], 4, DEFAULTS
+    )
 
 
 def test_a_fifth_piece_counts_sooner_if_it_is_clear_since_print_passes_only_for_a_coloured_one():

@@ -9,7 +9,7 @@ from companion.presenter.context import Context
 from companion.presenter.pages.phones import InvitationPage, invite, qr_modules
 from ui.model import Button, Invitation, Prompt, View
 
-PICTURE, SPREADSHEET, BACKUP = "result.png", "games.csv", "backup.zip"  # the routes
+PICTURE, SPREADSHEET, BACKUP, CASE = "result.png", "games.csv", "backup.zip", "case.zip"  # the routes
 
 
 def _code(kind: str, label: str, text: str, link: str, c: Context) -> View:
@@ -51,6 +51,19 @@ class Share:
         return c.view("share", w("Share"), Prompt(choices=choices), c.back_button())
 
 
+def case_page(c: Context) -> View | None:
+    w, stretch = c.w, c.status.disputed
+    if stretch is None:
+        return None
+    text = w(
+        "It has that round's pictures, cropped to the table, and the moves as you gave them. Nothing is sent anywhere."
+    )
+    save = _offer(c, "case", w("Save the test case"), w("Round {number}", number=stretch.round + 1), CASE)
+    return c.view(
+        "case", w("Test case"), Prompt(w("Help the camera to do better"), text, choices=(save,)), c.back_button()
+    )
+
+
 def _how_to_restore(c: Context) -> View:
     w = c.w
     text = w(
@@ -71,4 +84,5 @@ def keeping(c: Context) -> list[Button]:
         _offer(c, "spreadsheet", w("All games as a spreadsheet"), w("A row for each player of each game"), SPREADSHEET),
         _offer(c, "backup", w("Save a backup"), w("Every game, move by move"), BACKUP),
         restore if c.visitor else c.button("restore", label, partial(c.open, _how_to_restore), detail=detail),
+        *([c.button("case", w("Test case"), partial(c.open, case_page))] if c.status.disputed else []),
     ]

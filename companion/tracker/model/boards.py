@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from companion.rules import Cell, Colour, Game, Move, Setup, Shape, State, Tiles, Tiling, Violation
 from companion.tracker.model.mismatches import Mismatch, Mismatches
 from companion.tracker.model.observation import BoardEvidence, Observation, RowName
-from companion.tracker.params import Trust
+from companion.tracker.params import Parameters, Trust
 from vision.reading import Zone
 
 
@@ -38,8 +38,8 @@ class BoardModel(ABC):
     shows_breakage = True  # tiles that do not fit stay in view
     table_options: tuple[str, ...] = ()  # house options that differ from game to game. Each is an extra zone
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, params: Parameters) -> None:
+        self.game, self.params = game, params
 
     # How a board fits
 
@@ -54,10 +54,6 @@ class BoardModel(ABC):
     @abstractmethod
     def mismatches(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> Mismatches:
         """Where `misfit` comes from."""
-
-    def pawn_astray(self, state: State, player: int, seen: BoardEvidence) -> int | None:
-        """Where the player's pawn is plainly seen, if the game has one and the state has it elsewhere."""
-        return None
 
     @abstractmethod
     def gains(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> dict[int, Tiles]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from companion.rules import Tiles
 from companion.tracker.model.tiles import without
-from companion.tracker.params import TRUST, Trust
+from companion.tracker.params import Trust
 from vision.arrays import Array
 from vision.reading import EMPTY, MARKER, Zone
 
@@ -48,24 +48,19 @@ class RowEvidence:
         self.cells, self.hidden, self.marker = cells, hidden, marker
         self.seen: Tiles = tuple(sorted(cell.best for cell in cells if cell.best))
         self._trust, self.faint = trust, faint
-        self._counted: Collection[str] = ()
-        self._misread: tuple[Tiles, Tiles] | None = None
+        self.shown: Collection[str] = ()
+        self.counted: Collection[str] = ()  # the colours, and the marker, that it has shown rightly of late
         self._cache: dict[tuple[Tiles, Tiles | None], float] = {}
 
     def part(self, columns: Sequence[int]) -> "RowEvidence":
         cells = [cell for cell in self.cells if cell.column in columns]
         return RowEvidence(cells, self._trust, len(columns) - len(cells), faint=self.faint)
 
-    def having_shown(self, colours: Collection[str]) -> "RowEvidence":
+    def having_shown(self, colours: Collection[str], lately: Collection[str]) -> "RowEvidence":
         """The same row, which a moment ago showed every tile of these colours. So it does not easily miss one."""
         row = copy(self)
-        row.faint, row._counted, row._cache = tuple(tile for tile in self.faint if tile not in colours), colours, {}
-        return row
-
-    def misreading(self, extra: Tiles, missing: Tiles) -> "RowEvidence":
-        """The same row, known to show these tiles wrongly and to lack those."""
-        row = copy(self)
-        row._misread = extra, missing
+        row.faint, row.shown, row._cache = tuple(tile for tile in self.faint if tile not in colours), colours, {}
+        row.counted = {*colours, *lately}
         return row
 
     def cost(self, tiles: Tiles) -> float:
@@ -76,15 +71,6 @@ class RowEvidence:
 
     def between(self, least: Tiles, most: Tiles | None) -> float:
         """The cost of the likeliest contents that include `least` and fit within `most`."""
-        cost = self.as_read(least, most)
-        if self._misread and cost > TRUST.known_misread:
-            extra, missing = self._misread
-            most = None if most is None else without(most, missing) + extra
-            cost = min(cost, TRUST.known_misread + self.as_read(without(least, missing) + extra, most))
-        return cost
-
-    def as_read(self, least: Tiles, most: Tiles | None) -> float:
-        """Like `between`, with no allowance for a known misread."""
         cost = self._cache.get((least, most))
         if cost is None:
             cost = self._cache[least, most] = self._relabel(least, most)
@@ -98,8 +84,8 @@ class RowEvidence:
             return 0.0
         spare, cells, cost = ["", *without(self.seen, least)], list(self.cells), 0.0
         for tile in needed:
-            missed = self._trust.missed * (TRUST.faint if tile in self.faint else 1.0)
-            missed = max(missed, TRUST.missed_once_counted) if tile in self._counted else missed
+            missed = self._trust.missed * (self._trust.faint if tile in self.faint else 1.0)
+            missed = max(missed, self._trust.once_shown) if tile in self.shown else missed
             cheapest, chosen = missed, None
             for cell in cells:
                 if cell.best in spare:
@@ -123,9 +109,13 @@ class RowEvidence:
         return cost
 
     def likeliest(self, count: int) -> Tiles:
-        """The likeliest contents with this many tiles, or fewer if there is no sign of more."""
+        """The likeliest contents with this many tiles. One of which there is no sign is faint, if any colour is."""
         cells = sorted(self.cells, key=lambda cell: min(c - cell.costs[""] for t, c in cell.costs.items() if t))
-        return tuple(sorted(min(filter(None, cell.costs), key=cell.costs.__getitem__) for cell in cells[:count]))
+        tiles = [min(filter(None, cell.costs), key=cell.costs.__getitem__) for cell in cells[:count]]
+        if self.faint:  # a glimmer of another colour, as from the print, is less likely than that
+            ways = ([*tiles[:sure], *self.faint[:1] * (count - sure)] for sure in range(len(tiles), -1, -1))
+            tiles = min(ways, key=lambda way: self.cost(tuple(way)))
+        return tuple(sorted(tiles))
 
 
 def rows_of(zone: Zone, trust: Trust, triangle: bool = False, faint: Tiles = ()) -> list[RowEvidence]:
@@ -133,7 +123,7 @@ def rows_of(zone: Zone, trust: Trust, triangle: bool = False, faint: Tiles = ())
     names = (*(name for name in zone.classes if name not in (MARKER, EMPTY)), "")
     colours, no_tile = np.split(zone.p, [len(names) - 1], axis=-1)
     marker = np.where(zone.visible, no_tile[..., 0], 0.0).max(axis=-1, initial=0.0)
-    odds = np.clip(np.log((marker + TINY) / (np.maximum(1 - marker, 0) + TINY)), -TRUST.marker, TRUST.marker)
+    odds = np.clip(np.log((marker + TINY) / (np.maximum(1 - marker, 0) + TINY)), -trust.marker, trust.marker)
     costs = _costs(np.concatenate([colours, no_tile.sum(axis=-1, keepdims=True)], -1), trust.cell)
     rows = []
     for row, (own, bests, shown) in enumerate(

@@ -1,14 +1,14 @@
 """How well a state of the game fits an observation of the table."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from companion.rules import CENTRE, Move, Phase, State, Tiles, Tiling
 from companion.rules.draft import replaced
 from companion.tracker.model.boards import BoardModel, Tidying
-from companion.tracker.model.mismatches import Area, Mismatches, row_mismatch
+from companion.tracker.model.mismatches import Area, Mismatch, Mismatches, row_mismatch
 from companion.tracker.model.observation import Observation
 from companion.tracker.model.tiles import shared, without
-from companion.tracker.params import LIMIT, UNTIDY
 
 
 class ColumnChoice(NamedTuple):
@@ -43,6 +43,7 @@ class TableFit:
 
     def __init__(self, model: BoardModel, observation: Observation) -> None:
         self.model, self.game, self.observation = model, model.game, observation
+        self.params = model.params
         self._placements: dict[object, list[tuple[float, Move]]] = {}
 
     # Misfits
@@ -75,10 +76,13 @@ class TableFit:
             cost = 0.0
             for row, tiles, dealt in zip(observation.factories, factories, state.factories, strict=True):
                 if row:
-                    cost += row.cost(tiles) + (UNTIDY.late_leftovers if tiles != dealt else 0.0)
+                    cost += row.cost(tiles) + (self.params.untidy.late_leftovers if tiles != dealt else 0.0)
             if centre:
                 cost += centre.between(least, most)
-                absent, present = min(UNTIDY.marker_astray, max(0.0, -centre.marker)), max(0.0, centre.marker)
+                absent, present = (
+                    min(self.params.untidy.marker_astray, max(0.0, -centre.marker)),
+                    max(0.0, centre.marker),
+                )
                 cost += absent if state.marker is None else present
             observation.cache[key] = cost
         return cost
@@ -95,6 +99,24 @@ class TableFit:
         return factories, without(centre, unsure) if unsure else centre, centre
 
     # Where they come from
+
+    def tiles_astray(self, mismatches: Mismatches) -> int:
+        """How many tiles are out of place, leaving aside walls and a miscount of the centre."""
+        return sum(
+            max(0, mismatch.size - self.params.count.misread_tiles) if mismatch.area is Area.CENTRE else mismatch.size
+            for mismatch in mismatches
+            if mismatch.area is not Area.WALL
+        )
+
+    def blamable(self, mismatches: Mismatches, outvoted: Container[Mismatch]) -> Mismatches:
+        """Those that are more than an unsure cell. A light that tints one tile tints its neighbours, so doubts about
+        colours do not add up."""
+        return {
+            each: cost
+            for each, cost in mismatches.items()
+            if cost >= self.params.plain.noticed * (each.size if len(each.extra) == len(each.missing) else 1)
+            and each not in outvoted
+        }
 
     def mismatches(self, expected: Expectation) -> Mismatches:
         found: Mismatches = {}
@@ -163,7 +185,7 @@ class TableFit:
                         against = self.model.tiling_cost(ended, step, seen) if seen else 0.0
                         longer.append(ColumnChoice(cost + against, (*columns, step)))
                 longer.sort(key=lambda way: (way.cost + self.model.blocking(ended, way.columns, seen), way))
-                level = longer[: LIMIT.tilings]
+                level = longer[: self.params.limit.tilings]
             cache[key] = sorted(done)
         choices: list[ColumnChoice] = cache[key]
         return choices

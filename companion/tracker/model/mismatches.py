@@ -6,7 +6,6 @@ from typing import NamedTuple
 from companion.rules import Tiles
 from companion.tracker.model.evidence import RowEvidence
 from companion.tracker.model.tiles import without
-from companion.tracker.params import COUNT, PLAIN
 
 
 class Area(Enum):
@@ -39,7 +38,7 @@ def row_mismatch(
     area: Area, player: int | None, zone: str, number: int, row: RowEvidence, least: Tiles, most: Tiles | None
 ) -> Mismatches:
     """Empty if the row seems to hold all of `least` and no more than `most`."""
-    if not (cost := row.as_read(least, most)):
+    if not (cost := row.between(least, most)):
         return {}
     extra = () if most is None else without(row.seen, most)
     return {Mismatch(area, player, zone, number, extra, tuple(sorted(without(least, row.seen)))): cost}
@@ -47,17 +46,3 @@ def row_mismatch(
 
 def on_walls(mismatches: Mismatches) -> Mismatches:
     return {mismatch: cost for mismatch, cost in mismatches.items() if mismatch.area is Area.WALL}
-
-
-def tiles_astray(mismatches: Mismatches) -> int:
-    """How many tiles are out of place, leaving aside walls and a miscount of the centre."""
-    return sum(
-        max(0, mismatch.size - COUNT.centre_slack) if mismatch.area is Area.CENTRE else mismatch.size
-        for mismatch in mismatches
-        if mismatch.area is not Area.WALL
-    )
-
-
-def noticeable(mismatch: Mismatch, cost: float) -> bool:
-    """A light that tints one tile tints its neighbours too, so their doubtful colours do not add up."""
-    return cost >= PLAIN.noticed_mismatch * (mismatch.size if len(mismatch.extra) == len(mismatch.missing) else 1)

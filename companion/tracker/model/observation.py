@@ -1,7 +1,6 @@
 """An observation: one reading as evidence, part by part."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +23,6 @@ class BoardEvidence:
     ) -> None:
         self.hints = hints  # of the set-up
         self.rows, self.grids, self.partly_hidden, self._marker_row = rows, grids, partly_hidden, marker_row
-        self.pawn_misread = False  # so where it is seen is no evidence
         self.cache: dict[Hashable, Any] = {}  # what has been worked out from this evidence
 
     @property
@@ -43,22 +41,6 @@ class BoardEvidence:
         """For a cell whose place in its row does not matter, whether any of that row is hidden."""
         zone, row, column = cell
         return not self.grids[zone].visible[row, column] if zone in self.grids else self.rows[zone][row].hidden > 0
-
-    def misreading(self, misreads: Mapping[RowName, tuple[Tiles, Tiles]], pawn: bool) -> "BoardEvidence":
-        """The same board, with these rows known to show some tiles wrongly and to lack others, and perhaps the pawn."""
-        if not (misreads or pawn):
-            return self
-        if (key := ("misreading", frozenset(misreads.items()), pawn)) not in self.cache:
-            board = self.cache[key] = copy(self)
-            board.cache, board.pawn_misread = {}, pawn
-            board.rows = {
-                zone: [
-                    row.misreading(*misreads[zone, n]) if (zone, n) in misreads else row for n, row in enumerate(own)
-                ]
-                for zone, own in self.rows.items()
-            }
-        known: BoardEvidence = self.cache[key]
-        return known
 
     def cells(self) -> dict[Cell, str]:
         """The camera's best guess."""

@@ -7,7 +7,6 @@ from companion.rules import CENTRE, Shape
 from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.evidence import ANY_NUMBER, GridEvidence, RowEvidence, rows_of
 from companion.tracker.model.observation import BoardEvidence, Observation
-from companion.tracker.params import TRUST
 from vision.reading import EMPTY, MARKER, PartReading, Reading, Zone
 
 HEAP = Shape(1, ANY_NUMBER, ordered=False)
@@ -25,6 +24,7 @@ class Observer:
 
     def __init__(self, model: BoardModel) -> None:
         self._model, self._game = model, model.game
+        self.params = model.params
         self._boards: dict[int, tuple[object, BoardEvidence | None]] = {}
         self._heaps: dict[int, tuple[object, RowEvidence | None]] = {}
 
@@ -75,10 +75,14 @@ class Observer:
     def _new_heap(self, source: int, zone: Zone | None) -> RowEvidence | None:
         if zone is None or not self._is(zone, HEAP):
             return None
-        centre = TRUST.crowded_centre if zone.visible.size > TRUST.crowd else TRUST.sparse_centre
+        centre = (
+            self.params.trust.crowded_centre
+            if zone.visible.size > self.params.trust.crowd
+            else self.params.trust.sparse_centre
+        )
         if source != CENTRE and self._model.faint:  # the marker is pale too, and nobody deals it
             zone = _marker_as(zone, self._model.faint[0])
-        return rows_of(zone, centre if source == CENTRE else TRUST.factory, faint=self._model.faint)[0]
+        return rows_of(zone, centre if source == CENTRE else self.params.trust.plain, faint=self._model.faint)[0]
 
     def _is(self, zone: Zone, shape: Shape, marks: tuple[str, ...] = ()) -> bool:
         """Whether a zone has this shape, and holds probabilities of the game's pieces or else of these marks."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from companion.rules import Move
 from companion.tracker.decisions import RecordMoves
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import MARGIN
+from companion.tracker.params import Parameters
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
@@ -14,30 +14,30 @@ def _but_for_jokers(moves: Sequence[Move]) -> list[Move]:
     return [move._replace(jokers=None) for move in moves]
 
 
-def _lead_needed(best: Hypothesis, other: Hypothesis) -> float:
+def _lead_needed(best: Hypothesis, other: Hypothesis, params: Parameters) -> float:
     if other.violation:
-        return MARGIN.same_take
+        return params.margin.narrow
     if best.irregular or other.irregular:
-        return MARGIN.clear
-    return MARGIN.same_take if _but_for_jokers(other.moves) == _but_for_jokers(best.moves) else MARGIN.clear
+        return params.margin.clear
+    return params.margin.narrow if _but_for_jokers(other.moves) == _but_for_jokers(best.moves) else params.margin.clear
 
 
-def rivals(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+def rivals(hypotheses: Sequence[Hypothesis], params: Parameters) -> list[Hypothesis]:
     """Those that come close to the first, and end with another table or other scores."""
     best, *others = hypotheses
     return [
         other
         for other in others
-        if other.cost < best.cost + MARGIN.clear
-        if other.cost < best.cost + _lead_needed(best, other)
+        if other.cost < best.cost + params.margin.clear
+        if other.cost < best.cost + _lead_needed(best, other, params)
         if other.state.key != best.state.key or bool(other.irregular) != bool(best.irregular)
     ]
 
 
-def _only_begun(best: Hypothesis, rival: Hypothesis, move: Move) -> bool:
+def _only_begun(search: HypothesisSearch, best: Hypothesis, rival: Hypothesis, move: Move) -> bool:
     """Whether the rival has this move's take unfinished, and trails by enough for the move to be entered."""
     same_take = rival.irregular is not None and rival.irregular.move.take == move.take
-    return same_take and rival.cost >= best.cost + MARGIN.same_take
+    return same_take and rival.cost >= best.cost + search.params.margin.narrow
 
 
 def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> tuple[Move, ...]:
@@ -46,14 +46,16 @@ def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> 
     claimed = search.claim(best)
     length, fork = len(claimed), common_length(claimed, recorded)
     changed = fork + 1 == len(recorded) == len(claimed)  # only the last move differs
-    for rival in rivals(hypotheses):
+    for rival in rivals(hypotheses, search.params):
         claim = search.claim(rival)
-        if changed and rival.moves == claimed[:fork] and _only_begun(best, rival, claimed[fork]):
+        if changed and rival.moves == claimed[:fork] and _only_begun(search, best, rival, claimed[fork]):
             continue
         if fork < len(recorded) and common_length(claim, recorded) > fork:
             return recorded
         same = common_length(claim, claimed)
-        length = min(length, same + (same == len(claim) < len(claimed) and _only_begun(best, rival, claimed[same])))
+        length = min(
+            length, same + (same == len(claim) < len(claimed) and _only_begun(search, best, rival, claimed[same]))
+        )
     return recorded if length <= fork < len(claimed) else claimed[:length]
 
 

@@ -5,7 +5,6 @@ from companion.history.questions import Answer, Ask, Question
 from companion.rules import FLOOR, Phase, State, Tiling
 from companion.tracker.decisions import AskQuestion, RecordColumns, ReviseColumns, WithdrawQuestion
 from companion.tracker.model.fit import TableFit
-from companion.tracker.params import DELAY, MARGIN, PLAIN
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
 
@@ -29,9 +28,13 @@ def follow_columns(situation: Situation, search: HypothesisSearch) -> Decisions:
 def _clear_columns(fit: TableFit, ended: State, player: int, given: Columns = ()) -> Columns:
     """The player's columns, if every tile is on the wall and no other choice fits nearly as well."""
     seen, (best, *others) = fit.observation.boards[player], fit.column_choices(ended, player, given)
-    if seen is None or (others and others[0].cost < best.cost + MARGIN.clear):
+    if seen is None or (others and others[0].cost < best.cost + fit.params.margin.clear):
         return ()
-    placed = all(fit.model.tiling_cost(ended, step, seen) < -PLAIN.column for step in best.columns if step not in given)
+    placed = all(
+        fit.model.tiling_cost(ended, step, seen) < -fit.params.plain.slight
+        for step in best.columns
+        if step not in given
+    )
     return best.columns if placed else ()
 
 
@@ -44,7 +47,7 @@ def _review(situation: Situation, fit: TableFit, player: int) -> Decisions:
         for number, question in situation.ledger.open_questions(Ask.COLUMN).items():
             if (question.player, question.round) == (player, round_.number):
                 yield WithdrawQuestion(number)
-    elif situation.timers.stood(columns, DELAY.column_moved):
+    elif situation.timers.stood(columns, situation.params.delay.mistake):
         yield ReviseColumns(round_.number, columns)
 
 
@@ -56,15 +59,15 @@ def _late(situation: Situation, search: HypothesisSearch) -> bool:
         seen and tidying and not search.fit.model.tidied(expected.state, player, seen, tidying).waiting - {FLOOR}
         for player, (seen, tidying) in enumerate(zip(observation.boards, expected.tidying, strict=True))
     )
-    return (begun and timers.stood("played on", DELAY.column_played_on)) or (
-        cleared and timers.stood("tidy", DELAY.column_tidy)
+    return (begun and timers.stood("played on", search.params.delay.patience)) or (
+        cleared and timers.stood("tidy", search.params.delay.thinking)
     )
 
 
 def _guess(situation: Situation, fit: TableFit, tiling: History, player: int) -> Decisions:
     """Take the likeliest columns, and ask about the first that was not seen."""
     ended, choices = tiling.state, fit.column_choices(tiling.state, player, tiling.tiling)
-    close = [columns for cost, columns in choices if cost < choices[0].cost + MARGIN.clear]
+    close = [columns for cost, columns in choices if cost < choices[0].cost + situation.params.margin.clear]
     yield RecordColumns(close[0])
     line = next((step.line for step in close[0] if any(step not in columns for columns in close)), None)
     if line is not None:

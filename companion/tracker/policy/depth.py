@@ -6,10 +6,9 @@ from companion.history import History
 from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase, State
 from companion.tracker.model.factories import FactoryLooks, dealt_short
-from companion.tracker.model.mismatches import Area, Mismatches, on_walls, tiles_astray
-from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.model.mismatches import Area, Mismatches, on_walls
+from companion.tracker.model.suppressions import Suppressions
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import COUNT, DELAY, LIMIT, MARGIN, PLAIN
 from companion.tracker.policy.mistakes import topic_of
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.deals import misread_deal
@@ -21,7 +20,13 @@ def _still_dealt(search: HypothesisSearch) -> bool:
     """Whether two sources of three tiles or more hold what they did, as a new deal would hardly do by chance."""
     state, observation = search.history.state, search.observation
     sources = zip((*observation.factories, observation.centre), (*state.factories, state.centre), strict=True)
-    return sum(len(tiles) > 2 and row is not None and row.cost(tiles) < MARGIN.clear for row, tiles in sources) > 1
+    return (
+        sum(
+            len(tiles) > 2 and row is not None and row.cost(tiles) < search.params.margin.clear
+            for row, tiles in sources
+        )
+        > 1
+    )
 
 
 def _last_inferred(history: History) -> int:
@@ -31,8 +36,9 @@ def _last_inferred(history: History) -> int:
 
 
 class DepthPolicy:
-    def __init__(self, situation: Situation, misreads: Misreads) -> None:
-        self._situation, self._misreads = situation, misreads
+    def __init__(self, situation: Situation, suppressed: Suppressions) -> None:
+        self._situation, self._suppressed = situation, suppressed
+        self.params = situation.params
         self._doubted: State | None = None  # what the best hypothesis led to, when the past was last doubted
         self._reach: tuple[History | None, int] = None, 0  # how many of its moves that hypothesis took back
 
@@ -41,7 +47,7 @@ class DepthPolicy:
         turns = len(hypothesis.moves) - len(search.recorded) + hypothesis.played_on
         if hypothesis.violation:
             return (hypothesis.played_on > 0 or turns > 1) and self._accuses_anew(hypothesis)
-        return turns >= COUNT.long_run
+        return turns >= self.params.count.long_run
 
     def widen(self, search: HypothesisSearch, looks: FactoryLooks, lost: bool, blind: bool) -> Decisions:
         """Add to the hypotheses, and revise the deal if that explains the table best."""
@@ -61,16 +67,16 @@ class DepthPolicy:
 
     def _unexplained(self, search: HypothesisSearch) -> Mismatches:
         """What the best hypothesis leaves over, and is worth looking into."""
-        given_up, mismatches = self._misreads.forgiven(Pardon.SEARCH), search.mismatches(search.best)
-        return {m: cost for m, cost in mismatches.items() if cost >= PLAIN.searched_mismatch and m not in given_up}
+        given_up, mismatches = self._suppressed.searched, search.mismatches(search.best)
+        return {m: cost for m, cost in mismatches.items() if cost >= self.params.plain.slight and m not in given_up}
 
     def _reconsider_last_move(self, search: HypothesisSearch) -> None:
         best, unexplained = search.best, self._unexplained(search)
         beyond_centre = any(mismatch.area is not Area.CENTRE for mismatch in unexplained)
         unnamed = search.fit.total(best.expected) - sum(search.mismatches(best).values())  # a marker or a glazier
-        amiss = sum(unexplained.values()) + unnamed > MARGIN.clear + search.fit.model.shows_breakage
+        amiss = sum(unexplained.values()) + unnamed > self.params.margin.clear + search.fit.model.shows_breakage
         if (beyond_centre or best.violation or self._situation.raised or amiss) and search.first_time("last"):
-            search.budget.allow(max(search.budget.left, LIMIT.reconsider_budget))
+            search.budget.allow(max(search.budget.left, self.params.limit.budget // 3))
             search.explore(back=1)
 
     def _round_may_be_over(self, search: HypothesisSearch) -> bool:
@@ -84,46 +90,48 @@ class DepthPolicy:
 
     def _close_round(self, search: HypothesisSearch, blind: bool) -> None:
         if search.first_time("closing"):
-            search.budget.allow(LIMIT.blind_budget if blind else LIMIT.wider_budget)
+            search.budget.allow(3 * self.params.limit.budget if blind else self.params.limit.budget // 2)
         search.explore(closing=True).explore(back=1, closing=True)
         unexplained = self._unexplained(search)
-        if search.observation.whole and search.best.drafting and not tiles_astray(unexplained):
-            self._misreads.forgive(Pardon.SEARCH, on_walls(unexplained))
+        if search.observation.whole and search.best.drafting and not search.fit.tiles_astray(unexplained):
+            self._suppressed.searched |= on_walls(unexplained).keys()
 
     def _search_thoroughly(self, search: HypothesisSearch, blind: bool) -> None:
         best, unexplained = search.best, self._unexplained(search)
-        doubtful = self.far_fetched(search, best) or tiles_astray(unexplained) >= COUNT.lost_tiles
+        doubtful = (
+            self.far_fetched(search, best) or search.fit.tiles_astray(unexplained) >= self.params.count.lost_tiles
+        )
         doubtful |= blind and best.moves != search.recorded and bool(unexplained or best.violation)
         drafting = search.history.state.phase is Phase.DRAFT and search.best.drafting
         if doubtful and drafting and search.first_time("thorough"):
-            search.budget.allow(LIMIT.blind_budget if blind else LIMIT.budget)
-            search.explore(beam=LIMIT.thorough)
+            search.budget.allow(3 * self.params.limit.budget if blind else self.params.limit.budget)
+            search.explore(beam=self.params.limit.thorough)
 
     def _doubt_the_past(self, search: HypothesisSearch, looks: FactoryLooks) -> Decisions:
         """Try older moves, and then the deal. What is still unexplained after that starts no more searches."""
         best, unexplained, history = search.best, self._unexplained(search), search.history
         if not self._matters(search, unexplained):
             return
-        if not self._situation.timers.stood(("think", frozenset(unexplained)), DELAY.think):
+        if not self._situation.timers.stood(("think", frozenset(unexplained)), self.params.delay.moment):
             return
         if not search.first_time("past"):
             return
         self._doubted = best.state
-        search.budget.allow(LIMIT.wider_budget)
+        search.budget.allow(self.params.limit.budget // 2)
         if best.drafting or on_walls(unexplained):
-            furthest = min(len(search.recorded), LIMIT.furthest_back)
+            furthest = min(len(search.recorded), self.params.limit.longest_run)
             for back in sorted({2, history.players + 1, min(_last_inferred(history), furthest), furthest} - {0}):
                 search.explore(back)
         self._reach = history, len(search.recorded) - common_length(search.best.moves, search.recorded)
-        search.budget.allow(LIMIT.wider_budget)
+        search.budget.allow(self.params.limit.budget // 2)
         if self._accuses_anew(best):
             unexplained |= search.mismatches(search.innocent)
         revisable = history.rounds and history.rounds[-1].deal_index is not None and not dealt_by_hand(history)
-        near = tiles_astray(unexplained) < 2 * COUNT.lost_tiles
+        near = search.fit.tiles_astray(unexplained) < 2 * self.params.count.lost_tiles
         if revisable and near and (revision := misread_deal(search, looks, unexplained)):
             yield revision
         elif search.best is best:
-            self._misreads.forgive_only(Pardon.SEARCH, search.mismatches(best))
+            self._suppressed.searched = set(search.mismatches(best))
 
     def _matters(self, search: HypothesisSearch, unexplained: Mismatches) -> bool:
         """A miscount of the centre does not, unless a tile there has changed colour or the deal seemed short.
@@ -135,4 +143,4 @@ class DepthPolicy:
             return True
         short = bool(rounds) and dealt_short(rounds[-1], search.fit.game.factory_size)
         suggestive = any(mismatch.extra and (mismatch.missing or short) for mismatch in unexplained)
-        return self._accuses_anew(best) or tiles_astray(unexplained) > 0 or suggestive
+        return self._accuses_anew(best) or search.fit.tiles_astray(unexplained) > 0 or suggestive

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from companion.history.flags import Flag
 from companion.tracker.decisions import AsItLies, ClearFlag, LeaveStanding, RaiseFlag, Topic, Trouble
-from companion.tracker.params import COUNT
 from companion.tracker.policy.situation import Decisions, Situation
 
 
@@ -55,4 +54,4 @@ def raised(situation: Situation, *troubles: Trouble) -> list[Topic]:
 def played_past(situation: Situation, topic: Topic) -> bool:
     """Whether the game has gone on for so long under this flag that the players must be ignoring it."""
     flag = situation.raised.get(topic)
-    return flag is not None and len(situation.history.turns) >= flag.turns + COUNT.ignored_turns
+    return flag is not None and len(situation.history.turns) >= flag.turns + situation.params.count.ignored_turns

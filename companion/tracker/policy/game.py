@@ -3,26 +3,24 @@
 from collections.abc import Mapping
 from functools import partial
 
+from companion.history import Moved
 from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase
 from companion.tracker.decisions import TakeBack, Trouble
-from companion.tracker.model.boards import Tidying
+from companion.tracker.model.boards import BoardModel, Tidying
+from companion.tracker.model.centre import CentreRecord
 from companion.tracker.model.fit import TableFit
-from companion.tracker.model.games import MODELS
-from companion.tracker.model.mismatches import on_walls, tiles_astray
-from companion.tracker.model.misreads import Misreads, Pardon
+from companion.tracker.model.mismatches import on_walls
 from companion.tracker.model.observation import Observation
-from companion.tracker.params import COUNT, DELAY
+from companion.tracker.model.suppressions import Suppressions
 from companion.tracker.policy import flags, strays
 from companion.tracker.policy.columns import follow_columns
 from companion.tracker.policy.deals import DealPolicy
 from companion.tracker.policy.depth import DepthPolicy
-from companion.tracker.policy.memory import HintMemory
 from companion.tracker.policy.mending import put_right
 from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy, all_broken
-from companion.tracker.policy.order import OrderMemory
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.recovery import is_a_guess
 from companion.tracker.policy.seating import other_mover
@@ -31,18 +29,19 @@ from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.budget import Budget, Reserve
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
+from companion.tracker.search.survivors import Survivors
 from vision.reading import Zone
 
 
 class GamePolicy:
-    def __init__(self, situation: Situation) -> None:
-        self._situation, self.model = situation, MODELS[situation.history.game.name]
+    def __init__(self, situation: Situation, model: BoardModel) -> None:
+        self._situation, self.model, self.params = situation, model, model.params
         self.lost = False  # no hypothesis comes near to what is on the table
         self.blind = True  # moves may have been made unseen since the table last made sense
-        self.misreads = Misreads()
+        self.suppressed = Suppressions()
         self._deals, self._moves = DealPolicy(situation), MovePolicy(situation)
-        self._depth, self._memory = DepthPolicy(situation, self.misreads), HintMemory()
-        self._reserve, self._order = Reserve(), OrderMemory()
+        self._depth, self._centre = DepthPolicy(situation, self.suppressed), CentreRecord()
+        self._reserve = Reserve(self.params)
         self._searched: tuple[Observation, HypothesisSearch] | None = None
         self._ended: object = None  # the boards at the end of the round that is being tidied up after
         self._tidying: tuple[Tidying | None, ...] = (None,) * situation.history.players
@@ -52,14 +51,14 @@ class GamePolicy:
     def judge(self, observation: Observation) -> Decisions:
         """Stops at the first stage that changes the history, to be called again."""
         situation, history = self._situation, self._situation.history
-        if history.over and (history.ended_by_hand or situation.now > history.since + DELAY.last_word):
+        if history.over and (history.ended_by_hand or situation.now > history.since + self.params.delay.give_up):
             yield from flags.clear_all(situation)
             return
         search = self.search(observation)
         if search.first_time("mended"):
             self._mended = put_right(search)
         if self._mended:  # meanwhile, nothing is made of a table that no longer follows from the game
-            if all(observation.boards) and situation.timers.stood(self._mended, DELAY.take_back):
+            if all(observation.boards) and situation.timers.stood(self._mended, self.params.delay.flicker):
                 yield self._mended
             return
         for stage in (self._deals.follow, self._widen, self._follow_moves, self._follow_columns, self._check):
@@ -76,8 +75,12 @@ class GamePolicy:
         """The game is right, however the table now looks: a person has said so, or it was taken up from the table."""
         search = self._new_search(observation).glance()
         mismatches = search.mismatches(search.best)
-        self.misreads.forgive_only(Pardon.SEARCH, mismatches)
-        strays.forgive(self._situation, self.misreads, mismatches)
+        self.suppressed.searched = set(mismatches)
+        strays.forgive(self._situation, self.suppressed, mismatches)
+
+    def forget_seats(self) -> None:
+        """The players have been given other boards."""
+        self.suppressed.searched, self.suppressed.outvoted = set(), set()
 
     def other_mover(self, observation: Observation) -> int | None:
         search = self.search(observation)
@@ -108,14 +111,23 @@ class GamePolicy:
         return search if search and observed is observation and search.history is self._situation.history else None
 
     def _new_search(self, observation: Observation) -> HypothesisSearch:
-        strays.forget_pawns(self._situation, self.misreads, self.model, observation)
-        history, observation = self._situation.history, self.misreads.discounted(observation)
-        observation = self._memory.sharpened(history, observation)
+        history = self._situation.history
         self._follow_tidying(observation)
-        hints = self._memory.hints(history, self.model, observation)
-        search = HypothesisSearch(history, TableFit(self.model, observation), self._tidying, hints, Budget())
-        search.hints = hints._replace(order=self._order.after(search))
-        return search
+        fit = TableFit(self.model, self._centre.applied(history, observation))
+        return HypothesisSearch(history, fit, self._tidying, self._survivors(), Budget(self.params.limit.budget))
+
+    def _survivors(self) -> Survivors:
+        """Those of the last search. They outlive the entering of moves, and no other change to the game."""
+        if self._searched is None:
+            return Survivors(self.params)
+        last, history = self._searched[1], self._situation.history
+        if last.history is history:
+            return last.survivors()
+        new = history.steps[len(last.history.steps) :]
+        entered = tuple(step.move for step in new if isinstance(step, Moved))
+        if len(entered) < len(new) or history.steps[: len(last.history.steps)] != last.history.steps:
+            return Survivors(self.params)
+        return last.survivors().past(entered)
 
     def _follow_tidying(self, observation: Observation) -> None:
         history, model = self._situation.history, self.model
@@ -136,7 +148,7 @@ class GamePolicy:
 
     def _widen(self, search: HypothesisSearch) -> Decisions:
         """Tiling gone wrong is not explained away by rewriting the round's last move."""
-        forgiven, players = self.misreads.forgiven(Pardon.BLAME), range(search.history.players)
+        forgiven, players = self.suppressed.outvoted, range(search.history.players)
         tiled_wrongly = search.agreed().state.phase is not Phase.DRAFT and any(
             tiling_fault(search, player, forgiven) for player in players
         )
@@ -148,15 +160,17 @@ class GamePolicy:
         observation, state = search.observation, hypothesis.state
         if not observation.whole and (self.lost or self._depth.far_fetched(search, hypothesis)):
             return False
-        mismatches = self.misreads.blamable(search.mismatches(hypothesis))
+        mismatches = search.fit.blamable(search.mismatches(hypothesis), self.suppressed.outvoted)
         if not hypothesis.drafting and search.history.state.phase is Phase.DRAFT:
             # The walls are all the evidence for a long run that ends the round. A short one bears a misread on each.
-            short = len(hypothesis.moves) - len(search.recorded) <= COUNT.short_closing_run
+            short = len(hypothesis.moves) - len(search.recorded) <= self.params.count.awaiting
             if len(on_walls(mismatches)) > (state.players if short else 1):
                 return False
         if state.phase is Phase.DEAL and observation.factories_hold_tiles:  # new tiles may be the next round's
             mismatches = {mismatch._replace(extra=()): cost for mismatch, cost in mismatches.items()}
-        return tiles_astray(mismatches) <= COUNT.trusted_tiles and not is_a_guess(search, hypothesis, mismatches)
+        return search.fit.tiles_astray(mismatches) <= self.params.count.misread_tiles and not is_a_guess(
+            search, hypothesis, mismatches
+        )
 
     # Entering
 
@@ -164,12 +178,11 @@ class GamePolicy:
         entered = yield from self._moves.follow(search, partial(self._trusted, search))
         if entered is None:
             return
-        self._memory.forget_take()
         # A move that shows on a board has outvoted what speaks against it.
         if entered.drafting and not entered.irregular and not all_broken(search, entered):
             flagged = {topic.subject for topic in flags.raised(self._situation, Trouble.TILING)}
             outvoted = (m for m in strays.outvoted(search, entered) if m.player not in flagged)
-            strays.forgive(self._situation, self.misreads, outvoted)
+            strays.forgive(self._situation, self.suppressed, outvoted)
 
     def _follow_columns(self, search: HypothesisSearch) -> Decisions:
         if self.model.game.chooses_columns and search.idle:
@@ -185,14 +198,14 @@ class GamePolicy:
         yield from judge_turn(situation, search, self._trusted(search, best))
         on_the_table = not best.drafting and history.state.phase is Phase.DRAFT  # the round has ended only there
         if not (on_the_table or (self.lost and is_a_guess(search, best, search.mismatches(best)))):
-            yield from judge_tiling(situation, search, self.misreads.forgiven(Pardon.BLAME))
+            yield from judge_tiling(situation, search, self.suppressed.outvoted)
         if situation.history is not history or history.over:
             return
-        yield from strays.judge_strays(situation, search, self.misreads, self.blind)
-        self._memory.note(search, situation.now)
+        yield from strays.judge_strays(situation, search, self.suppressed, self.blind)
         if search.idle:
-            strays.learn_misreads(situation, self.misreads, observation, search.mismatches(best))
-            strays.learn_pawns(situation, self.misreads, self.model, observation)
+            self.suppressed.drop_mended(observation, search.mismatches(best))
+            if not search.only_glanced:
+                self._centre.note(history, observation)
             if observation.whole and search.first_time("review"):
                 yield from review_moves(situation, search)
         yield from ask_for_round_colour(situation)
@@ -203,7 +216,9 @@ class GamePolicy:
             self._first_look = False
             vouched = {turn.move.player for turn in history.turns if turn.by_hand and turn.move}
             by_hand = [m for m in mismatches if (dealt_by_hand(history) if m.player is None else m.player in vouched)]
-            self.misreads.forgive(Pardon.BLAME, by_hand)
-        blamable = self.misreads.blamable(mismatches)
-        astray = tiles_astray(blamable)
-        self.lost = (astray >= COUNT.lost_tiles or is_a_guess(search, search.best, blamable)) and not history.over
+            self.suppressed.outvoted.update(by_hand)
+        blamable = search.fit.blamable(mismatches, self.suppressed.outvoted)
+        astray = search.fit.tiles_astray(blamable)
+        self.lost = (
+            astray >= self.params.count.lost_tiles or is_a_guess(search, search.best, blamable)
+        ) and not history.over

@@ -3,7 +3,6 @@
 from companion.history import Stood
 from companion.tracker.decisions import TakeBack
 from companion.tracker.edits import supposed
-from companion.tracker.params import LIMIT, MARGIN
 from companion.tracker.search.hypotheses import HypothesisSearch
 
 
@@ -11,9 +10,9 @@ def put_right(search: HypothesisSearch) -> TakeBack | None:
     """Until everybody has moved again: whether legal play from before the mistake explains the table far better."""
     history, index = search.history, search.base - 1
     stood = history.entries[index].step if index >= 0 and len(search.recorded) < history.players else None
-    if not isinstance(stood, Stood) or stood.is_gap or search.innocent.cost <= MARGIN.mistake:
+    if not isinstance(stood, Stood) or stood.is_gap or search.innocent.cost <= search.params.margin.mistake:
         return None
-    search.budget.allow(max(search.budget.left, LIMIT.reconsider_budget))
+    search.budget.allow(max(search.budget.left, search.params.limit.budget // 3))
     without = search.supposing(supposed(history, decision := TakeBack(index)), ceiling=search.innocent.cost).explore()
-    to_beat = min(search.innocent.cost - MARGIN.mistake, search.best.cost)
+    to_beat = min(search.innocent.cost - search.params.margin.mistake, search.best.cost)
     return decision if without.innocent.cost < to_beat else None

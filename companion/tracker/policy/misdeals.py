@@ -5,7 +5,7 @@ from companion.rules import Code, Phase, Violation
 from companion.tracker.decisions import Topic, Trouble
 from companion.tracker.model.evidence import RowEvidence
 from companion.tracker.model.factories import contents, dealt_short
-from companion.tracker.params import DELAY, PLAIN
+from companion.tracker.params import Parameters
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
 from companion.tracker.policy.situation import Decisions, Situation
@@ -28,22 +28,24 @@ def judge_deal(situation: Situation, search: HypothesisSearch) -> Decisions:
             continue
         if watched and row is None:
             flags.out_of_view(situation, topic)
-        if watched and row and (count := _too_many(row, size, topic in situation.raised)):
-            yield from flags.suspect(situation, topic, Suspicion(_flag(index, count, size), None, DELAY.misdeal))
+        if watched and row and (count := _too_many(row, size, topic in situation.raised, situation.params)):
+            yield from flags.suspect(
+                situation, topic, Suspicion(_flag(index, count, size), None, search.params.delay.pause)
+            )
         elif short and dealt < size:
-            emptied = None if tiles else DELAY.misdeal_shown
+            emptied = None if tiles else search.params.delay.ask
             suspicion = Suspicion(_flag(index, dealt, size), None, 0.0, "short", ignored_after=emptied)
             yield from flags.suspect(situation, topic, suspicion)
         else:
             yield from flags.clear(situation, topic, stood=dealt != size)
 
 
-def _too_many(row: RowEvidence, size: int, flagged: bool) -> int:
+def _too_many(row: RowEvidence, size: int, flagged: bool, params: Parameters) -> int:
     """How many tiles it holds, if over `size`. A flag is not cleared by one look in which a tile is merely unsure."""
-    if len(contents(row, size)) > size:
+    if len(contents(row, size, params)) > size:
         return len(row.seen)
     more = row.likeliest(size + 1)
-    return len(more) if flagged and len(more) > size and row.cost(more) < PLAIN.spare_tile else 0
+    return len(more) if flagged and len(row.cells) > size and row.cost(more) < params.plain.noticed else 0
 
 
 def _flag(factory: int, count: int, size: int) -> Flag:

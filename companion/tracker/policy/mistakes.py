@@ -12,7 +12,6 @@ from companion.tracker.model.boards import BoardFault
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Mismatch, on_walls
 from companion.tracker.model.observation import BoardEvidence, Observation
-from companion.tracker.params import COUNT, DELAY, MARGIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.agreement import recording
 from companion.tracker.policy.flags import Suspicion
@@ -56,15 +55,18 @@ def _suspicion(search: HypothesisSearch) -> Suspicion | None:
     code = mistake.violation.code
     if not _in_view(observation, mistake.move, code) or not observation.boards[mistake.before.turn]:
         return None
-    plain = search.innocent.cost >= best.cost + MARGIN.mistake and not _blames_another(search)
-    if code in LEFT_IN_CENTRE and sum(turn.inferred for turn in search.history.rounds[-1].turns) >= COUNT.long_run:
+    plain = search.innocent.cost >= best.cost + search.params.margin.mistake and not _blames_another(search)
+    if (
+        code in LEFT_IN_CENTRE
+        and sum(turn.inferred for turn in search.history.rounds[-1].turns) >= search.params.count.long_run
+    ):
         plain &= not search.history.turns[-1].inferred  # what lay there depends on the order of the unseen turns
-    delay = DELAY.slow_mistake if code in SOON_MENDED else DELAY.mistake
+    delay = search.params.delay.slow_hand if code in SOON_MENDED else search.params.delay.mistake
     return Suspicion(
         _flag(search.fit, mistake, mistake.violation),
         StandingTurn(search.base, recording(search, best.moves), mistake.move, mistake.before, mistake.expected.state),
         delay if plain else None,
-        ignored_after=DELAY.mistake if best.played_on >= COUNT.ignored_turns else None,
+        ignored_after=search.params.delay.mistake if best.played_on >= search.params.count.ignored_turns else None,
     )
 
 
@@ -75,7 +77,7 @@ def _in_view(observation: Observation, move: Move, code: object) -> bool:
 
 def _blames_another(search: HypothesisSearch) -> bool:
     """Whether a hypothesis that is nearly as likely finds fault with another player."""
-    close = takewhile(lambda other: other.cost < search.best.cost + MARGIN.other_culprit, search.hypotheses)
+    close = takewhile(lambda other: other.cost < search.best.cost + search.params.margin.narrow, search.hypotheses)
     return len({other.violation.player for other in close if other.violation}) > 1
 
 
@@ -84,11 +86,14 @@ def _mended(situation: Situation, search: HypothesisSearch, topic: Topic) -> boo
     assert isinstance(flagged, StandingTurn)
     if search.only_glanced or not _in_view(search.observation, flagged.move, topic.detail):
         return False
-    if any(topic_of(other) == topic and other.cost < best.cost + MARGIN.mistake for other in search.hypotheses):
+    if any(
+        topic_of(other) == topic and other.cost < best.cost + search.params.margin.mistake
+        for other in search.hypotheses
+    ):
         return False
     held = best.irregular.move if best.irregular and best.moves == flagged.earlier.moves else None
     lifted = held is not None and (held.source, held.colour) == (flagged.move.source, flagged.move.colour)
-    return not lifted or situation.timers.stood(("lifted", topic), DELAY.lifted)
+    return not lifted or situation.timers.stood(("lifted", topic), search.params.delay.thinking)
 
 
 def _flag(fit: TableFit, mistake: IrregularMove, violation: Violation) -> Flag:
@@ -133,7 +138,7 @@ def tiling_fault(search: HypothesisSearch, player: int, forgiven: Container[Mism
 def _may_stand(flag: Flag, search: HypothesisSearch, seen: BoardEvidence) -> bool:
     """Whether a flagged tile is out of view, or its wall shows more strays than anything but a hand would make."""
     strays = [m for m in on_walls(search.fit.mismatches(search.agreed())) if m.player == flag.player and m.extra]
-    return any(map(seen.hides, flag.wrong)) or len(strays) >= COUNT.lost_tiles
+    return any(map(seen.hides, flag.wrong)) or len(strays) >= search.params.count.lost_tiles
 
 
 def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Container[Mismatch]) -> Decisions:
@@ -156,7 +161,7 @@ def judge_tiling(situation: Situation, search: HypothesisSearch, forgiven: Conta
         suspicion = Suspicion(
             Flag(0.0, fault.violation, fault.wrong, fault.right, None, cells),
             StandingTiling(columns, state, after),
-            DELAY.mistake,
+            search.params.delay.mistake,
             evidence=fault.wrong,
             ignored_after=0.0 if flags.played_past(situation, topic) else None,
         )

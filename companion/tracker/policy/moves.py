@@ -8,7 +8,6 @@ from companion.rules import Move, Phase
 from companion.tracker.decisions import Decision
 from companion.tracker.edits import turn_is_unknown
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import COUNT, DELAY, MARGIN, PLAIN
 from companion.tracker.policy.agreement import agreed_moves, recording
 from companion.tracker.policy.questions import guess_moves
 from companion.tracker.policy.situation import Situation
@@ -34,7 +33,8 @@ def _shows_more(search: HypothesisSearch, hypothesis: Hypothesis) -> bool:
     """Whether the board of one of its moves has tiles that it does not explain, where a hand may still be at work."""
     movers = {move.player for move in hypothesis.moves[len(search.recorded) :]}
     return any(
-        m.extra and m.player in movers and cost >= PLAIN.tile for m, cost in search.mismatches(hypothesis).items()
+        m.extra and m.player in movers and cost >= search.params.plain.tile
+        for m, cost in search.mismatches(hypothesis).items()
     )
 
 
@@ -43,12 +43,16 @@ def _may_be_one_turn(search: HypothesisSearch, best: Hypothesis, new: Sequence[M
     return bool(new and best.irregular and (not new[-1].takes or search.out_of_order(new[0])))
 
 
-def _given_the_benefit(search: HypothesisSearch) -> list[Hypothesis]:
+def _without_weak_accusations(search: HypothesisSearch) -> list[Hypothesis]:
     """The hypotheses, less those of a mistake that nobody minded and that is too unsure to be flagged."""
     innocent, recorded = search.innocent, search.recorded
     if not search.observation.whole or common_length(innocent.moves, recorded) < len(recorded):
         return search.hypotheses
-    return [other for other in search.hypotheses if not other.played_on or other.cost + MARGIN.mistake <= innocent.cost]
+    return [
+        other
+        for other in search.hypotheses
+        if not other.played_on or other.cost + search.params.margin.mistake <= innocent.cost
+    ]
 
 
 def _in_view(search: HypothesisSearch, moves: Sequence[Move]) -> bool:
@@ -67,7 +71,8 @@ def _in_view(search: HypothesisSearch, moves: Sequence[Move]) -> bool:
 class MovePolicy:
     def __init__(self, situation: Situation) -> None:
         self._situation, self._timers = situation, situation.timers
-        self._level: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
+        self.params = situation.params
+        self._tied_since: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
         self._waiting: tuple[Move, ...] = ()  # the moves that last had to stand for a while
 
     def follow(
@@ -77,11 +82,11 @@ class MovePolicy:
         if not search.observation.whole:
             self._timers.pause(self._waiting)
         if search.best.violation:  # the time that a mistake stands is no wait for a move to become clear
-            self._level = None, 0.0
-        if (endings := last_takes(search)) and self._timers.stood("last take", DELAY.last_take):
+            self._tied_since = None, 0.0
+        if (endings := last_takes(search)) and self._timers.stood("last take", self.params.delay.last_take):
             yield from guess_moves(self._situation, search, endings)
             return endings[0]
-        hypotheses, recorded = _given_the_benefit(search), search.recorded
+        hypotheses, recorded = _without_weak_accusations(search), search.recorded
         if (moves := agreed_moves(search, hypotheses)) == recorded and (finished := self._finished(search)):
             hypotheses, moves = finished, agreed_moves(search, finished)
         best = hypotheses[0]
@@ -105,7 +110,9 @@ class MovePolicy:
             return False
         borne_out = observation.uncovered or (_in_view(search, moves[kept:]) and not _shows_more(search, best))
         doubtful = traceless or len(undone) > 1 or not borne_out or _may_be_one_turn(search, best, moves[kept:])
-        delay = DELAY.rewrite if doubtful else DELAY.take_back if len(moves) < len(recorded) else 0.0
+        delay = (
+            self.params.delay.pause if doubtful else self.params.delay.flicker if len(moves) < len(recorded) else 0.0
+        )
         self._waiting = moves
         return self._timers.stood(moves, delay)
 
@@ -115,19 +122,23 @@ class MovePolicy:
             return False
         if turn_is_unknown(search.history) and not search.fit.any_gains(search.agreed()):
             return False  # it may have been anybody's, and a wrong guess would seat everyone wrongly
-        unchanged = min(other.cost for other in _given_the_benefit(search) if search.claim(other) == search.recorded)
-        if unchanged < best.cost + (MARGIN.clear if best.moves[-1].takes else MARGIN.lone_pass):
+        unchanged = min(
+            other.cost for other in _without_weak_accusations(search) if search.claim(other) == search.recorded
+        )
+        if unchanged < best.cost + (self.params.margin.clear if best.moves[-1].takes else self.params.margin.narrow):
             return False
-        long = self._timers.stood("level", DELAY.ask_covered, by_the_clock=True)
+        long = self._timers.stood("level", self.params.delay.ask_covered, by_the_clock=True)
         observation, now = search.observation, self._situation.now
         if long or not observation.whole:
             return long
-        if self._level[0] is not search.history:
-            self._level = search.history, now
-        several = len(best.moves) > len(search.recorded) + COUNT.awaiting and not _traceless(search, best)
-        if not best.irregular and now >= self._level[1] + (DELAY.ask_several if several else DELAY.ask_busy):
+        if self._tied_since[0] is not search.history:
+            self._tied_since = search.history, now
+        several = len(best.moves) > len(search.recorded) + self.params.count.awaiting and not _traceless(search, best)
+        if not best.irregular and now >= self._tied_since[1] + (
+            self.params.delay.patience if several else self.params.delay.ask_busy
+        ):
             return True
-        return observation.uncovered and self._timers.stood("level in view", DELAY.ask)
+        return observation.uncovered and self._timers.stood("level in view", self.params.delay.ask)
 
     def _finished(self, search: HypothesisSearch) -> list[Hypothesis]:
         """Those in which the move under way is finished, if it has long looked unfinished and can end only one way."""
@@ -140,7 +151,9 @@ class MovePolicy:
             return []  # tiles that are nowhere in view may as well be in the hand as under it
         regular = [other for other in search.hypotheses if not other.irregular]
         finished = [other for other in regular if len(other.moves) > len(best.moves)]
-        if not finished or finished[0].cost > best.cost + (MARGIN.in_hand if irregular.in_hand else MARGIN.half_done):
+        if not finished or finished[0].cost > best.cost + (
+            self.params.prior.move if irregular.in_hand else 2 * self.params.margin.clear
+        ):
             return []
         last = finished[0].moves[-1]
         if last.take != irregular.move.take or not (source := search.observation.source(last.source)):
@@ -149,7 +162,7 @@ class MovePolicy:
             return []  # a factory that is short of a piece, and no other sign: as likely a misread
         if finished[0].drafting:
             untaken = min((other.cost for other in regular if other.moves == best.moves), default=math.inf)
-            sure = untaken >= finished[0].cost + MARGIN.clear
+            sure = untaken >= finished[0].cost + self.params.margin.clear
         else:
-            sure = fit.shortfall(fit.game.apply(irregular.before, last), last.player) <= MARGIN.clear
-        return finished if sure and self._timers.stood(("patience", last.take), DELAY.patience) else []
+            sure = fit.shortfall(fit.game.apply(irregular.before, last), last.player) <= self.params.margin.clear
+        return finished if sure and self._timers.stood(("patience", last.take), self.params.delay.patience) else []

@@ -7,7 +7,6 @@ from companion.rules import Move
 from companion.tracker.decisions import RecordMoves, WithdrawQuestion
 from companion.tracker.edits import moves_if, supposed
 from companion.tracker.open_moves import common_length
-from companion.tracker.params import COUNT, MARGIN
 from companion.tracker.policy.agreement import rivals
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -17,11 +16,13 @@ from companion.tracker.search.hypothesis import Hypothesis
 def guess_moves(situation: Situation, search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> Decisions:
     """Enter the likeliest moves, and ask if others are nearly as likely."""
     best = hypotheses[0].moves
-    innocent = [rival for rival in rivals(hypotheses) if not rival.violation]
+    innocent = [rival for rival in rivals(hypotheses, search.params) if not rival.violation]
     outcomes = {rival.state.key: rival.moves for rival in reversed(innocent)}.values()  # the likeliest way to each
     others = (rival.moves for rival in innocent if rival.moves in outcomes)
     options = list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
-    question = _question(situation.now, search.base, options[: COUNT.answers]) if len(options) > 1 else None
+    question = (
+        _question(situation.now, search.base, options[: search.params.count.answers]) if len(options) > 1 else None
+    )
     yield RecordMoves(best, inferred=True, question=question)
 
 
@@ -46,9 +47,13 @@ def review_moves(situation: Situation, search: HypothesisSearch) -> Decisions:
         for answer in others:
             history = supposed(search.history, moves_if(question, answer))
             illegal = any(turn.violation for turn in history.turns if turn.index >= question.step)
-            costs.append(costs[0] + MARGIN.clear if illegal else search.fit.total(search.supposing(history).agreed()))
+            costs.append(
+                costs[0] + search.params.margin.clear
+                if illegal
+                else search.fit.total(search.supposing(history).agreed())
+            )
         least, second, *_ = sorted(costs)
-        if second >= least + MARGIN.clear:
+        if second >= least + search.params.margin.clear:
             yield moves_if(question, question.answers[costs.index(least)])
             yield WithdrawQuestion(number)
             return

@@ -5,7 +5,6 @@ from companion.rules import MARKER, Phase, Position, State, Tiles
 from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Area, Mismatches
-from companion.tracker.params import COUNT, PLAIN
 from companion.tracker.policy import flags
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -14,13 +13,17 @@ from companion.tracker.search.hypothesis import Hypothesis
 
 def is_a_guess(search: HypothesisSearch, hypothesis: Hypothesis, unexplained: Mismatches) -> bool:
     """Whether the walls have run ahead of it, or it has so many unseen turns that only a perfect fit could prove it."""
-    plain = [m for m, cost in unexplained.items() if cost >= PLAIN.tile and (m.area is not Area.CENTRE or m.size > 1)]
+    plain = [
+        m
+        for m, cost in unexplained.items()
+        if cost >= search.params.plain.tile and (m.area is not Area.CENTRE or m.size > 1)
+    ]
     gains = [m.player for m in plain if m.area is Area.WALL and m.extra]
-    if len(gains) >= COUNT.lost_tiles and len(set(gains)) > 1:  # on one wall alone, they may be a head
+    if len(gains) >= search.params.count.lost_tiles and len(set(gains)) > 1:  # on one wall alone, they may be a head
         return True
     unseen = len(hypothesis.moves) - len(search.recorded) + hypothesis.played_on
     floors_gone = not hypothesis.drafting and search.observation.factories_hold_tiles
-    return unseen >= COUNT.long_run and (floors_gone or bool(plain))
+    return unseen >= search.params.count.long_run and (floors_gone or bool(plain))
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
@@ -55,12 +58,12 @@ def _missed_end(fit: TableFit, state: State) -> State | None:
     """The state at the end of the round, if walls have gained tiles or factories have been dealt again."""
     ended, gained = untiled(fit, state)
     refilled = sum(
-        row is not None and len(row.seen) == fit.game.factory_size and row.cost(tiles) > PLAIN.refilled
+        row is not None and len(row.seen) == fit.game.factory_size and row.cost(tiles) > 2 * fit.params.plain.played_on
         for row, tiles in zip(fit.observation.factories, state.factories, strict=True)
     )
     signs = max(gained, refilled if state.phase is Phase.DRAFT else 0)
     empty: tuple[Tiles, ...] = ((),) * len(state.factories)
-    if state.phase is Phase.OVER or signs < COUNT.signs_of_a_round:
+    if state.phase is Phase.OVER or signs < fit.params.count.misread_tiles:
         return None
     return ended._replace(factories=empty, centre=())
 

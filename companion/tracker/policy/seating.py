@@ -5,7 +5,6 @@ from companion.rules import State
 from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.fit import Expectation, TableFit
 from companion.tracker.model.observation import Observation
-from companion.tracker.params import MARGIN, PLAIN
 from companion.tracker.search.hypotheses import HypothesisSearch
 
 
@@ -30,14 +29,14 @@ class Seating:
 
     def arrange(self, model: BoardModel, history: History, observation: Observation) -> Observation | None:
         """The observation in the game's order, or None while too little is in view to tell that."""
-        state, missing = history.state, len(history.state.factories) - len(observation.factories)
+        state = history.state
         self.seats = self.seats or history.started.seats or tuple(range(history.players))
         self._order = self._order or tuple(range(len(state.factories)))
         if not self._checked and (history.entries or history.joined):
             if not any(observation.boards) or not all(observation.factories):
                 return None
             self.seats = _seats(model, state, observation, self.seats)
-            self._order = _factory_order(state, observation, self._order, len(observation.factories) + max(0, missing))
+            self._order = _factory_order(model, state, observation, self._order)
         self._checked = True
         return observation.arranged(self.seats, self._order)
 
@@ -48,13 +47,16 @@ def _seats(model: BoardModel, state: State, observation: Observation, believed: 
     def cost(seats: tuple[int, ...]) -> float:
         fit = TableFit(model, observation.arranged(seats, ()))
         misfit = sum(fit.board(expected, player) + fit.shortfall(state, player) for player in range(state.players))
-        return misfit + MARGIN.seats * (seats != believed)
+        return misfit + model.params.margin.clear * (seats != believed)
 
     return min((rotated(believed, by) for by in range(len(believed))), key=cost)
 
 
-def _factory_order(state: State, observation: Observation, believed: tuple[int, ...], places: int) -> tuple[int, ...]:
+def _factory_order(
+    model: BoardModel, state: State, observation: Observation, believed: tuple[int, ...]
+) -> tuple[int, ...]:
     """Each factory goes to the place whose tiles fit it best, and the rest stay where they were if they can."""
+    places = max(len(observation.factories), len(state.factories))
     free, order = [*believed, *(place for place in range(places) if place not in believed)], {}
     pairs = [
         (row.cost(tiles), place != believed[index], index, place)
@@ -63,7 +65,7 @@ def _factory_order(state: State, observation: Observation, believed: tuple[int, 
         if tiles and row and row.seen
     ]
     for cost, _, index, place in sorted(pairs):
-        if index not in order and place in free and cost <= PLAIN.same_factory:
+        if index not in order and place in free and cost <= model.params.trust.plain.cell:
             order[index] = place
             free.remove(place)
     for index in range(len(state.factories)):
@@ -82,4 +84,8 @@ def other_mover(search: HypothesisSearch) -> int | None:
         return None
     bests = {player: search.supposing(history, player).explore().best for player in others}
     player, best = min(bests.items(), key=lambda pair: pair[1].cost)
-    return player if best.cost + MARGIN.first_player <= search.best.cost and (best.moves or best.violation) else None
+    return (
+        player
+        if best.cost + search.params.margin.narrow <= search.best.cost and (best.moves or best.violation)
+        else None
+    )

@@ -7,6 +7,7 @@ from companion.history import History
 from companion.history.flags import Flag
 from companion.match import Ledger, NextGame
 from companion.tracker.decisions import AsItLies, Decision, Topic
+from companion.tracker.params import Parameters
 from companion.tracker.policy.timers import Timers
 from companion.tracker.search.hypotheses import HypothesisSearch
 
@@ -22,7 +23,8 @@ class RaisedFlag(NamedTuple):
 class Situation:
     """The camera's witness keeps it up to date between decisions. No command changes it during a judgement."""
 
-    def __init__(self, ledger: Ledger, next_game: NextGame) -> None:
+    def __init__(self, ledger: Ledger, next_game: NextGame, params: Parameters) -> None:
+        self.params = params
         self.ledger, self.next_game, self.now = ledger, next_game, 0.0
         self.raised: Mapping[Topic, RaisedFlag] = {}  # oldest first
         self.left_standing: frozenset[Topic] = frozenset()

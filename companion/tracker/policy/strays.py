@@ -4,14 +4,12 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from companion.history.flags import Flag
-from companion.rules import Code, State, Tiles, Violation
+from companion.rules import Code, State, Violation
 from companion.rules.state import row_of
 from companion.tracker.decisions import StandingStrays, Topic, Trouble
 from companion.tracker.model.boards import BoardModel
-from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
-from companion.tracker.model.misreads import Misreads, Pardon
-from companion.tracker.model.observation import Observation
-from companion.tracker.params import COUNT, DELAY, MARGIN, PLAIN
+from companion.tracker.model.mismatches import Area, Mismatch
+from companion.tracker.model.suppressions import Suppressions
 from companion.tracker.policy import flags
 from companion.tracker.policy.flags import Suspicion
 from companion.tracker.policy.situation import Decisions, Situation
@@ -21,11 +19,11 @@ from companion.tracker.search.hypothesis import Hypothesis
 # Forgiving
 
 
-def forgive(situation: Situation, misreads: Misreads, mismatches: Iterable[Mismatch]) -> None:
+def forgive(situation: Situation, suppressed: Suppressions, mismatches: Iterable[Mismatch]) -> None:
     """Put these down to the camera, except for any that are flagged already."""
     lying = (flag.as_it_lies for flag in situation.raised.values())
     flagged = {mismatch for strays in lying if isinstance(strays, StandingStrays) for mismatch in strays.mismatches}
-    misreads.forgive(Pardon.BLAME, (mismatch for mismatch in mismatches if mismatch not in flagged))
+    suppressed.outvoted |= set(mismatches) - flagged
 
 
 def outvoted(search: HypothesisSearch, entered: Hypothesis) -> list[Mismatch]:
@@ -35,91 +33,56 @@ def outvoted(search: HypothesisSearch, entered: Hypothesis) -> list[Mismatch]:
     return [m for m in mismatches if m.area is not Area.ROW or m.missing or (m.player, m.number) in rows]
 
 
-def learn_misreads(situation: Situation, misreads: Misreads, observation: Observation, mismatches: Mismatches) -> None:
-    """`mismatches` are those of a table at which nothing is going on."""
-    misreads.forget_mended(observation, mismatches)
-    for mismatch in mismatches if observation.offer_in_view else ():
-        board = None if mismatch.player is None else observation.boards[mismatch.player]
-        if board is None or mismatch.area is Area.WALL or mismatch in misreads.forgiven(Pardon.COST):
-            continue
-        likely = mismatch.size == 1 or mismatch in misreads.forgiven(Pardon.BLAME)
-        if likely and not _changed_rows(mismatch, mismatches) and situation.timers.stood(mismatch, DELAY.known_misread):
-            misreads.forgive(Pardon.COST, [mismatch], board.rows[mismatch.zone][mismatch.number].seen)
-
-
-def _changed_rows(mismatch: Mismatch, mismatches: Mismatches) -> bool:
-    """Whether another row of its board has just what it lacks, or lacks just what it has. Then the tiles were moved."""
-    return any(
-        (other.player, other.extra, other.missing) == (mismatch.player, mismatch.missing, mismatch.extra)
-        for other in mismatches
-        if other.area is not Area.WALL
-    )
-
-
-def learn_pawns(situation: Situation, misreads: Misreads, model: BoardModel, observation: Observation) -> None:
-    """A pawn that stands astray at an idle table is misread, and must not pass for a turn later on."""
-    for player, seen in enumerate(observation.boards):
-        place = model.pawn_astray(situation.history.state, player, seen) if seen else None
-        if place is not None and situation.timers.stood(("pawn", player, place), DELAY.known_misread):
-            misreads.pawns[player] = place
-
-
-def forget_pawns(situation: Situation, misreads: Misreads, model: BoardModel, observation: Observation) -> None:
-    """Those that are now seen elsewhere, or that the game has caught up with."""
-    for player, place in list(misreads.pawns.items()):
-        if (seen := observation.boards[player]) and model.pawn_astray(situation.history.state, player, seen) != place:
-            del misreads.pawns[player]
-
-
 # Flagging
 
 
-def judge_strays(situation: Situation, search: HypothesisSearch, misreads: Misreads, blind: bool) -> Decisions:
+def judge_strays(situation: Situation, search: HypothesisSearch, suppressed: Suppressions, blind: bool) -> Decisions:
     """One flag for each board, and one for the factories. A player who is flagged for something else gets none.
 
     A mistake that is too unsure to be named still leaves its tiles out of place.
     """
-    basis = search.innocent if search.innocent.cost < search.best.cost + MARGIN.mistake else search.best
+    basis = search.innocent if search.innocent.cost < search.best.cost + search.params.margin.mistake else search.best
     state, observation = basis.state, search.observation
     at_rest = all(search.claim(each) == search.recorded and each.drafting for each in (basis, search.best))
     may_raise = at_rest and not basis.violation and observation.offer_in_view and not (blind or search.only_glanced)
     accused = {flag.player for topic, flag in situation.flags.items() if topic.trouble is not Trouble.STRAYS}
-    blamable = misreads.blamable(search.mismatches(basis))
-    faint = search.fit.model.faint
-    strays = [m for m, cost in blamable.items() if m.player not in accused and _flaggable(m, cost, state, faint)]
+    blamable = search.fit.blamable(search.mismatches(basis), suppressed.outvoted)
+    strays = [
+        m for m, cost in blamable.items() if m.player not in accused and _flaggable(search.fit.model, m, cost, state)
+    ]
     for player in (*range(state.players), None):
         topic, own = Topic(Trouble.STRAYS, player), tuple(stray for stray in strays if stray.player == player)
         if not (all(observation.factories) if player is None else observation.boards[player]):
             flags.out_of_view(situation, topic)
             continue
-        if player is not None and sum(len(stray.extra) for stray in own) > 2 * COUNT.lost_tiles:
+        if player is not None and sum(len(stray.extra) for stray in own) > 2 * search.params.count.lost_tiles:
             continue  # more than a hand holds: a head or a sleeve, or else the table is lost and that is asked
         if own and not observation.offer_in_view:
             flags.out_of_view(situation, topic)
         if own:
-            delay = DELAY.stray if may_raise and not _nearly_explained(search, basis, own) else None
+            delay = search.params.delay.slow_hand if may_raise and not _nearly_explained(search, basis, own) else None
             suspicion = Suspicion(_flag(search, state, own), StandingStrays(own), delay)
             yield from flags.suspect(situation, topic, suspicion)
         if not own or flags.played_past(situation, topic):  # players who go on know better than the camera
             yield from flags.clear(situation, topic)
-            misreads.forgive(Pardon.BLAME, own)
+            suppressed.outvoted.update(own)
 
 
 def _nearly_explained(search: HypothesisSearch, basis: Hypothesis, strays: tuple[Mismatch, ...]) -> bool:
     """Whether legal play that is nearly as likely would account for them all."""
-    close = takewhile(lambda other: other.cost < basis.cost + MARGIN.mistake, search.hypotheses)
+    close = takewhile(lambda other: other.cost < basis.cost + search.params.margin.mistake, search.hypotheses)
     legal = (other for other in close if not other.violation and other.moves != basis.moves)
     return any(search.fit.mismatches(other.expected).keys().isdisjoint(strays) for other in legal)
 
 
-def _flaggable(mismatch: Mismatch, cost: float, state: State, faint: Tiles) -> bool:
+def _flaggable(model: BoardModel, mismatch: Mismatch, cost: float, state: State) -> bool:
     extra, missing = len(mismatch.extra), len(mismatch.missing)
-    if cost < PLAIN.flagged_mismatch + PLAIN.noticed_mismatch * (mismatch.size - 1) or mismatch.area in (
+    if cost < model.params.plain.flagged + model.params.plain.noticed * (mismatch.size - 1) or mismatch.area in (
         Area.WALL,
         Area.CENTRE,
     ):
         return False
-    if not extra and missing == 1 and mismatch.missing[0] in faint:
+    if not extra and missing == 1 and mismatch.missing[0] in model.faint:
         return False
     if mismatch.area is Area.ROW:
         return not (extra and missing)  # tiles that seem to have changed colour are a misread, or a head of hair

@@ -11,10 +11,9 @@ from companion.match.testimony import dealt_by_hand
 from companion.rules import GAMES, SetupError
 from companion.tracker.decisions import AskQuestion, GiveTurn, ReviseSetup, StartGame
 from companion.tracker.edits import first_player_is_a_guess, turn_is_unknown
-from companion.tracker.model.games import MODELS
+from companion.tracker.games import board_models
 from companion.tracker.model.observation import Observation
 from companion.tracker.model.observer import Observer
-from companion.tracker.params import COUNT, DELAY, LIMIT
 from companion.tracker.policy import flags
 from companion.tracker.policy.game import GamePolicy
 from companion.tracker.policy.opening import TableKind, joining, kind_of_table, swept
@@ -28,7 +27,8 @@ from vision.reading import Reading
 class TablePolicy:
     def __init__(self, situation: Situation) -> None:
         self._situation, self._timers = situation, situation.timers
-        self._observers = {name: Observer(model) for name, model in MODELS.items()}
+        self.params, self._models = situation.params, board_models(situation.params)
+        self._observers = {name: Observer(model) for name, model in self._models.items()}
         self._reading: Reading | None = None
         self._turn_given_at: Reading | None = None
         self._blind_since = -math.inf
@@ -93,7 +93,7 @@ class TablePolicy:
                 self._seating.doubt()
             self._reading = reading if reading.game in GAMES else None
         self._timers.begin(self._situation.now, bool(self._reading and self._reading.settled))
-        for _ in range(LIMIT.passes):
+        for _ in range(self.params.limit.passes):
             history = self._situation.ledger.history
             if self._reading:
                 yield from self._pass(self._reading)
@@ -112,7 +112,7 @@ class TablePolicy:
             yield from self._start(reading, may_join=history is None or bool(unplayed))
         if history is None or not usable or situation.ledger.history is not history:
             return
-        game = self._game = self._game or GamePolicy(situation)
+        game = self._game = self._game or GamePolicy(situation, self._models[history.game.name])
         if history.joined and not history.joined.scores_known and not situation.ledger.open_questions(Ask.SCORES):
             yield AskQuestion(Question(situation.now, Ask.SCORES, (Answer(),)))
         observation = self._observe(game, reading)
@@ -121,7 +121,7 @@ class TablePolicy:
         if not history.over and self._is_swept(observation):
             self.following = False
             yield from flags.clear_all(situation)
-            if all(observation.boards) and self._timers.stood("swept", DELAY.join):
+            if all(observation.boards) and self._timers.stood("swept", self.params.delay.slow_hand):
                 yield from self._start(reading, may_join=False)
         else:
             yield from self._follow(game, observation, reading)
@@ -129,7 +129,7 @@ class TablePolicy:
     def _follow(self, game: GamePolicy, observation: Observation, reading: Reading) -> Decisions:
         situation, history = self._situation, self._situation.history
         if observation.anything_in_view:
-            game.blind |= situation.now > self._blind_since + DELAY.blind
+            game.blind |= situation.now > self._blind_since + self.params.delay.patience
             self._blind_since = math.inf
         else:
             self._blind_since = min(self._blind_since, situation.now)
@@ -171,7 +171,7 @@ class TablePolicy:
         """One bare board says little, so the answer changes only with every board in view."""
         history = self._situation.history
         if all(observation.boards) and self._swept[0] != observation.boards:
-            self._swept = observation.boards, swept(history.game, history.state, observation)
+            self._swept = observation.boards, swept(self._models[history.game.name], history.state, observation)
         return self._swept[1]
 
     # Starting
@@ -179,14 +179,16 @@ class TablePolicy:
     def _start(self, reading: Reading, may_join: bool) -> Decisions:
         """Start a game, if the table shows one. Covered boards count as they were last seen, except for joining."""
         wanted, players = self._situation.next_game, len(reading.boards)
-        model = MODELS[wanted.game or reading.game]
+        model = self._models[wanted.game or reading.game]
         game, observer = model.game, self._observers[model.game.name]
         if game.zones != GAMES[reading.game].zones or len(reading.factories) != game.factory_count(players):
             return
         observation = observer.observe(replace(reading, boards=tuple(replace(b, clear=True) for b in reading.boards)))
-        kind = kind_of_table(game, observation)
+        kind = kind_of_table(model, observation)
         joins = kind is TableKind.IN_PLAY and may_join and all(board.clear for board in reading.boards)
-        if kind is not TableKind.FRESH and not (joins and self._timers.stood(("join", observation.seen), DELAY.join)):
+        if kind is not TableKind.FRESH and not (
+            joins and self._timers.stood(("join", observation.seen), self.params.delay.slow_hand)
+        ):
             return
         options = {option.key: wanted.options[option.key] for option in game.options if option.key in wanted.options}
         try:
@@ -223,7 +225,7 @@ class TablePolicy:
             shift, strips = (player - history.state.turn) % history.players, history.setup.strips
             yield ReviseSetup(history.as_told(replace(history.setup, strips=strips[shift:] + strips[:shift])))
         self._seating.seats = rotated(self._seating.seats, shift)
-        game.misreads.forget_all()
+        game.forget_seats()
 
     # A lost game
 
@@ -233,7 +235,7 @@ class TablePolicy:
                 return
             situation, history, fit = self._situation, self._situation.history, search.fit
             kind, dealt = (
-                kind_of_table(history.game, observation),
+                kind_of_table(game.model, observation),
                 all(row and row.seen for row in observation.factories),
             )
             if kind is TableKind.FRESH and history.turns and dealt:
@@ -243,7 +245,7 @@ class TablePolicy:
                 extras = self._observers[history.game.name].extras(reading)
                 yield joining(game.model, history.state, observation, extras)
                 self._game = game if history.joined else None
-            elif kind is not TableKind.BARE or untiled(fit, history.state)[1] >= COUNT.signs_of_a_round:
+            elif kind is not TableKind.BARE or untiled(fit, history.state)[1] >= self.params.count.misread_tiles:
                 yield from take_up(situation, fit)
                 game.accept(observation)
             else:
@@ -254,9 +256,9 @@ class TablePolicy:
     def _stays_lost(self, game: GamePolicy, observation: Observation) -> bool:
         """A table that was seen to be upset is waited for, unless the players go on with it."""
         self._lost_looks.add(tuple(board.seen for board in observation.boards if board))
-        given_up = self._timers.stood("lost", DELAY.give_up, by_the_clock=True)
-        playing = game.blind or len(self._lost_looks) >= COUNT.lost_looks or not self._situation.history.turns
-        return (playing or given_up) and self._timers.stood(("lost", observation.seen), DELAY.lost)
+        given_up = self._timers.stood("lost", self.params.delay.give_up, by_the_clock=True)
+        playing = game.blind or len(self._lost_looks) >= self.params.count.looks or not self._situation.history.turns
+        return (playing or given_up) and self._timers.stood(("lost", observation.seen), self.params.delay.slow_hand)
 
 
 def _counts(reading: Reading) -> tuple[int, int]:

@@ -9,14 +9,13 @@ from collections.abc import Hashable, Iterator
 from companion.rules import Phase, State, Tiles
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.tiles import without
-from companion.tracker.params import LIMIT, MARGIN
 from companion.tracker.search.runs import MoveRun, RunSearch
 
 
 def closing_runs(search: RunSearch, root: MoveRun, ceiling: float) -> list[MoveRun]:
     found: list[MoveRun] = []
     level = [root] if root.expected.state.phase is Phase.DRAFT else []
-    for _ in range(LIMIT.longest_run):
+    for _ in range(search.params.limit.longest_run):
         if search.budget.exhausted:
             break
         children: dict[Hashable, MoveRun] = {}
@@ -24,7 +23,7 @@ def closing_runs(search: RunSearch, root: MoveRun, ceiling: float) -> list[MoveR
             key = child.expected.state.key
             if key not in children or children[key].prior > child.prior:
                 children[key] = child
-        ranked = sorted(children.values(), key=lambda run: run.cost)[: LIMIT.closing_widening * search.beam.width]
+        ranked = sorted(children.values(), key=lambda run: run.cost)[: search.params.limit.widening * search.beam.width]
         level = [run for run in ranked if run.expected.state.phase is Phase.DRAFT]
         for run in ranked:
             if run.expected.state.phase is Phase.TILING:
@@ -40,7 +39,7 @@ def _continuations(search: RunSearch, run: MoveRun, ceiling: float) -> Iterator[
         prior = run.prior + search.priors.of_move(run.moves, move)
         state = search.game.apply(run.expected.state, move)
         shortfall, to_come = _outlook(search.fit, state)
-        if prior + shortfall < ceiling + MARGIN.clear:
+        if prior + shortfall < ceiling + search.params.margin.clear:
             expected = run.expected._replace(state=state)
             yield MoveRun((*run.moves, move), expected, prior, 0.0, 0.0, prior + shortfall + to_come)
 
@@ -55,4 +54,4 @@ def _outlook(fit: TableFit, state: State) -> tuple[float, float]:
             shortfall, owed = shortfall + cost, owed + tiles
     left = [*state.centre, *(tile for tiles in state.factories for tile in tiles)]
     takes, unobtainable = len(set(left)) + sum(map(bool, state.factories)), len(without(owed, left))
-    return shortfall, LIMIT.owed_tile * ((len(owed) + unobtainable) / 2 + unobtainable) + takes
+    return shortfall, fit.params.plain.noticed * ((len(owed) + unobtainable) / 2 + unobtainable) + takes

@@ -1,8 +1,9 @@
 """Hypotheses about the deal: what factories held that were never seen full, and which tile was misread."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations, combinations_with_replacement, islice
 from typing import NamedTuple
 
 from companion.history import History
@@ -13,7 +14,6 @@ from companion.tracker.edits import supposed
 from companion.tracker.model.factories import Deal, FactoryLooks, dealt_short
 from companion.tracker.model.mismatches import Area, Mismatches
 from companion.tracker.model.tiles import without
-from companion.tracker.params import LIMIT, MARGIN, PLAIN, PRIOR
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
@@ -57,60 +57,65 @@ def unseen_deal(search: HypothesisSearch, unseen: UnseenFactories) -> Deal | Non
     commonest, _ = sum(unseen.gains, Counter[str]()).most_common(1)[0]
     pool = tuple(sorted(unseen.pool + (commonest,) * unseen.lacking))
     takes = {take for gain in unseen.gains for take in gain.items()}
-    sharings = list(islice(_sharings(pool, unseen.sizes), LIMIT.sharings))
+    sharings = list(islice(_sharings(pool, unseen.sizes), search.params.limit.sharings))
     sharings.sort(key=lambda sharing: -sum(bool(takes & Counter(tiles).items()) for tiles in sharing))
     found = []
-    for sharing in sharings[: LIMIT.unseen_deals]:
+    for sharing in sharings[: 2 * search.params.limit.deals]:
         filled = dict.fromkeys(unseen.indices, tuple[str, ...]()) | dict(zip(unseen.indices, sharing, strict=False))
         deal = tuple(filled.get(index, tiles) for index, tiles in enumerate(unseen.known))
         best = _best_after(search, deal)
         if best.moves and not best.irregular:
             found.append((best, deal))
-            if search.fit.total(best.expected) < PLAIN.perfect_fit:
+            if search.fit.total(best.expected) < search.params.plain.slight:
                 break
     if not found:
         return None
     best, deal = min(found, key=lambda pair: pair[0].cost)
     mismatches = search.fit.mismatches(best.expected)
     unexplained = sum(cost for mismatch, cost in mismatches.items() if mismatch.area is not Area.WALL)
-    return deal if unexplained <= PLAIN.unseen_deal else None
+    return deal if unexplained <= search.params.trust.plain.missed else None
 
 
 # A misread deal
 
 
 class DealVariant(NamedTuple):
-    """One factory of the deal, with one tile changed."""
+    """One factory of the deal, with other tiles."""
 
     prior: float
     factory: int
     tiles: Tiles
+    turned_up: bool  # it would explain some mismatch
 
 
 def _variants(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> Iterator[DealVariant]:
-    """For the factories that have been taken from: those that might explain these mismatches, or were nearly read."""
-    state, round_, size = search.history.state, search.history.rounds[-1], search.fit.game.factory_size
-    extra = sorted({tile for mismatch in mismatches for tile in mismatch.extra} | set(search.fit.model.faint))
+    """For the factories that have been taken from: what else each may have held.
+
+    Any number of its tiles may be others, if the camera was unsure of them. One that it was sure of may be a colour
+    that has since turned up.
+    """
+    state, round_, game = search.history.state, search.history.rounds[-1], search.fit.game
+    extra = {tile for mismatch in mismatches for tile in mismatch.extra} | set(search.fit.model.faint)
     missing = {tile for mismatch in mismatches for tile in mismatch.missing}
-    unproven = {move.source for move in (*search.recorded[-1:], *search.hints.unshown)}
-    short, colours = dealt_short(round_, size), search.fit.game.colours
+    unproven = {move.source for move in (*search.recorded[-1:], *search.unshown)}
+    size = game.factory_size
     for index, (tiles, row) in enumerate(zip(round_.factories, search.observation.factories, strict=True)):
-        if state.factories[index] and (row is None or len(row.seen) >= len(tiles)):
+        if not tiles or (state.factories[index] and (row is None or len(row.seen) >= len(tiles))):
             continue
-        recent = bool(state.factories[index]) or index in unproven
-        gone = [(tile,) for tile in dict.fromkeys(tiles) if tile in missing or recent]
-        variants = [(*without(tiles, old), new) for old in gone for new in extra if (new,) != old]
-        variants += [(*tiles, new) for new in extra if len(tiles) < size]
-        variants += [without(tiles, old) for old in gone if len(tiles) > size]
-        own_looks = looks.of(index) if looks.round == round_.number else ()
-        recoloured = [(*without(tiles, (old,)), new) for old in dict.fromkeys(tiles) for new in colours if new != old]
-        for variant in dict.fromkeys(variants + recoloured):
-            against = min([PRIOR.sure_misread_deal, *(look.cost(variant) - look.cost(tiles) for look in own_looks)])
-            if variant not in variants and against >= PLAIN.noticed_mismatch:
+        doubted = set(tiles) if state.factories[index] or index in unproven else missing
+        count = size if dealt_short(round_, size) or len(tiles) > size else len(tiles)
+        for variant in combinations_with_replacement(sorted(game.colours), count):
+            gained, lost = without(variant, tiles), without(tiles, variant)
+            against = looks.against(index, variant, tiles) if looks.round == round_.number else math.inf
+            turned_up = set(gained) <= extra and set(lost) <= doubted
+            if turned_up and len(tiles) < size and not lost:  # a factory is less often dealt short than misread
+                against = 0.0
+            elif turned_up and max(len(gained), len(lost)) == 1:
+                against = min(against, search.params.prior.sure_misread_deal)
+            elif against >= (search.params.plain.proof if turned_up else search.params.plain.noticed):
                 continue
-            made_whole = short and len(tiles) < len(variant) == size  # a factory is less often dealt short than misread
-            prior = PRIOR.misread_deal + (0.0 if made_whole else max(against, 0.0))
-            yield DealVariant(prior, index, variant)
+            if gained or lost:
+                yield DealVariant(search.params.prior.misread_deal + max(against, 0.0), index, variant, turned_up)
 
 
 def _revisions(
@@ -118,7 +123,10 @@ def _revisions(
 ) -> Iterator[tuple[float, History, ReviseDeal]]:
     """Each with its prior and the history that it gives. Open moves that it makes illegal go, at a cost of 1 each."""
     history = search.history
-    for variant in sorted(_variants(search, looks, mismatches))[: LIMIT.misread_deals]:
+    variants = _variants(search, looks, mismatches)
+    for variant in sorted(variants, key=lambda each: each.prior - search.params.plain.noticed * each.turned_up)[
+        : search.params.limit.deals
+    ]:
         revision = ReviseDeal(replaced(history.rounds[-1].factories, variant.factory, tuple(sorted(variant.tiles))))
         revised = supposed(history, revision)
         broken = next((turn.index for turn in revised.rounds[-1].turns if turn.violation), None)
@@ -130,16 +138,25 @@ def _revisions(
 
 
 def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> ReviseDeal | None:
-    """The change of one tile in the deal that explains the table better than any hypothesis so far, if one does."""
-    to_beat, best = min(search.best.cost + MARGIN.mistake, search.innocent.cost - MARGIN.mended_deal), None
+    """The change to one factory of the deal that explains the table better than any hypothesis so far, if one does."""
+    to_beat, best = (
+        min(search.best.cost + search.params.margin.mistake, search.innocent.cost - search.params.margin.narrow),
+        None,
+    )
     for prior, history, revision in _revisions(search, looks, mismatches):
         if search.budget.exhausted:
             break
         if prior < to_beat:
-            other = search.supposing(history, ceiling=to_beat - prior - MARGIN.clear).explore().explore(back=1)
+            other = (
+                search.supposing(history, ceiling=to_beat - prior - search.params.margin.clear)
+                .explore()
+                .explore(back=1)
+            )
             cost = other.innocent.cost
-            if prior < PRIOR.misread_deal + PLAIN.searched_mismatch:  # so nearly read that a mistake may go with it
-                cost = min(cost, other.best.cost + MARGIN.mistake)
+            if (
+                prior < search.params.prior.misread_deal + search.params.plain.slight
+            ):  # so nearly read that a mistake may go with it
+                cost = min(cost, other.best.cost + search.params.margin.mistake)
             if prior + cost < to_beat:
                 to_beat, best = prior + cost, revision
     return best

@@ -8,8 +8,8 @@ from companion.rules.draft import replaced
 from companion.tracker.model.fit import Expectation, leftovers_after
 from companion.tracker.model.observation import BoardEvidence
 from companion.tracker.model.tiles import without
-from companion.tracker.params import PLAIN, PRIOR
 from companion.tracker.search.runs import MoveRun, RunSearch
+from companion.tracker.search.survivors import under_way
 
 Laid = Mapping[int, Tiles]  # the tiles at each destination
 
@@ -48,6 +48,7 @@ class IrregularMoves:
     def __init__(self, search: RunSearch, run: MoveRun) -> None:
         self._search, self._run, self._fit, self._observation = search, run, search.fit, search.fit.observation
         self._game, self._model, self._state = search.game, search.fit.model, run.expected.state
+        self.params = search.params
         self._gains = [self._fit.gains(run.expected, player) for player in range(self._state.players)]
 
     def within(self, most: float, placed: bool) -> Iterator[IrregularMove]:
@@ -55,17 +56,17 @@ class IrregularMoves:
         state, search, boards = self._state, self._search, self._observation.boards
         for source, colour in self._game.takes(state):
             left = most - search.emptied(state, source, colour)
-            left -= search.priors.against_take(self._run.moves, source, colour)
             take = Move(state.turn, source, colour, FLOOR)
-            if left > PRIOR.in_hand:
+            left -= search.priors.against(self._run.moves, under_way(take))
+            if left > self.params.prior.in_hand:
                 yield self._in_hand(take)
             if not placed:
                 continue
-            if left > PRIOR.half_done and (seen := boards[state.turn]):
+            if left > self.params.prior.half_done and (seen := boards[state.turn]):
                 yield from self._incomplete(take, seen)
                 yield from self._misplaced(take, seen)
             for player, seen in enumerate(boards):
-                if left > PRIOR.mistake and seen and player != state.turn and self._gains[player]:
+                if left > self.params.prior.mistake and seen and player != state.turn and self._gains[player]:
                     yield from self._out_of_turn(take._replace(player=player), seen)
 
     def _leading_to(self, move: Move, after: State, prior: float, violation: Violation | None = None) -> IrregularMove:
@@ -87,12 +88,14 @@ class IrregularMoves:
     def _in_hand(self, take: Move) -> IrregularMove:
         centre = self._observation.centre
         faint = take.source == CENTRE and take.colour in (centre.faint if centre else self._model.faint)
-        prior = PRIOR.in_hand + PRIOR.faint_in_hand * faint * self._state.centre.count(take.colour)
+        prior = self.params.prior.in_hand + self.params.prior.faint_in_hand * faint * self._state.centre.count(
+            take.colour
+        )
         held = self._leading_to(take, self._lifted(take), prior)
         expected = held.expected._replace(held=held.expected.leftovers[take.source] if take.source >= 0 else ())
         misfit = min(self._fit.board(expected, take.player), self._fit.board(self._run.expected, take.player))
         if any(take.colour in tiles for tiles in self._gains[take.player].values()):
-            misfit += PRIOR.coincidence
+            misfit += self.params.prior.coincidence
         return held._replace(expected=expected, misfit=misfit, in_hand=True)
 
     # A legal destination
@@ -111,24 +114,24 @@ class IrregularMoves:
                 for left in range(1, count):
                     yield from self._short(move, left, seen)
         if not self._model.shows_breakage and (violation := game.refusal(state, take)):
-            yield self._leading_to(take, game.apply(state, take), PRIOR.unseen_mistake, violation)
+            yield self._leading_to(take, game.apply(state, take), self.params.prior.unseen_mistake, violation)
 
     def _ill_finished(self, move: Move, seen: BoardEvidence) -> Iterator[IrregularMove]:
         """Every tile was placed, and what the move then calls for is not done yet, or was done wrongly."""
         for after, misfit in self._model.unfinished(self._state, move, seen):
-            yield self._leading_to(move, after, PRIOR.half_done)._replace(misfit=misfit)
+            yield self._leading_to(move, after, self.params.prior.half_done)._replace(misfit=misfit)
         for fault in self._model.botched(self._state, move, seen):
             after = self._game.apply(self._state, move)
             after = after._replace(boards=replaced(after.boards, move.player, fault.board))
-            botched = self._leading_to(move, after, PRIOR.mistake, fault.violation)
+            botched = self._leading_to(move, after, self.params.prior.mistake, fault.violation)
             yield botched._replace(misfit=self._fit.shortfall(after, move.player), wrong=fault.wrong, right=fault.right)
 
     def _short(self, move: Move, left: int, seen: BoardEvidence) -> Iterator[IrregularMove]:
         """All but `left` tiles were placed. Those are still in the hand, or were never taken."""
         rest = (move.colour,) * left
         after = self._game.apply(_fewer(self._state, move, rest), move._replace(jokers=None))
-        yield (under_way := self._leading_to(move, after, PRIOR.half_done))
-        state, leftovers, where = under_way.expected.state, under_way.expected.leftovers, CENTRE
+        yield (begun := self._leading_to(move, after, self.params.prior.half_done))
+        state, leftovers, where = begun.expected.state, begun.expected.leftovers, CENTRE
         state = state._replace(centre=tuple(sorted(state.centre + rest)))
         if move.source >= 0:
             leftovers = replaced(leftovers, move.source, leftovers[move.source] + rest)
@@ -137,7 +140,7 @@ class IrregularMoves:
         prior = self._oversight(move.colour, self._sureness(rest, state.centre) if where == CENTRE else 0.0, seen)
         line = None if move.to == FLOOR else move.to
         violation = Violation(Code.TILES_LEFT_BEHIND, move.player, "", line, None, where, move.colour, count=left)
-        expected = under_way.expected._replace(state=state, leftovers=leftovers)
+        expected = begun.expected._replace(state=state, leftovers=leftovers)
         yield IrregularMove(move, self._state, expected, prior, violation)
 
     def _sureness(self, left: Tiles, expected: Tiles) -> float:
@@ -145,7 +148,7 @@ class IrregularMoves:
         centre = self._observation.centre
         if centre is None or set(without(expected, centre.seen)) - (set(centre.faint) - set(left)):
             return 0.0
-        return centre.as_read((), without(centre.seen, left)) / len(left)
+        return centre.between((), without(centre.seen, left)) / len(left)
 
     def _oversight(self, piece: str, sureness: float, seen: BoardEvidence) -> float:
         """The cost of supposing that something was left in the centre, where it is seen this surely.
@@ -153,12 +156,13 @@ class IrregularMoves:
         Where broken pieces leave the table or the floor is out of view, no board bears the centre out. Its own
         record has to.
         """
-        if piece not in self._search.priors.hints.counted or sureness <= 0:
-            return PRIOR.oversight
+        centre = self._observation.centre
+        if centre is None or piece not in centre.counted or sureness <= 0:
+            return self.params.prior.oversight
         borne_out = self._model.shows_breakage and not seen.floor_hidden
-        if sureness >= PLAIN.left_in_centre and not borne_out:
-            return PRIOR.lone_oversight
-        return PRIOR.marker_left if piece == MARKER and borne_out else PRIOR.mistake
+        if sureness >= self.params.plain.left_in_centre and not borne_out:
+            return self.params.prior.lone_oversight
+        return self.params.prior.marker_left if piece == MARKER and borne_out else self.params.prior.mistake
 
     # Tiles where no legal move would put them
 
@@ -185,10 +189,12 @@ class IrregularMoves:
             whole = _count(laid) == count
             violation = self._fault_in(move, laid, lines, whole)
             if violation and (whole or lines):
-                prior = PRIOR.mistake + PRIOR.part_in_hand * (not whole and self._model.shows_breakage)
+                prior = self.params.prior.mistake + self.params.prior.part_in_hand * (
+                    not whole and self._model.shows_breakage
+                )
                 yield self._leading_to(move, self._as_laid(take, laid, seen), prior, violation)
             elif not whole and FLOOR in laid:
-                yield self._leading_to(move, self._as_laid(take, laid, seen), PRIOR.half_done)
+                yield self._leading_to(move, self._as_laid(take, laid, seen), self.params.prior.half_done)
             yield from self._two_colours(move, laid, seen)
 
     def _fault_in(self, move: Move, laid: Laid, lines: list[int], whole: bool) -> Violation | None:
@@ -220,16 +226,19 @@ class IrregularMoves:
                 Code.MIXED_COLOURS, move.player, "two-colours", source=move.source, colour=move.colour, other=extra[0]
             )
             after = after._replace(centre=without(after.centre, extra))
-            yield self._leading_to(move, after, PRIOR.oversight, violation)
+            yield self._leading_to(move, after, self.params.prior.oversight, violation)
 
     def _out_of_turn(self, take: Move, seen: BoardEvidence) -> Iterator[IrregularMove]:
         state, game = self._state, self._game
         violation = Violation(Code.OUT_OF_TURN, take.player, expected=state.turn)
-        unpushed = take.source == CENTRE and (take.player, take.colour) in self._search.priors.hints.unpushed
-        prior = PRIOR.mistake + PRIOR.unpushed * unpushed
+        centre, leftovers = self._observation.centre, self._run.expected.leftovers
+        unpushed = centre and take.colour not in centre.shown and any(take.colour in own for own in leftovers)
+        again = take.source == CENTRE and state.in_play_from(take.player + 1) == state.turn
+        # Leftovers that never reached the centre are likelier the rest of one take than a second turn.
+        prior = self.params.prior.mistake + self.params.prior.part_in_hand * bool(again and unpushed)
         for move in game.placements(state, *take.take):
             if move.to in self._gains[take.player]:
                 yield self._leading_to(move, game.apply(state, move), prior, violation)
         for laid in self._layings(take):
             move, after = take._replace(to=max(laid)), self._as_laid(take, laid, seen)
-            yield self._leading_to(move, after, prior + PRIOR.part_in_hand, violation)
+            yield self._leading_to(move, after, prior + self.params.prior.part_in_hand, violation)

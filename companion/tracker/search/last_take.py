@@ -1,7 +1,6 @@
 """The last move of a game in which nothing follows it: no tiling and no deal will show that it was made."""
 
 from companion.rules import Phase
-from companion.tracker.params import PRIOR
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
@@ -17,5 +16,8 @@ def last_takes(search: HypothesisSearch) -> list[Hypothesis]:
     if not observation.whole or observation.factories_hold_tiles or (observation.centre and observation.centre.seen):
         return []
     afters = ((move, fit.after(expected, move)) for move in fit.game.legal_moves(state) if move.takes)
-    endings = (Hypothesis(PRIOR.move + fit.total(after), (*search.recorded, move), after) for move, after in afters)
+    endings = (
+        Hypothesis(search.params.prior.move + fit.total(after), (*search.recorded, move), after)
+        for move, after in afters
+    )
     return sorted(endings, key=lambda ending: ending.cost)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from companion.rules import Game, Move, Phase, State
 from companion.tracker.model.fit import Expectation, TableFit
-from companion.tracker.params import LIMIT, MARGIN, PRIOR, Beam
+from companion.tracker.params import Beam, Parameters
 from companion.tracker.search.budget import Budget
 from companion.tracker.search.priors import MovePriors
 
@@ -45,8 +45,9 @@ def _passes(game: Game, state: State) -> list[Move]:
 
 
 class RunSearch:
-    def __init__(self, fit: TableFit, priors: MovePriors, budget: Budget, beam: Beam = LIMIT.quick) -> None:
+    def __init__(self, fit: TableFit, priors: MovePriors, budget: Budget, beam: Beam) -> None:
         self.fit, self.game, self.priors, self.budget, self.beam = fit, fit.game, priors, budget, beam
+        self.params = fit.params
 
     def start(self, expected: Expectation, prior: float = 0.0) -> MoveRun:
         return self.scored((), expected, prior, 0.0)
@@ -67,11 +68,13 @@ class RunSearch:
         """The root, and every run found that could come within a clear margin of the best or of `ceiling`."""
         beam = self.beam
         if not all(self.fit.observation.boards):
-            beam = beam._replace(width=beam.width * LIMIT.covered_widening)
-        if root.mendable < LIMIT.worth_a_dive:
+            beam = beam._replace(width=beam.width * self.params.limit.widening)
+        if root.mendable < 2 * self.params.trust.plain.cell:
             return self._search(root, ceiling, excluded, beam)
         # Most tables are read without fault. The run that this finds at once then rules out nearly every other.
-        dive = self._search(root, ceiling, excluded, LIMIT.dive._replace(hope=beam.hope))
+        dive = self._search(
+            root, ceiling, excluded, self.params.limit.dive._replace(heuristic_weight=beam.heuristic_weight)
+        )
         found = self._search(root, min(ceiling, *(run.cost for run in dive)), excluded, beam)
         return list({run.moves: run for run in (*found, *dive)}.values())
 
@@ -91,19 +94,23 @@ class RunSearch:
     def _search(self, root: MoveRun, ceiling: float, excluded: Exclusions, beam: Beam) -> list[MoveRun]:
         budget, recorded = self.budget, len(self.priors.recorded)
         found, level, best = [root], [root], min(ceiling, root.cost)
-        share = min(budget.limit, budget.tried + LIMIT.per_run * max(beam.width, LIMIT.quick.width // 2))
+        share = min(
+            budget.limit, budget.tried + self.params.limit.per_run * max(beam.width, self.params.limit.quick.width // 2)
+        )
         most_misfit = root.bound - root.prior + beam.slack
-        for depth in range(recorded + LIMIT.longest_run):
-            least_prior = 0.0 if depth < recorded else PRIOR.move
+        for depth in range(recorded + self.params.limit.longest_run):
+            least_prior = 0.0 if depth < recorded else self.params.prior.move
             children: dict[Hashable, MoveRun] = {}
             for rank, run in enumerate(level):
                 if run.expected.state.phase is not Phase.DRAFT or run.mendable <= least_prior:
                     continue
                 if depth and budget.tried > (share if rank else budget.limit):  # the likeliest is followed to its end
                     break
-                room = min(best + MARGIN.clear - least_prior, most_misfit + run.prior) - run.bound
+                room = min(best + self.params.margin.clear - least_prior, most_misfit + run.prior) - run.bound
                 best = self._extend(run, room, best, excluded, children)
-            level = _kept([run for run in children.values() if run.bound < best + MARGIN.clear], beam)
+            level = _kept(
+                [run for run in children.values() if run.bound < best + self.params.margin.clear], beam, self.params
+            )
             found += level
             if not level:
                 break
@@ -117,7 +124,7 @@ class RunSearch:
         last = not any(state.factories) and len(set(state.centre)) == 1  # its line may be tiled already
         for move, emptied, added in self._moves(state, math.inf if last else room):
             moves, prior = (*run.moves, move), self.priors.of_move(run.moves, move)
-            if moves == excluded.prefix or (not last and run.bound + prior + added >= best + MARGIN.clear):
+            if moves == excluded.prefix or (not last and run.bound + prior + added >= best + self.params.margin.clear):
                 continue
             self.budget.tried += 1
             expected = self.fit.after(run.expected, move)
@@ -141,9 +148,11 @@ class RunSearch:
                     yield move._replace(source=source), emptied, emptied + shortfall
 
 
-def _kept(runs: list[MoveRun], beam: Beam) -> list[MoveRun]:
+def _kept(runs: list[MoveRun], beam: Beam, params: Parameters) -> list[MoveRun]:
     """The runs that explain most. A move from the centre explains little though it is true, so some room is kept for
     those against which least speaks."""
-    runs.sort(key=lambda run: run.bound + beam.hope * run.mendable)
-    blameless = sorted((run for run in runs if run.moves[-1].takes), key=lambda run: run.bound)[: LIMIT.also_kept]
+    runs.sort(key=lambda run: run.bound + beam.heuristic_weight * run.mendable)
+    blameless = sorted((run for run in runs if run.moves[-1].takes), key=lambda run: run.bound)[
+        : params.limit.also_kept
+    ]
     return list({run.moves: run for run in (*runs[: beam.width], *blameless)}.values())

@@ -6,6 +6,7 @@ import numpy as np
 
 from companion.loop.recorder import Recorder
 from companion.loop.referee import Referee
+from companion.loop.settled import SettledViews
 from companion.loop.status import About, Camera
 from companion.loop.vision_step import VisionStep
 from companion.reporting.replay import replay
@@ -17,12 +18,13 @@ from tests.companion.loop.tables import differences, short_game
 def record(pictures, folder, limit=10**9, before=lambda: None):
     """Film each picture for a second and a half."""
     referee = Referee(camera=Camera.RUNNING)
-    step = VisionStep(referee)
+    step, settled = VisionStep(referee), SettledViews()
     with closing(Recorder(referee, folder, limit)) as recorder:
         before()
         for frame in FakeRecording([picture for picture in pictures for _ in range(8)], rate=5):
             step.see(frame)
-            recorder.consider(frame)
+            if settled.is_news(frame, referee.status):
+                recorder.keep(frame.picture())
     return [notice.code for notice in referee.status.notices]
 
 

@@ -52,7 +52,7 @@ class ClassicBoard:
     def __init__(self, homography: Array, sides: Sides, mini: bool = False) -> None:
         self._top = m.MINI_TOP if mini else 0.0
         self.size = m.BOARD, m.BOARD - self._top
-        self.homography, self._sides = homography @ rigid(0, self._top), sides
+        self.homography, self._sides = homography @ rigid(0, self._top) if mini else homography, sides
         self._white = np.full(3, 230.0)
         self._looks, self._side, self._overflow = Looks(), Side(), overflow.Overflow()
         self._cube = Cube()

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator
 
-from companion.rules import FLOOR, MARKER, Cell, Code, Colour, State, Tiles, Tiling, Violation
+from companion.rules import FLOOR, MARKER, Cell, Code, Colour, Game, State, Tiles, Tiling, Violation
 from companion.rules.draft import replaced
 from companion.rules.grey import open_columns
 from companion.rules.lines import Board, LineGame, colour_of, with_tile
@@ -11,9 +11,7 @@ from companion.tracker.model.evidence import GridEvidence
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches, row_mismatch
 from companion.tracker.model.observation import BoardEvidence
 from companion.tracker.model.tiles import without
-from companion.tracker.params import COUNT, PLAIN, TRUST, UNTIDY
-
-ZONE_TRUST = {"lines": TRUST.line, "wall": TRUST.wall, "floor": TRUST.floor}
+from companion.tracker.params import Parameters
 
 
 def _tiles(floor: Tiles) -> Tiles:
@@ -27,16 +25,19 @@ def _new_column(wall: GridEvidence, board: Board, line: int, colour: Colour | No
     return max(columns, key=lambda column: wall.cell(line, column, ""), default=None)
 
 
-def _plain(wall: GridEvidence, row: int, column: int) -> bool:
+def _plain(wall: GridEvidence, row: int, column: int, sure: float) -> bool:
     """Whether a tile shows beyond doubt, and too far from anything hidden to be the edge of a sleeve."""
     around = wall.visible[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
-    return bool(around.all()) and wall.cell(row, column, "") >= TRUST.wall.cell
+    return bool(around.all()) and wall.cell(row, column, "") >= sure
 
 
 class LineBoardModel(BoardModel):
     game: LineGame
-    trust = ZONE_TRUST
     marker_row = ("floor", 0)
+
+    def __init__(self, game: Game, params: Parameters) -> None:
+        super().__init__(game, params)
+        self.trust = {"lines": params.trust.line, "wall": params.trust.wall, "floor": params.trust.plain}
 
     def _line(
         self, state: State, board: Board, line: int, seen: BoardEvidence, tidying: Tidying | None
@@ -48,12 +49,12 @@ class LineBoardModel(BoardModel):
         if cost and tidying and line in tidying.waiting and not tiles:
             old = tidying.board.lines[line]
             untouched = row.cost(old) + wall.cost(line, tidying.board.wall[line])
-            half = UNTIDY.half_cleared * any(state.factories)
+            half = self.params.untidy.half_cleared * any(state.factories)
             if row.seen and tidying.board.wall[line] == board.wall[line]:
-                half = UNTIDY.half_dropped
+                half = self.params.untidy.unusual
             other = min(untouched, row.between((), old) + on_wall + half)
         elif on_line and len(tiles) > line and _new_column(wall, board, line, colour_of(tiles)) is not None:
-            other = row.between((), tiles) + UNTIDY.tiled_early
+            other = row.between((), tiles) + self.params.untidy.unusual
         return min(cost, other), other < cost
 
     def _floor(self, board: Board, tidying: Tidying | None) -> tuple[Tiles, Tiles | None]:
@@ -75,9 +76,9 @@ class LineBoardModel(BoardModel):
             floor, (least, most) = seen.rows["floor"][0], self._floor(board, tidying)
             cost = floor.between(least, most)
             if MARKER in board.floor:
-                cost += min(UNTIDY.marker_astray, max(0.0, -floor.marker))
+                cost += min(self.params.untidy.marker_astray, max(0.0, -floor.marker))
             elif most is not None and not (tidying and FLOOR in tidying.waiting and MARKER in tidying.board.floor):
-                cost += min(UNTIDY.stray_marker, max(0.0, floor.marker))
+                cost += min(self.params.untidy.unusual, max(0.0, floor.marker))
             cost += sum([self._line(state, board, line, seen, tidying)[0] for line in range(self.game.size)])
             seen.cache[key] = cost
         return cost
@@ -90,7 +91,7 @@ class LineBoardModel(BoardModel):
             for line, (row, tiles) in enumerate(zip(seen.rows["lines"], board.lines, strict=True)):
                 if short := row.at_least(tiles):
                     early = _new_column(seen.grids["wall"], board, line, colour_of(tiles)) is not None
-                    cost += min(short, UNTIDY.tiled_early) if early else short
+                    cost += min(short, self.params.untidy.unusual) if early else short
             seen.cache[board] = cost
         return cost
 
@@ -104,7 +105,11 @@ class LineBoardModel(BoardModel):
                 if column is not None:
                     owed += [wall.seen[line][column]] * (line + 1 - len(tiles))
                 else:
-                    cost += min(row.at_least(tiles), TRUST.wall.cell) if len(tiles) > line else row.at_least(tiles)
+                    cost += (
+                        min(row.at_least(tiles), self.params.trust.wall.cell)
+                        if len(tiles) > line
+                        else row.at_least(tiles)
+                    )
                     owed += without(row.seen, tiles)
             found = seen.cache["outlook", board] = cost, tuple(owed)
         return found
@@ -187,7 +192,7 @@ class LineBoardModel(BoardModel):
     ) -> Iterator[tuple[int, int, Colour]]:
         for row, tiles in enumerate(wall.seen):
             for column, tile in enumerate(tiles):
-                new = tile and not board.wall[row][column] and wall.cell(row, column, "") >= PLAIN.wall_tile
+                new = tile and not board.wall[row][column] and wall.cell(row, column, "") >= self.params.plain.noticed
                 if new and self._wall_mismatch(player, row, column, tile, "") not in forgiven:
                     yield row, column, tile
 
@@ -201,11 +206,13 @@ class LineBoardModel(BoardModel):
         board: Board = state.boards[player]
         wall, old = seen.grids["wall"], tidying.board
         strays = list(self._strays(board, player, wall, forgiven))
-        for row, column, tile in strays if len(strays) < COUNT.lost_tiles else ():  # more are a sleeve, not a slip
+        for row, column, tile in (
+            strays if len(strays) < self.params.count.lost_tiles else ()
+        ):  # more are a sleeve, not a slip
             for line in sorted(range(self.game.size), key=lambda line: abs(line - row)):
                 tiles, lying = old.lines[line], seen.rows["lines"][line]
-                plain = line == row and tile in tiles and _plain(wall, row, column)
-                short = lying.as_read(tiles, None) >= PLAIN.wall_tile
+                plain = line == row and tile in tiles and _plain(wall, row, column, self.params.trust.wall.cell)
+                short = lying.between(tiles, None) >= self.params.plain.noticed
                 if not (short or (plain and lying.hidden and without(tiles, lying.seen))):
                     continue
                 colour, full = colour_of(tiles), len(tiles) > line
@@ -213,7 +220,9 @@ class LineBoardModel(BoardModel):
                     continue
                 due = [c for c, had in enumerate(old.wall[line]) if board.wall[line][c] != had]
                 judged = [c for c in due if wall.visible[line, c] or not plain]
-                if any(wall.cell(line, c, colour) < PLAIN.wall_tile for c in judged) or (tile != colour and not due):
+                if any(wall.cell(line, c, colour) < self.params.plain.noticed for c in judged) or (
+                    tile != colour and not due
+                ):
                     continue
                 left = with_tile(board.wall, line, due[0], "") if due else board.wall
                 as_is = board._replace(wall=with_tile(left, row, column, colour))
@@ -233,7 +242,7 @@ class LineBoardModel(BoardModel):
         wall, lines, chosen = seen.grids["wall"], list(board.lines), []
         for line, tiles in enumerate(board.lines):
             column = _new_column(wall, board, line, colour_of(tiles) if tiles else None)
-            if column is not None and wall.cell(line, column, "") >= PLAIN.wall_tile:
+            if column is not None and wall.cell(line, column, "") >= self.params.plain.noticed:
                 lines[line] = (wall.seen[line][column],) * (line + 1)
                 chosen.append(Tiling(player, line, column))
         boards = replaced(state.boards, player, board._replace(lines=tuple(lines)))

@@ -3,22 +3,36 @@
 import math
 from collections.abc import Iterator, Mapping
 
-from companion.rules import FLOOR, GAMES, JOKER, PAWN, Cell, Code, Colour, Move, Setup, Shape, State, Tiles, Violation
+from companion.rules import (
+    FLOOR,
+    GAMES,
+    JOKER,
+    PAWN,
+    Cell,
+    Code,
+    Colour,
+    Game,
+    Move,
+    Setup,
+    Shape,
+    State,
+    Tiles,
+    Violation,
+)
 from companion.rules.draft import replaced
 from companion.rules.palace import BARE, SPACES, STRIPS, Palace
 from companion.rules.strips import FACES
-from companion.tracker.model import sintra_setup
+from companion.tracker.games import sintra_setup
 from companion.tracker.model.boards import BoardFault, BoardModel, Tidying
 from companion.tracker.model.evidence import TINY, RowEvidence
 from companion.tracker.model.mismatches import Area, Mismatches, row_mismatch
 from companion.tracker.model.observation import BoardEvidence, Observation
 from companion.tracker.model.tiles import without
-from companion.tracker.params import PLAIN, TRUST, UNTIDY
+from companion.tracker.params import Parameters
 from vision.reading import SIDES, Zone
 
 SINTRA = GAMES["sintra"]
-ZONE_TRUST = {"strips": TRUST.strip, "windows": TRUST.window, "glazier": TRUST.glazier}
-ZONE_TRUST |= dict.fromkeys(("faces", "backs"), TRUST.face)
+ASIDE = 0.75  # the glazier is tall, so it takes this share of the usual doubt for it to stand over the next strip
 MARKS = {"glazier": (PAWN,), "side": SIDES[:-1]} | dict.fromkeys(("faces", "backs"), (*SINTRA.colours, JOKER))
 EXTRA_ZONES = {"round": Shape(1, SINTRA.rounds or 0, ordered=True), "side": Shape(1, 1, ordered=True)}
 HINT_ZONES = {"backs": SINTRA.zones["faces"]}
@@ -29,7 +43,6 @@ def _pieces(board: Palace, strip: int) -> Tiles:
 
 
 class PalaceModel(BoardModel):
-    trust = ZONE_TRUST
     marks = MARKS
     extra_zones = EXTRA_ZONES
     hint_zones = HINT_ZONES
@@ -37,6 +50,11 @@ class PalaceModel(BoardModel):
     faint_zones = ("windows",)
     shows_breakage = False
     table_options = ("side",)
+
+    def __init__(self, game: Game, params: Parameters) -> None:
+        super().__init__(game, params)
+        self.trust = {"strips": params.trust.plain, "windows": params.trust.tinted, "glazier": params.trust.plain}
+        self.trust |= dict.fromkeys(("faces", "backs"), params.trust.print)
 
     def _face_cost(self, state: State, player: int, strip: int, seen: BoardEvidence) -> float:
         """A face is evidence only of how often its strip has been filled, and none while pieces tint it.
@@ -47,13 +65,13 @@ class PalaceModel(BoardModel):
         front = state.setup.strips[player][strip].front
         gone = faces.cost(strip, BARE)
         if glazed >= 2:
-            return min(UNTIDY.wrong_face, gone)
+            return min(self.params.untidy.unusual, gone)
         if not gone and faces.cost(strip, FACES[0]):
-            return UNTIDY.wrong_face
+            return self.params.untidy.unusual
         if not front or (row := seen.rows["strips"][strip]).seen or (glazed and row.hidden):
             return 0.0
         differs = faces.cost(strip, front)
-        return max(0.0, UNTIDY.wrong_face - differs) if glazed else min(UNTIDY.wrong_face, differs)
+        return max(0.0, self.params.untidy.unusual - differs) if glazed else min(self.params.untidy.unusual, differs)
 
     def _jokers(self, state: State, player: int, strip: int, seen: BoardEvidence) -> tuple[RowEvidence, Tiles] | None:
         """What the camera saw on a strip's jokers, and what the state has there."""
@@ -72,15 +90,13 @@ class PalaceModel(BoardModel):
         if cost is None:
             cost = seen.rows["strips"][strip].cost(_pieces(board, strip))
             if any(board.pieces[strip]) and (jokers := self._jokers(state, player, strip, seen)):
-                cost = max(cost, min(UNTIDY.wrong_space, jokers[0].cost(jokers[1])))
+                cost = max(cost, min(self.params.prior.mistake, jokers[0].cost(jokers[1])))
             cost += seen.rows["windows"][strip].cost(board.windows[strip])
             cost = seen.cache[key] = cost + self._face_cost(state, player, strip, seen)
         return cost
 
     def _glazier(self, seen: BoardEvidence) -> list[float]:
         """The cost of the glazier's standing over each strip."""
-        if seen.pawn_misread:
-            return [0.0] * STRIPS
         if "glazier" not in seen.cache:
             chances = seen.grids["glazier"].p[:, 0, 0].tolist()
             lifted = max(0.0, 1 - sum(chances)) / STRIPS
@@ -88,7 +104,7 @@ class PalaceModel(BoardModel):
             seen.cache["glazier"] = [
                 min(
                     math.log((chances[best] + lifted + TINY) / (chance + lifted + TINY)),
-                    TRUST.glazier_aside if abs(strip - best) == 1 else TRUST.glazier.cell,
+                    ASIDE * self.params.trust.plain.cell if abs(strip - best) == 1 else self.params.trust.plain.cell,
                 )
                 for strip, chance in enumerate(chances)
             ]
@@ -111,7 +127,7 @@ class PalaceModel(BoardModel):
             for strip, (row, window) in enumerate(zip(seen.rows["strips"], seen.rows["windows"], strict=True)):
                 cost += window.at_least(board.windows[strip])
                 if len(window.seen) <= len(board.windows[strip]):
-                    cost += min(row.at_least(_pieces(board, strip)), 2 * TRUST.window.cell)
+                    cost += min(row.at_least(_pieces(board, strip)), 2 * self.params.trust.tinted.cell)
             seen.cache[key] = cost
         return cost
 
@@ -124,17 +140,13 @@ class PalaceModel(BoardModel):
             found |= row_mismatch(Area.ROW, player, "windows", strip, seen.rows["windows"][strip], window, window)
         return found
 
-    def pawn_astray(self, state: State, player: int, seen: BoardEvidence) -> int | None:
-        costs = self._glazier(seen)
-        return costs.index(min(costs)) if costs[state.boards[player].glazier] >= PLAIN.noticed_mismatch else None
-
     def gains(self, state: State, player: int, seen: BoardEvidence, tidying: Tidying | None) -> dict[int, Tiles]:
         board: Palace = state.boards[player]
         gains = {}
         for strip, (row, window) in enumerate(zip(seen.rows["strips"], seen.rows["windows"], strict=True)):
             new = without(row.seen, board.pieces[strip])
             shows = new or without(window.seen, board.windows[strip]) or not row.hidden
-            if shows and self._strip(state, player, strip, seen) > PLAIN.changed_strip:
+            if shows and self._strip(state, player, strip, seen) > self.params.plain.slight / 2:
                 gains[strip] = new
         return gains
 

@@ -7,10 +7,12 @@ from companion.rules.palace import SPACES, Palace
 from companion.rules.strips import COLOURS, FACES, likely_backs
 from companion.tracker.model.evidence import GridEvidence
 from companion.tracker.model.observation import BoardEvidence, Observation
-from companion.tracker.params import PLAIN
 from vision.reading import Zone
 
 FRONT, BACK = 0, 1
+PRINTED_FACE = 2.0  # a face from the box wins over the one read, if it costs less than this
+NOVEL_FACE = 1.0  # each space must be this sure for a face to be learnt that is not in the box
+SURE_ICON, SURE_COLOUR = 0.9, 0.8  # the least probability of a strip's icon, and of a piece on the round indicator
 
 
 def setup_shown(game: Game, state: State, observation: Observation, indicator: Zone | None, idle: bool) -> Setup:
@@ -44,7 +46,7 @@ def _back(state: State, player: int, strip: int, seen: BoardEvidence) -> tuple[i
     if icons is None or strips[strip].back or state.boards[player].windows[strip]:
         return None
     back = icons.seen[strip]
-    plain = seen.grids["faces"].seen[strip] == strips[strip].front and icons.p[strip].max(axis=1).min() >= PLAIN.icon
+    plain = seen.grids["faces"].seen[strip] == strips[strip].front and icons.p[strip].max(axis=1).min() >= SURE_ICON
     return (BACK, back) if plain and back in likely_backs(strips, strip) else None
 
 
@@ -55,9 +57,9 @@ def _plain_face(faces: GridEvidence, strip: int) -> Tiles:
         return ()
     if shown in FACES:
         return shown
-    if faces.cost(strip, printed := min(FACES, key=lambda face: faces.cost(strip, face))) < PLAIN.printed_face:
+    if faces.cost(strip, printed := min(FACES, key=lambda face: faces.cost(strip, face))) < PRINTED_FACE:
         return printed
-    return shown if min(faces.sureness(strip, space) for space in range(SPACES)) >= PLAIN.novel_face else ()
+    return shown if min(faces.sureness(strip, space) for space in range(SPACES)) >= NOVEL_FACE else ()
 
 
 def round_shown(indicator: Zone | None) -> int | None:
@@ -78,7 +80,7 @@ def _round_colours(state: State, indicator: Zone | None) -> Tiles:
         round_: indicator.best(0, round_)
         for round_ in range(state.round, len(colours))
         if indicator and indicator.visible[0, round_]
-        if indicator.p[0, round_, : len(COLOURS)].max() >= PLAIN.round_colour
+        if indicator.p[0, round_, : len(COLOURS)].max() >= SURE_COLOUR
     }
     for round_, colour in shown.items():
         overrules = len(shown) >= len(COLOURS) and (round_ > state.round or not any(state.factories))
