@@ -75,6 +75,15 @@ def replayed(simulation: Simulation, trial: Trial) -> dict[str, Any]:
     return replay.report(referee.status.history, referee.status) if referee.status.history else {}
 
 
+def scores_right(truth: Result, record: Result) -> bool:
+    """The scores that a game ended with, whatever happened on the way."""
+    ends = [
+        each.get("final_scores") or [r["scores"] for r in each.get("rounds", ()) if r.get("scores")][-1:]
+        for each in (truth, record)
+    ]
+    return bool(ends[0] == ends[1])
+
+
 def play(trial: Trial) -> Result:
     start = time.process_time()
     simulation = Simulation(trial.story)
@@ -88,6 +97,7 @@ def play(trial: Trial) -> Result:
         {"version": VERSION, **trial._asdict(), "players": trial.players, "followed": marks.followed, "crash": crash}
         | asdict(marks)
         | {"staged": truth.get("restless", []), "lost": record.get("gaps", [])}
+        | {"provisional": record.get("provisional", False), "scores_right": scores_right(truth, record)}
         | {"asked": record.get("questions", []), "cpu_seconds": round(time.process_time() - start, 1)}
     )
 
@@ -115,9 +125,8 @@ def totals(results: Sequence[Result]) -> Counter[str]:
     return sums
 
 
-def wrong_unasked(results: Sequence[Result]) -> list[Result]:
-    """Games that end wrong with no question and no gap."""
-    return [result for result in results if not (result["exact"] or result.get("gaps") or result["asked"])]
+def silently_wrong(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if not (result["scores_right"] or result["provisional"])]
 
 
 def restless_goals(results: Sequence[Result]) -> dict[str, bool]:
@@ -127,7 +136,7 @@ def restless_goals(results: Sequence[Result]) -> dict[str, bool]:
         "99% of mistakes flagged": sums["caught"] >= 0.99 * sums["faults"],
         "at most 2 false flags in 60 games": sums["false_flags"] <= 2 * max(len(results) / 60, 1),
         "at most one question a game": all(result["questions"] <= 1 for result in results),
-        "no wrong score without a question or a gap": not wrong_unasked(results),
+        "no wrong score that is not provisional": not silently_wrong(results),
     }
 
 
@@ -142,7 +151,7 @@ def figures(results: Sequence[Result]) -> dict[str, str]:
         "false flags": f"{sums['false_flags']} ({20 * sums['false_flags'] / games:.2f} in 20 games)",
         "questions a game": f"{sums['questions'] / games:.2f} (most {max(r['questions'] for r in results)})",
         "gaps": f"{sums['gaps']} ({sum(result.get('gap_seconds', 0) for result in results):.0f} s)",
-        "wrong scores with no question and no gap": str(len(wrong_unasked(results))),
+        "wrong scores that are not provisional": str(len(silently_wrong(results))),
         "crashes": str(sum(bool(result["crash"]) for result in results)),
     }
     films = [result for result in results if result["view"] == "film"]

@@ -20,6 +20,7 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     "cells": Recipe("CellNet", (boards.examples,), "games/classic/cells.onnx"),
+    "glossy-cells": Recipe("CellNet", (boards.examples,), "games/classic/glossy_cells.onnx"),
     "loose": Recipe("LooseNet", (heaps.examples,), "nets/loose.onnx"),
     "nine-row-shapes": Recipe("ShapeNet", (nine_row.examples,), "games/nine_row/shapes.onnx"),
     "nine-row-loose": Recipe("LooseNet", (partial(heaps.examples, game="nine-row"),), "games/nine_row/loose.onnx"),

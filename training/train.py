@@ -109,7 +109,8 @@ def main(names: tuple[str, ...], minutes: float, seed: int, afresh: bool, out: P
     names = names or tuple(RECIPES)
     workers = max((os.cpu_count() or 1) // len(names) - 1, 1)
     jobs = [
-        get_context("spawn").Process(target=train, args=(name, minutes, workers, seed, afresh, out)) for name in names
+        get_context("spawn").Process(target=train, args=(name, minutes, workers, seed + 100 * number, afresh, out))
+        for number, name in enumerate(names)
     ]
     for job in jobs:
         job.start()

@@ -2,7 +2,7 @@ import json
 
 from click.testing import CliRunner
 
-from benchmarks.accuracy import Trial, figures, main, play, wrong_unasked
+from benchmarks.accuracy import Trial, figures, main, play, silently_wrong
 
 
 def test_a_run_is_resumed_from_its_results_and_reports_on_them_all(tmp_path):
@@ -21,12 +21,12 @@ def test_a_restless_run_names_what_it_staged_and_its_goals():
     assert lines[0].endswith("[sway, aside]") and "99.9% of moves right met" in lines
 
 
-def test_a_gap_warns_of_a_wrong_score_as_a_question_does():
-    silent = {"exact": False, "asked": [], "gaps": 0}
-    assert wrong_unasked([silent, silent | {"gaps": 1}, silent | {"asked": [{"kind": "move"}]}]) == [silent]
+def test_only_being_provisional_warns_of_a_wrong_score():
+    silent = {"scores_right": False, "provisional": False, "gaps": 1}
+    assert silently_wrong([silent, silent | {"provisional": True}, silent | {"scores_right": True}]) == [silent]
 
 
 def test_a_flag_is_no_warning_of_a_wrong_score():
     wrong = play(Trial("classic", 0, messy=False, hard=False, view="stills", misreads=0, rounds=1))
-    wrong |= {"exact": False, "flags": 2, "false_flags": 2}
-    assert figures([wrong])["wrong scores with no question and no gap"] == "1"
+    wrong |= {"scores_right": False, "flags": 2, "false_flags": 2}
+    assert figures([wrong])["wrong scores that are not provisional"] == "1"

@@ -10,6 +10,7 @@ from companion import cli
 
 FILMS = ["calm-2p", "calm-4p", "messy-2p", "messy-3p"]
 RESTLESS = ["aside", "brisk", "cropped", "evening-3p", "fidget", "handheld", "lean", "mirror", "shadows", "sway"]
+TRACED = ["traced/lamp-2p", "traced/sintra-ceiling-2p", "traced/sintra-dusk-2p"]
 
 
 @pytest.fixture
@@ -21,7 +22,9 @@ def replay(shared, tmp_path, capsys):
     return run
 
 
-@pytest.mark.parametrize("name", [*(f"films/{name}" for name in FILMS), *(f"restless/{name}" for name in RESTLESS)])
+@pytest.mark.parametrize(
+    "name", [*(f"films/{name}" for name in FILMS), *(f"restless/{name}" for name in RESTLESS), *TRACED]
+)
 def test_every_move_score_and_mistake_is_right(shared, replay, name):
     output = replay(f"{name}.mp4")
     grader = [sys.executable, shared / "tools" / "grade.py", shared / f"{name}.json"]

@@ -44,6 +44,22 @@ def test_an_altered_copy_passes(shared, name, copy):
     assert passed, said
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["grey-top-cut", "grey-wall-finished", "low-angle-wood", "mini-four-boards", "overexposed", "three-boards-end"],
+)
+def test_a_hard_photo_passes(shared, name):
+    passed, said = grade(shared, shared / "hard-photos" / f"{name}.jpg", COPIES["same"])
+    assert passed, said
+
+
+def test_a_grey_wall_whose_track_is_cut_off_is_read_with_no_cube(shared, tmp_path, capsys):
+    photo = shared / "hard-photos" / "grey-no-track.jpg"
+    (board,) = json.loads(read(photo, tmp_path, capsys))["boards"]
+    assert board["wall"] == json.loads(photo.with_suffix(".json").read_text())["boards"][0]["wall"]
+    assert board["cube"] is None
+
+
 def test_hands_over_grey_walls_give_no_fault_and_the_right_side(shared, tmp_path, capsys):
     position = json.loads(read(shared / "wild" / "look" / "hands.jpg", tmp_path, capsys))
     assert position["game"] == "classic-grey"

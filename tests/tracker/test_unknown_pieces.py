@@ -1,6 +1,5 @@
 """A piece under glare, or of clear glass, is unknown and not absent. Where it turns up tells what it was."""
 
-
 import pytest
 
 from companion.rules import CENTRE

@@ -36,15 +36,21 @@ def saved(referee, folder, move):
     referee.obey()
     status = referee.status
     assert status.notices[-1].code is About.CASE
-    zipfile.ZipFile(io.BytesIO(case_zip(status.disputed, status.history, status.flag_log, status.calibration))).extractall(folder)
+    zipfile.ZipFile(
+        io.BytesIO(case_zip(status.disputed, status.history, status.flag_log, status.calibration))
+    ).extractall(folder)
     return cli.run(["check", str(folder), "--data-dir", str(folder / "data")])
 
 
-def test_the_case_fails_on_just_the_move_that_was_corrected_and_passes_if_the_camera_was_right(referee, tmp_path, capsys):
+def test_the_case_fails_on_just_the_move_that_was_corrected_and_passes_if_the_camera_was_right(
+    referee, tmp_path, capsys
+):
     seen = referee.status.history.turns[-1].move
     assert referee.status.disputed is None and seen.to != FLOOR
     assert saved(referee, tmp_path / "wrong", seen._replace(to=FLOOR)) == 1
-    assert [line.split(":")[0].strip() for line in capsys.readouterr().out.splitlines() if "expected" in line] == ["round 1, move 4"]
+    assert [line.split(":")[0].strip() for line in capsys.readouterr().out.splitlines() if "expected" in line] == [
+        "round 1, move 4"
+    ]
     assert saved(referee, tmp_path / "right", seen) == 0
 
     text = (tmp_path / "right" / "classic-round-2.json").read_text()

@@ -115,7 +115,7 @@ class ClassicBoard:
         self._side.see(picture, plane, view.white, p, changed & visible & (self._p[:, -1] < NEXT_TO_COVERED))
         if self._side.coloured is not None:
             self._sides.coloured = self._side.coloured
-        p = _with_one_marker(p, visible)
+        p = _with_one_marker(self._side.weighed(p), visible)
         p[held] = (1 - MAYBE_HELD) * p[held] + MAYBE_HELD * np.eye(len(CLASSES))[_EMPTY]
         self._zones = {name: _zone(name, p, visible) for name in SHAPES}
         for row, tile in self._overflow.tiles.items():

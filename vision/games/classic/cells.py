@@ -24,7 +24,8 @@ CORNER, SIZE = (-8.0, 72.0), (292 / SCALE, 200 / SCALE)  # the part of the board
 MIDDLES = np.array([m.cell(*cell) for cell in m.CELLS])
 # What is printed under each cell: one of the wall's five colours, a line's socket, or a floor space.
 _PRINTS = np.eye(7)[[(c - r) % 5 if zone == "wall" else 5 + (zone == "floor") for zone, r, c in m.CELLS]]
-_NETWORK = Network("vision.games.classic", "cells.onnx")
+# Two networks that were trained apart go wrong on different real tiles, so each cell gets the mean of their scores.
+_NETWORKS = [Network("vision.games.classic", name) for name in ("cells.onnx", "glossy_cells.onnx")]
 
 
 class CellView(NamedTuple):
@@ -69,6 +70,7 @@ class CellView(NamedTuple):
         """Probabilities of CLASSES for these cells, and how far right of its patch's middle each tile stands."""
         if not len(which):
             return np.empty((0, len(CLASSES))), np.empty(0)
-        answers = _NETWORK.run(*self.network_inputs(which, slides, drop)).reshape(len(which), -1).astype(float)
+        inputs = self.network_inputs(which, slides, drop)
+        answers = np.mean([each.run(*inputs) for each in _NETWORKS], axis=0, dtype=float).reshape(len(which), -1)
         shifts = SHIFT_UNIT * (answers[:, len(CLASSES) :] * self.rightwards(which)).sum(axis=1)
         return softmax(answers[:, : len(CLASSES)] / TEMPERATURE), shifts

@@ -15,6 +15,7 @@ DARK = 0.5  # against the mortar round it, black print has 0.25 to 0.45 and the 
 WASHED_OUT = 1.0  # a cell whose darkest channel is as bright as white print is in glare
 FITTING_TILE, STRAY_TILE = 0.15, -0.3  # beside a bare print's vote of 1: any tile may lie anywhere on the grey wall
 ENOUGH = 0.7  # votes
+NOT_PRINT = 0.05  # the odds left to a bare cell of the grey side that is clearly red, yellow or blue
 
 _WALL = np.array([zone == "wall" for zone, _, _ in m.CELLS])
 _PRINTED = np.array([m.COLOURS.index(m.printed_colour(row, column)) for _, row, column in m.CELLS])
@@ -30,6 +31,7 @@ class Side:
 
     def __init__(self) -> None:
         self._votes = np.zeros(len(m.CELLS))
+        self._vivid = np.zeros(len(m.CELLS))  # from 0 to 1
 
     @property
     def coloured(self) -> bool | None:
@@ -48,5 +50,12 @@ class Side:
         level = red / (colours_at(picture, plane, _MORTAR[which])[..., 2].max(axis=1) / (white[2] + 1) + 0.01)
         leads = _WARM[which] * (warmth - WARM) + _COOL[which] * (COOL - warmth) + _BLACK[which] * (DARK - level)
         prints = (leads / CLEARLY).clip(-1, 1) * (colours.min(axis=1) < WASHED_OUT)
+        self._vivid[which] = (np.maximum(warmth - WARM, COOL - warmth) / CLEARLY).clip(0, 1)
         fitting, empty = p[which, _PRINTED[which]], p[which, -1]
         self._votes[which] = empty * prints + fitting * FITTING_TILE + (1 - empty - fitting) * STRAY_TILE
+
+    def weighed(self, p: Array) -> Array:
+        """The network may take a tile for a picture on the wall, but the grey side has no pictures."""
+        if self.coloured is False:
+            p[:, -1] *= NOT_PRINT**self._vivid
+        return p
