@@ -74,12 +74,8 @@ def _kind(path: Path) -> str:
     if (size := path.stat().st_size) > MAX_BYTES:
         raise BadFile(f"{path} is {size / 1e6:.0f} MB; the limit for a picture is {MAX_BYTES / 1e6:.0f} MB.")
     if kind == "HEIC":
-        try:
-            import pillow_heif
-        except ImportError as error:
-            if is_out_of_memory(error):
-                raise
-            raise BadFile(f"{path} is a HEIC picture. Run `pip install pillow-heif`, or save it as JPEG.") from None
+        import pillow_heif
+
         pillow_heif.register_heif_opener()
     return kind
 

@@ -1,23 +1,30 @@
 """The middle of each screen, one widget for each kind of body in the view model. Their layout is in bodies.kv."""
 
 import math
+from functools import partial
 from typing import Any
 
 from kivy.properties import BooleanProperty
 from kivy.uix.widget import Widget
 
 from ui import theme
-from ui.drawing import extent
+from ui.arrangement import arrangement
+from ui.drawing import Sketch
 from ui.model import Group, Invitation, Pad, Picker, Prompt, Results, Row, Rows, Scores
+from ui.painter import extent
 from ui.text import Text, width_of
 from ui.theme import look, u
 from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
 
-LARGEST_KEY = 84
+LARGEST_KEY, SMALLEST_LETTER = 84, 34
 
 
 class PlayerCard(Touchable):
     wide = BooleanProperty(False)  # the board is beside the score, not under it
+
+
+class SlimCard(Touchable):
+    pass
 
 
 class LargeCard(Touchable):
@@ -32,19 +39,23 @@ class ScoresBody(Column):
     model: Scores
 
     def on_kv_post(self, _base: Any) -> None:
-        count = len(self.model.cards)
-        board = self.model.cards[0].drawing
-        square = board is not None and board.width < 1.4 * board.height
-        wide = count > (2 if look.upright else 3) or (square and count == 2)
-        self.cards = [LargeCard(model=c) if c.large else PlayerCard(model=c, wide=wide) for c in self.model.cards]
-        across = 1 if look.upright else 2 if count > 3 and board else count
-        across = 2 if look.upright and count > 3 and not board else across
-        for start in range(0, count, across):
-            row = Box(spacing=u(theme.GAP))
-            row.add(self.cards[start : start + across])
-            self.ids.cards.add_widget(row)
-        if self.model.last_pieces:
-            self.ids.last.add_widget(sketch_beside(self.model.last_pieces, 32), index=1)
+        scores = self.model
+        plan = arrangement(scores, *look.room(with_news=look.upright or not scores.offer))
+        styles: dict[str, Any] = {"tall": PlayerCard, "wide": partial(PlayerCard, wide=True), "slim": SlimCard}
+        self.cards = [(LargeCard if card.large else styles[plan.style])(model=card) for card in scores.cards]
+        table = self.ids.table
+        table.orientation = "vertical" if plan.in_rows else "horizontal"
+        table.backwards = False if scores.offer else None
+        for lane in plan.lanes:
+            box = Box(spacing=u(theme.GAP), orientation="horizontal" if plan.in_rows else "vertical")
+            box.backwards = table.backwards
+            box.add([self.cards[at] for at in lane] or [Sketch(drawing=scores.offer, largest=56)])
+            if not lane:
+                box.size_hint, box.size = ((1, None) if plan.in_rows else (None, 1)), (u(plan.offer), u(plan.offer))
+            table.add_widget(box)
+        if scores.last_pieces:
+            self.ids.last.add_widget(sketch_beside(scores.last_pieces, 32), index=1)
+        self.keep(last=look.upright or not scores.offer)
 
 
 class ReasonLine(Box):
@@ -140,10 +151,11 @@ class Flow(Widget):  # type: ignore[misc]
     """Groups of keys in centred lines, with the keys as large as the room allows."""
 
     backwards = False
+    keyboard = False  # each group is a row, so its keys may have to be narrower than a finger
 
     def do_layout(self, *_arguments: Any) -> None:
         gap = u(4 if look.upright else theme.GAP)
-        for side in map(u, range(LARGEST_KEY, theme.TOUCH - 1, -2)):
+        for side in map(u, range(LARGEST_KEY, (SMALLEST_LETTER if self.keyboard else theme.TOUCH) - 1, -2)):
             lines = self._lines(side, gap)
             height = len(lines) * (side + gap) - gap
             if height <= self.height and all(width <= self.width for _, width in lines):
@@ -165,7 +177,7 @@ class Flow(Widget):  # type: ignore[misc]
         lines: list[tuple[list[KeyGroup], int]] = []
         for group in reversed(self.children):
             width = self._width(group, side)
-            if lines and lines[-1][1] + 2 * gap + width <= self.width:
+            if lines and not self.keyboard and lines[-1][1] + 2 * gap + width <= self.width:
                 lines[-1] = ([*lines[-1][0], group], lines[-1][1] + 2 * gap + width)
             else:
                 lines.append(([group], width))
@@ -178,6 +190,7 @@ class PickerBody(Column):
     def on_kv_post(self, _base: Any) -> None:
         picker, flow = self.model, self.ids.flow
         flow.backwards = look.right_to_left if picker.right_to_left is None else picker.right_to_left
+        flow.keyboard = picker.entry is not None
         self.ids.cards.add(PlayerChip(model=card) for card in picker.cards)
         for group in picker.groups:
             flow.add_widget(KeyGroup(model=group, backwards=flow.backwards))
@@ -209,15 +222,18 @@ class ResultsBody(Box):
             note = Text(text=results.note, font=theme.SMALL, colour=theme.TEXT_TONES["warning"], align="centre")
             note.size_hint_y = 1.7
             self.ids.table.add_widget(note)
-        names = ("", *(card.name for card in results.cards))
+        names, label_share = ("", *(card.name for card in results.cards)), 0.3 + len(colours) * 0.2
         for line in (names, *results.lines):
             total, box = line is results.lines[-1], Box(spacing=u(4))
             box.size_hint_y = 1.6 if total else 1
-            box.add_widget(
-                Text(text=line[0], font=theme.SMALL, colour=theme.MUTED, size_hint_x=0.5 + len(colours) * 0.22)
-            )
+            box.add_widget(Text(text=line[0], font=theme.SMALL, colour=theme.MUTED, size_hint_x=label_share))
             for figure, colour in zip(line[1:], colours, strict=True):
                 strong = total or line is names
                 font, ink = 44 if total else theme.BODY, colour if strong else theme.TEXT
                 box.add_widget(Text(text=figure, font=font, bold=strong, colour=ink, align="centre"))
             self.ids.table.add_widget(box)
+            if line is names and results.cards[0].drawing:
+                walls = Box(spacing=u(4), size_hint_y=4)
+                walls.add([Widget(size_hint_x=label_share), *(Sketch(drawing=card.drawing) for card in results.cards)])
+                self.ids.table.add_widget(walls)
+        self.keep(chart=results.chart)

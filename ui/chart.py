@@ -1,41 +1,25 @@
 """The chart of scores by round. Time runs left to right in both languages, as on Persian charts."""
 
-from itertools import pairwise
-
-from kivy.graphics import Color, Rectangle, SmoothEllipse, SmoothLine
-from kivy.properties import ObjectProperty
-
 from ui import theme
+from ui.figures import Figure, Label, Shape, Slab, Stroke, disc
 from ui.model import Chart, Point
-from ui.text import Painted, write
-from ui.theme import u
+
+LEFT, RIGHT, TOP, BOTTOM = 3.0, 1.5, 1.0, 2.2  # margins; the figures are one unit high
 
 
-class Graph(Painted):
-    chart = ObjectProperty(None, allownone=True)
-    watched = ("chart",)
+def charted(chart: Chart, width: float = 27.0, height: float = 13.0) -> Figure:
+    low, high = chart.levels[0][0], chart.levels[-1][0]
+    across, down = width - LEFT - RIGHT, height - TOP - BOTTOM
 
-    def paint(self) -> None:
-        chart: Chart = self.chart
-        left, right, bottom, top = self.x + u(42), self.right - u(20), self.y + u(34), self.top - u(14)
-        low, high = chart.levels[0][0], chart.levels[-1][0]
+    def place(step: int, score: int) -> Point:
+        return LEFT + across * step / max(1, len(chart.steps) - 1), TOP + down * (high - score) / (high - low)
 
-        def place(step: int, score: int) -> Point:
-            across = step / max(1, len(chart.steps) - 1)
-            return left + (right - left) * across, bottom + (top - bottom) * (score - low) / (high - low)
-
-        for score, label in chart.levels:
-            y: float = round(place(0, score)[1])
-            Color(*theme.RAISED)
-            Rectangle(pos=(left, y), size=(right - left, max(1, u(1))))
-            Color(*theme.MUTED)
-            write(label, left - u(10), y, u(16), anchor=1)
-        for step, label in enumerate(chart.steps):
-            write(label, place(step, low)[0], self.y + u(13), u(16))
-        for seat, scores in enumerate(chart.series):
-            points = [place(step, score) for step, score in enumerate(scores)]
-            Color(*theme.SEATS[seat])
-            for start, end in pairwise(points):
-                SmoothLine(points=[*start, *end], width=u(3) / 2)
-            for x, y in points:
-                SmoothEllipse(pos=(x - u(4), y - u(4)), size=(u(8), u(8)))
+    shapes: list[Shape] = [Slab(width / 2, height / 2, width, height, 0.7, theme.PANEL)]
+    for score, label in chart.levels:
+        y = place(0, score)[1]
+        shapes += [Slab(LEFT + across / 2, y, across, 0.08, 0, theme.RAISED), Label(label, LEFT / 2, y, 1, theme.MUTED)]
+    shapes += [Label(label, place(step, low)[0], height - 1, 1, theme.MUTED) for step, label in enumerate(chart.steps)]
+    for scores, colour in zip(chart.series, theme.SEATS, strict=False):
+        points = tuple(place(step, score) for step, score in enumerate(scores))
+        shapes += [Stroke(points, colour, 0.2), *(disc(x, y, 0.26, colour) for x, y in points)]
+    return Figure(0, 0, width, height, tuple(shapes))

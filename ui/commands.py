@@ -14,6 +14,16 @@ class Tap:
 
 
 @dataclass(frozen=True)
+class DoubleTap:
+    """A second tap came at once in the same place, and was dropped."""
+
+
+@dataclass(frozen=True)
+class GoBack:
+    """The browser's own Back."""
+
+
+@dataclass(frozen=True)
 class ButtonPress:
     """A button of the appliance, or the key that stands for it: confirm, next, previous, undo, pause or shutdown."""
 
@@ -42,4 +52,4 @@ class Drag:
     to: Point
 
 
-Command: TypeAlias = Tap | ButtonPress | Type | Fill | Drag
+Command: TypeAlias = Tap | DoubleTap | GoBack | ButtonPress | Type | Fill | Drag

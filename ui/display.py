@@ -102,6 +102,7 @@ def _prepare(display: Display) -> None:
     width, height = display.size or (1000, 600)
     graphics = {"width": width, "height": height, "rotation": display.rotation, "maxfps": FRAMES_A_SECOND}
     graphics |= {"multisamples": 0, "show_cursor": int(chosen != "kmsdrm"), "allow_screensaver": 0}
+    graphics |= {"vsync": 1} if chosen == "kmsdrm" else {}  # page flips that do not wait garble some Pi displays
     Config.setall("graphics", {**graphics, "fullscreen": "auto" if whole else "0"})
     Config.setall("kivy", {"exit_on_escape": 0, "keyboard_mode": "system", "window_icon": ""})
     for route in Config.options("input"):

@@ -4,6 +4,7 @@ Nothing here knows a game. A board is a `Drawing` of cells, and whatever can be 
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 Point: TypeAlias = tuple[float, float]
@@ -11,6 +12,7 @@ Tone: TypeAlias = Literal["plain", "good", "warning", "alarm", "primary", "chose
 Mark: TypeAlias = Literal["wrong", "right", "new", "run"]
 Crop: TypeAlias = tuple[float, float, float, float]  # left, top, right and bottom, in shares of a picture
 WHOLE_PICTURE: Crop = (0.0, 0.0, 1.0, 1.0)
+DOUBLE_TAP_SECONDS = 0.5
 # What a phone does for a button before its tap is sent, or instead: take a photo, choose photos that it has, go to
 # the secure page, open its camera, or send a backup.
 Device: TypeAlias = Literal["take-photo", "choose-photos", "secure", "film", "restore"]
@@ -27,15 +29,16 @@ class Cell:
     text: str = ""  # on a piece, it goes on the corner
     mark: Mark | None = None
     space: bool = True  # False: a label or a loose piece, with no space drawn under it
-    id: str = ""  # sent when it is touched on a phone
+    id: str = ""  # sent when it is touched
     spoken: str = ""  # what a screen reader calls a cell that has an id
     framed: bool = False  # an empty space has a dark frame
 
 
 @dataclass(frozen=True)
 class Patch:
-    """A part of a table, about its middle: a player's seat, or else a disc. One with a label lies over the cells."""
+    """A part of a table, or a lit part of a board, about its middle. One with a label lies over the cells."""
 
+    kind: Literal["factory", "centre", "number", "seat", "lit"]
     x: float
     y: float
     width: float
@@ -43,6 +46,9 @@ class Patch:
     label: str = ""
     seat: int | None = None
     mark: Mark | None = None
+    id: str = ""
+    spoken: str = ""  # with this too, it can be touched
+    holds: tuple[str, ...] = ()  # the ids of the cells on it. The focus visits the patch, then them
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,14 @@ class Drawing:
     board: bool = False  # drawn on a panel
     spoken: str = ""  # for a screen reader; without it, the pieces are named
     patches: tuple[Patch, ...] = ()
+    glass: bool = False  # the pieces are not tiles
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.cells, self.patches))
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 @dataclass(frozen=True)
@@ -69,6 +83,7 @@ class Button:
     spoken: str = ""  # for a screen reader, where the label and the drawing do not say enough
     does: Device | None = None
     link: str = ""  # a phone opens this beside the page, and sends nothing
+    repeats: bool = False  # like a digit, it is meant to be tapped twice in quick succession
 
 
 @dataclass(frozen=True)
@@ -102,6 +117,7 @@ class Scores:
     cards: tuple[Card, ...]
     last_move: str = ""
     last_pieces: Drawing | None = None
+    offer: Drawing | None = None  # the factories and the centre, round which the cards lie
 
 
 @dataclass(frozen=True)
@@ -207,6 +223,7 @@ class Aim:
     handles: tuple[Point, ...] = ()  # corners that can be dragged
     drawing: Drawing | None = None
     crop: Crop = WHOLE_PICTURE  # the part that is shown, to which the outlines refer
+    turns: int = 0  # quarter turns anticlockwise that bring that part upright
 
 
 @dataclass(frozen=True)
@@ -216,16 +233,17 @@ class Chart:
     steps: tuple[str, ...]
     series: tuple[tuple[int, ...], ...]
     levels: tuple[tuple[int, str], ...]  # the grid lines, lowest first
+    spoken: str = ""
 
 
 @dataclass(frozen=True)
 class Results:
-    """The end of a game. Each line is a label, then one figure a player; the last is the total."""
+    """The end of a game. Cards are in order of rank. A line is a label, then a figure for each, the total last."""
 
     headline: str
     cards: tuple[Card, ...]
     lines: tuple[tuple[str, ...], ...]
-    chart: Chart
+    chart: Chart | None
     note: str = ""  # why it is provisional
 
 
@@ -296,3 +314,4 @@ class View:
     rotation: int | None = None  # degrees; None leaves the window as it was opened
     own: Own | None = None
     speech: Speech | None = None
+    depth: int = 0  # how many times Back would lead somewhere

@@ -11,16 +11,16 @@ from kivy.factory import Factory
 from kivy.graphics import Color, SmoothLine
 from kivy.lang import Builder
 
-from ui import pieces, theme
+from ui import raster, theme
 from ui.bodies import InvitationBody, PadBody, PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
-from ui.chart import Graph
 from ui.commands import Command
-from ui.drawing import QrCode, stamp, texture_of
-from ui.model import Aim, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
-from ui.text import Painted
+from ui.drawing import Graph, QrCode, place
+from ui.model import Aim, Drawing, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
+from ui.text import Painted, Text
 from ui.theme import look, u
+from ui.touches import Taps
 from ui.viewfinder import AimBody, Viewfinder
-from ui.widgets import Box, Column, Key, Touchable, natural_width
+from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
 
 BODIES = {
     Scores: ScoresBody,
@@ -51,7 +51,7 @@ class Ground(Painted):
     def paint(self) -> None:
         side = u(80)
         corners = product(range(0, int(self.width), side), range(0, int(self.height), side))
-        stamp(texture_of(pieces.pattern(side)), [(x + side / 2, y + side / 2) for x, y in corners])
+        place(((raster.stamp("ground", side), x, y) for x, y in corners), 0, self.height)
 
 
 @cache
@@ -74,6 +74,7 @@ class Screen(Box):
         super().__init__(**properties)
         self.view: View | None = None
         self.body: Any = None
+        self.taps = Taps()
         self._frame: Any = None
         self.fbind("size", Clock.create_trigger(self._resized, -1))
 
@@ -102,10 +103,8 @@ class Screen(Box):
             lamp = [Lamp(model=view.header)] if view.header.lamp else []
             _refill(parts.header, [NoticeBar(model=view.banner) if view.banner else Heading(model=view.header), *lamp])
             built = True
-        if before is None or before.actions != view.actions:
-            _refill(
-                parts.actions, [Key(model=key, size_hint_x=natural_width(key.label) + u(40)) for key in view.actions]
-            )
+        if before is None or (before.actions, _news(before)) != (view.actions, _news(view)):
+            _refill(parts.actions, _bar(view))
             built = True
         if before is not None and isinstance(before.body, Aim) and isinstance(view.body, Aim):
             self.body.model = view.body  # the same widget, so that a drag goes on
@@ -134,10 +133,25 @@ class Screen(Box):
         for widget in self.targets() if focus else ():
             if widget.target == focus:
                 with self.canvas.after:
-                    for colour, inset, width in ((theme.GROUND, u(2), u(2)), (theme.FOCUS, -u(1), u(2))):
+                    for colour, inset, width in ((theme.GROUND, u(2), u(2)), (theme.WHITE, -u(1), u(2))):
                         Color(*colour)
                         box = (widget.x + inset, widget.y + inset, widget.width - 2 * inset, widget.height - 2 * inset)
                         SmoothLine(rounded_rectangle=(*box, u(theme.RADIUS) - inset), width=width)
+
+
+def _news(view: View) -> tuple[str, Drawing | None] | None:
+    """The last move, where it shares the bar with the keys so that the table has the rest."""
+    body = view.body
+    return (body.last_move, body.last_pieces) if isinstance(body, Scores) and body.offer and not look.upright else None
+
+
+def _bar(view: View) -> list[Any]:
+    widths = [max(natural_width(key.label), u(170) * bool(key.detail)) for key in view.actions]
+    if (news := _news(view)) is None:
+        return [Key(model=key, size_hint_x=width + u(40)) for key, width in zip(view.actions, widths, strict=True)]
+    text, pieces = news
+    keys = [Key(model=key, size_hint_x=None, width=width) for key, width in zip(view.actions, widths, strict=True)]
+    return [*([sketch_beside(pieces, 30, 120)] if pieces else []), Text(text=text), *keys]
 
 
 def _refill(box: Box, widgets: list[Any]) -> None:
@@ -145,5 +159,6 @@ def _refill(box: Box, widgets: list[Any]) -> None:
     box.clear_widgets()
     for widget in old:  # their graphics are freed now, not whenever the collector comes round
         Builder.unbind_widget(widget.uid)
+        widget.canvas.before.clear()
         widget.canvas.clear()
     box.add(widgets)

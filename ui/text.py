@@ -86,9 +86,9 @@ class Painted(Widget):  # type: ignore[misc]
         self._repaint()
 
     def _paint(self, _elapsed: float) -> None:
-        self.canvas.clear()
+        self.canvas.before.clear()
         if self.width > 1 and self.height > 1:
-            with self.canvas:
+            with self.canvas.before:
                 self.paint()
 
     def paint(self) -> None:

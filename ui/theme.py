@@ -25,11 +25,12 @@ GOOD = _colour(0x5FD69B)
 WARNING = _colour(0xFFB44D)
 ALARM = _colour(0xFF8577)
 ALARM_GROUND = _colour(0xA82A2A)
-FOCUS = _colour(0xFFFFFF)
+WHITE = _colour(0xFFFFFF)
 NOTHING = _colour(0, 0.0)
 
 BOARD = _colour(0xEADFC6)
 SPACE = _colour(0xD6C8A8)
+TRIM = _colour(0x3F7FC4)
 BOARD_TEXT = _colour(0x5C4F36)
 MARKS = {"wrong": _colour(0xE3001B), "right": _colour(0x00913F), "new": _colour(0x14284B), "run": _colour(0x3D7BE0)}
 
@@ -73,11 +74,17 @@ class Look:
     unit: float = 1.0
     upright: bool = False
     right_to_left: bool = False
+    size: tuple[float, float] = (800, 480)  # in units
 
     def fit(self, width: float, height: float, right_to_left: bool) -> None:
         self.upright = height > width
         self.unit = min(min(width, height) / 480, max(width, height) / 800)
-        self.right_to_left = right_to_left
+        self.right_to_left, self.size = right_to_left, (width / self.unit, height / self.unit)
+
+    def room(self, with_news: bool) -> tuple[float, float]:
+        """For the table: what the header, the keys and perhaps a line about the last move leave."""
+        bars = (76 + 64 + 66 if self.upright else TOUCH + BAR + 46 * with_news) + 4 * GAP
+        return self.size[0] - 2 * MARGIN, self.size[1] - bars
 
 
 look = Look()

@@ -12,7 +12,8 @@ from ui.commands import Drag
 from ui.model import Aim, Photo, Point
 from ui.text import Painted, write
 from ui.theme import u
-from ui.widgets import Box, send
+from ui.touches import send
+from ui.widgets import Box
 
 LOUPE = 110  # units across; it shows what lies under the finger
 LOUPE_ZOOM = 3

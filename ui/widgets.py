@@ -10,11 +10,12 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from ui import theme
-from ui.commands import Command, Tap
-from ui.drawing import Sketch, extent
+from ui.drawing import Sketch
 from ui.model import Drawing
+from ui.painter import extent
 from ui.text import Text, width_of
 from ui.theme import look, u
+from ui.touches import tapped
 
 
 class Box(BoxLayout):  # type: ignore[misc]
@@ -80,7 +81,7 @@ class Touchable(ButtonBehavior, Box):  # type: ignore[misc]
         return bool(self.target and super().on_touch_down(touch))
 
     def on_release(self) -> None:
-        send(self, Tap(self.target))
+        tapped(self, self.target, self.last_touch, getattr(self.model, "repeats", False))
 
 
 class Key(Touchable):
@@ -135,11 +136,3 @@ def sketch_beside(drawing: Drawing, side: float, widest: float = 150) -> Sketch:
 
 def natural_width(label: str) -> int:
     return max(u(theme.TOUCH + 8), width_of(label, u(theme.BODY), True) + u(28))
-
-
-def send(widget: Any, command: Command) -> None:
-    """Pass a command to the screen that holds this widget, if one still does."""
-    while widget is not None and not hasattr(widget, "on_command"):
-        widget = widget.parent
-    if widget is not None:
-        widget.dispatch("on_command", command)

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import click
 
+from companion.cli.options import house_option
 from companion.cli.output import say
 from companion.errors import InputError
 from companion.presenter.catalogue import LANGUAGES
+from companion.rules import GAMES
 
 
 @click.command("kit")
@@ -26,13 +28,17 @@ from companion.presenter.catalogue import LANGUAGES
     show_default=True,
     help="The language of the instructions, the rules and the boards.",
 )
-def command(out: Path, paper: str, players: int, language: str) -> None:
+@house_option
+def command(out: Path, paper: str, players: int, language: str, options: dict[str, object]) -> None:
     """Make the printable nine-row boards, factories and pieces."""
     from companion.kit.pdf import make_kit
 
     if out.suffix.lower() != ".pdf" and out.is_file() and out.stat().st_size:
         raise InputError(f"{out} exists and is not a PDF, so it was left alone. Give a name that ends in .pdf.")
-    pdf = make_kit(paper, players, language)
+    if other := options.keys() - {"window_fill"}:
+        raise InputError(f"The kit is for nine-row, which has no option {min(other)}. It has window_fill.")
+    game = GAMES["nine-row"]
+    pdf = make_kit(paper, players, language, str(game.option(game.setup(2, options=options), "window_fill")))
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(pdf)

@@ -70,6 +70,7 @@ def command(
     from companion.reporting.outputs import signaller, sounding, stopped_by_signals
     from companion.settings import SettingsFile, settings_path
     from hardware.gpio import GpioPanel
+    from hardware.gpio_chip import is_a_pi
     from hardware.power import power_off
     from hardware.watchdog import CAMERA_LOOP, SCREEN, Watchdog
 
@@ -108,7 +109,7 @@ def command(
         stack.enter_context(stopped_by_signals(live.stop))  # before anything is printed that says it has started
         presenter = Presenter(referee)
         panel = stack.enter_context(closing(GpioPanel(presenter.press, settings.pins, settings.muted)))
-        if panel.notice:
+        if panel.notice and is_a_pi():
             referee.notify(Notice(About.NO_GPIO, panel.notice))
         if problems:
             referee.notify(Notice(About.SETTINGS, " ".join(problems)))

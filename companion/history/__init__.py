@@ -39,7 +39,7 @@ from companion.history.events import (
     Undone,
     Withdrawn,
 )
-from companion.history.fold import History, Result
+from companion.history.fold import Correction, History, Result
 from companion.history.rounds import Round, Turn
 from companion.history.steps import Entry
 
@@ -49,6 +49,7 @@ __all__ = [
     "Asked",
     "Closed",
     "Corrected",
+    "Correction",
     "Counted",
     "Dealt",
     "Denied",

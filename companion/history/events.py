@@ -196,6 +196,7 @@ class Corrected:
     time: float
     index: int
     step: Step
+    by_hand: bool = False  # a person's correction, which they can undo
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,15 @@ class Result(NamedTuple):
     winners: tuple[int, ...]
 
 
+class Correction(NamedTuple):
+    """One that a person made."""
+
+    step: int
+    old: Step
+    new: Step
+    after: int  # how many steps there were
+
+
 def _from(first: int, items: tuple[T, ...]) -> tuple[T, ...]:
     return items[first:] + items[:first]
 
@@ -62,6 +71,7 @@ class History:
     evidence: tuple[Evidence, ...] = ()
     recount: Recounted | None = None  # the latest
     imported: Imported | None = None
+    corrections: tuple[Correction, ...] = ()  # oldest first
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -94,9 +104,10 @@ class History:
             case Seated():
                 return self._seated(event.first)
             case Undone():
-                return replace(self, entries=self.entries[: event.keep], _rounds=self._rounds[: event.keep])
+                kept = tuple(each for each in self.corrections if each.step < event.keep)
+                return replace(self._first(event.keep), corrections=kept)
             case Corrected():
-                return self._edited(Undone(event.time, event.index))._with((event.step, *self.steps[event.index + 1 :]))
+                return self._corrected(event)
             case Renamed():
                 return replace(self, started=replace(self.started, names=event.names))
             case SetUp():
@@ -108,6 +119,18 @@ class History:
             case Imported():
                 return replace(self, imported=event)
         return self._with((event,))
+
+    def _first(self, count: int) -> "History":
+        return replace(self, entries=self.entries[:count], _rounds=self._rounds[:count])
+
+    def _corrected(self, event: Corrected) -> "History":
+        """One that puts back what the last correction replaced is its undoing."""
+        index, corrections, steps = event.index, self.corrections, self.steps
+        if event.by_hand and index < len(steps):
+            corrections += (Correction(index, steps[index], event.step, len(steps)),)
+        elif corrections and corrections[-1][:2] == (index, event.step):
+            corrections = corrections[:-1]
+        return replace(self._first(index), corrections=corrections)._with((event.step, *steps[index + 1 :]))
 
     def _again(self, steps: Iterable[Step], **changes: Any) -> "History":
         """From the start, with these steps."""
@@ -227,11 +250,13 @@ class History:
         return [at for at, step in enumerate(self.steps) if not (self.by_photos and isinstance(step, Counted))]
 
     @property
-    def last_done(self) -> Evidence | int | None:
-        """What undo would take back: a piece of evidence, or the step with this index."""
+    def last_done(self) -> Evidence | Correction | int | None:
+        """What undo would take back: a piece of evidence, a correction, or the step with this index."""
         steps = self.undoable_steps
         if self.evidence and self.evidence[-1].after >= len(steps):
             return self.evidence[-1]
+        if self.corrections and self.corrections[-1].after >= len(self.entries):
+            return self.corrections[-1]
         return steps[-1] if steps else None
 
     @property

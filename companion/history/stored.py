@@ -26,6 +26,7 @@ def _fields(event: Event) -> dict[str, Any]:
     fields: dict[str, Any]
     if isinstance(event, Corrected):
         fields = {"time": event.time, "index": event.index, "step": _fields(event.step)}
+        fields |= {"by_hand": True} if event.by_hand else {}
     else:
         fields = _adapter(type(event).__name__.lower()).dump_python(event, mode="json")
     return {"type": type(event).__name__.lower(), **fields}
@@ -37,7 +38,7 @@ def _event(fields: dict[str, Any]) -> Event:
         step = _event(fields["step"])
         if not isinstance(step, Step):
             raise TypeError("only a step can be a correction")
-        return Corrected(float(fields["time"]), int(fields["index"]), step)
+        return Corrected(float(fields["time"]), int(fields["index"]), step, bool(fields.get("by_hand")))
     event: Event = _adapter(fields["type"]).validate_python(fields)
     return event
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from companion.kit.page import INK, PENCIL, RULER, Page
 from companion.presenter import kit as text
+from companion.presenter.glazing import scoring_example
 from vision.arrays import Point
 from vision.games.nine_row import measures as m
 from vision.geometry.plane import project, rigid
@@ -83,17 +84,18 @@ def assembly(page: Page) -> None:
     page.draw([Label(page.say(text.TOLERANCE), (page.width / 2, 260.5), 3.2, INK)])
 
 
-def rules(page: Page) -> None:
+def rules(page: Page, window_fill: str) -> None:
     w, second = page.say.words, page.width - COLUMN
     page.banner(text.RULES, text.MOTTO)
     _sections(page, text.PLAY, (0, 35), 3.6, 8)
-    y = _sections(page, text.ROUND_END, (second, 35), 3.6, 4)
-    example = {(0, 2): "blue", (0, 3): "red", (1, 0): "green", (1, 1): "red", (1, 2): "red", (1, 3): "red"}
+    y = _sections(page, text.round_end(window_fill), (second, 35), 3.6, 4)
+    example, newest = scoring_example(window_fill)
+    top, left = min(example)[1:]
     for row, column in np.ndindex(2, 4):
-        at = (page.across(second, 50) + 6 + 12.5 * column, y + 4 + 12.5 * row)
-        page.draw([FilledShape(square(at, 11.8, 2.6), GOLD if (row, column) == (1, 3) else BOARD_GROUND)])
-        if (row, column) in example:
-            _small_piece(page, example[row, column], at, 8.6)
+        at, cell = (page.across(second, 50) + 6 + 12.5 * column, y + 4 + 12.5 * row), ("wall", top + row, left + column)
+        page.draw([FilledShape(square(at, 11.8, 2.6), GOLD if cell == newest.cells[0] else BOARD_GROUND)])
+        if cell in example:
+            _small_piece(page, example[cell], at, 8.6)
     page.paragraph(w(text.EXAMPLE), (second + 54, y), 40, 3.3)
     _sections(page, text.ENDINGS, (second, y + 27), 3.6, 4)
     _frame(page, 238, 28)

@@ -11,6 +11,7 @@ from companion.kit import leaflet
 from companion.kit.lettering import Lettering
 from companion.kit.page import INK, RULER, Page
 from companion.presenter import kit as text
+from companion.rules.nine_row import fill_order
 from vision.arrays import Point
 from vision.games.nine_row import measures as m
 from vision.reading import MARKER
@@ -21,7 +22,7 @@ PIECE_SHEETS = (("red", "yellow", "white"), ("blue", "green", "black"))  # fifty
 ACROSS, FOLD = 10, 123.0  # pieces in a row, and how far down the page it is folded
 
 
-def make_kit(paper: str = "a4", players: int = 4, language: str = "en") -> bytes:
+def make_kit(paper: str = "a4", players: int = 4, language: str = "en", window_fill: str = "diagonal") -> bytes:
     """Every page, for `paper` "a4" or "letter". The same arguments give the same bytes."""
     say, output = Lettering.of(language), io.BytesIO()
     w, words = say.words, say.wording
@@ -34,9 +35,10 @@ def make_kit(paper: str = "a4", players: int = 4, language: str = "en") -> bytes
     with new_page(w(text.MAKING)) as page:
         leaflet.assembly(page)
     with new_page(w(text.RULES)) as page:
-        leaflet.rules(page)
+        leaflet.rules(page, window_fill)
     for seat in range(players):
-        halves = {text.ROWS_SHEET: artwork.lines_sheet(words), text.WINDOW_SHEET: artwork.window_sheet(seat, words)}
+        window = artwork.window_sheet(seat, words, firsts=[fill_order(row, window_fill)[0] for row in range(9)])
+        halves = {text.ROWS_SHEET: artwork.lines_sheet(words), text.WINDOW_SHEET: window}
         for half, drawing in halves.items():
             with new_page(title := w(half, letter=say.seats[seat]), sideways=True) as page:
                 _sheet(page, drawing, title, on_left=half == text.ROWS_SHEET)

@@ -59,7 +59,7 @@ class Do:
                 return moment.game, flag and (flag.time, flag.code, flag.player, flag.source, flag.violation.line)
             case Match.answer:
                 return moment.game, moment.question
-            case Match.correct:
+            case Match.correct | Match.withdraw:
                 return moment.steps(self.given[0] + 1)
             case Match.keep_score:
                 return _on_the_pad(moment, *self.given)

@@ -26,12 +26,13 @@ from companion.loop.commands import (
 )
 from companion.loop.gaps import GapWatch, Progress
 from companion.loop.past_games import ResumeGame, ShelfCommand
-from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, is_timed
+from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, TakenBack, is_timed
 from companion.loop.stretches import Stretches
 from companion.match import Match, NextGame, Refused, Stage
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker.cubes import CubeWatch
 from companion.tracker.witness import CameraWitness
+from hardware.power import can_power_off
 from vision.arrays import Picture
 from vision.palette import Palette, PaletteError
 from vision.reading import Advice, Reading
@@ -53,6 +54,13 @@ class Sight:
 
     game: str | None
     calibration: Calibration
+
+
+def _taken_back(command: Do, before: Status) -> TakenBack | None:
+    if before.history is None or command.command not in (Match.undo, Match.withdraw, Match.redo):
+        return before.taken_back
+    what = command.given[0] if command.given else before.history.last_done
+    return TakenBack(before.history, None if command.command is Match.redo else what)
 
 
 class Referee:
@@ -217,7 +225,7 @@ class Referee:
         try:
             self._carry_out(command)
         except Refused as error:
-            self.notify(Notice(About.REFUSED, str(error), error.violation))
+            self.notify(Notice(About.REFUSED, str(error), error.violation, error.code))
         except CompanionError as error:
             self.notify(Notice(About.SETTINGS, str(error)))
 
@@ -235,7 +243,7 @@ class Referee:
                 events = command.carry_out(match)
                 if command.command is Match.end_game and self._gaps.open:
                     match.write(Asked(match.time, Question(match.time, Ask.TABLE, (Answer(),))))
-                self._commit(events + match.drain(), notices=notices)
+                self._commit(events + match.drain(), notices=notices, taken_back=_taken_back(command, status))
                 if command.command in (Match.deny_flag, Match.correct):
                     self._offer_case(command.given[0] if command.given else len(match.ledger.game.entries))
                 if command.command is Match.new_game:
@@ -268,7 +276,7 @@ class Referee:
             case RenewLinks():
                 self._publish(renewals=status.renewals + 1)
             case ShutDown():
-                self._publish(closing=True)
+                self._publish(closing=True, powers_off=can_power_off())
 
     def _offer_case(self, step: int) -> None:
         if stretch := self.stretches.of(self._match.ledger.game, step):
@@ -310,6 +318,8 @@ class Referee:
         if (history is None and before) or any(isinstance(event, Started) for event in events):
             self._gaps.start_game(self._match.time, joined=bool(history and history.joined))
             changes |= {"gap_log": self._gaps.gaps, "disputed": None}
+            notices = changes.get("notices", self.status.notices)
+            changes["notices"] = tuple(notice for notice in notices if notice.code is not About.RESUMED)
         if self._journal and (events or history is not before):
             self._journal.append(events, self._match.ledger)
             changes |= self._shelf()

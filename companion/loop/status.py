@@ -32,7 +32,7 @@ class Camera(StrEnum):
 class About(StrEnum):
     """What a notice is about."""
 
-    REFUSED = "refused"  # a command; `violation` says why, where the rules are the reason
+    REFUSED = "refused"  # a command; `violation` or `detail` may say why
     RESUMED = "resumed"  # an unfinished game goes on
     DISK_FULL = "disk-full"  # play goes on; it goes away by itself once all is saved
     NOT_SAVED = "not-saved"  # likewise, for any other cause
@@ -63,6 +63,14 @@ class Notice:
     numbers: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class TakenBack:
+    """For everybody to be told of."""
+
+    history: History  # as it was
+    what: object  # as `History.last_done`; None if it has been put back
+
+
 @dataclass(frozen=True)
 class PhoneLinks:
     """Each holds its own secret, so `url` must never reach a watcher."""
@@ -85,6 +93,7 @@ class Status:
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     can_redo: bool = False
+    taken_back: TakenBack | None = None  # the latest
     overtime: bool = False  # the turn timer has run out
     seats: tuple[int, ...] = ()  # each player's board among those of `reading`
     factory_places: tuple[int, ...] = ()  # likewise, each of the game's factories
@@ -106,6 +115,7 @@ class Status:
     names: tuple[str, ...] = ()  # of earlier games' players, most recent first
     settings: Settings = Settings()
     closing: bool = False
+    powers_off: bool = False  # closing also switches the computer off, as on the appliance
     silence: str = ""  # why the speaker cannot be heard: a `hardware.speaker.Silence`
 
     cameras: tuple[tuple[str, str], ...] = ()  # those that can be chosen: each one's source, and its name if it has one

@@ -57,7 +57,9 @@ class VisionStep:
             self._size = width, height
         if referee.status.teaching:
             self._teach(frame, self._size)
-        if referee.wants_preview and not 0 <= frame.time - self._previewed < PREVIEW_SECONDS:
+        if not referee.wants_preview:
+            referee.show_preview(None)  # or the next to ask would be shown an old one
+        elif not 0 <= frame.time - self._previewed < PREVIEW_SECONDS:
             self._preview(frame)
         if self._watcher is None or self._sight is not referee.sight:
             self._sight = sight = referee.sight

@@ -9,6 +9,8 @@ from companion.history import (
     Accusation,
     Asked,
     Closed,
+    Corrected,
+    Correction,
     Denied,
     Event,
     Evidence,
@@ -51,7 +53,7 @@ class Ledger:
     question_log: tuple[Question, ...] = ()
     flag_log: tuple[Flag, ...] = ()
     denied: frozenset[Accusation] = frozenset()
-    undone: tuple[Step | Evidence, ...] = ()  # what people have taken back, the next to redo first
+    undone: tuple[Step | Evidence | Corrected, ...] = ()  # what people have taken back, the next to redo first
 
     @property
     def game(self) -> History:
@@ -81,10 +83,13 @@ class Ledger:
                 return replace(self, question_log=replaced(self.question_log, event.number, closed))
         return replace(self, history=History.after(self.history, event), undone=self._undone_after(event))
 
-    def _undone_after(self, event: Event) -> tuple[Step | Evidence, ...]:
+    def _undone_after(self, event: Event) -> tuple[Step | Evidence | Corrected, ...]:
         """What was taken back can be redone until the game goes on in another way."""
         if isinstance(event, Undone) and event.by_hand and self.history:
             return (*(self.history.steps[at] for at in self.history.undoable_steps if at >= event.keep), *self.undone)
+        last = self.history and self.history.last_done
+        if isinstance(event, Corrected) and isinstance(last, Correction) and last[:2] == (event.index, event.step):
+            return () if event.by_hand else (Corrected(event.time, last.step, last.new, by_hand=True), *self.undone)
         if isinstance(event, Withdrawn) and self.history:
             return (*self.history.evidence[-1:], *self.undone)
         if isinstance(event, Remark | Renamed | SetUp | Recounted):

@@ -11,6 +11,7 @@ from companion.history import (
     Adjusted,
     Closed,
     Corrected,
+    Correction,
     Dealt,
     Denied,
     Ended,
@@ -269,11 +270,17 @@ class Match:
     # Undo
 
     def undo(self) -> list[Event]:
-        """Take back the last step or piece of evidence. The camera does not enter it again until the table changes."""
+        """Take back the last step, correction or piece of evidence. The camera then waits for a change."""
         if (last := self.ledger.game.last_done) is None:
             raise Refused("There is nothing to undo.")
+        if isinstance(last, Correction):
+            return self._enter(Corrected(self.time, last.step, last.old))
         self._tell(News.UNDONE)
         return self._enter(Undone(self.time, last, by_hand=True) if isinstance(last, int) else Withdrawn(self.time))
+
+    def withdraw(self, index: int) -> list[Event]:
+        """Take back one entry on the score pad, and leave those that other players have made since."""
+        return self._enter(*pad.withdrawn(self.ledger.game, index, self.time))
 
     def redo(self) -> list[Event]:
         """Put back what was last taken back."""
@@ -392,7 +399,7 @@ class Match:
             step = Dealt(old.time, _sorted(truth), by_hand=True)
         else:
             raise Refused("A move, a column or a deal can only be replaced by another of its kind.")
-        return self._enter(Corrected(self.time, index, step))
+        return self._enter(Corrected(self.time, index, step, by_hand=True))
 
     def adjust(self, points: Sequence[int]) -> list[Event]:
         """Add these points to each player's score. A negative number takes them away."""

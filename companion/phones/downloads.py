@@ -45,7 +45,7 @@ class Downloads:
         if (
             past := next((past for past in shelf.games if str(past.id) == game and past.summary.finished), None)
         ) is None:
-            raise TurnedAway(404, "not-found")
+            raise TurnedAway(404, "no-game")
         return await self._work(lambda: result_picture(past, shelf.read(past.id), language))
 
     async def case(self) -> bytes:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 from collections.abc import Iterable, Mapping
+from functools import partial
 
 from companion.loop.commands import Command as RefereeCommand
 from companion.loop.status import Desk, Status
@@ -56,8 +57,8 @@ class OpenPage:
         language = language_of(asked, desk.status.settings.language)
         self.visitor = Visitor(language, role == "watcher", bool(asked.get("secure")), place, name)
         self._session = Session(draft=plan, visitor=self.visitor)
-        if role == "player" and asked.get("open") == "camera":
-            self._session.pages.append(phone_camera)
+        if role == "player" and asked.get("open") in ("secure", "secure-afresh"):  # the button that led here
+            self._session.pages.append(partial(phone_camera, afresh=asked["open"] != "secure"))
         self._presenter = Presenter(desk if role == "player" else Gallery(desk), session=self._session)
         self.view: View = self._presenter.refresh()
         self.serial = 0

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import cv2
+import pillow_heif
 from PIL import Image
 
 from companion.history.photos import Photo
@@ -36,11 +37,7 @@ def _give_way() -> None:
 
 
 def _decoded(content: bytes) -> Picture:
-    with suppress(ImportError):
-        if content[4:8] == b"ftyp":
-            import pillow_heif
-
-            pillow_heif.register_heif_opener()
+    pillow_heif.register_heif_opener()
     try:
         with Image.open(io.BytesIO(content)) as image:
             if image.width * image.height > limits.PHOTO_MEGAPIXELS * 2**20:

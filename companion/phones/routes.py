@@ -120,6 +120,8 @@ class Routes:
         except TurnedAway as refusal:
             sentence = refusal.sentence(language_of(request.query, self._desk.status.settings.language))
             response = _reply(json.dumps({"code": refusal.code, "error": sentence}).encode(), status=refusal.status)
+            if "text/html" in request.headers.get("Accept", ""):  # a person has followed a link
+                response = _reply(sentence.encode(), "text/plain", refusal.status)
             if refusal.status in (429, 503):
                 response.headers["Retry-After"] = "1"
             response.force_close()

@@ -33,7 +33,7 @@ def lamp(c: Context) -> tuple[str, Tone]:
         return w("Mistake"), "alarm"
     if status.history and not status.history.by_moves:
         return w("Score pad") if status.history.started.keeping is Keeping.PAD else w("Photos"), "plain"
-    if c.by_hand and not status.following:
+    if c.by_hand:
         return w("By hand"), "plain"
     if status.camera in (Camera.LOST, Camera.ENDED):
         return w("No camera"), "alarm"
@@ -59,6 +59,14 @@ def _camera_page(c: Context) -> View | None:
     return c.view("notice", w("Notice"), body, c.back_button()) if status.camera is Camera.LOST else None
 
 
+def toast(c: Context) -> Banner | None:
+    text, until, tone = c.session.toast
+    if c.now >= until:
+        return None
+    c.wake_at(until)
+    return Banner(text, tone)
+
+
 def banner(c: Context, view: View) -> Banner | None:
     """The most urgent thing that this view does not already say."""
     w, status = c.w, c.status
@@ -71,10 +79,8 @@ def banner(c: Context, view: View) -> Banner | None:
         return Banner(text, "alarm", c.target("banner", c.home))
     if status.gap and status.gap.code != "no-camera" and not isinstance(view.body, Aim):
         return Banner("{}. {}".format(*advice_words(w, status.gap.code)), "alarm")  # the lamp says "Not following"
-    text, until, its_tone = c.session.toast
-    if c.now < until:
-        c.wake_at(until)
-        return Banner(text, its_tone)
+    if said := toast(c):
+        return said
     if status.notices:
         notice = status.notices[-1]
         act = partial(c.submit, Dismiss(notice.code))

@@ -5,13 +5,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from companion.history import History
+from companion.history import Event, History
 from companion.loop.commands import AsSeen, Command, Do
 from companion.loop.status import Camera, Desk, Status
+from companion.match import Match
 from companion.presenter.words import Words
 from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
 
 TOAST_SECONDS = 4.0
+CORRECTIONS = (Match.correct, Match.keep_score, Match.tell)
 
 Action: TypeAlias = Callable[[], object]
 Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to show any more, and closes
@@ -52,6 +54,8 @@ class Session:
     home: dict[str, tuple[object, Any]] = field(default_factory=dict)  # pages that the game itself brings up
     toast: tuple[str, float, Tone] = ("", 0.0, "good")  # a word of confirmation, and when it goes
     too_late: bool = False  # somebody else's tap came first. The referee's thread sets it
+    held: list[Do] = field(default_factory=list)  # corrections of a finished game, which await a yes
+    entered: list[Event] = field(default_factory=list)  # what this screen has put on the score pad
     visitor: Visitor | None = None  # None at the table's own screen
 
 
@@ -68,6 +72,7 @@ class Context:
         self.first: str | None = None  # where the focus starts; by default on the first button, and "" for nowhere
         self.key: Hashable = None  # when this changes, the focus starts again
         self.on_undo: Action | None = None
+        self.undo: Button | None = None  # the game's own, once a page has made it
         self.on_type: Callable[[str], object] | None = None
         self.on_fill: Callable[[str], object] | None = None
         self.on_drag: Callable[[int, Point], object] | None = None
@@ -108,9 +113,13 @@ class Context:
 
     # Actions
 
-    def submit(self, command: Command) -> None:
+    def submit(self, command: Command, sure: bool = False) -> None:
         """A command about the game goes with the game as this view shows it."""
         if isinstance(command, Do):
+            if command.command in CORRECTIONS and self.status.history and self.history.over and not sure:
+                self.session.held.append(command)
+                return
+            self.session.entered += command.given[:1] if command.command is Match.keep_score else ()
             command = AsSeen(command, self.status.moment, self.too_late)
         self.desk.submit(command)
 
@@ -145,10 +154,11 @@ class Context:
         drawing: Drawing | None = None,
         enabled: object = True,
         does: Device | None = None,
+        repeats: bool = False,
     ) -> Button:
         if enabled:
             self.target(id, *actions)
-        return Button(id, label, detail, drawing, tone, bool(enabled), does=does)
+        return Button(id, label, detail, drawing, tone, bool(enabled), does=does, repeats=repeats)
 
     def back_button(self) -> Button:
         return self.button("back", self.w("Back"), self.on_undo or self.back)
@@ -189,8 +199,10 @@ class Pager:
 
         if self.pages(count) == 1:
             return []
-        more = c.button("more", c.w("More"), turn(1))
-        return [more] if self.pages(count) == 2 else [c.button("previous", c.w("Previous"), turn(-1)), more]
+        more = c.button("more", c.w("More"), turn(1), repeats=True)
+        return (
+            [more] if self.pages(count) == 2 else [c.button("previous", c.w("Previous"), turn(-1), repeats=True), more]
+        )
 
     def position(self, w: Words, count: int) -> str:
         pages = self.pages(count)

@@ -1,6 +1,6 @@
 """How "next" and "confirm" reach everything that a finger can."""
 
-from ui.model import Group, Pad, Picker, Prompt, Rows, Scores, View
+from ui.model import Button, Drawing, Group, Pad, Picker, Prompt, Rows, Scores, View
 
 
 class Focus:
@@ -15,6 +15,8 @@ class Focus:
             case Rows(rows=rows):
                 for row in rows:
                     stops += [row.id, *(button.id for button in row.buttons if button.enabled)]
+            case Scores(offer=Drawing(patches=patches)):
+                stops += self._grouped(tuple(Group(p.id, tuple(map(Button, p.holds))) for p in patches if p.holds))
             case Picker(groups=groups):
                 stops += self._grouped(groups)
             case Pad(grid=grid, keys=keys, players=players):

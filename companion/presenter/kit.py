@@ -126,16 +126,19 @@ PLAY = (
     ),
 )
 
+FILLING = {
+    "diagonal": N_(
+        "A row's first piece goes on its *framed cell.* Each later one goes on the next cell to the right, and "
+        "after cell 9 comes cell 1."
+    ),
+    "left": N_("A row's first piece goes on its *framed cell,* at the left. Each later one goes on the next cell."),
+}
 ROUND_END = (
     (
         N_("Glaze the window"),
         N_(
             "The round ends when the factories and the centre hold no pieces. From the top down, each *full row* "
             "moves one piece to its own row of the window, and discards the rest. Unfinished rows keep their pieces."
-        ),
-        N_(
-            "A row's first piece goes on its *framed cell.* Each later one goes on the next cell to the right, and "
-            "after cell 9 comes cell 1."
         ),
     ),
     (
@@ -166,3 +169,7 @@ ENDINGS = (
         ),
     ),
 )
+
+
+def round_end(window_fill: str) -> tuple[tuple[str, ...], ...]:
+    return (*ROUND_END[0], FILLING[window_fill]), *ROUND_END[1:]

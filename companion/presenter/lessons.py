@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from companion.presenter import boards
 from companion.presenter.catalogue import N_
+from companion.presenter.glazing import glazed, scoring_example
 from companion.presenter.words import Words
 from companion.rules import JOKER, MARKER, PAWN, Cell, Cells, Game, Position, State, Strip
 from ui import model
@@ -35,6 +36,8 @@ class Example:
         faces = (pair.split("/") for pair in STRIPS.split())
         strips = tuple(Strip(*(tuple(LETTERS[letter] for letter in face) for face in pair)) for pair in faces)
         setup, table = game.setup(2, strips=(strips, strips)), Position((self.cells, {}), ())
+        if problems := game.problems(self.cells):
+            raise ValueError(f"An example breaks the rules: {problems[0]}")
         return game.join(setup, table, (0, 0), 0, gauges=[{"steps": self.steps}])
 
     def __call__(self, w: Words, game: Game) -> Drawing:
@@ -160,12 +163,11 @@ _CHOICE = Lesson(
 # Nine-row
 
 _KEPT = _row("lines", 2, *["red"] * 3) | _row("floor", 0, "red")
-_REDS = _row("wall", 2, "red", "red", "red", start=2) | _row("wall", 3, "red", "red", start=3)
+_REDS, _NEWEST = scoring_example()
 _BROKEN = _row("floor", 0, MARKER, "green", "green")
-_FIVE = _row("wall", 0, *["blue"] * 5)
-NINE_ROW_SCORE = Example(
-    _REDS, _marked({cell: "red" for cell in _REDS if cell != ("wall", 3, 3)}) | {("wall", 2, 4): "right"}
-)
+_FIVE = glazed(*[{0: "blue"}] * 5)[0]
+_WRAPPED = glazed(*[{7: "green"}] * 3)
+NINE_ROW_SCORE = Example(_REDS, _marked(dict.fromkeys(_NEWEST.cells, "red")) | {_NEWEST.cells[0]: "right"})
 NINE_ROW = (
     Lesson(
         N_("The aim"),
@@ -173,7 +175,7 @@ NINE_ROW = (
             "For 9 rounds, fill your rows with glass and move it to your window. Pieces of one colour that touch "
             "score more. Most points wins."
         ),
-        Example(_REDS | _row("wall", 0, "blue", "blue") | _row("lines", 5, *["green"] * 4), {}),
+        Example({**_REDS, **glazed(*[{0: "blue"}] * 2)[0]} | _row("lines", 5, *["green"] * 4), {}),
     ),
     Lesson(
         N_("Deal"),
@@ -199,6 +201,11 @@ NINE_ROW = (
             "of row 3 goes on cell 3, later ones to its right."
         ),
         Example(_row("lines", 2, *["red"] * 3), {("wall", 2, 2): "right"}, ((("lines", 2, 0), ("wall", 2, 2)),)),
+    ),
+    Lesson(
+        N_("After cell 9 comes cell 1"),
+        N_("Row 8 fills cell 8, then cell 9, and then cell 1. For points, cell 9 and cell 1 are not neighbours."),
+        Example(_WRAPPED[0], _marked(_WRAPPED[0]) | {_WRAPPED[1].cells[0]: "right"}),
     ),
     Lesson(
         N_("Score each piece"),

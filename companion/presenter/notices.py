@@ -27,6 +27,10 @@ NOTICES = {
     "case": N_("Touch here to save this round as a test case."),
     "cube": N_("A score cube may be miscounted."),
 }
+REFUSED = {
+    "disk-full": N_("The disk is full, so nothing was changed."),
+    "no-storage": N_("The stored games cannot be read or saved just now."),
+}
 NOT_TAUGHT = {
     "no-board": N_("No nine-row board is in view."),
     "covered": N_("The board is covered. Take your hand away."),
@@ -42,6 +46,8 @@ def notice_sentence(w: Words, notice: "Notice") -> str:
     if notice.code == "cube" and notice.player is not None:
         name, (seen, score) = w.name(notice.player), notice.numbers
         return w("{name}'s cube is on {seen}. By the referee's count it is {score}.", name=name, seen=seen, score=score)
+    if notice.code == "refused" and notice.detail in REFUSED:
+        return w(REFUSED[notice.detail])
     if notice.code == "not-taught" and notice.detail in NOT_TAUGHT:
         return w(NOT_TAUGHT[notice.detail], colours=w.all_of([w.colour(colour) for colour in notice.colours]))
     return w(NOTICES[notice.code]) if notice.code in NOTICES else w.plain(notice.text)

@@ -3,6 +3,7 @@
 from companion.presenter.catalogue import LANGUAGES, N_
 from companion.presenter.terms import COLOURS
 from companion.presenter.words import Words
+from ui.model import DOUBLE_TAP_SECONDS
 
 PAGE = {
     "offline": N_("The table cannot be reached. Trying again…"),
@@ -11,13 +12,17 @@ PAGE = {
     "you": N_("You"),
     "to-move": N_("To move"),
     "thinking": N_("Thinking time"),
-    "chart": N_("Scores by round"),
     "picture": N_("The camera's picture"),
     "corner": N_("Corner"),
     "code": N_("The link as a code to scan"),
     "actions": N_("Actions"),
     "reading": N_("Reading the photo…"),
     "not-sent": N_("That did not reach the table. Try again."),
+    "sending-again": N_("The photo has not reached the table yet. Keep this page open: it is being sent again."),
+    "double-tap": N_("That second tap was ignored."),
+    "too-late": N_("That tap came too late, and changed nothing. Look again."),
+    "back-again": N_("Go back once more to leave this page."),
+    "stay-awake": N_("A locked phone cannot buzz or speak. Keep this page on the screen."),
     "camera-refused": N_("The camera could not be opened. Allow it in the browser's settings for this page."),
     "may-sleep": N_("This browser cannot keep the screen awake. Lengthen the screen's time-out."),
     "voice": N_("Read aloud"),
@@ -36,6 +41,7 @@ REFUSALS = {
     "too-slow": N_("That took too long to arrive. Try again."),
     "malformed": N_("The request was not understood."),
     "not-found": N_("There is no such page."),
+    "no-game": N_("That game is no longer among the finished games."),
     "lost-place": N_("The page has lost its place. It is catching up."),
     "not-the-camera": N_("This phone is not the table's camera."),
     "not-photos": N_("Start a game that is scored from photos first."),
@@ -53,7 +59,9 @@ REFUSALS = {
 def page_words(language: str) -> dict[str, object]:
     w = Words(language)
     words = {key: w(message) for key, message in PAGE.items()} | {colour: w.colour(colour) for colour in COLOURS}
-    return {"language": language, "languages": LANGUAGES, "right_to_left": w.right_to_left, "words": words}
+    return {"language": language, "languages": LANGUAGES, "right_to_left": w.right_to_left, "words": words} | {
+        "double_tap_ms": 1000 * DOUBLE_TAP_SECONDS
+    }
 
 
 def refusal_sentence(language: str, code: str, limit: int = 0) -> str:

@@ -4,38 +4,43 @@ import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.history.photos import Shows
 from companion.loop.commands import Dismiss, Do, ShutDown
 from companion.loop.status import Desk, Notice, Status
 from companion.match import Match
-from companion.presenter.banners import LASTING, banner, lamp
+from companion.presenter.banners import LASTING, banner, lamp, toast
 from companion.presenter.context import Context, GamePlan, Session
 from companion.presenter.focus import Focus
+from companion.presenter.pages.correcting import confirmation
 from companion.presenter.pages.home import home, skip_scoring
 from companion.presenter.pages.phones import InvitationPage
 from companion.presenter.pages.scoreboard import scoreboard
 from companion.presenter.pages.seats import follow_seat, own
-from companion.presenter.pages.undoing import with_redo
+from companion.presenter.pages.undoing import taken_back_sentence, with_redo
 from companion.presenter.photos import photo_sentence
 from companion.presenter.speech import last_round_sentence, speech
-from ui.commands import ButtonPress, Command, Drag, Fill, Tap, Type
+from ui.commands import ButtonPress, Command, DoubleTap, Drag, Fill, GoBack, Tap, Type
 from ui.model import WHOLE_PICTURE, Aim, Crop, Photo, Speech, View
 
 if TYPE_CHECKING:
     from vision.arrays import Picture
 
 NOTICE_SECONDS = 7.0
+DOUBLE_TAP_TOAST_SECONDS = 1.5
 PREVIEW_SECONDS = 0.2
 LAST_ROUND_SECONDS = 12.0
 LEFT_OPEN_SECONDS = 20.0  # a flag or a question closes pages that nobody has touched for this long
 
 
-def _photo(picture: "Picture", crop: Crop) -> Photo:
+def _photo(picture: "Picture", crop: Crop, turns: int) -> Photo:
     height, width = picture.shape[:2]
     left, top, right, bottom = (round(share * side) for share, side in zip(crop, (width, height) * 2, strict=True))
     part = picture[top:bottom, left:right]
+    for _ in range(turns):
+        part = part.swapaxes(0, 1)[::-1]
     return Photo(part.shape[1], part.shape[0], part.tobytes())
 
 
@@ -113,7 +118,7 @@ class Presenter:
             self._preview_at = self._clock() + PREVIEW_SECONDS
             if (picture := self._desk.preview()) is not self._picture:
                 self._picture = picture
-                self._photo = None if picture is None else _photo(picture, self._crop)
+                self._photo = None if picture is None else _photo(picture, self._crop, view.body.turns)
         if view.photo is not self._photo:
             self._view = replace(view, photo=self._photo)
         return self._view
@@ -127,14 +132,21 @@ class Presenter:
         c, self._touched = self._context, self._clock()
         moved_on = seen is not None and seen.status.moment != c.status.moment
         if seen is not None and seen.showing != c.showing:
-            self._session.too_late |= moved_on
+            self._session.too_late = True
             self._build()
             return
         c = seen if seen and moved_on else c
+        c.now = self._touched
         match command:
             case Tap(id) if id in c.actions:
                 self._focus_shown = False
                 c.actions[id]()
+            case Tap():
+                c.too_late()
+            case DoubleTap() if c.now >= self._session.toast[1]:
+                c.toast(c.w("That second tap was ignored."), "plain", DOUBLE_TAP_TOAST_SECONDS)
+            case GoBack():
+                c.actions.get("back", c.back)()
             case ButtonPress(button):
                 self._pressed(button)
             case Type(text) if c.on_type:
@@ -177,6 +189,9 @@ class Presenter:
         status, session = self._desk.status, self._session
         self._follow(self._context.status, status)
         watcher = session.visitor is not None and session.visitor.watcher
+        if session.held:
+            session.pages.append(partial(confirmation, status.moment.steps(), tuple(session.held)))
+            session.held.clear()
         view, self._plan = None, repr(session.draft)
         while view is None:
             c = Context(self._desk, status, session, self._clock())
@@ -187,12 +202,13 @@ class Presenter:
         c.showing = (view.kind, *map(id, session.pages[-1:]))
         if session.too_late:
             session.too_late = False
-            c.toast(c.w("The game had just moved on. Look again."), "warning")
+            c.toast(c.w("That tap came too late, and changed nothing. Look again."), "warning")
         self._announce(self._context.status, c)
         word, tone = lamp(c)
         view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone))
         if watcher:
             c.actions.clear()
+            view = replace(view, banner=view.banner or toast(c))
         else:
             self._expire_notice(c)
             view = replace(view, banner=banner(c, view), own=own(c) if c.visitor else None)
@@ -200,12 +216,14 @@ class Presenter:
         self._context, self._stops = c, Focus(view)
         focus = self._place_focus(c, view)
         rotation = status.settings.rotation
+        view = replace(view, depth=len(session.pages) + ("back" in c.actions and not session.pages))
         self._view = replace(view, focus=focus, right_to_left=c.w.right_to_left, rotation=rotation, speech=self._speech)
 
     def _follow(self, before: Status, status: Status) -> None:
         """Let what has happened at the table take over the screen."""
         asked = len(status.flag_log) > len(before.flag_log) or len(status.question_log) > len(before.question_log)
-        if status.closing or (asked and self._clock() - self._touched > LEFT_OPEN_SECONDS):
+        typing = self._context.on_type or self._context.on_fill
+        if status.closing or (asked and not typing and self._clock() - self._touched > LEFT_OPEN_SECONDS):
             self._session.pages.clear()
 
     def _announce(self, before: Status, c: Context) -> None:
@@ -214,6 +232,8 @@ class Presenter:
             c.toast("", seconds=0)
         elif old and new and new.last_round and not old.last_round:
             c.toast(last_round_sentence(c.w, new), "primary", LAST_ROUND_SECONDS)
+        if (back := c.status.taken_back) and back is not before.taken_back:
+            c.toast(taken_back_sentence(c.w, back))
         if old and new and new.recount and len(new.photos) > len(old.photos):
             verdicts = list(enumerate(new.recount.verdicts))[len(old.photos) :]
             welcome = all(verdict.shows is Shows.END for _, verdict in verdicts)

@@ -20,7 +20,7 @@ def last_round_sentence(w: Words, history: History) -> str:
 def _scores(w: Words, scores: Sequence[int]) -> str:
     """A sign is spelt out, since Persian voices pass over it."""
     said = (w("minus {number}", number=-score) if score < 0 else score for score in scores)
-    return w.listed(w("{name} {score}", name=w.name(player), score=score) for player, score in enumerate(said))
+    return w.listed(w("{name}: {text}", name=w.name(player), text=score) for player, score in enumerate(said))
 
 
 def _news(w: Words, old: History, new: History, turns: bool) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The words for a stored game, as far as its summary tells them."""
 
+from collections.abc import Sequence
+
 from companion.history.names import UNNAMED, given_name
 from companion.journal.shelf import PastGame, Summary
 from companion.presenter.dates import day
@@ -25,9 +27,12 @@ def date_words(w: Words, past: PastGame) -> str:
     return w("date unknown") if past.date_unsure else day(w, past.started.date())
 
 
+def ranking(scores: Sequence[int], winners: Sequence[int]) -> list[int]:
+    return sorted(range(len(scores)), key=lambda player: (player not in winners, -scores[player]))
+
+
 def scores_line(w: Words, summary: Summary) -> str:
-    """The winners first."""
-    order = sorted(range(len(summary.players)), key=lambda p: (p not in summary.winners, -summary.scores[p]))
     return w.listed(
-        w("{name} {score}", name=stored_name(w, summary.players[p]), score=summary.scores[p]) for p in order
+        w("{name}: {text}", name=stored_name(w, summary.players[player]), text=summary.scores[player])
+        for player in ranking(summary.scores, summary.winners)
     )

@@ -18,7 +18,7 @@ from companion.rules import Code
 from companion.settings import Settings
 from companion.simulation import Cue, Simulation, Story
 from ui.commands import Tap
-from ui.model import Picker, Prompt, Rows, View
+from ui.model import Picker, Prompt, Rows, Scores, View
 from vision.arrays import Picture
 
 NAMES = {"en": ("Inês", "Omid", "Ruth", "Tom"), "fa": ("سارا", "امید", "Ruth", "نیلوفر")}
@@ -49,6 +49,8 @@ def _look(status: Status, *taps: str, picture: Picture | None = None) -> View:
             ids = [key.id for group in body.groups for key in group.keys] if isinstance(body, Picker) else []
             ids += [choice.id for choice in body.choices] if isinstance(body, Prompt) else []
             ids += [row.id for row in body.rows if row.id] if isinstance(body, Rows) else []
+            if isinstance(body, Scores) and body.offer:
+                ids += [cell.id for cell in body.offer.cells if cell.id]
             tap = ids[int(tap[1:]) % len(ids)]
         presenter.handle(Tap(tap))
     return replace(presenter.view(), focus=None)
@@ -188,6 +190,11 @@ def _company(status: Status, final: History, flagged: Status | None) -> Iterator
     yield "resign", _look(status, "menu", "scores", "resign", "resign-1")
     yield "redo", _look(replace(status, can_redo=True))
     yield "redo-by-hand", _look(replace(status, can_redo=True, watching=False))
+    end = final.turns[-1]
+    if other := next((move for move in final.game.legal_moves(end.before) if move.takes and move != end.move), None):
+        taps = (f"step-{end.index}", f"take-{other.source}-{other.colour}", f"to-{other.to}")
+        if (view := _look(replace(status, history=final), "menu", "moves", *taps)).kind == "correct-finished":
+            yield "correct-finished", view
     yield "reopen", _look(replace(status, history=final), "undo")
     settings = replace(status.settings, large_scores=True, turn_seconds=60)
     yield "large-scores", _look(replace(status, settings=settings))
@@ -214,8 +221,8 @@ def tour(game: str, language: str = "en", players: int = 2) -> Iterator[Stop]:
     yield from _close_up(game, players, settings, names)
     yield from _company(status, final, best.get("flag", (None,))[0])
     yield "board", _look(status, "player-0")
-    yield "moves", _look(status, "moves")
-    yield "correction", _look(status, "moves", "#1")
+    yield "moves", _look(status, "menu", "moves")
+    yield "correction", _look(status, "menu", "moves", "#1")
     yield from _by_hand(status, status.history, final)
     yield "menu", _look(status, "menu")
     yield "end-by-hand", _look(status, "menu", "end-game")

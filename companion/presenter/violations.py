@@ -23,7 +23,7 @@ TITLES = {
 # By code and kind. A message is used only if the violation has every field that it names.
 FAULTS = {
     ("mixed-colours", ""): N_("{line} holds {other}, so {colour} cannot go there."),
-    ("colour-not-allowed", "on-wall"): N_("the wall row of {line} has {colour} already."),
+    ("colour-not-allowed", "on-wall"): N_("your wall already has {colour} in row {row}."),
     ("colour-not-allowed", "tied"): N_("{line} is {other} for the whole game, so {colour} cannot go there."),
     ("colour-not-allowed", "no-space"): N_("{line} has no free space for {colour}."),
     ("tiles-left-behind", ""): N_("every {colour} {piece} must be taken from {source}."),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, translations
-from companion.presenter.terms import TERMS, Terms
+from companion.presenter.terms import TERMS, Terms, in_own_words
 from companion.rules import CENTRE, FLOOR, MARKER, UNSAID
 
 LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
@@ -28,10 +28,11 @@ class Words:
 
     def plural(self, one: str, many: str, count: int, /, **fields: object) -> str:
         forms = translations(self.language).get(one, (one, many))
-        return self._fill(forms[0] if count == 1 else forms[-1], {"count": count, **fields})
+        form = in_own_words(self.language, self.game, one, forms[0] if count == 1 else forms[-1])
+        return self._fill(form, {"count": count, **fields})
 
     def _look_up(self, message: str) -> str:
-        return translations(self.language).get(message, (message,))[0]
+        return in_own_words(self.language, self.game, message, translations(self.language).get(message, (message,))[0])
 
     def _fill(self, template: str, fields: dict[str, object]) -> str:
         if "{" not in template:

@@ -1,6 +1,5 @@
 import os
 import struct
-import sys
 import zlib
 
 import cv2
@@ -122,13 +121,6 @@ def test_too_many_bytes_are_refused(tmp_path):
     os.truncate(path, pictures.MAX_BYTES + 1)
     with pytest.raises(BadFile, match="the limit for a picture is 250 MB"):
         load_picture(path)
-
-
-def test_heic_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
-    image().save(tmp_path / "a.heic")
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(BadFile, match="pip install pillow-heif"):
-        load_picture(tmp_path / "a.heic")
 
 
 def test_saving(tmp_path):

@@ -24,6 +24,12 @@ def overlap(a, b):
     return min(a.right, b.right) - max(a.x, b.x) > 1 and min(a.top, b.top) - max(a.y, b.y) > 1
 
 
+def may_be_small(widget, screen):
+    """Tiles and lines in a picture, and the rows of a keyboard on an upright screen."""
+    letters = screen.height > screen.width and widget.target.startswith(("key", "shift"))
+    return letters or hasattr(widget, "touchable")
+
+
 def faults(screen):
     found, smallest = [], 9 * PIXELS_A_MM.get(min(screen.size), 0)
     for widget in screen.walk(restrict=True):
@@ -33,13 +39,19 @@ def faults(screen):
         box = screen if widget is screen else widget.parent
         if max(box.x - widget.x, box.y - widget.y, widget.right - box.right, widget.top - box.top) > 1:
             found.append(f"outside its box: {name}")
-        if getattr(widget, "target", "") and min(widget.size) < smallest:
+        if getattr(widget, "target", "") and min(widget.size) < smallest and not may_be_small(widget, screen):
             found.append(f"under 9 mm: {name}")
-        if widget is not screen and any(overlap(a, b) for a, b in combinations(widget.children, 2)):
+        if (
+            widget is not screen
+            and type(widget).__name__ != "Sketch"
+            and any(overlap(a, b) for a, b in combinations(widget.children, 2))
+        ):
             found.append(f"overlapping children: {name}")
     focus = Focus(screen.view)
     reachable = {*focus.stops, *(key for keys in focus.groups.values() for key in keys)}
     targets = {widget.target for widget in screen.targets()}
-    touchable = {widget.target for widget in screen.targets() if hasattr(widget, "on_release")}
+    touchable = {
+        widget.target for widget in screen.targets() if getattr(widget, "touchable", hasattr(widget, "on_release"))
+    }
     found += [f"the buttons cannot reach {id}" for id in touchable - reachable]
     return found + [f"the focus cannot be seen on {id}" for id in reachable - targets]

@@ -2,25 +2,18 @@
 
 import json
 from dataclasses import MISSING, fields, is_dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from ui.commands import Command, Drag, Fill, Tap
-from ui.model import Drawing, View
+from ui.chart import charted
+from ui.commands import Command, Drag, Fill, GoBack, Tap
+from ui.model import Chart, Drawing, View
+from ui.painter import painted
+from ui.web import vector
 
-PARTS = (
-    "kind",
-    "header",
-    "body",
-    "actions",
-    "banner",
-    "clocks",
-    "own",
-    "speech",
-)  # each is sent only when it has changed
+# Each is sent only when it has changed.
+PARTS = ("kind", "header", "body", "actions", "banner", "clocks", "own", "speech", "depth")
 LONGEST_TEXT = 200
-MOST_REMEMBERED = 64
-_drawings: dict[int, tuple[Drawing, str]] = {}  # many pages show the same boards, and most of a view is boards
 
 
 @cache
@@ -35,17 +28,22 @@ def to_json(value: Any) -> str:
         return f"[{','.join(map(to_json, value))}]"
     if not is_dataclass(value):
         return json.dumps(round(value, 4) if isinstance(value, float) else value)
-    if known := _drawings.get(id(value)):
-        return known[1]
+    if isinstance(value, Drawing | Chart):
+        return _figure(value)
     kind: type = type(value)
     given = ((name, getattr(value, name), default) for name, default in _defaults(kind))
     parts = "".join(f',"{name}":{to_json(part)}' for name, part, default in given if part != default)
-    text = f'{{"type":"{kind.__name__}"{parts}}}'
-    if isinstance(value, Drawing) and value.board:
-        if len(_drawings) >= MOST_REMEMBERED:
-            _drawings.clear()
-        _drawings[id(value)] = value, text
-    return text
+    return f'{{"type":"{kind.__name__}"{parts}}}'
+
+
+@lru_cache(maxsize=64)  # many pages show the same boards, and most of a view is boards
+def _figure(value: Drawing | Chart) -> str:
+    if isinstance(value, Chart):
+        return json.dumps({**vector.fields(charted(value)), "spoken": value.spoken}, separators=(",", ":"))
+    pieces = [] if value.spoken else [(cell.text, cell.piece) for cell in value.cells if cell.piece]
+    return json.dumps(
+        {**vector.fields(painted(value)), "spoken": value.spoken, "pieces": pieces}, separators=(",", ":")
+    )
 
 
 def changes(before: View | None, after: View) -> list[str]:
@@ -65,6 +63,8 @@ def commands_of(message: object) -> list[Command]:
             return [Fill(text), Tap(id)]
         case {"tap": str(id), **rest} if "text" not in rest:
             return [Tap(id)]
+        case {"back": True}:
+            return [GoBack()]
         case {"drag": int(handle), "to": [int(x) | float(x), int(y) | float(y)]} if handle >= 0:
             if 0 <= x <= 1 and 0 <= y <= 1:
                 return [Drag(handle, (x, y))]

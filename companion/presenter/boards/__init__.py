@@ -27,16 +27,15 @@ def board(
     cells: Cells | None = None,
     marks: Mapping[Cell, Mark] | None = None,
     arrows: Iterable[tuple[Cell, Cell]] = (),
-    as_seen: bool = False,
     target: Callable[[Cell], str] | None = None,
+    lit: Mapping[int, model.Button] = {},
 ) -> Drawing:
-    """A player's board as the state has it, or with these `cells` on it. `as_seen`: they are the camera's.
+    """A player's board as the state has it, or with these `cells` on it.
 
-    `target` gives the id that a touch on a cell sends.
+    `target` gives the id that a touch on a cell sends. Each line in `lit` does what its button does.
     """
     cells, marks = game.cells(state, player) if cells is None else cells, marks or {}
     plan, printed = PLANS[game.name](w, game, state, player, cells), game.printed(state, player)
-    plan.places |= {} if as_seen else plan.tidy
     texts = {cell: text for cell, text in plan.texts.items() if cell not in cells}
     spare = [cell for cell in plan.unprinted if cell not in cells][:1] if target else []  # room to add to a heap
 
@@ -60,7 +59,24 @@ def board(
     framed = {plan.places[cell] for cell in plan.framed}
     spaces = [replace(space, framed=True) if (space.x, space.y) in framed else space for space in spaces]
     paths = tuple((plan.places[start], plan.places[end]) for start, end in arrows if {start, end} <= plan.places.keys())
-    return Drawing(plan.width, plan.height, (*plan.labels, *spaces), paths, True, _spoken(w, game, cells))
+    lanes = tuple(
+        model.Patch("lit", x + across / 2, y + down / 2, across + 0.1, down + 0.04, id=key.id, spoken=key.label)
+        for line, key in lit.items()
+        for x, y, across, down in [plan.lanes[line]]
+    )
+    spoken = _spoken(w, game, cells)
+    return Drawing(plan.width, plan.height, (*plan.labels, *spaces), paths, True, spoken, lanes, w.terms.glass)
+
+
+def wall(w: Words, game: Game, state: State, player: int) -> Drawing:
+    """That part of a board alone."""
+    cells, printed = game.cells(state, player), game.printed(state, player)
+    plan = PLANS[game.name](w, game, state, player, cells)
+    places = {cell: at for cell, at in plan.places.items() if cell[0] == game.wall_zone}
+    (left, right), (top, bottom) = ((min(axis), max(axis) + 1) for axis in zip(*places.values(), strict=True))
+    drawn = tuple(model.Cell(x - left, y - top, cells.get(at), printed.get(at)) for at, (x, y) in places.items())
+    spoken = _spoken(w, game, {cell: tile for cell, tile in cells.items() if cell in places})
+    return Drawing(right - left, bottom - top, drawn, board=True, spoken=spoken, glass=w.terms.glass)
 
 
 def _row_name(w: Words, game: Game, zone: str, row: int) -> str:
@@ -100,11 +116,6 @@ def pieces(tiles: Sequence[str], across: int = 10, marks: Mapping[int, Mark] | N
     return Drawing(max(1, min(across, len(tiles))), max(1, -(-len(tiles) // across)), cells)
 
 
-def stack(w: Words, colour: str, count: int) -> Drawing:
-    """Several pieces of a colour: one, with the number on its corner."""
-    return Drawing(1, 1, (model.Cell(0, 0, colour, text=w.number(count) if count > 1 else "", space=False),))
-
-
 def row(tiles: Sequence[str], length: int) -> Drawing:
     """A row of spaces that is being filled."""
     return Drawing(length, 1, tuple(model.Cell(x, 0, tiles[x] if x < len(tiles) else None) for x in range(length)))
@@ -124,4 +135,4 @@ def factories(w: Words, slots: Sequence[str], count: int, size: int, next_slot: 
             tile = slots[slot] if slot < len(slots) else ""
             mark: Mark | None = "new" if slot == next_slot else None
             cells.append(model.Cell(factory * pitch, 0.9 + slot % size, tile or None, mark=mark))
-    return Drawing((count - 1) * pitch + 1, size + 0.9, tuple(cells), board=True)
+    return Drawing((count - 1) * pitch + 1, size + 0.9, tuple(cells), board=True, glass=w.terms.glass)

@@ -14,7 +14,8 @@ class Plan:
     texts: dict[Cell, str] = field(default_factory=dict)  # printed on an empty cell
     unprinted: list[Cell] = field(default_factory=list)  # places where the board shows no space
     framed: list[Cell] = field(default_factory=list)  # as the printed board frames them
-    tidy: dict[Cell, model.Point] = field(default_factory=dict)  # other places, for a board that is only believed
+    # By where a move can go: left, top, width and height
+    lanes: dict[int, tuple[float, float, float, float]] = field(default_factory=dict)
     labels: list[model.Cell] = field(default_factory=list)
 
     def label(self, x: float, y: float, text: str) -> None:

@@ -11,7 +11,7 @@ from companion.presenter import boards
 from companion.presenter.advice import advice_words
 from companion.presenter.context import Context
 from companion.presenter.notices import notice_sentence
-from companion.presenter.pages.new_game import next_game
+from companion.presenter.pages.new_game import choose_game, next_game
 from companion.presenter.pages.phones import PHONE, invite, phone_camera, stop_filming
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.terms import TERMS
@@ -53,8 +53,10 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
         return w("No phone is filming"), w("Open the table's page on a phone, and choose “Use as camera”."), "warning"
     if status.camera in (Camera.LOST, Camera.ENDED):
         return w("No camera"), w("Check its cable. Or start a new game and enter the moves by hand."), "alarm"
-    if status.advice or reading is None:
-        return *advice_words(w, status.advice[0].code if status.advice else "no-board"), "warning"
+    if status.advice:
+        return *advice_words(w, status.advice[0].code), "warning"
+    if reading is None:
+        return w("One moment"), w("Looking for the boards."), "plain"
     found = w.plural("{count} board", "{count} boards", len(reading.boards)) + "\n"
     found += w.plural("{count} factory", "{count} factories", len(reading.factories))
     then = w("The view is good.") if status.history else w("Deal, and the game starts by itself.")
@@ -133,8 +135,8 @@ class CornersPage:
         shaped = all(map(_is_board_shaped, marked))
         done, which, draft, game = [partial(c.submit, SetCorners(corners))], None, c.session.draft, next_game(c).name
         if c.status.history is None and count:  # corners alone do not say whose boards they are
-            following = [*GAMES, *GAMES][list(GAMES).index(game) + 1]
-            which = c.button("game", w(TERMS[game].title), lambda: setattr(draft, "game", following), tone="chosen")
+            page = partial(choose_game, GAMES, game, partial(setattr, draft, "game"))
+            which = c.button("game", w(TERMS[game].title), partial(c.open, page), tone="chosen")
             done.append(partial(c.submit, Do(Match.new_game, game, None, draft.names, draft.options.get(game, {}))))
         return c.view(
             "corners",
@@ -142,7 +144,7 @@ class CornersPage:
             Aim(w("Mark the boards"), text, handles=tuple(self.handles)),
             c.back_button(),
             which,
-            c.button("add", w("Add"), self.add, enabled=count < PLAYERS[-1]),
+            c.button("add", w("Add"), self.add, repeats=True, enabled=count < PLAYERS[-1]),
             c.button("remove", w("Remove"), self.remove, enabled=count),
             c.button("done", w("Done"), *done, c.back, tone="primary", enabled=shaped),
         )

@@ -37,7 +37,7 @@ def _flag_drawing(c: Context, flag: Flag) -> Drawing | None:
         marks |= dict.fromkeys(flag.wrong, "wrong")
         one_place = len(rows) == 1 and flag.code is not Code.UNEXPLAINED
         arrows = [(flag.wrong[0], flag.right[0])] if flag.wrong and one_place else []
-        return boards.board(c.w, game, state, flag.player, cells, marks, arrows, as_seen=True)
+        return boards.board(c.w, game, state, flag.player, cells, marks, arrows)
     return None
 
 

@@ -42,6 +42,7 @@ class DealEntry:
                 partial(slots.append, colour),
                 drawing=boards.pieces([colour]),
                 enabled=owed and stock[colour],
+                repeats=True,
             )
             for colour in game.colours
         )
@@ -53,10 +54,12 @@ class DealEntry:
         skip = None
         if game.to_deal(state) < size * count:
             spare = owed and size * count - len(slots) - rest >= owed
-            skip = c.button("next-factory", w("Next factory"), partial(slots.extend, [""] * rest), enabled=spare)
+            skip = c.button(
+                "next-factory", w("Next factory"), partial(slots.extend, [""] * rest), enabled=spare, repeats=True
+            )
         if slots:
             c.on_undo = self._take_back
-            undo = c.button("delete", w("Delete"), self._take_back)
+            undo = c.button("delete", w("Delete"), self._take_back, repeats=True)
             leave = leave or c.button("back", w("Back"), c.back)
         done = c.button("done", w("Done"), partial(c.submit, command), c.back, tone="primary", enabled=not owed)
         text = w("Check the deal against the table.")

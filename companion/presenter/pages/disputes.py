@@ -15,7 +15,7 @@ from companion.presenter.pages.entry import MoveEntry
 from companion.presenter.pages.moves import deal_correction
 from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
-from companion.rules import Code, Phase
+from companion.rules import Code, Phase, State
 from companion.rules.state import row_of
 from ui.model import Aim, Button, Outline, Point, Prompt, View
 from vision.reading import PartReading
@@ -70,12 +70,24 @@ class CloseUp:
         left, top = (min(GRAIN - 1, max(0, math.floor((min(a) - margin) / side * GRAIN))) / GRAIN for a, side in sides)
         right, bottom = (max(1, min(GRAIN, math.ceil((max(a) + margin) / side * GRAIN))) / GRAIN for a, side in sides)
 
+        (start_x, start_y), (end_x, end_y) = part.outline[:2]  # a board's top edge
+        turns = round(math.atan2(end_y - start_y, end_x - start_x) / (math.pi / 2)) % 4 * (flag.player is not None)
+
         def share(x: float, y: float) -> Point:
             across, down = (x / size[0] - left) / (right - left), (y / size[1] - top) / (bottom - top)
+            for _ in range(turns):
+                across, down = down, 1 - across
             return round(float(across), 3), round(float(down), 3)
 
         rings = tuple(Outline(tuple(share(*at) for at in ring), tone="alarm") for ring in _doubted(c, flag, part))
-        body = Aim(w(TITLES[flag.code]), capital(flag_fault(w, flag)), "alarm", rings, crop=(left, top, right, bottom))
+        body = Aim(
+            w(TITLES[flag.code]),
+            capital(flag_fault(w, flag)),
+            "alarm",
+            rings,
+            crop=(left, top, right, bottom),
+            turns=turns,
+        )
         subtitle = "" if flag.player is None else w.name(flag.player)
         return c.view("close-up", w("Close-up"), body, c.back_button(), denial_button(c, flag), subtitle=subtitle)
 
@@ -88,11 +100,11 @@ def denial_button(c: Context, flag: Flag) -> Button:
     return c.button("camera-wrong", c.w("Camera is wrong"), partial(c.open, partial(_denial, flag.time)))
 
 
-def _true_move(c: Context) -> View | None:
-    history = c.status.history
-    if history is None or history.state.phase is not Phase.DRAFT:
+def _true_move(state: State, c: Context) -> View | None:
+    """It closes once the game has gone on, whoever entered the move."""
+    if c.status.history is None or c.history.state != state or state.phase is not Phase.DRAFT:
         return None
-    entry: MoveEntry = c.kept("true-move", history.state, lambda: MoveEntry(history.state))
+    entry: MoveEntry = c.kept("true-move", state, lambda: MoveEntry(state))
     return entry.show(c, c.back_button())
 
 
@@ -103,7 +115,8 @@ def _denial(raised: float, c: Context) -> View | None:
     deny, choices, rounds = (partial(c.submit, Do(Match.deny_flag)), c.home), [], c.history.rounds
     nothing = w("The table is as it should be")
     if flag.code not in NO_MOVE and flag.player is not None:
-        choices.append(c.button("enter", w("Enter the move that was made"), *deny, partial(c.open, _true_move)))
+        enter = partial(c.open, partial(_true_move, c.history.state))
+        choices.append(c.button("enter", w("Enter the move that was made"), *deny, enter))
         nothing = w("Nobody has moved")
     elif flag.code is Code.MISDEAL and rounds and rounds[-1].scores is None and rounds[-1].deal_index is not None:
         correct = partial(c.open, deal_correction(c.history, rounds[-1]))

@@ -1,21 +1,30 @@
 """A move or a wall column by hand, new or as a correction. A move is at most three taps: take, place, what is kept."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from companion.history import History
 from companion.loop.commands import Command, Do
 from companion.match import Match
 from companion.presenter import boards
+from companion.presenter.boards.table import offer
 from companion.presenter.context import Context
-from companion.presenter.pages.play import round_colour, round_title, seconds_left
+from companion.presenter.pages.play import (
+    cards_of,
+    last_take,
+    places,
+    round_colour,
+    round_title,
+    seconds_left,
+    still_cards,
+)
 from companion.presenter.questions import ask
 from companion.presenter.reasons import turn_sentence, turn_with_reasons
 from companion.presenter.words import Words, capital
-from companion.rules import CENTRE, FLOOR, Cell, Choice, Game, Move, State, Tiling, total
+from companion.rules import FLOOR, Cell, Choice, Game, Move, State, Tiling, total
 from companion.rules.state import row_of
-from ui.model import Button, Card, Group, Mark, Picker, Prompt, View
+from ui.model import Button, Card, Mark, Prompt, Scores, View
 
 
 def chips(w: Words, state: State, turn: int | None) -> tuple[Card, ...]:
@@ -59,14 +68,19 @@ class MoveEntry:
     def _start_again(self) -> None:
         self.chosen, self.taps = (), 0
 
-    def _pass_the_start(self) -> None:
-        self.state = self.state._replace(turn=self.state.in_play_from(self.state.turn + 1))
+    def _who_starts(self, c: Context) -> View:
+        def give(player: int) -> None:
+            self.state = self.state._replace(turn=player)
+
+        players = range(len(self.state.scores))
+        choices = tuple(c.button(f"starter-{p}", c.w.name(p), partial(give, p), c.back) for p in players)
+        return c.view("starter", c.w("Who starts"), Prompt(choices=choices), c.back_button())
 
     def show(self, c: Context, *actions: Button) -> View:
         w, history, state = c.w, c.history, self.state
         c.key = (self.taps, len(history.entries))
         title = w("{name}'s turn", name=w.name(state.turn)) if self.corrects is None else w("Correct a move")
-        body: Picker | Prompt
+        body: Scores | Prompt
         if self.taps:
             c.on_undo = self._start_again
             kind, body, actions = (
@@ -83,47 +97,42 @@ class MoveEntry:
                     *actions,
                 )
             elif not history.turns and not history.joined:
-                actions = (c.button("starter", w("Who starts"), self._pass_the_start), *actions)
+                actions = (c.button("starter", w("Who starts"), partial(c.open, self._who_starts)), *actions)
         subtitle = round_title(w, history, state)
         if self.corrects is None and (left := seconds_left(c)) is not None:
             subtitle = w.listed([subtitle, w.plain(w.clock(left))])
         return c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
 
-    def _offer(self, c: Context, history: History, moves: list[Move]) -> Picker:
-        w, state, groups = c.w, self.state, []
-        for source in (*range(len(state.factories)), CENTRE):
-            tiles = state.source(source)
-            keys = tuple(
-                c.button(
-                    f"take-{source}-{colour}",
-                    "",
-                    partial(self._narrow, c, [move for move in moves if move.take == (move.player, source, colour)]),
-                    drawing=boards.stack(w, colour, tiles.count(colour)),
-                )
-                for colour in dict.fromkeys(tiles)
-            )
-            if keys:
-                label = w("Centre") if source == CENTRE else w.number(source + 1)
-                groups.append(Group(f"source-{source}", keys, label))
-        text = w("Touch the {pieces} that were taken.")
+    def _offer(self, c: Context, history: History, moves: list[Move]) -> Scores:
+        w, state, game = c.w, self.state, history.game
+
+        def target(source: int, colour: str) -> str:
+            takes = [move for move in moves if move.take == (move.player, source, colour)]
+            return c.target(f"take-{source}-{colour}", partial(self._narrow, c, takes))
+
+        text, marks = w("Touch the {pieces} that were taken."), {}
         if self.corrects is not None:
             turn = next(turn for turn in history.turns if turn.index == self.corrects)
             text = w("Instead of: {move}", move=turn_sentence(w, turn))
         elif history.turns and (history.rounds[-1].turns or history.turns[-1].reasons):
-            text = turn_with_reasons(w, history.turns[-1])
-        return Picker(tuple(groups), text, cards=chips(w, state, state.turn))
+            text, marks = turn_with_reasons(w, history.turns[-1]), last_take(history, len(history.entries) - 1)
+        cards = still_cards(w, history, state)
+        if state is history.state:
+            cards = tuple(replace(card, id="") for card in cards_of(w, history))
+        return Scores(cards, text, offer=offer(w, game, state, places(c), marks, target=target))
 
     def _places(self, c: Context) -> Prompt:
         w, game, state, first = c.w, c.history.game, self.state, self.chosen[0]
-        choices = []
+        choices = {}
         for to in dict.fromkeys(move.to for move in self.chosen):
             moves = [move for move in self.chosen if move.to == to]
             act = partial(self._narrow, c, moves)
             label = capital(w(w.terms.floor_name) if to == FLOOR else w.line(to))
-            choices.append(c.button(f"to-{to}", label, act, detail=_outcome(w, game, state, moves[0])))
+            choices[to] = c.button(f"to-{to}", label, act, detail=_outcome(w, game, state, moves[0]))
         tiles = w.tiles([first.colour] * game.taken(state, first)[0])
         headline = w("Where did {tiles} go?", tiles=tiles)
-        return Prompt(headline, drawing=boards.board(w, game, state, state.turn), choices=tuple(choices))
+        drawing = boards.board(w, game, state, state.turn, lit=choices)
+        return Prompt(headline, drawing=drawing, choices=tuple(choices.values()))
 
     def _ways(self, c: Context) -> Prompt:
         w, game, state = c.w, c.history.game, self.state

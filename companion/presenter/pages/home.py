@@ -26,6 +26,7 @@ def home(c: Context) -> View:
     w, status = c.w, c.status
     if status.closing:
         text = w("Wait until the screen goes dark and the Pi's green light stops before you unplug it.")
+        text = text if status.powers_off else ""
         return c.view("goodbye", w("Shutting down"), Prompt(w("Goodbye"), text, tone="primary"))
     to_menu = c.button("menu", w("Menu"), partial(c.open, menu))
     if status.paused:
@@ -50,28 +51,26 @@ def home(c: Context) -> View:
     if view := _round_end(c).show(c):
         return view
     if c.history.over:
-        return results(c, undo, to_moves, to_menu)
+        return results(c, undo, to_menu)
     if not c.history.by_moves:
         return pad(c, undo, c.button("scores", w("Boards"), partial(c.open, play.overview)), to_menu)
     if c.by_hand:
         return _by_hand(c, undo, to_menu)
-    by_hand = c.button("by-hand", w("By hand"), partial(c.submit, Do(Match.watch, False)))
-    pause = c.button("pause", w("Pause"), partial(c.submit, Do(Match.pause)))
     c.first = "menu"
-    return scoring.just_scored(c) or play.play(c, undo, to_moves, by_hand, pause, to_menu)
+    return scoring.just_scored(c) or play.play(c, undo, to_menu)
 
 
 def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
     history = c.history
     state = history.state
-    away = [c.button("scores", c.w("Boards"), partial(c.open, play.overview))]
+    away = []
     if not c.status.watching and (c.status.reading or history.started.seats):
         away.append(c.button("camera", c.w("Camera"), partial(c.submit, Do(Match.watch))))
     if view := strips.ask_unknown(c, to_menu):
         return view
     view = None
     if state.phase is Phase.DEAL:
-        view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu, *away[1:])
+        view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu, *away)
     elif state.phase is Phase.TILING:
         view = entry.next_column(c, undo, *away, to_menu)
     return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, *away, to_menu)

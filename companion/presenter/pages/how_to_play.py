@@ -33,7 +33,7 @@ class LessonPage:
     def __call__(self, c: Context) -> View:
         w, lessons = Words(c.w.language, self.game, on_screen=True), LESSONS[self.game]
         headline, text, draw = lessons[self.at]
-        go_on = c.button("next", w("Next"), partial(setattr, self, "at", self.at + 1), tone="primary")
+        go_on = c.button("next", w("Next"), partial(setattr, self, "at", self.at + 1), tone="primary", repeats=True)
         if self.at == len(lessons) - 1:
             go_on = c.button("next", w("Finish"), c.home, tone="primary")
         c.first = "next"

@@ -46,7 +46,9 @@ class ScoresSoFar:
             self.changed.add(id)
             self.values[id] = min(limits[-1], max(limits[0], value + step))
 
-        keys = tuple(c.button(f"{id}{step:+}", c.w.number(step, signed=True), partial(change, step)) for step in by)
+        keys = tuple(
+            c.button(f"{id}{step:+}", c.w.number(step, signed=True), partial(change, step), repeats=True) for step in by
+        )
         return Row(label, value=c.w.number(value), seat=seat, buttons=keys)
 
     def show(self, c: Context, leave: Button) -> View:

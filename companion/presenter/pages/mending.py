@@ -28,9 +28,7 @@ def _then(c: Context, page: partial[View]) -> None:
 def _clash(name: str, c: Context) -> View:
     w = c.w
     text = w("Two players of one game would both be called {name}. Choose another name.", name=w.plain(name))
-    return c.view(
-        "name-clash", w("Mend the name"), Prompt(w("That name is taken"), text, tone="warning"), c.back_button()
-    )
+    return c.view("name-clash", w("Rename"), Prompt(w("That name is taken"), text, tone="warning"), c.back_button())
 
 
 def _merging(old: str, new: str, c: Context) -> View:
@@ -40,7 +38,7 @@ def _merging(old: str, new: str, c: Context) -> View:
     text = w("{old} becomes {new} in {games}, and their results are counted together.", games=games, **names)
     yes = c.button("yes", w("Merge"), partial(c.submit, MendName(players, new)), c.back, tone="alarm")
     body = Prompt(w("Are {old} and {new} one player?", **names), text, tone="warning")
-    return c.view("merge-names", w("Mend the name"), body, c.back_button(), yes)
+    return c.view("merge-names", w("Rename"), body, c.back_button(), yes)
 
 
 def _rename_everywhere(old: str, c: Context, new: str) -> None:
@@ -59,15 +57,11 @@ def _rename_everywhere(old: str, c: Context, new: str) -> None:
 def mend_everywhere(c: Context, name: str) -> Button:
     """A player with no name may be somebody else in each game, so is named game by game."""
     page = NamePage(name, partial(_rename_everywhere, name), (name,))
-    return c.button("mend", c.w("Mend the name"), partial(c.open, page), enabled=not UNNAMED.fullmatch(name))
+    return c.button("mend", c.w("Rename"), partial(c.open, page), enabled=not UNNAMED.fullmatch(name))
 
 
 def _rename_in(past: PastGame, player: int, c: Context, new: str) -> None:
-    others = (name for at, name in enumerate(past.summary.players) if at != player)
-    if name_key(new) in map(name_key, others):
-        _then(c, partial(_clash, new))
-    else:
-        c.submit(MendName(((past.id, player),), new))
+    c.submit(MendName(((past.id, player),), new))
 
 
 def game_names(game: int, c: Context) -> View | None:

@@ -62,6 +62,8 @@ def menu(c: Context) -> View:
         c.button("phones", w("Phones"), partial(invite, c)),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
     ]
+    if history and playing and history.by_moves and not c.by_hand:
+        choices.insert(1, c.button("by-hand", w("By hand"), partial(c.submit, Do(Match.watch, False)), c.home))
     if c.visitor and c.visitor.filming:
         choices.insert(6, c.button("stop-filming", w("Stop filming"), partial(stop_filming, c), c.home))
     elif c.visitor and status.cameras and (history is None or history.by_moves):

@@ -1,6 +1,6 @@
 """Everything that has happened, newest first. Touching an entry corrects it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from companion.history import Counted, Dealt, History, Jotted, Round, Ruling, SheetStep, Tiled, Totalled, Turn
@@ -12,26 +12,14 @@ from companion.presenter.pages.joining import ScoresSoFar, last_gap
 from companion.presenter.pages.pad import BoardEntry, correct_jotting, final_scores
 from companion.presenter.pages.photos import PhotoRound
 from companion.presenter.pages.scoring import RoundEnd
-from companion.presenter.reasons import reasons_sentence, sheet_sentence, turn_sentence
+from companion.presenter.reasons import reasons_sentence
+from companion.presenter.steps import step_sentence
 from companion.presenter.violations import TITLES
 from companion.presenter.words import Words
 from companion.rules import MARKER, PAWN, Phase
 from ui.model import Row, Rows, View
 
 Item = tuple[Round, int | None]  # a step by its index, or with None the end of the round
-
-
-def step_sentence(w: Words, history: History, index: int) -> str:
-    step = history.entries[index].step
-    if isinstance(step, Dealt):
-        return w("Round {number} is dealt", number=history.entries[index].after.round + 1)
-    if isinstance(step, SheetStep | Ruling):
-        return sheet_sentence(w, history, index)
-    if isinstance(step, Tiled):
-        player, line, column = step.tiling
-        return w("{name}: {line} to column {column}", name=w.name(player), line=w.line(line), column=column + 1)
-    turn = next((turn for turn in history.turns if turn.index == index), None)
-    return turn_sentence(w, turn) if turn else w("Ended by hand")
 
 
 def _items(history: History) -> list[Item]:
@@ -96,7 +84,7 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
 
     if index is None:
         scores = w.listed(
-            w("{name} {score}", name=w.name(p), score=score) for p, score in enumerate(round_.scores or ())
+            w("{name}: {text}", name=w.name(p), text=score) for p, score in enumerate(round_.scores or ())
         )
         explain = target(
             lambda: c.open(RoundEnd(history.rounds.index(round_))), any(round_.reasons) or history.game.scores_in_turns
@@ -131,6 +119,10 @@ def _row(c: Context, round_: Round, index: int | None) -> Row:
     )
 
 
+def _marked(w: Words, row: Row, corrected: bool) -> Row:
+    return replace(row, detail=w.listed(filter(None, (w("Corrected"), row.detail)))) if corrected else row
+
+
 @dataclass
 class MoveList:
     to_fault: bool = False  # open at the earliest move that a correction has made illegal
@@ -143,7 +135,8 @@ class MoveList:
         if self.to_fault and (fault := next((turn for turn in c.history.turns if turn.violation), None)):
             self.to_fault, self.pager.page = False, [index for _, index in items].index(fault.index) // c.rows_a_page
         shown = self.pager.shown(c, len(items))
-        rows = tuple(_row(c, *items[at]) for at in shown)
+        corrected = {correction.step for correction in c.history.corrections}
+        rows = tuple(_marked(w, _row(c, *items[at]), items[at][1] in corrected) for at in shown)
         earlier = [at for at in range(shown.stop, len(items)) if items[at][1] is None]
         jump = None
         if earlier:

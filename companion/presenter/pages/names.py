@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from companion.history.names import name_key
 from companion.presenter.context import Context
-from ui.model import Group, Picker, Prompt, View
+from ui.model import Button, Group, Picker, Prompt, View
 
 LONGEST_NAME = 16
 MOST_OFFERED = 12
 MOST_ON_A_PHONE = 4
-KEYS_A_GROUP = 6
 HALF_SPACE = "\u200c"
 JOINERS = HALF_SPACE + "\u200d"  # part of how some scripts are spelt
-ALPHABETS = {  # by the label of the key that leads to each
-    "ABC": "abcdefghijklmnopqrstuvwxyz0123456789",
-    "ابپ": "اآبپتثجچحخدذرزژسشصضطظعغفقکگلمنوهیئء" + HALF_SPACE,
-    "Éñ-": "àáâäãåæçèéêëìíîïñòóôöõøßùúûüğşł-'.&_",
+ALPHABETS = {  # rows of keys, by the label of the key that leads to them
+    "ABC": ("1234567890", "qwertyuiop", "asdfghjkl", "zxcvbnm"),
+    "ابپ": ("ضصثقفغعهخحجچ", "شسیبلاتنمکگ", "ظطزرذدپوژ", "آئء" + HALF_SPACE),
+    "Éñ-": ("àáâäãåæçè", "éêëìíîïñò", "óôöõøßùúû", "üğşł-'.&_"),
 }
 
 
@@ -38,6 +38,17 @@ class NamePage:
     typing: bool = False
     alphabet: int | None = None
     shifted: bool = False  # the next letter is not in the case that its place suggests
+
+    def __post_init__(self) -> None:
+        self._others = {name_key(name) for name in self.taken} - {name_key(self.name), ""}
+
+    def _done(self, c: Context) -> None:
+        name = self.name.strip(" " + JOINERS)
+        if name_key(name) in self._others:
+            c.toast(c.w("That name is taken"), "warning")
+        else:
+            self.give(c, name)
+            c.back()
 
     def __call__(self, c: Context) -> View:
         w = c.w
@@ -60,8 +71,15 @@ class NamePage:
             c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
             for number, name in enumerate(known[:MOST_ON_A_PHONE])
         )
-        done = c.button("done", w("Done"), lambda: self.give(c, self.name.strip(" " + JOINERS)), c.back, tone="primary")
-        return c.view("keyboard", w("Type a name"), Picker((), entry=self.name), *offered, c.back_button(), done)
+        done = c.button("done", w("Done"), partial(self._done, c), tone="primary")
+        return c.view(
+            "keyboard",
+            w("Type a name"),
+            Picker((), entry=self.name),
+            *offered,
+            c.button("back", w("Cancel"), c.back),
+            done,
+        )
 
     def _fill(self, text: str) -> None:
         self.name = typed(text)
@@ -75,28 +93,30 @@ class NamePage:
     def _keyboard(self, c: Context) -> View:
         w, labels = c.w, list(ALPHABETS)
         shown = int(w.right_to_left) if self.alphabet is None else self.alphabet
-        following = (shown + 1) % len(labels)
         capitals = (self.name[-1:] in ("", " ", "-")) != self.shifted
-        keys = []
-        for letter in ALPHABETS[labels[shown]]:
+
+        def key(letter: str) -> Button:
             typed = letter.upper() if capitals and len(letter.upper()) == 1 else letter
             label = "‹|›" if letter == HALF_SPACE else w.plain(typed)
-            keys.append(c.button(f"key-{letter}", label, partial(self._type, typed)))
-        groups = [
-            Group(f"keys-{start}", tuple(keys[start : start + KEYS_A_GROUP]))
-            for start in range(0, len(keys), KEYS_A_GROUP)
-        ]
+            return c.button(f"key-{letter}", label, partial(self._type, typed), repeats=True)
+
+        rows = [list(map(key, row)) for row in ALPHABETS[labels[shown]]]
         shift = partial(setattr, self, "shifted", not self.shifted)
+        rows[-1][:0] = [c.button("shift", "Aa", shift, tone="chosen" if capitals else "plain")] * (shown != 1)
+        others = (
+            c.button(f"alphabet-{number}", w.plain(label), partial(setattr, self, "alphabet", number))
+            for number, label in enumerate(labels)
+            if number != shown
+        )
+        groups = tuple(Group(f"keys-{number}", tuple(row)) for number, row in enumerate(rows))
         c.on_type, c.on_undo = self._type, self._delete if self.name else None
         return c.view(
             "keyboard",
             w("Type a name"),
-            Picker(tuple(groups), entry=w.plain(self.name), right_to_left=shown == 1),
-            c.button("alphabet", w.plain(labels[following]), partial(setattr, self, "alphabet", following)),
-            c.button("shift", "Aa", shift, tone="chosen" if capitals else "plain") if shown != 1 else None,
+            Picker(groups, entry=w.plain(self.name), right_to_left=False),
+            c.button("back", w("Cancel"), c.back),
+            *others,
             c.button("space", w("Space"), partial(self._type, " ")),
-            c.button("delete", w("Delete"), self._delete, enabled=self.name),
-            c.button(
-                "done", w("Done"), partial(self.give, c, self.name.strip(" " + HALF_SPACE)), c.back, tone="primary"
-            ),
+            c.button("delete", w("Delete"), self._delete, enabled=self.name, repeats=True),
+            c.button("done", w("Done"), partial(self._done, c), tone="primary"),
         )

@@ -1,10 +1,12 @@
 """The game, its players and their names: for the next game, or for the one being played."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
 from companion.history import History, Keeping
+from companion.journal.shelf import Summary
 from companion.loop.commands import Do
 from companion.loop.status import Camera
 from companion.match import Match
@@ -14,7 +16,7 @@ from companion.presenter.pages.names import NamePage
 from companion.presenter.pages.options import OptionsPage
 from companion.presenter.terms import TERMS
 from companion.rules import GAMES, PLAYERS, Game
-from ui.model import Button, Row, Rows, View
+from ui.model import Button, Prompt, Row, Rows, View
 
 Way: TypeAlias = Literal["camera", "by-hand", "pad"]
 
@@ -23,10 +25,31 @@ def _seeing(c: Context) -> bool:
     return c.status.camera is not Camera.NONE or c.status.reading is not None
 
 
+def _last_played(c: Context) -> Summary | None:
+    return next((past.summary for past in c.status.shelf.games if past.summary.game in GAMES), None)
+
+
 def next_game(c: Context) -> Game:
-    """The game that was chosen, or else the one on the table."""
-    reading = c.status.reading
-    return GAMES[c.session.draft.game or (reading.game if reading else next(iter(GAMES)))]
+    """The game that was chosen, or else the one on the table, or the one played last."""
+    known = c.status.reading or _last_played(c)
+    return GAMES[c.session.draft.game or (known.game if known else next(iter(GAMES)))]
+
+
+def game_keys(c: Context, games: Iterable[str], chosen: str | None, *give: Callable[[str], object]) -> list[Button]:
+    return [
+        c.button(
+            f"game-{game}",
+            c.w(TERMS[game].title),
+            *(partial(action, game) for action in give),
+            tone="chosen" if game == chosen else "plain",
+        )
+        for game in games
+    ]
+
+
+def choose_game(games: Iterable[str], chosen: str, give: Callable[[str], object], c: Context) -> View:
+    choices = tuple(game_keys(c, games, chosen, give, lambda _: c.back()))
+    return c.view("which-game", c.w("Which game?"), Prompt(choices=choices), c.back_button())
 
 
 def _plan_name(c: Context, place: int, name: str) -> None:
@@ -98,25 +121,33 @@ class NewGamePage:
         c.session.home.clear()
         c.home()
 
-    def _game_row(self, c: Context, players: int, seeing: bool) -> Row:
-        w, draft, reading, game = c.w, c.session.draft, c.status.reading, next_game(c)
-        cycle: list[str | None] = [*GAMES, None] if seeing else [*GAMES]
-        following = cycle[(cycle.index(draft.game if seeing else game.name) + 1) % len(cycle)]
-        automatic = seeing and draft.game is None
-        label = w("Any game") if automatic and reading is None else w(TERMS[game.name].title)
-        detail = "" if not automatic else w("Seen on the table") if reading else w("The camera will tell")
-        more = PLAYERS[(PLAYERS.index(players) + 1) % len(PLAYERS)]
-        change = c.button("game", w("Change game"), lambda: setattr(draft, "game", following))
-        count = c.button("players", w("{count} players", count=players), lambda: setattr(draft, "players", more))
-        return Row(label, detail, buttons=(change, count))
+    def _choices(self, c: Context, players: int, seeing: bool) -> list[Row]:
+        w, draft, reading = c.w, c.session.draft, c.status.reading
+        chosen = None if seeing and draft.game is None and reading is None else next_game(c).name
+        games = game_keys(c, GAMES, chosen, partial(setattr, draft, "game"))
+        if seeing and (draft.game or reading is None):
+            free = partial(setattr, draft, "game", None)
+            games.append(c.button("game-any", w("Any"), free, tone="plain" if chosen else "chosen"))
+        counts = tuple(
+            c.button(
+                f"players-{count}",
+                w.number(count),
+                partial(setattr, draft, "players", count),
+                tone="chosen" if count == players else "plain",
+            )
+            for count in PLAYERS
+        )
+        return [Row(w("Game"), buttons=tuple(games)), Row(w("Players"), buttons=counts)]
 
     def show(self, c: Context, leave: Button) -> View:
         draft, history, reading = c.session.draft, self._present(c), c.status.reading
         seeing = _seeing(c) if self.way is None else self.way == "camera"
-        seen = min(max(len(reading.boards) if reading else 0, PLAYERS[0]), PLAYERS[-1])
+        last = _last_played(c)
+        seen = len(reading.boards) if reading else len(last.players) if last else 0
+        seen = min(max(seen, PLAYERS[0]), PLAYERS[-1])
         game, players = (history.game, history.players) if history else (next_game(c), draft.players or seen)
         w = c.w if history else replace(c.w, game=game.name, names=draft.names)
-        rows = [Row(w(w.terms.title)) if history else self._game_row(c, players, seeing)]
+        rows = [Row(w(w.terms.title))] if history else self._choices(c, players, seeing)
         for player in range(players):
             seat = history.places[player] if history else player
             page = NamePage(w.names[player] if player < len(w.names) else "", partial(self._rename, seat), w.names)

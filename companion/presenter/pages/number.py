@@ -35,7 +35,10 @@ class NumberPage:
         if self.game != c.status.moment.game:
             return None
         w, value = c.w, int(self.digits or 0) * (-1 if self.negative else 1)
-        keys = [c.button(f"digit-{digit}", w.digits(digit), partial(self._type, digit)) for digit in "1234567890"]
+        keys = [
+            c.button(f"digit-{digit}", w.digits(digit), partial(self._type, digit), repeats=True)
+            for digit in "1234567890"
+        ]
         minus = c.button("minus", "−", partial(self._type, "-"), tone="chosen" if self.negative else "plain")
         groups = (Group("digits-low", tuple(keys[:5])), Group("digits-high", tuple(keys[5:])))
         c.on_type, c.on_undo, c.key = self._type, self._delete if self.digits else None, self.title
@@ -46,6 +49,6 @@ class NumberPage:
             Picker(groups, self.text, w.number(value) if self.digits else "", right_to_left=False),
             c.button("back", w("Back"), c.back),
             minus if self.limits.start < 0 else None,
-            c.button("delete", w("Delete"), self._delete, enabled=self.digits),
+            c.button("delete", w("Delete"), self._delete, enabled=self.digits, repeats=True),
             c.button("done", w("Done"), partial(self.give, c, value), tone="primary", enabled=given),
         )

@@ -86,6 +86,7 @@ class NumbersPage:
                     w.number(by, signed=True),
                     partial(self._change, index, by),
                     enabled=0 <= number + by <= LARGEST,
+                    repeats=True,
                 )
                 for by in (-1, 1)
             )

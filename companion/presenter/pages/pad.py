@@ -152,7 +152,7 @@ class BoardEntry:
         keys = [c.button(f"floor-{count}", w.number(count), enter(count), c.back) for count in counts]
         if not game.floor_costs:  # a heap has no limit, and the keys come round again
             more = counts.stop if counts.stop + FLOOR_KEYS < game.zones["floor"].columns else 0
-            keys.append(c.button("floor-more", w("More"), partial(setattr, self, "floor_from", more)))
+            keys.append(c.button("floor-more", w("More"), partial(setattr, self, "floor_from", more), repeats=True))
         return tuple(keys)
 
     def show(self, c: Context, state: State, players: tuple[Button, ...], *actions: Button | None) -> View:
@@ -163,6 +163,8 @@ class BoardEntry:
         note = w("On the {wall}: {points}", points=w.number(points, signed=True)) if points else ""
         if self.tiles and self.corrects is None:
             c.on_undo = self.tiles.popitem
+            own = c.button("undo", w("Undo"), c.on_undo, detail=w("The last {piece}"))
+            actions = tuple(own if action and action.id == "undo" else action for action in actions)
         c.key, c.first = (self.player, state.round), "row-0"
         body = Pad(self._wall(c, state), self._floor(c), players, text, ask, note)
         return c.view("pad", w.name(self.player), body, *actions, subtitle=round_title(w, history, state))

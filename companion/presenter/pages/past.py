@@ -10,17 +10,18 @@ from companion.loop.commands import Do
 from companion.loop.past_games import DeleteGame, EraseGame, ResumeGame, SettleGame
 from companion.loop.status import Camera
 from companion.match import Match
-from companion.presenter import boards
+from companion.presenter.boards.table import offer
 from companion.presenter.context import Context, Pager
 from companion.presenter.pages.mending import game_names
-from companion.presenter.pages.results import outcome_note, results_body, summary_body
-from companion.presenter.pages.review import Review, still_cards
+from companion.presenter.pages.outcome import outcome_note
+from companion.presenter.pages.play import still_cards
+from companion.presenter.pages.results import results_body, summary_body
+from companion.presenter.pages.review import Review
 from companion.presenter.pages.sharing import Share, keeping
 from companion.presenter.pages.standings import Standings, changes_in
 from companion.presenter.stored import date_words, game_title, scores_line, words_for
 from companion.presenter.words import Words
-from companion.rules import MARKER
-from ui.model import Body, Button, Prompt, Row, Rows, Scores, View
+from ui.model import Body, Prompt, Row, Rows, Scores, View
 
 
 def _about(w: Words, past: PastGame) -> str:
@@ -191,7 +192,6 @@ class SetOut:
     """The table as it must be laid before a resumed game goes on."""
 
     id: int
-    factories: bool = False
     _began: bool = False
 
     def __call__(self, c: Context) -> View | None:
@@ -204,16 +204,7 @@ class SetOut:
         if not here:
             return c.view("resuming", w("Resume"), Prompt(w("One moment")), go_on)
         self._began, history, state = True, c.history, c.history.state
-        body: Body = Scores(still_cards(w, history, state), w("Set the boards out like this, then go on."))
-        other: Button | None = None
-        if history.by_moves and (state.centre or any(state.factories)):
-            label = w("Boards") if self.factories else w("Factories")
-            other = c.button("factories", label, partial(setattr, self, "factories", not self.factories))
-        if other and self.factories:
-            size = max(history.game.factory_size, *map(len, state.factories))
-            slots = [tile for tiles in state.factories for tile in (*tiles, *[""] * size)[:size]]
-            centre = w.tiles([*state.centre, *[MARKER] * (state.marker is None)])
-            text = w("{name}: {text}", name=w("Centre"), text=centre)
-            body = Prompt(w("Factories"), text, boards.factories(w, slots, len(state.factories), size, None))
+        table = offer(w, history.game, state) if history.by_moves else None
+        body = Scores(still_cards(w, history, state), w("Set the table out like this, then go on."), offer=table)
         subtitle = w("Round {number}", number=_round(history))
-        return c.view("set-out", w("Set the table"), body, other, go_on, subtitle=subtitle)
+        return c.view("set-out", w("Set the table"), body, go_on, subtitle=subtitle)

@@ -8,6 +8,7 @@ from companion.loop.commands import ChangeSettings, Do, RenewLinks
 from companion.loop.status import About, Desk
 from companion.match import Match
 from companion.presenter.context import Context, Pager, Visitor
+from companion.presenter.pages.new_game import NewGamePage
 from companion.presenter.words import Words
 from hardware.addresses import without_secrets
 from ui.model import Button, Invitation, Line, Prompt, Row, Rows, View
@@ -105,8 +106,11 @@ class CameraChooser:
         return c.view("cameras", w("Camera"), body, c.back_button(), *self.pager.buttons(c, len(rows)))
 
 
-def phone_camera(c: Context) -> View | None:
-    """What comes before the browser asks for the camera: first of all its warning, if that is still to come."""
+def phone_camera(c: Context, afresh: bool = False) -> View | None:
+    """What comes before the browser asks for the camera: first of all its warning, if that is still to come.
+
+    With `afresh` it is for a new game, and the present one is left only once the camera has started.
+    """
     w, visitor = c.w, c.visitor
     if visitor is None or not c.status.cameras:
         return None
@@ -120,11 +124,14 @@ def phone_camera(c: Context) -> View | None:
             Line(w("On an iPhone: touch “Show Details”, then “visit this website”.")),
             Line(w("On Android: touch “Advanced”, then “Proceed”.")),
         )
-        go_on = Button("secure", w("Go on"), tone="primary", does="secure")
+        go_on = Button("secure-afresh" if afresh else "secure", w("Go on"), tone="primary", does="secure")
         body = Prompt(w("Your browser will warn you"), text, lines=steps, tone="warning")
         return c.view("camera-warning", w("Use as camera"), body, c.back_button(), go_on)
 
     def start() -> None:
+        if afresh and c.status.history:
+            NewGamePage.remember(c)
+            c.submit(Do(Match.new_game, names=c.session.draft.names))
         start_filming(c.desk, visitor)
         c.submit(Do(Match.watch))
         c.home()

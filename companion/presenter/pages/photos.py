@@ -65,7 +65,7 @@ def marked_board(c: Context, round_: int, player: int | None, cells: tuple[Cell,
         return None
     game = c.history.game
     marks: dict[Cell, Mark] = dict.fromkeys(cells, "run")
-    return boards.board(c.w, game, game.start(c.history.setup), player or 0, board.cells, marks, as_seen=True)
+    return boards.board(c.w, game, game.start(c.history.setup), player or 0, board.cells, marks)
 
 
 def board_in_doubt(c: Context, question: Question) -> Drawing | None:
@@ -102,7 +102,7 @@ def _card(c: Context, round_: SheetRound, player: int) -> Card:
         return c.target("cell-{}-{}-{}-{}".format(player, *cell), partial(c.open, page))
 
     state = history.game.start(history.setup)
-    drawing = boards.board(w, history.game, state, player, board.cells, marks, (), True, target if c.visitor else None)
+    drawing = boards.board(w, history.game, state, player, board.cells, marks, (), target if c.visitor else None)
     shown = w("{score}?", score=board.before + total(board.reasons)) if score is None else w.number(score)
     gain = w("This round: {points}", points=w.number(total(board.reasons), signed=True))
     return Card(player, w.name(player), shown, gain, drawing, id=name, lines=lines)

@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 from companion.history import History
 from companion.loop.status import is_timed
 from companion.presenter import boards
+from companion.presenter.boards.table import Places, offer, places_of
 from companion.presenter.context import Context
 from companion.presenter.pages import strips
 from companion.presenter.reasons import reason_lines, sheet_sentence, turn_sentence
@@ -47,10 +48,10 @@ def _outlook(w: Words, history: History, player: int) -> str:
     if state.phase is Phase.DEAL or (not history.by_moves and player not in history.counted):
         return ""
     if game.gauges(state, player):
-        return w("Game end: {score}", score=game.final_scores(state)[player])
+        return w("{score} at the end", score=game.final_scores(state)[player])
     if history.last_round:
-        return w("Game end: {score}", score=game.final_scores(game.end_round(state, history.tiling))[player])
-    return w("Round end: {score}", score=game.would_score(state, player))
+        return w("{score} at the end", score=game.final_scores(game.end_round(state, history.tiling))[player])
+    return w("{score} after this round", score=game.would_score(state, player))
 
 
 def _news(history: History, player: int) -> dict[Cell, Mark]:
@@ -77,6 +78,46 @@ def cards_of(w: Words, history: History) -> tuple[Card, ...]:
         )
         for player in range(history.players)
     )
+
+
+def still_cards(
+    w: Words, history: History, state: State, before: State | None = None, scores: tuple[int, ...] = ()
+) -> tuple[Card, ...]:
+    """With what has changed since `before` marked."""
+    game, cards = history.game, []
+    for player, score in enumerate(scores or state.scores):
+        fresh = game.cells(state, player).keys() - game.cells(before or state, player).keys()
+        marks: dict[Cell, Mark] = {cell: "new" for cell in fresh if game.zones[cell[0]].pieces}
+        gained = score - (before or state).scores[player]
+        drawing = boards.board(w, game, state, player, marks=marks)
+        to_move = before is None and state.phase is Phase.DRAFT and history.by_moves and state.turn == player
+        outlook = w.number(gained, signed=True) if gained else ""
+        cards.append(Card(player, w.name(player), w.number(score), outlook, drawing, to_move))
+    return tuple(cards)
+
+
+def last_take(history: History, index: int | None) -> dict[int, Mark]:
+    """The source of this step, if it was a take."""
+    turn = next((turn for turn in reversed(history.turns) if turn.index == index), None)
+    return {turn.move.source: "new"} if turn and turn.move and turn.move.takes else {}
+
+
+def places(c: Context) -> Places:
+    """They are kept for a round, so that the picture does not tremble with the camera."""
+    occasion = (c.status.moment.game, c.history.state.round, len(seen := places_of(c.status)))
+    kept: Places = c.kept("places", occasion, lambda: {} if c.by_hand else seen)
+    return kept
+
+
+def _offer(c: Context) -> Drawing | None:
+    history = c.history
+    if c.status.settings.large_scores:
+        return None
+    marks = last_take(history, len(history.entries) - 1) if history.state.phase is Phase.DRAFT else {}
+    offered: Drawing = c.kept(
+        "offer", (c.w, history, at := places(c)), lambda: offer(c.w, history.game, history.state, at, marks)
+    )
+    return offered
 
 
 def seconds_left(c: Context) -> int | None:
@@ -117,6 +158,7 @@ def play(c: Context, *actions: Button) -> View:
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
     elif not history.turns and not history.joined:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
+    body = replace(body, offer=_offer(c))
     thinking = list(c.status.thinking(c.now))
     if (left := seconds_left(c)) is not None:
         thinking[state.turn] = left
@@ -160,6 +202,8 @@ class BoardPage:
             Prompt(heading, drawing=boards.board(w, game, state, player), lines=lines),
             c.back_button(),
             strips.correct_button(c, player),
-            c.button("next", w("Next player"), lambda: setattr(self, "player", (player + 1) % history.players)),
+            c.button(
+                "next", w("Next player"), lambda: setattr(self, "player", (player + 1) % history.players), repeats=True
+            ),
             subtitle=w("Score {score}", score=state.scores[player]),
         )

@@ -8,42 +8,39 @@ from companion.history.doubts import Doubt
 from companion.journal.shelf import Summary
 from companion.loop.commands import Do
 from companion.match import Match
+from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.doubts import provisional_sentence
+from companion.presenter.pages.outcome import outcome_note, winners_sentence
+from companion.presenter.pages.review import Review
 from companion.presenter.pages.sharing import Share
 from companion.presenter.pages.standings import MOST_LABELS, changes_in, levels_for
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.pages.who_played import WhoPlayed, recent_players
-from companion.presenter.reasons import HEADINGS, resigned_sentence
+from companion.presenter.reasons import HEADINGS
+from companion.presenter.stored import ranking
 from companion.presenter.words import Words
 from companion.rules import total
 from ui.model import Button, Card, Chart, Line, Prompt, Results, View
 
 
-def chart(w: Words, history: History, final: tuple[int, ...]) -> Chart:
+def chart(w: Words, history: History, final: tuple[int, ...]) -> Chart | None:
     scored = [round_ for round_ in history.rounds if round_.scores is not None]
+    if not scored:
+        return None
     columns = [history.opening.scores, *(round_.scores or () for round_ in scored), final]
     every = -(-len(columns) // MOST_LABELS)
     numbers = [w.number(round_.number + 1) if round_.number % every == 0 else "" for round_ in scored]
     levels = levels_for(w, min(0, *map(min, columns)), max(1, *map(max, columns)))
-    return Chart(("", *numbers, w("End")), tuple(zip(*columns, strict=True)), levels)
+    series = tuple(zip(*columns, strict=True))
+    told = (w("{name}: {text}", name=w.name(p), text=w.listed(map(w.number, own[1:]))) for p, own in enumerate(series))
+    spoken = w("{name}: {text}", name=w("Scores by round"), text=w("; ").join(told))
+    return Chart(("", *numbers, w("End")), series, levels, spoken)
 
 
-def winners_sentence(w: Words, winners: tuple[int, ...]) -> str:
-    names = [w.name(player) for player in winners]
-    return w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
-
-
-def outcome_note(w: Words, history: History) -> str:
-    """How the game came to its result, if not in the usual way."""
-    result = history.result
-    assert result
-    if history.state.resigned:
-        return resigned_sentence(w, history.state)
-    if result.scores.count(max(result.scores)) > len(result.winners):
-        return w("Won on the tie-break")
-    jotted = history.game.scores_in_turns and not history.by_moves  # such a game has no other way to end
-    return w("Ended by hand") if history.ended_by_hand and not jotted else ""
+def has_boards(history: History) -> bool:
+    """Not where only the final scores were written down."""
+    return history.state.boards != history.game.start(history.setup).boards
 
 
 def _cards(w: Words, scores: tuple[int, ...]) -> tuple[Card, ...]:
@@ -65,7 +62,20 @@ def results_body(
     lines.append((w("Total"), *map(w.number, result.scores)))
     headline = winners_sentence(w, result.winners)
     note = provisional_sentence(w, doubts, 1)
-    return Results(headline, _cards(w, result.scores), tuple(lines), chart(w, history, result.scores), note)
+    order = ranking(result.scores, result.winners)
+    ranked = tuple((label, *(figures[player] for player in order)) for label, *figures in lines)
+    return Results(headline, _ranked(w, history, order), ranked, chart(w, history, result.scores), note)
+
+
+def _ranked(w: Words, history: History, order: Sequence[int]) -> tuple[Card, ...]:
+    assert history.result
+    _, scores, winners = history.result
+    standing, cards = [(player in winners, scores[player]) for player in order], []
+    for player, own in zip(order, standing, strict=True):
+        name = w("{place}. {name}", place=standing.index(own) + 1, name=w.name(player))
+        wall = boards.wall(w, history.game, history.state, player) if has_boards(history) else None
+        cards.append(Card(player, name, w.number(scores[player]), drawing=wall))
+    return tuple(cards)
 
 
 def summary_body(w: Words, summary: Summary) -> Prompt:
@@ -90,4 +100,6 @@ def results(c: Context, *actions: Button) -> View:
         if not c.status.doubts and not asking.passed:
             share = c.button("who-played", w("Who played?"), partial(c.open, asking), tone="warning")
     body = results_body(w, c.history, c.status.doubts, changes_in(shelf, shelf.present))
+    review = c.button("review", w("Review"), lambda: c.open(Review(w, c.history)))
+    actions = (*actions[:-1], *[review] * (has_boards(c.history) and not c.history.by_photos), *actions[-1:])
     return c.view("game-end", w("Game over"), body, *actions, share, again, subtitle=outcome_note(w, c.history))

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from companion.history import Counted, Dealt, History
 from companion.presenter import boards
+from companion.presenter.boards.table import offer
 from companion.presenter.context import Context
-from companion.presenter.pages.moves import step_sentence
-from companion.presenter.pages.play import round_colour
-from companion.presenter.pages.results import winners_sentence
+from companion.presenter.pages.outcome import winners_sentence
+from companion.presenter.pages.play import last_take, round_colour, still_cards
+from companion.presenter.steps import step_sentence
 from companion.presenter.words import Words
-from companion.rules import MARKER, Cell, Phase, State
-from ui.model import Card, Mark, Scores, View
+from companion.rules import MARKER, Phase, State
+from ui.model import Scores, View
 
 MOST_PIECES = 5  # drawn beside a move
 
@@ -38,22 +39,6 @@ def snapshots(history: History) -> list[Snapshot]:
     return found or [Snapshot(history.opening, history.opening, history.opening.round, None)]
 
 
-def still_cards(
-    w: Words, history: History, state: State, before: State | None = None, scores: tuple[int, ...] = ()
-) -> tuple[Card, ...]:
-    """With what has changed since `before` marked."""
-    game, cards = history.game, []
-    for player, score in enumerate(scores or state.scores):
-        fresh = game.cells(state, player).keys() - game.cells(before or state, player).keys()
-        marks: dict[Cell, Mark] = {cell: "new" for cell in fresh if game.zones[cell[0]].pieces}
-        gained = score - (before or state).scores[player]
-        drawing = boards.board(w, game, state, player, marks=marks)
-        to_move = before is None and state.phase is Phase.DRAFT and history.by_moves and state.turn == player
-        outlook = w.number(gained, signed=True) if gained else ""
-        cards.append(Card(player, w.name(player), w.number(score), outlook, drawing, to_move))
-    return tuple(cards)
-
-
 @dataclass
 class Review:
     w: Words
@@ -75,14 +60,17 @@ class Review:
             return w("Final scores"), Scores(cards, winners_sentence(w, result.winners))
         state, before, round_, step = self._snapshots[self.at]
         title, cards = w("Round {number}", number=round_ + 1), still_cards(w, history, state, before)
+        table = offer(w, history.game, state, marks=last_take(history, step)) if history.by_moves else None
         if step is None:
-            return title, Scores(cards, w("End of round {number}", number=round_ + 1) if history.entries else "")
+            return title, Scores(
+                cards, w("End of round {number}", number=round_ + 1) * bool(history.entries), None, table
+            )
         turn = next((turn for turn in history.turns if turn.index == step), None)
         taken = [turn.move.colour] * min(turn.count, MOST_PIECES) + [MARKER] * turn.marker if turn and turn.move else []
         text = step_sentence(w, history, step)
         if isinstance(counted := history.entries[step].step, Counted):  # its reasons are too many for one line
             text = w("{name}'s board, before it is scored", name=w.name(counted.player))
-        return title, Scores(cards, text, boards.pieces(taken) if taken else None)
+        return title, Scores(cards, text, boards.pieces(taken) if taken else None, table)
 
     def __call__(self, c: Context) -> View:
         w, at, shots = Words(c.w.language, self.w.game, self.w.names, True), self.at, self._snapshots
@@ -96,9 +84,11 @@ class Review:
             title,
             body,
             c.back_button(),
-            c.button("round", jump, partial(self._go, later), enabled=self._last),
-            c.button("previous", w("Previous"), partial(self._go, at - 1), enabled=at),
-            c.button("next", w("Next"), partial(self._go, at + 1), tone="primary", enabled=at < self._last),
+            c.button("round", jump, partial(self._go, later), enabled=self._last, repeats=True),
+            c.button("previous", w("Previous"), partial(self._go, at - 1), enabled=at, repeats=True),
+            c.button(
+                "next", w("Next"), partial(self._go, at + 1), tone="primary", enabled=at < self._last, repeats=True
+            ),
             subtitle=w("{number} of {count}", number=at + 1, count=self._last + 1),
             mark=round_colour(self.history, shots[at].state)
             if at < len(shots) and shots[at].step is not None

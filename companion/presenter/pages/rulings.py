@@ -6,6 +6,7 @@ from functools import partial
 
 from companion.loop.commands import Do
 from companion.match import Match
+from companion.match.claims import possible_scores
 from companion.match.match import MOST_POINTS, may_resign
 from companion.presenter.context import Context
 from ui.model import Prompt, Row, Rows, View
@@ -20,8 +21,8 @@ class Adjustment:
     game: Hashable
     points: dict[int, int] = field(default_factory=dict)
 
-    def _change(self, place: int, step: int) -> None:
-        self.points[place] = max(-MOST_POINTS, min(MOST_POINTS, self.points.get(place, 0) + step))
+    def _change(self, place: int, step: int, least: int) -> None:
+        self.points[place] = max(least, min(MOST_POINTS, self.points.get(place, 0) + step))
 
     def __call__(self, c: Context) -> View | None:
         if c.status.moment.game != self.game or c.history.totalled:
@@ -30,8 +31,14 @@ class Adjustment:
         scores = history.result.scores if history.result else history.state.scores
         points = tuple(self.points.get(place, 0) for place in history.places)
         for player, place in enumerate(history.places):
+            least = max(-MOST_POINTS, possible_scores(history.game)[0] - history.state.scores[player])
             keys = tuple(
-                c.button(f"adjust-{player}{step:+}", w.number(step, signed=True), partial(self._change, place, step))
+                c.button(
+                    f"adjust-{player}{step:+}",
+                    w.number(step, signed=True),
+                    partial(self._change, place, step, least),
+                    repeats=True,
+                )
                 for step in STEPS
             )
             detail = w("Was {score}", score=scores[player]) if points[player] else ""

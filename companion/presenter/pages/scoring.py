@@ -74,7 +74,7 @@ class RoundEnd:
             lines.append(Line(w("{name}: {points} this round", name=w.name(player), points=points), w.number(score)))
         note = "" if round_.after.phase is Phase.OVER else w("{name} starts.", name=w.name(round_.after.turn))
         body = Prompt(text=turn_with_reasons(w, last) if last.reasons else "", lines=tuple(lines), note=note)
-        undo = c.button("undo", w("Undo"), c.on_undo) if c.on_undo and not c.session.pages else None
+        undo = c.undo if not c.session.pages else None
         go_on = c.button("skip", w("Go on"), self.close, partial(skip_just_scored, c), tone="primary")
         c.first = "skip"
         return c.view("round-end", w("End of round {number}", number=round_.number + 1), body, undo, go_on)
@@ -110,8 +110,8 @@ class RoundEnd:
             "round-end",
             w("End of round {number}", number=round_.number + 1),
             body,
-            c.button("previous", w("Previous"), c.on_undo, enabled=self.step),
-            c.button("next", w("Next"), partial(self._go, self.step + 1), tone="primary"),
+            c.button("previous", w("Previous"), c.on_undo, enabled=self.step, repeats=True),
+            c.button("next", w("Next"), partial(self._go, self.step + 1), tone="primary", repeats=True),
             c.button("skip", w("Skip"), self.close),
             subtitle=then if round_ is history.rounds[-1] and history.by_moves and not history.over else "",
         )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from companion.presenter.boards.table import table
-from companion.presenter.context import Context
+from companion.presenter.context import Context, Visitor
 from companion.presenter.pages.names import NamePage
 from companion.presenter.pages.new_game import name_place
 from companion.presenter.pages.play import cards_of
@@ -57,8 +57,6 @@ def own(c: Context) -> Own:
 
 
 def _give_name(place: int, c: Context, name: str) -> None:
-    assert c.visitor
-    c.visitor.name = name
     name_place(c, place, name)
     c.home()
 
@@ -77,6 +75,10 @@ def _take(c: Context, place: int, name: str) -> None:
         c.open(NamePage(suggested, partial(_give_name, place), others))
 
 
+def _leave(visitor: Visitor) -> None:
+    visitor.place, visitor.name = None, ""
+
+
 def seats(c: Context) -> View:
     w, visitor, seated, rows = c.w, c.visitor, _seated(c), []
     assert visitor
@@ -85,11 +87,12 @@ def seats(c: Context) -> View:
         label = w.plain(name) if name else w("Player {number}", number=player + 1)
         take = c.target(f"seat-{player}", partial(_take, c, place, name))
         rows.append(Row(label, w("This is you") if place == visitor.place else detail, seat=player, id=take))
-    rename = None
+    rename = leave = None
     if (mine := visitor.place) is not None:
         page = NamePage(dict(seated)[mine], partial(_give_name, mine), [name for _, name in seated], typing=True)
         rename = c.button("rename", w("Change my name"), partial(c.open, page))
+        leave = c.button("leave", w("Leave my seat"), partial(_leave, visitor), c.home)
     named = replace(w, names=tuple(name for _, name in seated))
     own: dict[int, Mark] = {player: "right" for player, (place, _) in enumerate(seated) if place == visitor.place}
     body = Rows(tuple(rows), w("Touch your seat. Play goes clockwise."), table(named, c.status, own))
-    return c.view("seats", w("Which player are you?"), body, c.back_button(), rename)
+    return c.view("seats", w("Which player are you?"), body, c.back_button(), leave, rename)

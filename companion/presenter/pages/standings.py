@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache, partial
 
@@ -12,6 +12,7 @@ from companion.journal.standings import Changes, Period, Standing, Tables, ratin
 from companion.presenter.catalogue import N_
 from companion.presenter.context import Context, Pager
 from companion.presenter.pages.mending import mend_everywhere
+from companion.presenter.pages.new_game import choose_game
 from companion.presenter.stored import game_title, stored_name
 from companion.presenter.words import Words
 from ui.model import Card, Chart, Prompt, Results, Row, Rows, View
@@ -60,6 +61,9 @@ class Standings:
     def _show(self, game: str, period: Period) -> None:
         self.game, self.period, self.pager.page = game, period, 0
 
+    def _choose(self, game: str) -> None:
+        self._show(game, self.period)
+
     def _choose_period(self, c: Context) -> View:
         choices = tuple(
             c.button(
@@ -78,7 +82,7 @@ class Standings:
         if not (games := list(tables or tables_of(c, Period.ALL))):
             return None
         game = self.game if self.game in games else games[0]
-        table, following = tables.get(game, ()), games[(games.index(game) + 1) % len(games)]
+        table = tables.get(game, ())
         rows = []
         for at in self.pager.shown(c, len(table)):
             standing = table[at]
@@ -89,14 +93,12 @@ class Standings:
             w("{name}: {text}", name=w("Standings"), text=game_title(w, game)),
             Rows(
                 tuple(rows),
-                w("By rating. Touch a player for more, or to mend the name.")
-                if rows
-                else w("No game has been finished yet."),
+                w("By rating. Touch a player for more, or to rename.") if rows else w("No game has been finished yet."),
             ),
             c.back_button(),
             *self.pager.buttons(c, len(table)),
             c.button("period", w(PERIODS[self.period]), partial(c.open, self._choose_period)),
-            c.button("game", game_title(w, following), partial(self._show, following, self.period))
+            c.button("game", game_title(w, game), partial(c.open, partial(choose_game, games, game, self._choose)))
             if games[1:]
             else None,
             subtitle=self.pager.position(w, len(table)),
@@ -141,6 +143,7 @@ def _rating(game: str, standing: Standing, c: Context) -> View:
     every = math.ceil(len(shown) / (MOST_LABELS // 2))
     labels = tuple(w.number(games) * (at % every == 0) for at, games in enumerate(shown))
     chart = Chart(labels, (tuple(ratings[games] for games in shown),), levels_for(w, min(ratings), max(ratings) + 1))
+    chart = replace(chart, spoken=w("Rating"))
     lines = (
         (w("Games"), w.number(standing.games)),
         (w("Highest"), w.number(max(ratings))),

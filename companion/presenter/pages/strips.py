@@ -67,7 +67,7 @@ def ask_unknown(c: Context, *actions: Button) -> View | None:
         asked.append(unknown)
     earlier = asked[: asked.index(unknown)]
     c.on_undo = partial(c.open, partial(_ask_again, earlier[-1])) if earlier else c.on_undo
-    undo = c.button("undo", c.w("Undo"), c.on_undo) if history.entries and c.on_undo else None
+    undo = c.undo if history.entries else None
     return _asking(c, unknown, c.back_button() if earlier else undo, *actions)
 
 
@@ -89,7 +89,12 @@ class OtherFace:
         w, spaces, whole = c.w, self.spaces, len(self.spaces) == SPACES
         keys = tuple(
             c.button(
-                f"space-{space}", "", partial(spaces.append, space), drawing=boards.pieces([space]), enabled=not whole
+                f"space-{space}",
+                "",
+                partial(spaces.append, space),
+                drawing=boards.pieces([space]),
+                enabled=not whole,
+                repeats=True,
             )
             for space in (*c.history.game.colours, JOKER)
         )
@@ -100,7 +105,7 @@ class OtherFace:
             w("Set-up"),
             Picker((Group("spaces", keys),), w("Touch the colour of each space, from the top."), drawing=drawing),
             c.back_button(),
-            c.button("delete", w("Delete"), spaces.pop, enabled=spaces),
+            c.button("delete", w("Delete"), spaces.pop, enabled=spaces, repeats=True),
             c.button("done", w("Done"), partial(_tell, c, self.unknown, tuple(spaces)), tone="primary", enabled=whole),
         )
 

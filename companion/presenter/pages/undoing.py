@@ -1,59 +1,89 @@
-"""Undo, which asks before it reopens a finished game, and Redo."""
+"""Undo, which says what it will take back and asks first if that is not one's own, and Redo."""
 
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from companion.history import Adjusted, Photographed, Settled
+from companion.history import Adjusted, Correction, Counted, Dealt, History, Jotted, Moved, Photographed, Settled
 from companion.loop.commands import Do
+from companion.loop.status import TakenBack
 from companion.match import Match
+from companion.match.pad import may_withdraw
 from companion.presenter.context import Context
-from companion.presenter.pages.moves import step_sentence
+from companion.presenter.steps import step_sentence
+from companion.presenter.words import Words
 from ui.model import Button, Prompt, View
 
 MOST_ACTIONS = 5  # that fit the bar
-SPARE = ("pause", "moves", "scores")  # the first of these that is there makes room for Redo
+SPARE = ("moves", "scores", "share")  # the first of these that is there makes room for Redo
 
 
-def _last_step(c: Context) -> str:
-    match last := c.history.last_done:
+def _name(w: Words, history: History, what: object, briefly: bool = False) -> str:
+    match what:
         case int():
-            return step_sentence(c.w, c.history, last)
+            step = history.steps[what]
+            if briefly and isinstance(step, Moved):
+                return w("{name}'s move", name=w.name(step.move.player))
+            if isinstance(step, Counted) or (briefly and isinstance(step, Jotted)):
+                return w(
+                    "{name}'s entry", name=w.name(step.player if isinstance(step, Counted) else step.jotting.player)
+                )
+            if briefly:
+                return w("The deal") if isinstance(step, Dealt) else w("The last step")
+            return step_sentence(w, history, what)
+        case Correction():
+            return w("The correction")
         case Photographed():
-            return c.w("Photo {number}", number=len(c.history.photos))
+            return w("Photo {number}", number=len(history.photos))
         case Settled():
-            return c.w("The result was confirmed")
-    return c.w("An answer or a correction")
+            return w("The result was confirmed")
+    return w("An answer or a correction")
 
 
-def _take_back(c: Context) -> None:
-    c.submit(Do(Match.undo))
-    c.toast(c.w("Taken back: {step}", step=_last_step(c)))
+def taken_back_sentence(w: Words, back: TakenBack) -> str:
+    return w("Put back.") if back.what is None else w("Taken back: {step}", step=_name(w, back.history, back.what))
 
 
-def _reopen(steps: Hashable, c: Context) -> View | None:
+def _is_own(c: Context, index: int) -> bool:
+    step = c.history.steps[index]
+    return not isinstance(step, Counted | Jotted) or replace(step, time=0.0) in c.session.entered
+
+
+def _meant(c: Context) -> object:
+    """On the score pad, several screens enter at once, and each means its own last entry."""
+    history, last = c.history, c.history.last_done
+    if isinstance(last, int) and not _is_own(c, last) and not history.over:
+        return next((at for at in reversed(range(last)) if _is_own(c, at) and may_withdraw(history, at)), last)
+    return last
+
+
+def _sure(kind: str, question: str, verb: str, steps: Hashable, c: Context) -> View | None:
     if c.status.moment.steps() != steps:
         return None
     w, c.first = c.w, "back"
-    yes = c.button("yes", w("Reopen the game"), partial(_take_back, c), c.home, tone="alarm")
-    text = w("This takes back: {step}", step=_last_step(c))
-    body = Prompt(w("The game is over. Reopen it?"), text, tone="warning")
-    return c.view("reopen", w("Undo"), body, c.back_button(), yes)
+    yes = c.button("yes", verb, partial(c.submit, Do(Match.undo)), c.home, tone="alarm")
+    text = w("This takes back: {step}", step=_name(w, c.history, c.history.last_done))
+    return c.view(kind, w("Undo"), Prompt(question, text, tone="warning"), c.back_button(), yes)
 
 
 def undo(c: Context) -> None:
-    if (last := c.history.last_done) is None:
-        return
-    if c.history.over and isinstance(last, int) and not isinstance(c.history.steps[last], Adjusted):
-        c.open(partial(_reopen, c.status.moment.steps()))
-    else:
-        _take_back(c)
+    w, history, meant, steps = c.w, c.history, _meant(c), c.status.moment.steps()
+    if isinstance(meant, int) and meant != history.last_done:
+        c.submit(Do(Match.withdraw, meant))
+    elif isinstance(meant, int) and history.over and not isinstance(history.steps[meant], Adjusted):
+        c.open(partial(_sure, "reopen", w("The game is over. Reopen it?"), w("Reopen the game"), steps))
+    elif isinstance(meant, int) and not _is_own(c, meant):
+        c.open(partial(_sure, "undo-other", w("That was entered on another screen. Undo it?"), w("Undo"), steps))
+    elif meant is not None:
+        c.submit(Do(Match.undo))
 
 
 def undo_button(c: Context) -> Button:
     """The undo key does the same."""
-    c.on_undo = partial(undo, c)
-    return c.button("undo", c.w("Undo"), c.on_undo, enabled=c.history.last_done is not None)
+    c.on_undo, meant = partial(undo, c), _meant(c)
+    detail = "" if meant is None else _name(c.w, c.history, meant, briefly=True)
+    c.undo = c.button("undo", c.w("Undo"), c.on_undo, detail=detail, enabled=meant is not None)
+    return c.undo
 
 
 def with_redo(c: Context, view: View) -> View:
@@ -61,8 +91,8 @@ def with_redo(c: Context, view: View) -> View:
     actions, ids = list(view.actions), [action.id for action in view.actions]
     if not c.status.can_redo or "undo" not in ids:
         return view
-    redo = c.button("redo", c.w("Redo"), partial(c.submit, Do(Match.redo)), partial(c.toast, c.w("Put back.")))
-    actions.insert(ids.index("undo") + 1, redo)
+    redo = c.button("redo", c.w("Redo"), partial(c.submit, Do(Match.redo)))
+    actions.insert(ids.index("undo"), redo)  # on this side, Undo keeps its place
     if len(actions) > MOST_ACTIONS and (spare := next((id for id in SPARE if id in ids), None)):
         actions = [action for action in actions if action.id != spare]
     return replace(view, actions=tuple(actions))

@@ -30,14 +30,6 @@ def _photos(c: Context) -> None:
     c.home()
 
 
-def _film(c: Context) -> None:
-    if c.status.history:
-        NewGamePage.remember(c)
-        c.submit(Do(Match.new_game, names=c.session.draft.names))
-    c.home()
-    c.open(phone_camera)
-
-
 def ways(c: Context, leave: Button) -> View:
     w, status = c.w, c.status
 
@@ -53,7 +45,15 @@ def ways(c: Context, leave: Button) -> View:
     ]
     if status.cameras and not (c.visitor and c.visitor.filming):
         detail = w("It follows every move, and flags mistakes.")
-        choices.insert(1, c.button("phone-camera", w("This phone as the camera"), partial(_film, c), detail=detail))
+        choices.insert(
+            1,
+            c.button(
+                "phone-camera",
+                w("This phone as the camera"),
+                partial(c.open, partial(phone_camera, afresh=True)),
+                detail=detail,
+            ),
+        )
     if status.camera in (Camera.RUNNING, Camera.STARTING):
         choices.insert(0, set_up("camera", w("The table's camera"), w("Deal, and the game starts by itself.")))
     leaving = w("This leaves the present game") if status.history and not status.history.over else ""

@@ -48,7 +48,7 @@ class Handset:
 
     def tap(self, *ids):
         for id in ids:
-            self.page.locator(f'[data-tap="{id}"]').tap()
+            self.page.locator(f'[data-tap="{id}"]').first.tap()
         return self
 
     def shows(self, kind):

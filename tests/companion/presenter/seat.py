@@ -44,9 +44,7 @@ class Seat:
         return self.view
 
     def start_by_hand(self, game, players):
-        while self.view.body.rows[0].label != TITLES[game]:
-            self.tap("game")
-        self.tap(*["players"] * (players - 2), "start")
+        self.tap(f"game-{game}", f"players-{players}", "start")
 
     def enter_set_up(self, setup):
         """Answer whatever the screen asks about strips and round colours, from this true set-up."""
@@ -70,9 +68,6 @@ class Seat:
             return self.tap("pass")
         self.tap(f"take-{move.source}-{move.colour}", f"to-{move.to}")
         return self.tap(f"way-{move.keep}-{move.jokers}") if self.view.kind == "enter-place" else self.view
-
-
-TITLES = {"nine-row": "Nine-row", "classic": "Classic", "classic-grey": "Grey wall", "sintra": "Sintra"}
 
 
 def shuffled_deal(game, state, rng):

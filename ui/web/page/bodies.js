@@ -1,7 +1,7 @@
 // One function for each kind of body in ui/model.py, and the parts that they share.
 
 import { html, svg } from "./dom.js";
-import { chart, qrCode, sketch, spoken } from "./drawing.js";
+import { qrCode, sketch } from "./drawing.js";
 import { view, word } from "./state.js";
 
 const BOARD = 44; // the most pixels for a board's cell
@@ -18,6 +18,7 @@ export function button(key, side = 30) {
         class: `key ${key.tone}`,
         "data-tap": key.id,
         "data-does": key.does,
+        "data-repeats": key.repeats,
         disabled: !key.enabled,
         "aria-label": key.spoken,
         "aria-pressed": key.tone === "chosen" && "true",
@@ -29,7 +30,7 @@ export function button(key, side = 30) {
 }
 
 function buttons(keys, attributes, side) {
-  return keys?.length && html("div", attributes, keys.map((key) => button(key, side)));
+  return keys && html("div", attributes, keys.map((key) => button(key, side)));
 }
 
 function paragraph(text, kind) {
@@ -38,17 +39,17 @@ function paragraph(text, kind) {
 
 function lines(items) {
   const line = ({ label, value, tone }) => html("li", { class: tone }, html("span", {}, label), html("b", {}, value));
-  return items?.length && html("ul", { class: "lines" }, items.map(line));
+  return items && html("ul", { class: "lines" }, items.map(line));
 }
 
 // By name too, since a past game had other people in these seats.
 function isOwn({ seat, name }) {
-  return seat === view.own?.seat && name === view.own.button.label;
+  return view.own && seat === view.own.seat && name === view.own.button.label;
 }
 
 function card(player) {
   const own = isOwn(player);
-  const clock = view.clocks?.[player.seat];
+  const clock = view.clocks[player.seat];
   const head = [
     html("b", { class: "name" }, player.name, own && html("span", { class: "unseen" }, ` (${word("you")})`)),
     player.to_move && html("span", { class: "unseen" }, word("to-move")),
@@ -80,29 +81,29 @@ function chips(players) {
       html("span", {}, name),
       html("b", {}, score),
     );
-  return players?.length && html("ul", { class: "chips" }, players.map(chip));
+  return players && html("ul", { class: "chips" }, players.map(chip));
 }
 
-function Scores({ cards, last_move, last_pieces }) {
+function Scores({ cards, last_move, last_pieces, offer }) {
   const own = cards.filter(isOwn);
   const others = cards.filter((each) => !own.includes(each));
-  const paired = others.length > 1 && cards.length + own.length > 2 &&
-    !cards.some((each) => each.lines || each.large);
+  const touched = offer && offer.targets.length > 0;
   return [
     view.own && !cards[0].large && html("div", { "aria-hidden": "true" }, chips(cards)),
     last_move && html("div", { class: "last" }, sketch(last_pieces, 26, true), paragraph(last_move)),
     html(
       "div",
-      { class: `cards${paired ? " paired" : ""}`, "data-count": cards.length },
-      [...own, ...others].map(card),
+      { class: offer ? "cards round" : "cards", "data-count": cards.length },
+      offer && html("div", { class: touched ? "offer touched" : "offer" }, sketch(offer, 90)),
+      (view.own ? [...own, ...others] : cards).map(card),
     ),
   ];
 }
 
 function Prompt(body) {
-  const choices = body.choices ?? [];
-  const wordy = choices.some((key) => (key.label ?? "").length > WORDY || (key.detail ?? "").length > WORDY);
-  const short = choices.every((key) => (key.label ?? "").length <= 8 && !(key.drawing?.width > 1));
+  const choices = body.choices || [];
+  const wordy = choices.some((key) => (key.label || "").length > WORDY || (key.detail || "").length > WORDY);
+  const short = choices.every((key) => (key.label || "").length <= 8 && !(key.drawing && key.drawing.box[2] > 2));
   const layout = body.as_on_board ? "in-a-row" : wordy ? "wordy" : short && choices.length > 4 ? "short" : "";
   return [
     body.headline && html("h2", { class: body.tone }, body.headline),
@@ -111,7 +112,7 @@ function Prompt(body) {
     sketch(body.table, choices.length ? 16 : TABLE),
     lines(body.lines),
     paragraph(body.note, "note"),
-    buttons(choices, { class: `choices ${layout}`, dir: body.as_on_board && "ltr" }),
+    buttons(body.choices, { class: `choices ${layout}`, dir: body.as_on_board && "ltr" }),
   ];
 }
 
@@ -124,7 +125,7 @@ function row({ id, label, detail, value, drawing, seat, buttons: keys }) {
   ];
   return html(
     "li",
-    { class: keys?.length > 1 && "stacked" },
+    { class: keys && keys.length > 1 && "stacked" },
     id ? html("button", { type: "button", class: "row", "data-tap": id }, words) : html("div", { class: "row" }, words),
     buttons(keys, { class: "keys", role: "group", "aria-label": label }),
   );
@@ -161,7 +162,7 @@ function entry(body) {
 
 function Picker(body) {
   const dir = { true: "rtl", false: "ltr" }[body.right_to_left];
-  const board = body.cards && !body.drawing && view.own?.card;
+  const board = body.cards && !body.drawing && view.own && view.own.card;
   return [
     chips(body.cards),
     paragraph(body.text, "hint"),
@@ -213,7 +214,7 @@ export function isCloseUp({ crop }) {
 }
 
 function Aim(body) {
-  const handles = body.handles ?? [];
+  const handles = body.handles || [];
   const boards = handles.filter((_, at) => at % 4 === 0).map((_, at) => handles.slice(4 * at, 4 * at + 4));
   const handle = ([x, y], at) =>
     svg("circle", {
@@ -233,7 +234,7 @@ function Aim(body) {
       svg(
         "svg",
         { class: "over" },
-        (body.outlines ?? []).map(outline),
+        (body.outlines || []).map(outline),
         svg("g", { class: "primary" }, boards.map(loop)),
         handles.map(handle),
       ),
@@ -250,14 +251,21 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
       "tr",
       {},
       html("th", { scope: "row" }, label),
-      values.map((value, seat) => html("td", { "data-seat": seat }, value)),
+      values.map((value, at) => html("td", { "data-seat": cards[at].seat }, value)),
     );
+  const walls = cards[0].drawing &&
+    html("tr", {}, html("td"), cards.map(({ drawing }) => html("td", {}, sketch(drawing, 30))));
   const names = cards.map(({ name, seat }) => html("th", { scope: "col", "data-seat": seat }, name));
   return [
     html("h2", { class: "primary winner" }, headline),
     note && html("p", { class: "note" }, note),
-    html("table", {}, html("thead", {}, html("tr", {}, html("td"), names)), html("tbody", {}, figures.map(line))),
-    graph.steps.length > 2 && chart(graph, cards),
+    html(
+      "table",
+      {},
+      html("thead", {}, html("tr", {}, html("td"), names)),
+      html("tbody", {}, walls, figures.map(line)),
+    ),
+    sketch(graph, 40),
   ];
 }
 
@@ -265,6 +273,6 @@ export const BODIES = { Scores, Prompt, Rows, Picker, Pad, Invitation, Aim, Resu
 
 // What a screen reader is told when the page changes by itself.
 export function gist({ header, body, banner, own }) {
-  const words = [own?.call, banner?.text, header.title, body.headline, body.last_move, body.text];
-  return [...words, body.type === "Prompt" && !body.drawing?.board && spoken(body.drawing)].filter(Boolean).join(". ");
+  const words = [own && own.call, banner && banner.text, header.title, body.headline, body.last_move, body.text];
+  return words.filter(Boolean).join(". ");
 }

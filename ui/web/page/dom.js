@@ -17,13 +17,15 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+const keeper = (node) => node.dataset && node.dataset.kept;
+
 // Changes a node's children into these, keeping every node that it can: the focus, a screen reader's place, what is
 // being typed and a playing video all stay. A node marked `data-kept` belongs to whoever filled it.
 export function update(node, wanted) {
   wanted.forEach((fresh, index) => {
     const old = node.childNodes[index];
     if (!old) node.append(fresh);
-    else if (old.nodeName !== fresh.nodeName || old.dataset?.kept !== fresh.dataset?.kept) old.replaceWith(fresh);
+    else if (old.nodeName !== fresh.nodeName || keeper(old) !== keeper(fresh)) old.replaceWith(fresh);
     else if (old.nodeType === Node.TEXT_NODE) {
       if (old.data !== fresh.data) old.data = fresh.data;
     } else if (!old.dataset.kept && !old.isEqualNode(fresh)) {

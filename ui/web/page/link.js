@@ -18,12 +18,19 @@ export async function request(path, options = {}) {
   const response = await fetch(path, { cache: "no-store", ...options });
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
-  throw new Refusal(error ?? word("not-sent"), response.status);
+  throw new Refusal(error || word("not-sent"), response.status);
+}
+
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export function within(seconds) {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), seconds * 1000);
+  return stop.signal;
 }
 
 export function post(path, body, type, seconds) {
-  const signal = AbortSignal.timeout?.(seconds * 1000);
-  return request(path, { method: "POST", body, headers: { "Content-Type": type }, signal });
+  return request(path, { method: "POST", body, headers: { "Content-Type": type }, signal: within(seconds) });
 }
 
 // Keeps connected for as long as the page is in view. Each connection begins with the whole view.
@@ -40,13 +47,13 @@ export class Link {
   }
 
   async connect() {
-    this.#stop?.abort();
+    if (this.#stop) this.#stop.abort();
     clearTimeout(this.#timer);
     const stop = this.#stop = new AbortController();
     if (document.hidden) return;
     let refusal = null;
     try {
-      await this.#listen(stop);
+      await this.listen(stop);
     } catch (error) {
       if (error instanceof Refusal) refusal = error;
       else if (!(error instanceof TypeError || error instanceof DOMException)) console.error(error);
@@ -54,7 +61,7 @@ export class Link {
     if (stop !== this.#stop) return;
     stop.abort();
     if (refusal || this.#failures) {
-      this.onTrouble(refusal?.status === 403 ? word("expired") : refusal?.message ?? word("offline"));
+      this.onTrouble(!refusal ? word("offline") : refusal.status === 403 ? word("expired") : refusal.message);
     }
     const wait = refusal ? REFUSED_MS : RETRY_MS[Math.min(this.#failures, RETRY_MS.length - 1)];
     this.#failures += 1;
@@ -62,7 +69,7 @@ export class Link {
     this.#timer = setTimeout(() => this.connect(), wait);
   }
 
-  async #listen(stop) {
+  async listen(stop) {
     const heard = () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => stop.abort(), SILENCE_MS);

@@ -1,48 +1,37 @@
 // Shows whatever view the table sends, and sends back what is touched. It knows nothing of the game.
 
+import { stayAwake } from "./awake.js";
 import { BODIES, button, gist, isCloseUp } from "./bodies.js";
-import { Filming, prepared, Preview } from "./camera.js";
+import { Filming, Preview } from "./camera.js";
 import { html, update } from "./dom.js";
-import { sketch } from "./drawing.js";
-import { Link, post, Refusal, request } from "./link.js";
-import { arrival, keep, kept, page, view, word } from "./state.js";
+import { sketch, travel } from "./drawing.js";
+import * as fumbles from "./fumbles.js";
+import { Link, post, request } from "./link.js";
+import { address, arrival, keep, keepInTab, kept, page, tab, view, word } from "./state.js";
+import { failed, hint, root, trouble } from "./trouble.js";
+import "./uploads.js";
 import { say, toggleVoice, voiceButton } from "./voice.js";
 
-const TROUBLE_MS = 7000;
-const SETTLE_MS = 350; // a finger that was already on its way must not land on what somebody else has brought up
 const OWN_DOING_MS = 600;
 
-const root = document.getElementById("page");
-const address = (path) => `${path}?${new URLSearchParams({ page: view.page ?? "", language: page.language })}`;
 const filming = new Filming(() => address("frame"));
 const preview = new Preview();
 const link = new Link(viewsAddress, received, (text) => trouble(text, true));
+const ownOf = ({ own }) => own || {};
 let lastTap = -Infinity;
-let troubleTimer = 0;
 let sending = Promise.resolve();
 
 function viewsAddress() {
   return "views?" + new URLSearchParams({
-    page: view.page ?? "",
-    language: kept.language ?? "",
+    page: view.page || tab.page || "",
+    language: kept.language || "",
     prefers: navigator.languages.join(","),
-    place: kept.place ?? "",
-    name: kept.name ?? "",
+    place: kept.place || "",
+    name: kept.name || "",
     secure: navigator.mediaDevices ? "1" : "",
     filming: filming.on ? "1" : "",
-    open: view.page ? "" : arrival.open ?? "",
+    open: view.page ? "" : arrival.open || "",
   });
-}
-
-function trouble(text, offline = false, ms = TROUBLE_MS) {
-  clearTimeout(troubleTimer);
-  document.getElementById("trouble").textContent = text;
-  root.inert = offline;
-  if (text && !offline) troubleTimer = setTimeout(trouble, ms, "");
-}
-
-function failed(error) {
-  if (!root.inert) trouble(error instanceof Refusal ? error.message : word("not-sent"));
 }
 
 // Showing
@@ -64,12 +53,18 @@ function received(message) {
     return;
   }
   const ownDoing = performance.now() - lastTap < OWN_DOING_MS;
-  if (view.own) keep({ place: String(view.own.place ?? ""), name: view.own.name ?? "" });
-  if (!view.own?.filming && (before.own?.filming || message.page)) filming.stop();
+  const [own, ownBefore] = [view, before].map(ownOf);
+  keepInTab({ page: view.page });
+  if (view.own) keep({ place: own.place === undefined ? "" : String(own.place), name: own.name || "" });
+  if (!own.filming && (ownBefore.filming || message.page)) filming.stop();
+  if (own.filming && !before.kind) filming.start().then(show, () => trouble(word("camera-refused"))); // a reload
+  if (own.place !== ownBefore.place) keepCalling(own.place !== undefined || Boolean(kept.voice));
   show();
-  if (view.kind !== before.kind) arrive(ownDoing);
-  if (before.kind && !ownDoing && (message.body || message.actions) && view.body.type !== "Aim") settle();
-  if (view.own?.call && before.own && !before.own.call) call();
+  if (view.kind !== before.kind) arrive(ownDoing, !before.kind);
+  if (before.kind && view.body.last_move !== before.body.last_move) travel(root);
+  if (before.kind && !ownDoing && (message.body || message.actions) && view.body.type !== "Aim") fumbles.settle();
+  fumbles.shown();
+  if (own.call && before.own && !ownBefore.call) call();
   if (message.speech && !message.page) say(message.speech.text);
   const news = document.getElementById("news");
   if (news.textContent !== gist(view)) news.textContent = gist(view);
@@ -81,7 +76,7 @@ function bar() {
   const other = codes[(codes.indexOf(page.language) + 1) % codes.length];
   return html(
     "div",
-    { class: "bar", "data-seat": view.own?.seat },
+    { class: "bar", "data-seat": ownOf(view).seat },
     view.own && button(view.own.button),
     filming.on && (view.body.type !== "Aim" || isCloseUp(view.body)) && html("div", { "data-kept": "thumbnail" }),
     html("span", { class: `lamp ${lamp_tone}` }, lamp),
@@ -91,20 +86,20 @@ function bar() {
 }
 
 function notices() {
-  const { id, text, tone } = view.banner ?? {};
+  const { id, text, tone } = view.banner || {};
   const kind = { class: `banner ${tone}` };
   return html(
     "div",
     { class: "notices" },
     text && (id ? html("button", { type: "button", ...kind, "data-tap": id }, text) : html("p", kind, text)),
-    view.own?.call && html("p", { class: "call", "data-seat": view.own.seat }, view.own.call),
+    ownOf(view).call && html("p", { class: "call", "data-seat": view.own.seat }, view.own.call),
   );
 }
 
 function show() {
   const { header, body, actions, own } = view;
   document.body.className = own ? "player" : "watcher";
-  document.title = `${own?.call ?? header.title} · Azul`;
+  document.title = `${ownOf(view).call || header.title} · Azul`;
   root.dataset.kind = view.kind;
   const title = html(
     "div",
@@ -118,29 +113,33 @@ function show() {
     html("main", { class: body.type }, BODIES[body.type](body)),
     html("nav", { "aria-label": word("actions"), hidden: !actions.length }, actions.map((action) => button(action))),
   ]);
-  preview.crop = isCloseUp(body) ? body.crop : null;
+  preview.show(body);
   const picture = filming.on && !isCloseUp(body) ? filming.video : preview.image;
   for (const [name, shown] of [["picture", picture], ["thumbnail", filming.video]]) {
     const finder = root.querySelector(`[data-kept=${name}]`);
-    if (finder && finder.firstChild !== shown) finder.replaceChildren(shown);
+    if (finder && finder.firstChild !== shown) update(finder, [shown]);
   }
 }
 
 // Another page has come up.
-function arrive(ownDoing) {
+function arrive(ownDoing, afterReload) {
   scrollTo(0, 0);
   const entry = root.querySelector("input");
-  if (ownDoing) (entry ?? root.querySelector("h1")).focus({ preventScroll: true });
-  entry?.select();
-}
-
-function settle() {
-  root.classList.add("settling");
-  setTimeout(() => root.classList.remove("settling"), SETTLE_MS);
+  if (entry && afterReload && tab.typed) entry.value = tab.typed;
+  else keepInTab({ typed: "" });
+  if (ownDoing) (entry || root.querySelector("h1")).focus({ preventScroll: true });
+  if (entry) entry.select();
 }
 
 function call() {
-  if (!filming.on && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([120, 80, 120]);
+  if (!filming.on && navigator.vibrate && lastTap > 0) navigator.vibrate([120, 80, 120]);
+}
+
+// A locked phone can neither buzz nor speak, so a player's stays on, or else says so once.
+async function keepCalling(wanted) {
+  if (await stayAwake("calling", wanted) || !wanted || kept.warned) return;
+  keep({ warned: "1" });
+  trouble(word("stay-awake"));
 }
 
 // Touches. Each names the view that it was made on, and none is ever sent twice.
@@ -152,18 +151,8 @@ function send(command, serial = view.serial) {
 }
 
 const DEVICE = {
-  "take-photo": () => document.getElementById("take-photo").click(),
-  "choose-photos": () => document.getElementById("choose-photos").click(),
-  restore() {
-    const input = html("input", { type: "file", accept: ".zip,application/zip" });
-    input.addEventListener("change", () => {
-      post(address("restore"), input.files[0], "application/octet-stream", 120).then((response) => response.json())
-        .then(({ message }) => trouble(message)).catch(failed);
-    });
-    input.click();
-  },
-  secure() {
-    const carried = new URLSearchParams({ ...kept, language: page.language, open: "camera" });
+  secure(id) {
+    const carried = new URLSearchParams({ ...kept, language: page.language, open: id });
     location.assign(`https://${location.hostname}:${location.port || 80}${location.pathname}#${carried}`);
   },
   async film(id) {
@@ -176,33 +165,47 @@ const DEVICE = {
   },
 };
 
-let pressed = null; // what lay under the finger when it came down
-const tapped = (target) => target.closest("[data-tap]") ?? target.closest(".card")?.querySelector(".head[data-tap]");
+let pressed = {}; // what lay under the finger when it came down
+
+function tapped(target) {
+  const card = target.closest(".card");
+  return target.closest("[data-tap]") || (card && card.querySelector(".head[data-tap]"));
+}
 
 function tap(target, serial) {
   const { tap: id, does } = target.dataset;
-  const text = root.querySelector("input")?.value;
-  if (does) DEVICE[does](id);
-  else if (!target.disabled) send({ tap: id, text }, serial);
+  const entry = root.querySelector("input");
+  if (does in DEVICE) DEVICE[does](id);
+  else if (does) document.getElementById(does).click();
+  else if (!target.disabled) send({ tap: id, text: entry ? entry.value : undefined }, serial);
 }
 
 root.addEventListener("click", (event) => {
-  const language = event.target.closest("[data-language]")?.dataset.language;
-  const [target, down] = [tapped(event.target), event.detail ? pressed : null];
-  pressed = null;
+  const language = event.target.closest("[data-language]");
+  const [target, down] = [tapped(event.target), event.detail ? pressed : {}];
+  pressed = {};
   if (event.target.closest("[data-voice]")) {
     if (!toggleVoice()) trouble(word("no-voice"));
+    keepCalling(Boolean(kept.voice) || ownOf(view).place !== undefined);
     show();
   } else if (language) {
-    keep({ language });
+    keep({ language: language.dataset.language });
     lastTap = performance.now();
     link.connect();
-  } else if (target && (!down?.id || down.id === target.dataset.tap)) tap(target, down?.serial);
+  } else if (down.id && (!target || down.id !== target.dataset.tap)) {
+    hint("too-late");
+  } else if (target) {
+    if (event.detail) fumbles.tapped(event, target.dataset);
+    tap(target, down.serial);
+  }
 });
+
+root.addEventListener("input", (event) => keepInTab({ typed: event.target.value }));
+fumbles.onBack(() => send({ back: true }));
 
 root.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input") && !event.isComposing) {
-    root.querySelector("nav .primary")?.click();
+    root.querySelector("nav .primary").click();
   }
   if (["Enter", " "].includes(event.key) && event.target.matches("rect[data-tap]")) {
     event.preventDefault();
@@ -211,7 +214,8 @@ root.addEventListener("keydown", (event) => {
 });
 
 root.addEventListener("pointerdown", (event) => {
-  pressed = { id: tapped(event.target)?.dataset.tap, serial: view.serial };
+  const target = tapped(event.target);
+  pressed = { id: target && target.dataset.tap, serial: view.serial };
   if (event.target.dataset.handle) drag(event.target, event.pointerId);
 });
 
@@ -232,30 +236,6 @@ function drag(handle, pointer) {
     moving.abort();
     if (view.body.handles) send({ drag: at, to: view.body.handles[at] });
   }, { once: true });
-}
-
-// Photos go one at a time, and one that is refused does not hold up the rest. The boards tell their order.
-async function upload(files) {
-  const problems = [];
-  for (const file of files.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-    trouble(word("reading"), false, 120000);
-    try {
-      await post(address("photo"), await prepared(file), "application/octet-stream", 120);
-    } catch (error) {
-      const cause = error instanceof Refusal ? error.message : word("not-sent");
-      problems.push(files.length > 1 ? `\u2068${file.name}\u2069: ${cause}` : cause);
-    }
-  }
-  trouble(problems.join(" "), false, 6000 * problems.length);
-}
-
-let uploading = Promise.resolve();
-for (const input of document.querySelectorAll("input[type=file]")) {
-  input.addEventListener("change", () => {
-    const files = [...input.files];
-    input.value = "";
-    uploading = uploading.then(() => upload(files));
-  });
 }
 
 // The words come first, so that even a refusal can be read.

@@ -5,7 +5,7 @@ const RETRY_MS = 3000;
 function card(name, seat, { scores, turn, winners, provisional }) {
   const box = document.createElement("p");
   box.dataset.seat = seat;
-  box.classList.toggle("lit", turn === seat + 1 || Boolean(winners?.includes(seat + 1)));
+  box.classList.toggle("lit", turn === seat + 1 || (winners || []).includes(seat + 1));
   box.appendChild(document.createElement("bdi")).textContent = name;
   box.appendChild(document.createElement("b")).textContent = scores[seat] + (provisional ? "?" : "");
   return box;
@@ -17,7 +17,8 @@ async function show() {
   const own = ++asked;
   const state = await (await fetch("state.json")).json();
   if (own === asked && state.players) {
-    document.body.replaceChildren(...state.players.map((name, seat) => card(name, seat, state)));
+    document.body.textContent = "";
+    document.body.append(...state.players.map((name, seat) => card(name, seat, state)));
   }
 }
 

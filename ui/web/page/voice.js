@@ -4,7 +4,13 @@ import { html, svg } from "./dom.js";
 import { keep, kept, page, word } from "./state.js";
 
 const synthesis = globalThis.speechSynthesis;
-synthesis?.getVoices(); // some browsers load them only when first asked
+if (synthesis) synthesis.getVoices(); // some browsers load them only when first asked
+
+// After a reload, WebKit is silent until it has been asked to speak under a finger.
+addEventListener("click", () => synthesis && kept.voice && synthesis.speak(new SpeechSynthesisUtterance("")), {
+  once: true,
+  capture: true,
+});
 
 // False if the browser has voices, and none of them for the page's language. One that needs no network is preferred.
 export function say(text) {
@@ -15,7 +21,7 @@ export function say(text) {
   const utterance = new SpeechSynthesisUtterance(text);
   const local = fitting.filter((voice) => voice.localService);
   utterance.lang = page.language;
-  if (local.length) utterance.voice = local.find((voice) => voice.default) ?? local[0];
+  if (local.length) utterance.voice = local.find((voice) => voice.default) || local[0];
   if (synthesis.pending) synthesis.cancel(); // never a backlog
   synthesis.speak(utterance);
   return true;

@@ -1,6 +1,6 @@
 """What the kit's components look like."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -86,13 +86,13 @@ def tag(number: int, corner: Point) -> list[Mark]:
     ]
 
 
-def _cells(sheet: m.Sheet, ground: Shade) -> list[Mark]:
+def _cells(sheet: m.Sheet, ground: Shade, firsts: Sequence[int] = ()) -> list[Mark]:
     """Grey panes for the camera, and for people a coloured jewel wherever four meet, clear of all that it samples."""
     light, dark = ((level,) * 3 for level in (ground[0] + PETAL_STEP, ground[0] - PETAL_STEP))
     marks: list[Mark] = []
     squares = {(row, column) for row, column in sheet.squares.tolist()}
     for (row, column), middle in zip(sheet.squares.tolist(), sheet.middles, strict=True):
-        if sheet is m.WINDOW and row == column:
+        if firsts and column == firsts[row]:
             marks.append(FilledShape(square(middle, m.CELL, 5.5), NAVY))
             marks.append(FilledShape(square(middle, m.CELL - 2.4, 4.5), ground))
         else:
@@ -120,8 +120,11 @@ def lines_sheet(words: Wording = ENGLISH, ground: Shade = BOARD_GROUND) -> Vecto
     return VectorArt(m.LINES.outline, marks)
 
 
-def window_sheet(seat: int, words: Wording = ENGLISH, ground: Shade = BOARD_GROUND) -> VectorArt:
-    marks = _cells(m.WINDOW, ground)
+def window_sheet(
+    seat: int, words: Wording = ENGLISH, ground: Shade = BOARD_GROUND, firsts: Sequence[int] = range(9)
+) -> VectorArt:
+    """`firsts` is the column of each row's framed cell."""
+    marks = _cells(m.WINDOW, ground, firsts)
     left = m.BOARD_SIZE[0] - m.OUTER_MARGIN - m.TAG
     x, top, bottom = left + m.TAG / 2, m.TOP + m.TAG + 8, m.BOTTOM - m.TAG - 8
     marks.append(FilledShape(box(left, top, m.TAG, bottom - top, (14, 14, 2, 2)), _seat_colour(seat)))
