@@ -7,8 +7,8 @@ from ui.model import Scores
 from ui.painter import extent
 from ui.theme import GAP
 
-# The width and the height that each style of card keeps for itself, and the least width in which it can be read.
-STYLES = {"tall": (14, 152, 150), "wide": (124, 14, 250), "slim": (14, 66, 150)}
+# The width and the height that each style of card keeps for itself, and the least in which it can be read.
+STYLES = {"tall": (14, 152, 200, 200), "wide": (124, 14, 250, 140), "slim": (14, 66, 185, 90)}
 TALL_BONUS = 1.12  # its large score is worth slightly smaller tiles
 SHOWN, TOUCHED = 1.3, 0.3  # the factories' tiles count as this share of their size, against the boards'
 
@@ -43,14 +43,14 @@ def arrangement(scores: Scores, width: float, height: float) -> Arrangement:
         along, across = (width, height) if way.in_rows else (height, width)
         lane = (across - way.offer - GAP * (len(way.lanes) - 1)) / sum(map(bool, way.lanes))
         card = ((along + GAP) / max(map(len, way.lanes)) - GAP, lane)[:: 1 if way.in_rows else -1]
-        *kept, least = STYLES[way.style if drawing else "slim"]
+        *kept, least_width, least_height = STYLES[way.style if drawing else "slim"]
         cell = min((room - own) / cells for room, own, cells in zip(card, kept, board, strict=True))
         cell *= TALL_BONUS if way.style == "tall" else 1
         if offer:
             room = (along, way.offer)[:: 1 if way.in_rows else -1]
             tile = weight * min(side / cells for side, cells in zip(room, offer, strict=True))
             cell = min(cell, tile) + 0.01 * cell
-        return card[0] >= least, cell
+        return card[0] >= least_width and card[1] >= least_height, cell
 
     ways = (
         Arrangement(in_rows, lanes, style, thickness)

@@ -8,18 +8,16 @@ from ui import theme
 from ui.commands import Command, DoubleTap, Tap
 from ui.model import DOUBLE_TAP_SECONDS, Point
 
-clock = time.monotonic
-
 
 class Taps:
     def __init__(self) -> None:
         self._id, self._at, self._until = "", (0.0, 0.0), -math.inf
 
     def command(self, id: str, at: Point, repeats: bool) -> Command:
-        twice = clock() < self._until and math.dist(at, self._at) < theme.u(theme.TOUCH) / 2
+        twice = time.monotonic() < self._until and math.dist(at, self._at) < theme.u(theme.TOUCH) / 2
         if twice and not (repeats and id == self._id):
             return DoubleTap()
-        self._id, self._at, self._until = id, at, clock() + DOUBLE_TAP_SECONDS
+        self._id, self._at, self._until = id, at, time.monotonic() + DOUBLE_TAP_SECONDS
         return Tap(id)
 
 

@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from companion.history import History
 from companion.history.doubts import Doubt
@@ -13,12 +13,14 @@ from companion.journal.calibration import Calibration
 from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
-from companion.loop.stretches import Stretch
 from companion.match import Stage
 from companion.rules import Phase, Violation
 from companion.settings.values import Settings
 from vision.arrays import Picture
 from vision.reading import Advice, Reading
+
+if TYPE_CHECKING:
+    from companion.loop.stretches import Stretch
 
 
 class Camera(StrEnum):
@@ -89,7 +91,7 @@ class Status:
     question_log: tuple[Question, ...] = ()
     gap_log: tuple[Gap, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # why the scores are provisional
-    disputed: Stretch | None = None  # the round in which the players last put the camera right
+    disputed: "Stretch | None" = None  # the round in which the players last put the camera right
     following: bool = False  # the camera runs, and the table agrees with the game
     paused: bool = False
     can_redo: bool = False

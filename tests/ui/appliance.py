@@ -12,6 +12,7 @@ from companion.settings import SettingsFile, settings_path
 from hardware.gpio import GpioPanel
 from hardware.panel import Pins
 from ui.display import Display
+from ui.touches import Taps
 from ui.window import Window
 
 
@@ -60,7 +61,7 @@ class Appliance:
     def widget(self, id):
         view = self.view
         found = [widget for widget in self.window.screen.targets() if widget.target == id]
-        assert len(found) == 1, f"no {id} on {view.kind}"
+        assert found, f"no {id} on {view.kind}"
         return found[0]
 
     def finger(self, *path):
@@ -84,6 +85,7 @@ class Appliance:
 
     def touch(self, *ids):
         for id in ids:
+            self.window.screen.taps = Taps()  # as if some time had passed
             self.finger(self.widget(id).center)
         return self.view
 

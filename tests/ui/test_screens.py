@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -6,7 +7,7 @@ from PIL import Image
 from companion.loop.commands import Do
 from companion.match import Match
 from companion.presenter.screenshots import save_screenshots
-from companion.presenter.tour import tour
+from companion.presenter.tour import NAMES, tour
 from companion.rules import GAMES
 from tests.companion.presenter.seat import Seat
 from tests.ui.inspection import faults, laid_out
@@ -51,6 +52,13 @@ def test_the_fullest_offer_and_every_place_fit(name, size):
     assert faults(laid_out(seat.view, size)) == []
     assert faults(laid_out(seat.tap(f"take-0-{colours[0]}"), size)) == []
     assert faults(laid_out(seat.tap("to-0"), size)) == []
+
+
+def test_long_names_are_shortened_and_break_no_layout(monkeypatch):
+    monkeypatch.setitem(NAMES, "en", ("W" * 16, "Wolfgang-Amadeus", "M" * 16, "Tom"))
+    views = [view for _, view in tour("classic", "en", 3)]
+    found = {fault for view in views for size in (SMALL, UPRIGHT) for fault in faults(laid_out(view, size))}
+    assert {fault for fault in found if not (fault.startswith("cut short") and re.search("WW|MM|Wolf", fault))} == set()
 
 
 def test_the_inspection_notices_a_screen_that_is_too_full():

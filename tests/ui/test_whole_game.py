@@ -19,11 +19,11 @@ def correct_and_put_back(appliance, work):
         for move in history.game.legal_moves(turn.before)
         if move[:3] == turn.move[:3] and move.to != turn.move.to and not move.keep and not turn.move.keep
     )
-    work("moves")
+    work("menu", "moves")
     for move in (other, turn.move):
         work(f"step-{turn.index}", f"take-{move.source}-{move.colour}", f"to-{move.to}")
         assert appliance.status.history.steps[turn.index].move == move
-    assert work("back").kind == "play"
+    assert work("back", "back").kind == "play"
 
 
 @pytest.mark.parametrize(("hand", "game"), [("touch", "nine-row"), ("choose", "classic")], ids=["touch", "buttons"])
@@ -53,8 +53,8 @@ def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, han
     answered = appliance.status.history.turns[-2]
     assert answered.move == appliance.status.question_log[-1].answers[1].moves[0]
     truth = evening.simulation.truth()["rounds"][1]["moves"][1]
-    work("moves", f"step-{answered.index}", f"take-{answered.move.source}-{answered.move.colour}")
-    work(f"to-{-1 if truth['to'] == 'floor' else truth['to'] - 1}", "back")
+    work("menu", "moves", f"step-{answered.index}", f"take-{answered.move.source}-{answered.move.colour}")
+    work(f"to-{-1 if truth['to'] == 'floor' else truth['to'] - 1}", "back", "back")
     evening.show(evening.last)
 
     evening.moves(len(appliance.status.history.turns) + 3)
@@ -100,4 +100,4 @@ def test_a_mistake_is_left_standing_with_the_buttons_but_never_by_one_press(appl
     assert appliance.push("confirm").kind == "flag"
     appliance.choose("let-stand")
     assert appliance.status.flag is None
-    assert appliance.choose("moves").body.rows[0].detail == "Left standing: Two colours together"
+    assert appliance.choose("menu", "moves").body.rows[0].detail == "Left standing: Two colours together"

@@ -24,7 +24,8 @@ def playing(appliance):
         Do(Match.enter_move, Move(0, 0, "red", 1)),
     ):
         appliance.referee.submit(command)
-    appliance.touch("scores")
+    appliance.referee.submit(Do(Match.watch, False))
+    assert appliance.view.kind == "enter-take"
     return appliance
 
 
@@ -46,6 +47,19 @@ def test_a_still_table_draws_nothing_but_the_clock(playing):
     assert frames_drawn(playing, 10) == 1
     assert list(playing.window.screen.walk(restrict=True)) == widgets
     assert [(old, new) for old, new in zip(texts, playing.texts(), strict=True) if old != new] == [("0:00", "0:01")]
+
+
+def test_a_move_is_entered_on_the_table_and_a_double_tap_on_undo_takes_back_one(playing):
+    playing.touch("take-1-blue")
+    spot = next(w for w in playing.window.screen.targets() if w.target == "to-3" and hasattr(w, "touchable"))
+    playing.window.screen.taps.command("", (0, 0), False)
+    playing.finger(spot.center)
+    assert playing.status.history.turns[-1].move == Move(1, 1, "blue", 3)
+    place = playing.widget("undo").center
+    for _ in range(2):
+        playing.finger(place)
+        assert len(playing.view.body.cards) == 2
+    assert len(playing.status.history.turns) == 1
 
 
 def test_a_name_with_markup_is_drawn_letter_for_letter(playing):

@@ -48,10 +48,14 @@ def source_of(status: "Status", source: int) -> "PartReading | None":
     return reading.factories[places[source]] if known else None
 
 
+def _plain(point: Point) -> Point:
+    return float(point[0]), float(point[1])
+
+
 def places_of(status: "Status") -> Places:
     """Where the camera sees the factories and the centre. Empty unless it can tell them apart."""
     count = len(status.factory_places or status.reading.factories) if status.reading else 0
-    places = {source: part.at for source in (*range(count), CENTRE) if (part := source_of(status, source))}
+    places = {source: _plain(part.at) for source in (*range(count), CENTRE) if (part := source_of(status, source))}
     return places if len(set(places.values()) - {places.get(CENTRE)}) >= 2 else {}
 
 
@@ -94,7 +98,7 @@ def _laid_out(w: Words, heaps: Sequence[Heap], places: Places) -> tuple[list[Cel
         cells += [replace(tile, x=tile.x + x, y=tile.y + y) for tile in tiles]
         if source != CENTRE:
             up = radius - 0.08 if tiles else 0.0
-            patches.append(Patch("number", x, y - up, NUMBER, NUMBER, w.number(source + 1)))
+            patches.append(Patch("number", x, y - up, NUMBER, NUMBER, w.number(source + 1), mark=mark))
     return cells, patches
 
 
@@ -169,7 +173,7 @@ def table(
     for player in range(status.history.players if status.history else len(status.reading.boards)):
         if board := board_of(status, player):
             seat = Patch("seat", 0, 0, *SEAT, w.name(player), player, seats.get(player))
-            patches.append(_seated(seat, (board.at[0] - middle[0], board.at[1] - middle[1]), patches))
+            patches.append(_seated(seat, _plain((board.at[0] - middle[0], board.at[1] - middle[1])), patches))
     marked = [w.name(player) for player in seats] + [w.source(source) for source in sources]
     spoken = w("The table from above")
     return _framed(w, cells, patches, w("{name}: {text}", name=spoken, text=w.listed(marked)) if marked else spoken)

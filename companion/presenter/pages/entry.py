@@ -11,9 +11,10 @@ from companion.presenter import boards
 from companion.presenter.boards.table import offer
 from companion.presenter.context import Context
 from companion.presenter.pages.play import (
-    cards_of,
+    clocks,
     last_take,
     places,
+    player_cards,
     round_colour,
     round_title,
     seconds_left,
@@ -101,7 +102,8 @@ class MoveEntry:
         subtitle = round_title(w, history, state)
         if self.corrects is None and (left := seconds_left(c)) is not None:
             subtitle = w.listed([subtitle, w.plain(w.clock(left))])
-        return c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
+        view = c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
+        return replace(view, clocks=clocks(c)) if state == history.state and not self.taps else view
 
     def _offer(self, c: Context, history: History, moves: list[Move]) -> Scores:
         w, state, game = c.w, self.state, history.game
@@ -116,9 +118,7 @@ class MoveEntry:
             text = w("Instead of: {move}", move=turn_sentence(w, turn))
         elif history.turns and (history.rounds[-1].turns or history.turns[-1].reasons):
             text, marks = turn_with_reasons(w, history.turns[-1]), last_take(history, len(history.entries) - 1)
-        cards = still_cards(w, history, state)
-        if state is history.state:
-            cards = tuple(replace(card, id="") for card in cards_of(w, history))
+        cards = player_cards(c) if state == history.state else still_cards(w, history, state)
         return Scores(cards, text, offer=offer(w, game, state, places(c), marks, target=target))
 
     def _places(self, c: Context) -> Prompt:

@@ -124,7 +124,9 @@ def phone_camera(c: Context, afresh: bool = False) -> View | None:
             Line(w("On an iPhone: touch “Show Details”, then “visit this website”.")),
             Line(w("On Android: touch “Advanced”, then “Proceed”.")),
         )
-        go_on = Button("secure-afresh" if afresh else "secure", w("Go on"), tone="primary", does="secure")
+        go_on = Button(
+            "secure-afresh" if afresh and c.status.history else "secure", w("Go on"), tone="primary", does="secure"
+        )
         body = Prompt(w("Your browser will warn you"), text, lines=steps, tone="warning")
         return c.view("camera-warning", w("Use as camera"), body, c.back_button(), go_on)
 

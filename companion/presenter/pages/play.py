@@ -131,9 +131,8 @@ def seconds_left(c: Context) -> int | None:
     return math.ceil(left)
 
 
-def play(c: Context, *actions: Button) -> View:
-    w, history = c.w, c.history
-    state, cards = history.state, cards_of(w, history)
+def player_cards(c: Context) -> tuple[Card, ...]:
+    state, cards = c.history.state, cards_of(c.w, c.history)
     for card in cards:
         c.target(card.id, partial(c.open, BoardPage(card.seat)))
     if c.status.settings.large_scores:
@@ -141,6 +140,22 @@ def play(c: Context, *actions: Button) -> View:
             replace(card, drawing=None, outlook=card.outlook if card.seat in state.resigned else "", large=True)
             for card in cards
         )
+    return cards
+
+
+def clocks(c: Context) -> tuple[str, ...]:
+    state = c.history.state
+    thinking = list(c.status.thinking(c.now))
+    if (left := seconds_left(c)) is not None:
+        thinking[state.turn] = left
+    elif state.phase is Phase.DRAFT and not c.status.paused:
+        c.wake_at(c.now + 1 - thinking[state.turn] % 1)
+    return tuple(map(c.w.clock, thinking))
+
+
+def play(c: Context, *actions: Button) -> View:
+    w, history = c.w, c.history
+    state, cards = history.state, player_cards(c)
     if not history.by_moves:
         last = sheet_sentence(w, history, len(history.entries) - 1) if history.entries else ""
         title = w("Scores so far") if history.game.scores_in_turns else round_title(w, history, state)
@@ -159,19 +174,14 @@ def play(c: Context, *actions: Button) -> View:
     elif not history.turns and not history.joined:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
     body = replace(body, offer=_offer(c))
-    thinking = list(c.status.thinking(c.now))
-    if (left := seconds_left(c)) is not None:
-        thinking[state.turn] = left
-    elif state.phase is Phase.DRAFT and not c.status.paused:
-        c.wake_at(c.now + 1 - thinking[state.turn] % 1)
     view = c.view(
         kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_colour(history, state)
     )
-    return replace(view, clocks=tuple(map(w.clock, thinking)))
+    return replace(view, clocks=clocks(c))
 
 
 def overview(c: Context) -> View | None:
-    """The play screen, opened from a game that is entered by hand."""
+    """The play screen, opened from the score pad."""
     return play(c, c.back_button()) if c.status.history and not c.history.over else None
 
 

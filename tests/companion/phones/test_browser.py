@@ -95,7 +95,7 @@ def test_a_whole_game_with_a_flag_a_question_a_correction_and_a_restart(browser,
         table.lift(1, 4).put(1, 3).wait(2)
         ann.shows("play").says("Your turn", ".call")
 
-        ann.tap("by-hand").shows("enter-take").tap("take-4-black", "to-4")
+        ann.tap("menu", "by-hand").shows("enter-take").tap("take-4-black", "to-4")
         until(lambda: len(served.history.turns) == 5)
         ann.tap("menu", "moves").shows("moves").tap("step-5", "take-4-black", "to-1").shows("moves")
         until(lambda: served.history.turns[-1].move.to == 1)
@@ -116,7 +116,7 @@ def test_a_whole_game_with_a_flag_a_question_a_correction_and_a_restart(browser,
         ann.shows("round-end").tap("skip").shows("game-end")
         final = served.history.result.scores
         for handset in (ann, television):
-            handset.says("".join(map(str, final)), "tbody tr:last-child")
+            handset.says("".join(map(str, sorted(final, reverse=True))), "tbody tr:last-child")
         assert television.page.locator("[data-tap]").count() == 0
     [stored] = stored_games(served.folder)
     assert (stored.summary.players, stored.summary.scores) == (("<b>Аня</b>", "امید"), final)
@@ -244,7 +244,7 @@ def test_a_flag_is_read_aloud_if_asked_seen_close_up_and_denied(browser, serve):
         assert ann.page.evaluate("heard")[1].startswith("en: Player 1: it is Player 2's turn.")
         assert omid.page.evaluate("heard") == []
         ann.tap("close-up").shows("close-up")
-        assert until(lambda: ann.page.evaluate("document.querySelector('.finder img')?.naturalWidth")) < 400
+        assert until(lambda: ann.page.evaluate("document.querySelector('.finder canvas:not(.blank)')?.width")) < 400
         ann.tap("camera-wrong").shows("camera-wrong").tap("deny")
         omid.shows("play")
         assert len(ann.page.evaluate("heard")) == 2

@@ -83,7 +83,7 @@ def test_without_a_secret_a_request_learns_nothing(table):
 
 
 def test_a_watcher_changes_nothing_and_never_sees_the_players_link(table):
-    player, watcher = WirePage(table.url), WirePage(table.status.links.watch_url, open="camera", filming=1, place=0)
+    player, watcher = WirePage(table.url), WirePage(table.status.links.watch_url, open="secure", filming=1, place=0)
     assert watcher.view["kind"] == "scoreboard" and not watcher.view["actions"] and "Ann" in json.dumps(watcher.view)
     assert table.url.split("/")[-2] not in json.dumps(watcher.view)
     watcher.view["page"] = player.view["page"]
@@ -111,7 +111,7 @@ def test_two_people_who_undo_at_once_take_back_one_move(table):
     first.tap("undo")
     until(lambda: len(table.history.turns) == 2)
     second.tap("undo")
-    second.wait(lambda view: "moved on" in json.dumps(view["banner"]))
+    second.wait(lambda view: "too late" in json.dumps(view["banner"]))
     assert len(table.history.turns) == 2
 
 
@@ -170,7 +170,7 @@ def test_uploads_past_their_limits_are_refused_before_they_are_sent(table):
 
 def test_only_the_last_phone_to_offer_is_the_camera_and_it_goes_on_after_a_restart(serve):
     served = serve()
-    first, second = (WirePage(served.url, secure=1, open="camera") for _ in range(2))
+    first, second = (WirePage(served.url, secure=1, open="secure") for _ in range(2))
     assert first.post("frame", picture((640, 480)), "image/jpeg").status == 409
     first.tap("film", "aiming")
     until(lambda: served.status.settings.camera == "phone")

@@ -34,7 +34,8 @@ def test_a_whole_game_is_entered_with_at_most_three_taps_a_turn(name, players):
             seat.tap("skip")
         assert seat.history.state.scores == state.scores
     assert seat.view.kind == "game-end"
-    assert seat.view.body.lines[-1][1:] == tuple(str(score).replace("-", "−") for score in game.final_scores(state))
+    ranked = sorted(game.final_scores(state), reverse=True)
+    assert seat.view.body.lines[-1][1:] == tuple(str(score).replace("-", "−") for score in ranked)
 
 
 @pytest.fixture
@@ -96,7 +97,7 @@ def test_the_other_player_may_start():
     seat = Seat()
     seat.referee.submit(Do(Match.new_game, "classic", 2, ("Ann", "Bo")))
     seat.enter_deal([("red", "blue", "white", "black")] * 5)
-    assert seat.tap("starter").header.title == "Bo's turn"
+    assert seat.tap("starter", "starter-1").header.title == "Bo's turn"
     seat.enter_move(Move(1, 0, "red", 0))
     assert seat.history.names[seat.history.turns[0].move.player] == "Bo"
 
@@ -112,5 +113,5 @@ def test_a_strip_that_is_not_in_the_table_is_entered_space_by_space():
 
 def test_house_options_reach_the_game_and_a_track_never_falls():
     seat = Seat()
-    seat.tap("game", "game", "game", "options", "side-B", "track", "number-1+1", "number-1+1", "done", "back", "start")
+    seat.tap("game-sintra", "options", "side-B", "track", "number-1+1", "number-1+1", "done", "back", "start")
     assert seat.history.setup.options == {"side": "B", "track": (0, 3, 3, 4, 5, 8, 10, 12, 15, 18)}

@@ -36,7 +36,9 @@ def test_unnamed_seats_are_asked_for_in_a_tap_each_and_the_result_shows_the_rati
     assert [choice.label for choice in fits(seat.view).body.choices] == ["Bo", "Cy", "Di"]
     result = fits(seat.tap("known-0-1", "guest-1", "known-2-0"))
     assert (result.kind, seat.history.given_names) == ("game-end", ("Cy", "", "Bo", "Ann"))
-    assert [bool(figure) for figure in result.body.lines[0]] == [True, True, False, True, True]
+    assert [
+        card.seat for card, change in zip(result.body.cards, result.body.lines[0][1:], strict=True) if not change
+    ] == [1]
     tell(seat.referee, Do(Match.name_player, 1, "ann"))
     assert seat.history.given_names[1] == ""
     assert len(fits(seat.tap("menu", "past", "standings", "period", "period-tonight")).body.rows) == 4

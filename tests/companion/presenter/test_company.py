@@ -152,11 +152,11 @@ def test_the_last_round_is_announced_once_and_its_forecast_has_the_bonuses(game)
     assert sum("is the last round." in sentence for sentence in said) == 1
     while (history := tell(referee, Do(Match.undo)).history).state.phase is not Phase.DRAFT:
         pass
-    view = Seat(referee).tap("scores")
+    view = Seat(referee).view
     assert view.header.subtitle.endswith("the last")
     waiting = 1 - history.state.turn
     ended = history.game.final_scores(history.game.end_by_hand(history.state))
-    assert view.body.cards[waiting].outlook == f"Game end: {ended[waiting]}".replace("-", "−")
+    assert view.body.cards[waiting].outlook == f"{ended[waiting]} at the end".replace("-", "−")
 
 
 def test_on_the_grey_wall_the_end_is_not_certain_while_a_higher_line_could_take_the_column():
@@ -177,11 +177,11 @@ def test_the_turn_timer_counts_down_calls_time_once_and_costs_nothing():
     seat.tap("menu", "settings", "turn_seconds-30", "back", "back")
     seat.passed = 12.5
     assert seat.view.header.subtitle == "Round 1, 0:18"
-    assert seat.tap("scores").clocks[1] == "0:18"
+    assert seat.view.clocks[1] == "0:18"
     seat.passed = 0
     for time in (29, 31, 90):
         seat.referee.tick(time)
-    assert (said, sounds, seat.tap("back").banner.text) == (["Time is up, Bo."], ["time"], "Time is up, Bo.")
+    assert (said, sounds, seat.view.banner.text) == (["Time is up, Bo."], ["time"], "Time is up, Bo.")
     view = seat.tap("take-1-white", "to-0")
     assert (view.banner, view.header.subtitle, seat.history.state.scores) == (None, "Round 1, 0:30", (0, 0))
     seat.referee.tick(200)
@@ -191,8 +191,8 @@ def test_the_turn_timer_counts_down_calls_time_once_and_costs_nothing():
 
 def test_large_scores_give_no_forecast_anywhere():
     seat = started()
-    assert seat.tap("scores").body.cards[0].outlook == "Round end: 1"
-    cards = seat.tap("back", "menu", "scores", "large", "scores").body.cards
+    assert seat.view.body.cards[0].outlook == "1 after this round"
+    cards = seat.tap("menu", "scores", "large").body.cards
     assert [(card.large, card.drawing, card.outlook) for card in cards] == [(True, None, "")] * 2
     assert [line.value for line in seat.tap("player-0").body.lines] == ["0"]
     watcher = Presenter(seat.referee, session=Session(visitor=Visitor(watcher=True)))
@@ -224,7 +224,7 @@ def test_scores_are_spoken_and_turns_only_if_wanted():
         Do(Match.enter_move, Move(0, 2, "white", 0)),
         Do(Match.resign, 1),
     )
-    assert english == ["Bo's turn.", "Game over. Ann 2, Bo 1. Ann wins."]
+    assert english == ["Bo's turn.", "Game over. Ann: 2, Bo: 1. Ann wins."]
     assert persian[0] == "نوبت Bo."
     tell(
         seat.referee,
@@ -233,7 +233,7 @@ def test_scores_are_spoken_and_turns_only_if_wanted():
         Do(Match.adjust, (-3, 0)),
         Do(Match.end_game),
     )
-    assert "Ann منفی ۳" in persian[-1]
+    assert "Ann: منفی ۳" in persian[-1]
 
 
 def test_a_phone_is_given_each_thing_to_say_once_in_its_own_language():

@@ -15,15 +15,14 @@ from companion.records.scoring import score
 from companion.records.writing import record_of
 from companion.rules import GAMES, Why
 from tests.companion.loop.by_hand import new_game
-from tests.companion.presenter.seat import TITLES, Seat
+from tests.companion.presenter.seat import Seat
 from tests.ui.inspection import faults, laid_out
 
 
 def start(game, players=2, referee=None):
     seat = Seat(referee)
-    while seat.view.body.rows[0].label != TITLES[game]:
-        seat.tap("game")
-    seat.tap(*["players"] * (players - 2), "pad")
+    seat.tap(f"game-{game}")
+    seat.tap(f"players-{players}", "pad")
     return seat
 
 
@@ -103,7 +102,7 @@ def test_an_entry_is_corrected_after_a_restart_unless_a_later_round_has_that_til
         assert seat.history.state.scores == (3, 0)
         assert "blue already" not in str(seat.tap("menu", "moves", "more", "step-0", "wall-0-3", "floor-0").banner)
         assert seat.history.state.scores == (2, 0)
-        assert "has yellow already" in seat.tap("step-0", "wall-0-1", "floor-0").banner.text
+        assert "already has yellow" in seat.tap("step-0", "wall-0-1", "floor-0").banner.text
         assert seat.history.state.scores == (2, 0)
 
 
@@ -118,7 +117,7 @@ def test_each_phone_enters_its_own_board_and_nobody_enters_one_twice():
     for seat in (*phones, table):
         seat.presenter.context.actions["floor-0"]()
     assert [reasons[0].line for reasons in table.history.rounds[0].reasons] == [1, 0]
-    assert len(table.history.entries) == 2 and "moved on" in table.view.banner.text
+    assert len(table.history.entries) == 2 and "too late" in table.view.banner.text
 
 
 def test_the_buttons_alone_can_enter_a_board():

@@ -79,7 +79,7 @@ def test_a_past_game_opens_as_it_ended_and_goes_move_by_move(referee, game):
     assert seat.tap("share").kind == "share"
     tell(referee, Do(Match.new_game, "classic", 3))
     assert seat.tap("back", "menu", "past", "game-1").body == ended
-    assert [card.score for card in seat.tap("review").body.cards] == [card.score for card in ended.cards]
+    assert {c.seat: c.score for c in seat.tap("review").body.cards} == {c.seat: c.score for c in ended.cards}
     seen = [seat.tap("round").body]
     while "next" in seat.ids:
         seen.append(seat.tap("next").body)
@@ -130,8 +130,9 @@ def test_a_game_whose_moves_were_lost_still_shows_and_shares_its_result(seat):
 def test_resuming_shows_the_table_to_set_and_waits(seat):
     assert seat.tap("menu", "past", "game-3", "resume").kind == "resume-game"
     assert (seat.tap("yes").kind, seat.referee.status.paused) == ("set-out", True)
-    drawn = sorted(cell.piece for cell in seat.tap("factories").body.drawing.cells if cell.piece)
-    assert drawn == sorted(tile for tiles in seat.history.state.factories for tile in tiles)
+    drawn = sorted(cell.piece for cell in seat.view.body.offer.cells if cell.piece != "marker")
+    state = seat.history.state
+    assert drawn == sorted([*(tile for tiles in state.factories for tile in tiles), *set(state.centre)])
     assert (seat.tap("go-on").kind, seat.history.names) == ("enter-take", ("Cy", "Di"))
     assert [row.id for row in seat.tap("menu", "past").body.rows] == ["game-4", "game-2", "game-1"]
 

@@ -155,7 +155,7 @@ def test_a_hidden_focus_is_shown_before_it_is_confirmed():
 def test_names_are_typed_in_either_script_and_offered_at_the_next_game(tmp_path):
     with Journal(tmp_path) as journal:
         seat = Seat(Referee(journal))
-        seat.tap("name-0", "alphabet", *(f"key-{letter}" for letter in "سارا"), "done", "name-1")
+        seat.tap("name-0", "alphabet-1", *(f"key-{letter}" for letter in "سارا"), "done", "name-1")
         seat.presenter.handle(Type("[b]Ann\n" + "x" * 40))
         seat.tap("done", "start")
         seat.enter_deal(shuffled_deal(seat.history.game, seat.history.state, Random(0)))
@@ -232,7 +232,7 @@ def test_scores_can_be_given_for_moves_that_were_missed():
 def test_by_hand_the_camera_is_ignored_and_afterwards_it_catches_up():
     seat = Watched(Story("classic", 2, 1, rounds=1))
     seat.until(lambda status: status.history and len(status.history.turns) == 2)
-    assert seat.tap("by-hand").header.lamp == "By hand"
+    assert seat.tap("menu", "by-hand").header.lamp == "By hand"
     third = seat.simulation.truth()["rounds"][0]["moves"][2]["time"]
     assert seat.until(lambda status: status.reading.time > third and status.reading.still).kind == "enter-take"
     assert len(seat.history.turns) == 2

@@ -84,7 +84,8 @@ def test_a_flag_names_the_player_the_cells_and_the_fix():
 
 def test_persian_says_what_is_counted():
     glass, tiles = Words("fa", "nine-row"), Words("fa", "classic")
-    assert glass.tiles(["white"] * 2) == "۲ مهرهٔ سفید"
+    assert glass.tiles(["white"] * 2) == "۲ شیشهٔ سفید"
+    assert (glass.source(None), glass("Boards"), tiles("Boards")) == ("منبع مرکزی", "تخته‌ها", "صفحه‌ها")
     assert tiles.tiles(["white", "white", "marker"]) == "۲ کاشی سفید و ۱ نشان نفر اول"
     assert tiles.tiles(["red", "red", "blue", "black"]) == "۲ تا قرمز، ۱ تا آبی و ۱ تا سیاه"
     assert Words("en").tiles(["red", "red", "blue", "marker"]) == "2 red, 1 blue and 1 marker"

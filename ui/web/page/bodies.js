@@ -253,8 +253,7 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
       html("th", { scope: "row" }, label),
       values.map((value, at) => html("td", { "data-seat": cards[at].seat }, value)),
     );
-  const walls = cards[0].drawing &&
-    html("tr", {}, html("td"), cards.map(({ drawing }) => html("td", {}, sketch(drawing, 30))));
+  const walls = cards[0].drawing && html("div", { class: "walls" }, cards.map(card));
   const names = cards.map(({ name, seat }) => html("th", { scope: "col", "data-seat": seat }, name));
   return [
     html("h2", { class: "primary winner" }, headline),
@@ -263,7 +262,7 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
       "table",
       {},
       html("thead", {}, html("tr", {}, html("td"), names)),
-      html("tbody", {}, walls, figures.map(line)),
+      html("tbody", {}, figures.map(line)),
     ),
     sketch(graph, 40),
   ];

@@ -29,13 +29,15 @@ async function prepared(bytes) {
 }
 
 async function sendPhoto(bytes) {
-  for (let state = "reading";; state = "sending-again") {
-    if (!root.inert) trouble(word(state), false, 1000 * SECONDS);
+  const say = (key) => root.inert || trouble(word(key), false, 1000 * SECONDS);
+  say("reading");
+  for (;;) {
     try {
       return await send("photo", bytes);
     } catch (error) {
       if (error instanceof Refusal && !PASSING.includes(error.status)) throw error;
     }
+    say("sending-again");
     await sleep(AGAIN_MS);
   }
 }
