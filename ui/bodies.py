@@ -4,11 +4,11 @@ import math
 from functools import partial
 from typing import Any
 
-from kivy.properties import BooleanProperty
+from kivy.properties import BooleanProperty, ObjectProperty
 from kivy.uix.widget import Widget
 
 from ui import theme
-from ui.arrangement import arrangement
+from ui.arrangement import Arrangement, arrangement
 from ui.drawing import Sketch
 from ui.model import Group, Invitation, Pad, Picker, Prompt, Results, Row, Rows, Scores
 from ui.painter import extent
@@ -19,15 +19,19 @@ from ui.widgets import Box, Column, Key, Touchable, natural_width, sketch_beside
 LARGEST_KEY, SMALLEST_LETTER = 84, 34
 
 
-class PlayerCard(Touchable):
+class CardBox(Touchable):
+    model = ObjectProperty(None, rebind=True)
+
+
+class PlayerCard(CardBox):
     wide = BooleanProperty(False)  # the board is beside the score, not under it
 
 
-class SlimCard(Touchable):
+class SlimCard(CardBox):
     pass
 
 
-class LargeCard(Touchable):
+class LargeCard(CardBox):
     pass
 
 
@@ -35,12 +39,24 @@ class PlayerChip(Box):
     pass
 
 
+def _with_news(scores: Scores) -> bool:
+    """Whether the last move has a line of its own, or else shares the bar with the keys."""
+    return look.upright or not scores.offer
+
+
+def _plan(scores: Scores) -> Arrangement:
+    board, offer = scores.cards[0].drawing, scores.offer
+    sizes = (extent(each) if each else None for each in (board, offer))
+    touched = bool(offer and any(cell.id for cell in offer.cells))
+    return arrangement(len(scores.cards), scores.corner, touched, look.room(_with_news(scores)), *sizes)
+
+
 class ScoresBody(Column):
     model: Scores
 
     def on_kv_post(self, _base: Any) -> None:
         scores = self.model
-        plan = arrangement(scores, *look.room(with_news=look.upright or not scores.offer))
+        plan, self._offer = _plan(scores), Sketch(drawing=scores.offer, largest=56)
         styles: dict[str, Any] = {"tall": PlayerCard, "wide": partial(PlayerCard, wide=True), "slim": SlimCard}
         self.cards = [(LargeCard if card.large else styles[plan.style])(model=card) for card in scores.cards]
         table = self.ids.table
@@ -49,13 +65,26 @@ class ScoresBody(Column):
         for lane in plan.lanes:
             box = Box(spacing=u(theme.GAP), orientation="horizontal" if plan.in_rows else "vertical")
             box.backwards = table.backwards
-            box.add([self.cards[at] for at in lane] or [Sketch(drawing=scores.offer, largest=56)])
+            box.add([self.cards[at] for at in lane] or [self._offer])
             if not lane:
                 box.size_hint, box.size = ((1, None) if plan.in_rows else (None, 1)), (u(plan.offer), u(plan.offer))
             table.add_widget(box)
         if scores.last_pieces:
             self.ids.last.add_widget(sketch_beside(scores.last_pieces, 32), index=1)
-        self.keep(last=look.upright or not scores.offer)
+        self.keep(last=_with_news(scores))
+
+    def can_show(self, scores: Scores) -> bool:
+        """Whether these differ only in what is on the cards and the factories."""
+
+        def frame(own: Scores) -> object:
+            return _plan(own), own.cards[0].large, _with_news(own) and (own.last_move, own.last_pieces)
+
+        return frame(scores) == frame(self.model)
+
+    def show(self, scores: Scores) -> None:
+        self.model, self._offer.drawing = scores, scores.offer
+        for widget, card in zip(self.cards, scores.cards, strict=True):
+            widget.model = card
 
 
 class ReasonLine(Box):

@@ -1,6 +1,7 @@
 """Shows figures on the touchscreen: boards, pieces and charts, and the QR code."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -9,12 +10,12 @@ from typing import Any
 from kivy.graphics import Color, Mesh, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.properties import NumericProperty, ObjectProperty
-from kivy.uix.widget import Widget
 from PIL import Image
 
 from ui import raster, theme
 from ui.chart import charted
 from ui.figures import Figure
+from ui.model import Point
 from ui.painter import painted
 from ui.text import Painted
 from ui.theme import look, u
@@ -50,14 +51,23 @@ def place(sprites: Iterable[tuple[raster.Sprite, int, int]], left: float, top: f
         Mesh(vertices=vertices, indices=indices, mode="triangles", texture=_texture(sprite))
 
 
-class Spot(Widget):  # type: ignore[misc]
-    """Where one of a figure's targets lies."""
+@dataclass
+class Spot:
+    """Where one of a figure's targets lies on the screen."""
 
-    target = ObjectProperty("")
-    touchable = ObjectProperty(False)
+    target: str
+    touchable: bool
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def center(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
 
     def distance(self, x: float, y: float) -> float:
-        return float(max(self.x - x, x - self.right, self.y - y, y - self.top))
+        return max(self.x - x, x - self.x - self.width, self.y - y, y - self.y - self.height)
 
 
 class Sketch(Painted):
@@ -65,24 +75,24 @@ class Sketch(Painted):
     largest = NumericProperty(48)  # a cell's side, in units
     watched = ("drawing",)
 
-    def _fit(self, figure: Figure) -> tuple[int, int, int]:
+    def _fit(self, figure: Figure) -> tuple[int, float, float]:
         """A cell's side, and the figure's left and top."""
         side = max(2, int(min(self.width / figure.width, self.height / figure.height, u(self.largest))))
         return side, round(self.center_x - figure.width * side / 2), round(self.center_y + figure.height * side / 2)
 
-    def do_layout(self) -> None:
-        if self.drawing is None or not (figure := painted(self.drawing)).targets:
-            return
-        side, left, top = self._fit(figure)
-        self.clear_widgets()
-        for id, spoken, x, y, width, height in figure.targets:
-            spot = Spot(target=id, touchable=bool(spoken), size=(width * side, height * side))
-            spot.center = left + (x - figure.left) * side, top - (y - figure.top) * side
-            self.add_widget(spot)
+    def spots(self) -> list[Spot]:
+        if self.drawing is None:
+            return []
+        side, left, top = self._fit(figure := painted(self.drawing))
+        left, top = left - figure.left * side, top + figure.top * side
+        return [
+            Spot(id, bool(spoken), left + (x - wide / 2) * side, top - (y + high / 2) * side, wide * side, high * side)
+            for id, spoken, x, y, wide, high in figure.targets
+        ]
 
     def on_touch_down(self, touch: Any) -> bool:
         """A tile may be smaller than a finger, so the nearest is taken."""
-        spots = [spot for spot in self.children if spot.touchable and self.collide_point(*touch.pos)]
+        spots = [spot for spot in self.spots() if spot.touchable] if self.collide_point(*touch.pos) else []
         nearest = min(spots, key=lambda spot: spot.distance(*touch.pos), default=None)
         if nearest is None or nearest.distance(*touch.pos) > u(theme.TOUCH) / 3:
             return False

@@ -118,6 +118,7 @@ class Scores:
     last_move: str = ""
     last_pieces: Drawing | None = None
     offer: Drawing | None = None  # the factories and the centre, round which the cards lie
+    corner: int = 0  # the card whose board lies nearest to the bottom left of that picture
 
 
 @dataclass(frozen=True)

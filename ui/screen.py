@@ -1,8 +1,8 @@
 """The whole screen: it shows a view, and builds again only the parts that differ from the last one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
+from itertools import chain, product, repeat
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +14,8 @@ from kivy.lang import Builder
 from ui import raster, theme
 from ui.bodies import InvitationBody, PadBody, PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
 from ui.commands import Command
-from ui.drawing import Graph, QrCode, place
-from ui.model import Aim, Drawing, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
+from ui.drawing import Graph, QrCode, Sketch, place
+from ui.model import Aim, Body, Drawing, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
 from ui.text import Painted, Text
 from ui.theme import look, u
 from ui.touches import Taps
@@ -75,6 +75,8 @@ class Screen(Box):
         self.view: View | None = None
         self.body: Any = None
         self.taps = Taps()
+        self.littered = False  # widgets have been dropped
+        self._table: Any = None  # the last ScoresBody, which is slow to build and soon wanted again
         self._frame: Any = None
         self.fbind("size", Clock.create_trigger(self._resized, -1))
 
@@ -96,7 +98,8 @@ class Screen(Box):
         if before is None or before.right_to_left != view.right_to_left:
             before = None
             look.fit(self.width, self.height, view.right_to_left)
-            self._frame = PageFrame(size=self.size)
+            self._frame, table, self._table = PageFrame(size=self.size), self._table, None
+            _free([table] if table and not table.parent else [])
             _refill(self, [Ground(size=self.size), self._frame])
         parts, built = self._frame.ids, False
         if before is None or (before.header, before.banner) != (view.header, view.banner):
@@ -109,24 +112,39 @@ class Screen(Box):
         if before is not None and isinstance(before.body, Aim) and isinstance(view.body, Aim):
             self.body.model = view.body  # the same widget, so that a drag goes on
         elif before is None or before.body != view.body:
-            self.body = BODIES[type(view.body)](model=view.body)
-            _refill(parts.body, [self.body])
+            self._show_body(parts.body, view.body)
             built = True
         if built:
+            self.littered = True
             for widget in self._frame.walk(restrict=True):  # from the top down, so that nothing is drawn twice
                 if hasattr(widget, "do_layout"):
                     widget.do_layout()
         if built or before is None or before.focus != view.focus:
             self._ring(view.focus)
         if isinstance(view.body, Scores):
-            for card, clock in zip(self.body.cards, view.clocks, strict=False):
+            for card, clock in zip(self.body.cards, chain(view.clocks, repeat("")), strict=False):
                 card.ids.clock.text = clock
         if isinstance(view.body, Aim):
             self.body.ids.finder.photo = view.photo
 
+    def _show_body(self, box: Box, body: Body) -> None:
+        old, table = [*box.children], self._table
+        if isinstance(body, Scores) and table and table.can_show(body):
+            self.body = table
+            table.show(body)
+        else:
+            self.body = BODIES[type(body)](model=body)
+            if isinstance(body, Scores):
+                old, self._table = [*old, *filter(None, [table])], self.body
+        if box.children != [self.body]:
+            box.clear_widgets()
+            box.add_widget(self.body)
+        _free(widget for widget in set(old) if widget is not self._table)
+
     def targets(self) -> Iterator[Any]:
         """Every widget that can be touched or can have the focus."""
-        return (widget for widget in self.walk(restrict=True) if getattr(widget, "target", ""))
+        for widget in self.walk(restrict=True):
+            yield from widget.spots() if isinstance(widget, Sketch) else [widget] * bool(getattr(widget, "target", ""))
 
     def _ring(self, focus: str | None) -> None:
         self.canvas.after.clear()
@@ -154,11 +172,16 @@ def _bar(view: View) -> list[Any]:
     return [*([sketch_beside(pieces, 30, 120)] if pieces else []), Text(text=text), *keys]
 
 
-def _refill(box: Box, widgets: list[Any]) -> None:
-    old = [widget for child in box.children for widget in child.walk(restrict=True)]
-    box.clear_widgets()
-    for widget in old:  # their graphics are freed now, not whenever the collector comes round
+def _free(widgets: Iterable[Any]) -> None:
+    """Their graphics are freed now, not whenever the collector comes round."""
+    for widget in (part for whole in widgets for part in whole.walk(restrict=True)):
         Builder.unbind_widget(widget.uid)
         widget.canvas.before.clear()
         widget.canvas.clear()
+
+
+def _refill(box: Box, widgets: list[Any]) -> None:
+    old = [*box.children]
+    box.clear_widgets()
+    _free(old)
     box.add(widgets)

@@ -1,5 +1,6 @@
 """The window: it asks for the latest view, shows it, and sends back touches and keys."""
 
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ class Window:
         self.native.add_widget(self.screen)
         self.native.bind(on_key_down=self._key, on_textinput=self._text, on_flip=self._flipped)
         self.update()
+        gc.freeze()  # so that collecting does not walk all of Kivy
 
     @property
     def showing(self) -> bool:
@@ -54,6 +56,9 @@ class Window:
         view = self._latest()
         if view.rotation is not None and view.rotation != self.native.rotation:
             self.native.rotation = view.rotation
+        if view is self.screen.view and self.screen.littered:  # in a quiet frame, and not in the middle of the next tap
+            self.screen.littered = False
+            gc.collect()
         self.screen.show(view)
 
     def run(self, going_on: Callable[[], bool]) -> None:
@@ -85,6 +90,7 @@ class Window:
         self._loop.idle()
 
     def close(self) -> None:
+        gc.unfreeze()
         self.native.unbind(on_key_down=self._key, on_textinput=self._text, on_flip=self._flipped)
         self.native.remove_widget(self.screen)
 

@@ -52,7 +52,8 @@ def _look(status: Status, *taps: str, picture: Picture | None = None) -> View:
             if isinstance(body, Scores) and body.offer:
                 ids += [cell.id for cell in body.offer.cells if cell.id]
             tap = ids[int(tap[1:]) % len(ids)]
-        presenter.handle(Tap(tap))
+        if tap in presenter.context.actions:
+            presenter.handle(Tap(tap))
     return replace(presenter.view(), focus=None)
 
 

@@ -25,9 +25,8 @@ def overlap(a, b):
 
 
 def may_be_small(widget, screen):
-    """Tiles and lines in a picture, and the rows of a keyboard on an upright screen."""
-    letters = screen.height > screen.width and widget.target.startswith(("key", "shift"))
-    return letters or hasattr(widget, "touchable")
+    """The rows of a keyboard on an upright screen."""
+    return screen.height > screen.width and widget.target.startswith(("key", "shift"))
 
 
 def faults(screen):

@@ -59,6 +59,12 @@ def places_of(status: "Status") -> Places:
     return places if len(set(places.values()) - {places.get(CENTRE)}) >= 2 else {}
 
 
+def in_the_corner(status: "Status", players: int) -> int:
+    """The player whose board the camera sees furthest to the bottom left."""
+    seats = {player: board.at for player in range(players) if (board := board_of(status, player))}
+    return min(seats, key=lambda player: seats[player][0] - seats[player][1], default=0)
+
+
 def _heap(w: Words, source: int, pieces: Sequence[str], size: int, mark: Mark | None, colour: str | None) -> Heap:
     ordered = sorted(pieces, key=lambda piece: (piece == MARKER, -pieces.count(piece), piece))
     stacks = list(Counter(ordered).items()) if source == CENTRE else [(piece, 1) for piece in ordered]

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from companion.history import History
 from companion.loop.status import is_timed
 from companion.presenter import boards
-from companion.presenter.boards.table import Places, offer, places_of
+from companion.presenter.boards.table import Places, in_the_corner, offer, places_of
 from companion.presenter.context import Context
 from companion.presenter.pages import strips
 from companion.presenter.reasons import reason_lines, sheet_sentence, turn_sentence
@@ -105,8 +105,14 @@ def last_take(history: History, index: int | None) -> dict[int, Mark]:
 def places(c: Context) -> Places:
     """They are kept for a round, so that the picture does not tremble with the camera."""
     occasion = (c.status.moment.game, c.history.state.round, len(seen := places_of(c.status)))
-    kept: Places = c.kept("places", occasion, lambda: {} if c.by_hand else seen)
+    kept: Places = c.kept("places", occasion, lambda: seen)
     return kept
+
+
+def corner(c: Context) -> int:
+    occasion = (c.status.moment.game, c.history.places, bool(places(c)))
+    kept: int = c.kept("corner", occasion, lambda: in_the_corner(c.status, c.history.players) if places(c) else 0)
+    return 0 if c.status.settings.large_scores else kept
 
 
 def _offer(c: Context) -> Drawing | None:
@@ -173,7 +179,7 @@ def play(c: Context, *actions: Button) -> View:
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
     elif not history.turns and not history.joined:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
-    body = replace(body, offer=_offer(c))
+    body = replace(body, offer=_offer(c), corner=corner(c))
     view = c.view(
         kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_colour(history, state)
     )

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
-from companion.history import Adjusted, Correction, Counted, Dealt, History, Jotted, Moved, Photographed, Settled
+from companion.history import Adjusted, Correction, Counted, Dealt, History, Jotted, Moved, Photographed, Settled, Tiled
 from companion.loop.commands import Do
 from companion.loop.status import TakenBack
 from companion.match import Match
@@ -22,8 +22,8 @@ def _name(w: Words, history: History, what: object, briefly: bool = False) -> st
     match what:
         case int():
             step = history.steps[what]
-            if briefly and isinstance(step, Moved):
-                return w("{name}'s move", name=w.name(step.move.player))
+            if briefly and isinstance(step, Moved | Tiled):
+                return w("{name}'s move", name=w.name((step.move if isinstance(step, Moved) else step.tiling).player))
             if isinstance(step, Counted) or (briefly and isinstance(step, Jotted)):
                 return w(
                     "{name}'s entry", name=w.name(step.player if isinstance(step, Counted) else step.jotting.player)

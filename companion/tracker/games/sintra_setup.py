@@ -76,12 +76,16 @@ def _round_colours(state: State, indicator: Zone | None) -> Tiles:
     After the first round, each colour comes once.
     """
     colours = list(state.setup.round_colours)
-    shown = {
-        round_: indicator.best(0, round_)
+    sure = {
+        round_: float(indicator.p[0, round_, : len(COLOURS)].max())
         for round_ in range(state.round, len(colours))
         if indicator and indicator.visible[0, round_]
-        if indicator.p[0, round_, : len(COLOURS)].max() >= SURE_COLOUR
     }
+    shown = dict[int, str]()
+    for round_ in sorted(sure, key=sure.__getitem__, reverse=True):  # of two that look alike, the surer has that colour
+        if indicator and sure[round_] >= SURE_COLOUR:
+            colour = indicator.best(0, round_)
+            shown[round_] = "" if round_ and any(other and own == colour for other, own in shown.items()) else colour
     for round_, colour in shown.items():
         overrules = len(shown) >= len(COLOURS) and (round_ > state.round or not any(state.factories))
         if overrules or not (colours[round_] or (round_ and colour in colours[1:])):

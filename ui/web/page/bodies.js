@@ -258,6 +258,7 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
   return [
     html("h2", { class: "primary winner" }, headline),
     note && html("p", { class: "note" }, note),
+    walls,
     html(
       "table",
       {},

@@ -19,6 +19,7 @@ const preview = new Preview();
 const link = new Link(viewsAddress, received, (text) => trouble(text, true));
 const ownOf = ({ own }) => own || {};
 let lastTap = -Infinity;
+let lastMove = "";
 let sending = Promise.resolve();
 
 function viewsAddress() {
@@ -61,7 +62,8 @@ function received(message) {
   if (own.place !== ownBefore.place) keepCalling(own.place !== undefined || Boolean(kept.voice));
   show();
   if (view.kind !== before.kind) arrive(ownDoing, !before.kind);
-  if (before.kind && view.body.last_move !== before.body.last_move) travel(root);
+  if (view.body.offer && view.body.last_move !== lastMove && before.kind) travel(root);
+  if (view.body.offer) lastMove = view.body.last_move;
   if (before.kind && !ownDoing && (message.body || message.actions) && view.body.type !== "Aim") fumbles.settle();
   fumbles.shown();
   if (own.call && before.own && !ownBefore.call) call();
