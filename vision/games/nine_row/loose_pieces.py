@@ -31,6 +31,12 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     on_ground = (grey & (np.abs(levels - ground[:, None]) < 14)).sum(axis=1) >= len(AROUND) // 5
     glare = on_ground * np.maximum(ground - c.GROUND_LEVEL, 0)  # or else brighter light: the likelier counts
     scores = np.maximum(colours.likelihoods(as_lit), colours.likelihoods(seen - glare[:, None]) - LIGHT_DOUBT)
+    even = np.sort(np.abs(tops - seen[:, None]).max(axis=2), axis=1)[:, 2 * len(c.TOP) // 3] < 35
+    # The lamp's reflection only adds light, so on a patchy top the darkest part may have the true colour.
+    darkest = np.take_along_axis(tops, tops.sum(axis=2).argsort(axis=1)[:, : len(c.TOP) // 4, None], axis=1).mean(
+        axis=1
+    )
+    scores[~even, : c.GROUND] = np.maximum(scores, colours.likelihoods(darkest) - LIGHT_DOUBT)[~even, : c.GROUND]
     scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
@@ -40,7 +46,6 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     )
 
     kinds = softmax(scores)
-    even = np.sort(np.abs(tops - seen[:, None]).max(axis=2), axis=1)[:, 2 * len(c.TOP) // 3] < 35
     solid = on_ground & even & (kinds[:, : c.GROUND].max(axis=1) > 0.9) & ((contrast > 0.17) | (c.chroma(seen) > 45))
     named = kinds[:, : c.GROUND] + kinds[:, c.OTHER :] * softmax(0.5 * scores[:, : c.GROUND])
     named = _confirmed(pieces, solid)[:, None] * (0.998 * named + 0.001 / len(c.PIECES))
