@@ -11,7 +11,7 @@ from companion.kit import leaflet
 from companion.kit.lettering import Lettering
 from companion.kit.page import INK, RULER, Page
 from companion.presenter import kit as text
-from companion.rules.nine_row import fill_order
+from companion.rules.nine_row.game import fill_order
 from vision.arrays import Point
 from vision.games.nine_row import measures as m
 from vision.reading import MARKER

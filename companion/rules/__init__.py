@@ -9,11 +9,11 @@ if state.phase is Phase.TILING:
 
 from collections.abc import Mapping
 
-from companion.rules.classic import Classic
+from companion.rules.classic.game import Classic
+from companion.rules.classic_grey.game import Grey
 from companion.rules.game import PLAYERS, Game
-from companion.rules.grey import Grey
-from companion.rules.nine_row import NineRow
-from companion.rules.sintra import Sintra
+from companion.rules.nine_row.game import NineRow
+from companion.rules.sintra.game import Sintra
 from companion.rules.state import (
     CENTRE,
     FLOOR,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from companion.rules.classic_grey.game import open_columns
 from companion.rules.game import Game
-from companion.rules.grey import open_columns
 from companion.rules.lines import with_tile
 from companion.rules.state import UNSAID, Cell, Colour, State, Tiling
 from companion.rules.verdicts import Why

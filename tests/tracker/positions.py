@@ -3,7 +3,7 @@
 import numpy as np
 
 from companion.rules import GAMES, JOKER, MARKER, PAWN, Move, Strip
-from companion.rules.strips import FACES
+from companion.rules.sintra.strips import FACES
 from companion.tracker import Tracker
 from tests.tracker.table import Table
 from vision.reading import EMPTY, PartReading, Reading, Zone

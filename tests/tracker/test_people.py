@@ -6,7 +6,7 @@ import pytest
 
 from companion.history import Dealt, Moved
 from companion.rules import Move, Tiling, Unknown
-from companion.rules.strips import FACES
+from companion.rules.sintra.strips import FACES
 from companion.tracker import Ask
 from companion.tracker.decisions import RecordMoves, ReviseDeal, ReviseMoves, ReviseSetup
 from companion.tracker.policy.table import TablePolicy

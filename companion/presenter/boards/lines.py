@@ -3,7 +3,7 @@
 from companion.presenter.boards.plan import Plan
 from companion.presenter.words import Words
 from companion.rules import FLOOR, Cells, Game, State
-from companion.rules.nine_row import WINDOW_FILL, fill_order
+from companion.rules.nine_row.game import WINDOW_FILL, fill_order
 
 
 def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> Plan:

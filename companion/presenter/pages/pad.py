@@ -15,7 +15,7 @@ from companion.presenter.reasons import sheet_sentence
 from companion.presenter.words import capital
 from companion.rules import Jotting, State, Why, total
 from companion.rules.pad import WallTile, cells_before_tiling, columns_of, possible_tiles
-from companion.rules.palace import SPACES
+from companion.rules.sintra.palace import SPACES
 from ui.model import Button, Cell, Drawing, Group, Pad, Prompt, View
 
 FLOOR_KEYS = 8

@@ -11,9 +11,9 @@ from companion.presenter.context import Context
 from companion.presenter.questions import ask
 from companion.presenter.words import capital
 from companion.rules import JOKER, Strip, Tiles, Unknown
-from companion.rules.palace import SPACES
+from companion.rules.sintra.palace import SPACES
+from companion.rules.sintra.strips import FACES, likely_backs
 from companion.rules.state import row_of
-from companion.rules.strips import FACES, likely_backs
 from ui.model import Button, Group, Picker, Prompt, View
 
 MOST_FACES = 15  # on one screen

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 
 from companion.rules import FLOOR, MARKER, Cell, Code, Colour, Game, State, Tiles, Tiling, Violation
+from companion.rules.classic_grey.game import open_columns
 from companion.rules.draft import replaced
-from companion.rules.grey import open_columns
 from companion.rules.lines import Board, LineGame, colour_of, with_tile
 from companion.tracker.model.boards import BoardFault, BoardModel, Tidying
 from companion.tracker.model.evidence import GridEvidence

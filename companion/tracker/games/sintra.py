@@ -20,8 +20,8 @@ from companion.rules import (
     Violation,
 )
 from companion.rules.draft import replaced
-from companion.rules.palace import BARE, SPACES, STRIPS, Palace
-from companion.rules.strips import FACES
+from companion.rules.sintra.palace import BARE, SPACES, STRIPS, Palace
+from companion.rules.sintra.strips import FACES
 from companion.tracker.games import sintra_setup
 from companion.tracker.model.boards import BoardFault, BoardModel, Tidying
 from companion.tracker.model.evidence import TINY, RowEvidence

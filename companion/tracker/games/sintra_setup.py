@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from companion.rules import Game, Setup, State, Tiles, Unknown
-from companion.rules.palace import SPACES, Palace
-from companion.rules.strips import COLOURS, FACES, likely_backs
+from companion.rules.sintra.palace import SPACES, Palace
+from companion.rules.sintra.strips import COLOURS, FACES, likely_backs
 from companion.tracker.model.evidence import GridEvidence
 from companion.tracker.model.observation import BoardEvidence, Observation
 from vision.reading import Zone

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from companion.rules import GAMES, IllegalMove, Phase, Why, total
-from companion.rules.classic import COLOURS
+from companion.rules.classic.game import COLOURS
 from tests.companion.rules.tables import board, held, table, take
 
 game = GAMES["classic"]

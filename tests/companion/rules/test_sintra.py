@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from companion.rules import FLOOR, GAMES, JOKER, Move, SetupError, Strip, Why, total
-from companion.rules.strips import face
+from companion.rules.sintra.strips import face
 from tests.companion.rules.tables import held, table, take
 
 game = GAMES["sintra"]

@@ -1,6 +1,6 @@
 import numpy as np
 
-from companion.rules import strips
+from companion.rules.sintra import strips
 from tests.vision.sintra.tables import FACES, board
 from vision.games.sintra import measures
 from vision.render.sintra.box import SintraBox

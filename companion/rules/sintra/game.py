@@ -8,7 +8,8 @@ from typing import cast
 
 from companion.rules.draft import replaced
 from companion.rules.game import Game
-from companion.rules.palace import BARE, SPACES, STRIPS, Palace
+from companion.rules.sintra.palace import BARE, SPACES, STRIPS, Palace
+from companion.rules.sintra.strips import COLOURS, FACES, SETS, laid_out, likely_backs
 from companion.rules.state import (
     FLOOR,
     JOKER,
@@ -31,7 +32,6 @@ from companion.rules.state import (
     Tiles,
     Unknown,
 )
-from companion.rules.strips import COLOURS, FACES, SETS, laid_out, likely_backs
 from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, Why, stopped_at_zero, total
 
 ROUNDS = 6

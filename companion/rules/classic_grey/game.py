@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from companion.rules.classic import FLOOR_COSTS, Classic
+from companion.rules.classic.game import FLOOR_COSTS, Classic
 from companion.rules.lines import Board, Wall, colour_of, runs, with_tile
 from companion.rules.state import Cell, Choice, Colour, OptionValue, State, Tiling
 from companion.rules.verdicts import Code, Violation

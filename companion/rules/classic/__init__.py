@@ -1,0 +1,1 @@
+"""Azul (2017), on the coloured wall."""
