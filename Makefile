@@ -31,6 +31,7 @@ lint: $(VENV)/.lint
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/windows
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_homes.py
 
 bench: $(VENV)/.product
 	$(BIN)/companion bench $(ARGS)

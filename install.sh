@@ -12,6 +12,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 root=${AZUL_ROOT:-} # a scratch folder that stands in for /, for tests
 product=$root/opt/azul
 home=$root/var/lib/azul
+cache=$root/var/cache/azul
 units=$root/etc/systemd/system
 python=$root/usr/bin/python3 # the one that apt's picamera2 is built for
 boot_to_console=false
@@ -99,6 +100,16 @@ add_user() {
     chmod 600 "$home/settings.toml" # it may hold a camera's password
 }
 
+# The service would do this itself at the first game against the computer, with the players waiting.
+compile_engine() {
+    step "The computer player (a few minutes)"
+    rm -rf "$cache"
+    install -d -m 750 "$cache"
+    chown azul:azul "$cache"
+    runuser -u azul -- env XDG_CACHE_HOME="$cache" "$release/bin/python" -I -m companion.computer.precompile ||
+        echo "That failed. It is tried again at the first game against the computer."
+}
+
 install_units() {
     step "Service"
     install -D -m 644 -t "$units" "$here"/systemd/azul{.service,-power-off.path,-power-off.service}
@@ -145,6 +156,7 @@ check_machine
 install_system_packages
 build_release
 add_user
+compile_engine
 install_units
 switch_over
 

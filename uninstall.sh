@@ -29,7 +29,7 @@ rm -f "$units"/azul{.service,-power-off.path,-power-off.service} "$units"/azul.s
 rmdir "$units/azul.service.d" 2>/dev/null || true # it stays if the owner has put a file of their own there
 rm -f "$root/etc/xdg/autostart/azul-display.desktop"
 if grep -qs /opt/azul "$root/usr/local/bin/companion"; then rm "$root/usr/local/bin/companion"; fi
-rm -rf "$root/opt/azul"
+rm -rf "$root/opt/azul" "$root/var/cache/azul"
 systemctl daemon-reload
 
 if $purge; then

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from companion.computer.kept_reviews import review_key
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -11,3 +13,9 @@ def shared():
     if not (SHARED / "photos").is_dir():
         pytest.skip("needs the outside test data in ../shared")
     return SHARED
+
+
+@pytest.fixture
+def fresh_reviews(tmp_path, monkeypatch):
+    """No review has been kept."""
+    monkeypatch.setattr("companion.computer.kept_reviews._file", lambda game: tmp_path / f"{review_key(game)}.json")

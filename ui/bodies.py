@@ -265,4 +265,5 @@ class ResultsBody(Box):
                 walls = Box(spacing=u(4), size_hint_y=4)
                 walls.add([Widget(size_hint_x=label_share), *(Sketch(drawing=card.drawing) for card in results.cards)])
                 self.ids.table.add_widget(walls)
-        self.keep(chart=results.chart)
+        self.ids.table.add(Key(model=choice, size_hint_y=1.7) for choice in results.choices)
+        self.keep(chart=results.chart, headline=results.headline)

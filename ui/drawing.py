@@ -109,10 +109,17 @@ class Graph(Painted):
     chart = ObjectProperty(None, allownone=True)
     watched = ("chart",)
 
+    def _figure(self) -> Figure:
+        return charted(self.chart, self.width / u(15), self.height / u(15))
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not (self.chart and self.collide_point(*touch.pos) and (targets := self._figure().targets)):
+            return False
+        tapped(self, min(targets, key=lambda target: abs(self.x + target.x * u(15) - touch.x)).id, touch)
+        return True
+
     def paint(self) -> None:
-        side = u(15)
-        figure = charted(self.chart, self.width / side, self.height / side)
-        place(raster.sprites(figure, side, look.right_to_left), round(self.x), round(self.top))
+        place(raster.sprites(self._figure(), u(15), look.right_to_left), round(self.x), round(self.top))
 
 
 class QrCode(Painted):

@@ -25,7 +25,7 @@ class Cell:
     x: float
     y: float
     piece: str | None = None  # a colour, "marker" or "pawn"
-    printed: str | None = None  # the colour, or "joker", printed on the space beneath
+    printed: str | None = None  # what is printed on the space beneath
     text: str = ""  # on a piece, it goes on the corner
     mark: Mark | None = None
     space: bool = True  # False: a label or a loose piece, with no space drawn under it
@@ -229,12 +229,15 @@ class Aim:
 
 @dataclass(frozen=True)
 class Chart:
-    """Scores by round, one series a seat."""
+    """Scores by round or chances by move, one series a seat."""
 
     steps: tuple[str, ...]
     series: tuple[tuple[int, ...], ...]
     levels: tuple[tuple[int, str], ...]  # the grid lines, lowest first
     spoken: str = ""
+    shaded: tuple[int, ...] = ()  # the steps that a band leads up to
+    pins: tuple[tuple[int, str], ...] = ()  # steps that are pointed out, with their labels
+    targets: tuple[tuple[str, str], ...] = ()  # for each step: the id that a touch sends, and its spoken name
 
 
 @dataclass(frozen=True)
@@ -246,6 +249,7 @@ class Results:
     lines: tuple[tuple[str, ...], ...]
     chart: Chart | None
     note: str = ""  # why it is provisional
+    choices: tuple[Button, ...] = ()
 
 
 Body: TypeAlias = Scores | Prompt | Rows | Picker | Pad | Invitation | Aim | Results

@@ -11,6 +11,7 @@ import click
 
 from companion.cli.output import discard, say_error
 from companion.errors import CompanionError
+from companion.games import OWN_COMMANDS
 from hardware.addresses import without_secrets
 from hardware.memory import is_out_of_memory
 
@@ -23,14 +24,15 @@ COMMANDS = {
     "tally": "Score a game from its photos.",
     "check": "Run a folder of pictures and recordings as tests.",
     "score": "Check and score game records.",
+    "hint": "Give the best moves in an unfinished record.",
+    "review": "Judge each move of a game.",
     "games": "List the stored games, and each game's standings.",
     "export": "Print a stored game as a record, or share its result.",
     "import": "Store records as past games.",
     "link": "Print the code and the links of the page for phones.",
     "backup": "Save the games, settings and calibration as one file.",
     "restore": "Bring back the games, settings and calibration of a backup.",
-    "kit": "Make the printable nine-row boards, factories and pieces.",
-    "teach": "Teach the six nine-row colours from a picture of your counters.",
+    **{name: summary for name, (_, summary) in OWN_COMMANDS.items()},
     "simulate": "Write a synthetic film of a game, and its truth.",
     "doctor": "Check the camera, display, GPIO and storage.",
     "bench": "Measure how fast this machine follows a game.",
@@ -46,7 +48,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"companion.cli.{cmd_name}").command
+        module = OWN_COMMANDS[cmd_name][0] if cmd_name in OWN_COMMANDS else f"companion.cli.{cmd_name}"
+        command: click.Command = importlib.import_module(module).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -12,6 +12,7 @@ import click
 from companion.cli.options import game_choice, json_option
 from companion.cli.output import say, say_error, say_json
 from companion.errors import InputError
+from companion.games import COMMONEST_GAME
 
 PLAYERS, SIZE, FPS = 4, (2304, 1296), 5.0
 VERDICTS = {True: "met", False: "MISSED", None: ""}
@@ -22,7 +23,7 @@ def amount(value: float, unit: str) -> str:
 
 
 @click.command("bench")
-@click.option("--game", type=game_choice, default="classic", show_default=True)
+@click.option("--game", type=game_choice, default=COMMONEST_GAME, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True)
 @click.option("--quick", is_flag=True, help="Leave out the phones, the faster film, the screen and ten games.")
 @json_option

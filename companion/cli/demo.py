@@ -10,6 +10,7 @@ import click
 from companion.cli.options import game_choice, phones_option
 from companion.cli.output import say, say_error
 from companion.errors import InputError
+from companion.games import FIRST_GAME
 
 SPEED = 1.5  # of the simulated players, in a window
 ANSWER_SECONDS = 6.0  # they then give the likeliest answer to a question
@@ -24,7 +25,7 @@ def _size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[in
 
 
 @click.command("demo")
-@click.option("--game", type=game_choice, default="nine-row", show_default=True)
+@click.option("--game", type=game_choice, default=FIRST_GAME, show_default=True)
 @click.option("--headless", is_flag=True, help="Open no window, and print the game as fast as it can be followed.")
 @click.option(
     "--screenshots",
@@ -49,7 +50,7 @@ def command(
     if screenshots is None:
         play(game, headless, language, size, rounds, phones)
         return
-    from companion.presenter.screenshots import save_screenshots
+    from companion.tour.screenshots import save_screenshots
 
     try:
         screenshots.mkdir(parents=True, exist_ok=True)
@@ -66,6 +67,7 @@ def play(
     from dataclasses import replace
 
     from companion.cli.table import announcer, run_table, with_phones
+    from companion.computer.computer import Computer
     from companion.history import Event
     from companion.loop.commands import Do
     from companion.loop.live import Live
@@ -106,7 +108,13 @@ def play(
     referee.listeners += [announcer(as_json=False), linger]
     presenter, watched = Presenter(referee), phones is not None
     sound = nullcontext() if headless or not available() else sounding(referee)
-    with stopped_by_signals(live.stop), PhoneService(referee, presenter.plan, needed=watched), sound:
+    with (
+        stopped_by_signals(live.stop),
+        PhoneService(referee, presenter.plan, needed=watched),
+        sound,
+        Computer() as computer,
+    ):
+        computer.serve(referee)
         if watched:
             presenter.invite()
         run_table(

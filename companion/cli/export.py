@@ -17,7 +17,6 @@ from companion.reporting.fields import game_fields
 
 @click.command("export")
 @click.argument("which", metavar="ID_OR_last")
-@click.option("--json", is_flag=True, expose_value=False, help="Changes nothing: a record is always JSON.")
 @click.option(
     "--picture",
     type=click.Path(dir_okay=False, readable=False, path_type=Path),
@@ -29,13 +28,7 @@ from companion.reporting.fields import game_fields
 @data_dir_option
 def command(which: str, picture: Path | None, language: str, bg_stats: bool, data_dir: Path) -> None:
     """Print a stored game as a record, or share its result. `companion games` lists the ids."""
-    games = {str(past.id): past for past in stored_games(data_dir)}
-    if not games:
-        say_if_rescue_waits(data_dir)
-        raise InputError(f"No games are stored in {data_dir}.")
-    past = (games | {"last": [*games.values()][-1]}).get(which.strip().lower().lstrip("#0"))
-    if past is None:
-        raise InputError(f"There is no game {which[:40]} in {data_dir}. Give `last`, or an id from `companion games`.")
+    past = stored_game(which, data_dir)
     if picture or bg_stats:
         if not past.summary.finished:
             raise InputError(f"Game {past.id} is unfinished, so it has no result to share.")
@@ -46,12 +39,27 @@ def command(which: str, picture: Path | None, language: str, bg_stats: bool, dat
         if bg_stats:
             say(play_link(past))
         return
+    say_json(stored_record(past, data_dir))
+    if not past.summary.whole:
+        say_error(f"Game {past.id} was rescued from a damaged file, and this record stops where its moves were lost.")
+
+
+def stored_game(which: str, data_dir: Path) -> PastGame:
+    games = {str(past.id): past for past in stored_games(data_dir)}
+    if not games:
+        say_if_rescue_waits(data_dir)
+        raise InputError(f"No games are stored in {data_dir}.")
+    past = (games | {"last": [*games.values()][-1]}).get(which.strip().lower().lstrip("#0"))
+    if past is None:
+        raise InputError(f"There is no game {which[:40]} in {data_dir}. Give `last`, or an id from `companion games`.")
+    return past
+
+
+def stored_record(past: PastGame, data_dir: Path) -> dict[str, object]:
     held = HeldGame(past.started, past.summary, stored_entries(data_dir, past.id))
     own = {"uid": held.uid, "first_id": past.summary.identity.origin or past.id, "started": past.started.isoformat()}
     own |= {"date_unsure": True} if past.date_unsure else {}
-    say_json(game_fields(stored_ledger(data_dir, past.id)) | own)
-    if not past.summary.whole:
-        say_error(f"Game {past.id} was rescued from a damaged file, and this record stops where its moves were lost.")
+    return game_fields(stored_ledger(data_dir, past.id)) | own
 
 
 def save_picture(past: PastGame, data_dir: Path, path: Path, language: str) -> None:

@@ -1,6 +1,7 @@
 """`companion games`."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,8 +14,10 @@ from companion.journal.shelf import PastGame, awaiting_rescue, opened, stored_ga
 from companion.journal.spreadsheet import games_csv, standings_csv
 from companion.journal.standings import Period, Standing, Tables, standings, standings_by_game
 from companion.presenter.doubts import provisional_sentence
-from companion.presenter.words import Words
+from companion.presenter.stored import marks
+from companion.presenter.words import Words, capital
 from companion.records.results import standing_line, winners_line
+from companion.records.writing import aids_fields
 from companion.reporting.fields import provisional_fields
 
 
@@ -86,7 +89,7 @@ def player_row(standing: Standing) -> tuple[object, ...]:
 
 
 def player_fields(games: list[PastGame], tables: Tables) -> list[dict[str, object]]:
-    """Each player's totals over all games, and then each game apart."""
+    """Each player's totals over all games with no computer and no hints, and then each game apart."""
     apart: dict[str, dict[str, object]] = defaultdict(dict)
     for game, table in tables.items():
         for each in table:
@@ -96,6 +99,8 @@ def player_fields(games: list[PastGame], tables: Tables) -> list[dict[str, objec
                 "rating": each.rating,
                 "ratings": each.ratings,
             }
+    own = {name_key(each.name): each for each in standings(past for past in games if not past.summary.aided)}
+    totals = [own.get(name_key(each.name), replace(each, games=0, wins=0, best=0)) for each in standings(games)]
     return [
         {
             "name": each.name,
@@ -104,7 +109,7 @@ def player_fields(games: list[PastGame], tables: Tables) -> list[dict[str, objec
             "best": each.best,
             "by_game": apart[name_key(each.name)],
         }
-        for each in sorted(standings(games), key=lambda each: (-each.wins, -each.best, each.name))
+        for each in sorted(totals, key=lambda each: (-each.wins, -each.best, each.name))
     ]
 
 
@@ -120,6 +125,7 @@ def game_row(past: PastGame) -> tuple[object, ...]:
     outcome = winners_line(summary.players, summary.winners) if summary.finished else outcome
     outcome += "" if summary.whole else " Some of its moves were lost."
     outcome = f"{outcome} {provisional_sentence(Words('en', summary.game, summary.players), summary.doubts)}".strip()
+    outcome += "".join(f" {capital(mark)}." for mark in marks(Words(), summary))
     scores = standing_line(summary.players, summary.scores)
     return past.id, f"{past.started:%Y-%m-%d %H:%M}" + "?" * past.date_unsure, summary.game, scores, outcome
 
@@ -134,4 +140,8 @@ def game_fields(past: PastGame) -> dict[str, object]:
         fields["date_unsure"] = True
     if summary.finished:
         fields |= {"final_scores": summary.scores, "winners": [player + 1 for player in summary.winners]}
-    return fields | provisional_fields(summary.doubts, summary.players, summary.game)
+    return (
+        fields
+        | aids_fields(summary.aids, summary.has_box)
+        | provisional_fields(summary.doubts, summary.players, summary.game)
+    )

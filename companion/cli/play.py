@@ -58,6 +58,7 @@ def command(
 ) -> None:
     """Referee a live game, or resume an unfinished one."""
     from companion.cli.table import announcer, run_table, with_phones
+    from companion.computer.computer import Computer
     from companion.journal.journal import Journal
     from companion.loop.cameras import PHONE, ChosenCamera
     from companion.loop.live import Live
@@ -118,6 +119,7 @@ def command(
             listener(Status(history=referee.status.history), referee.status, ())
             referee.listeners.append(listener)
         stack.enter_context(sounding(referee))
+        stack.enter_context(Computer()).serve(referee)
         stack.enter_context(PhoneService(referee, presenter.plan, data_dir, feed.phone, needed=phones is not None))
         stack.enter_context(feed)
         if phones is not None:

@@ -10,6 +10,7 @@ import click
 from companion.cli.options import game_choice
 from companion.cli.output import say
 from companion.errors import InputError
+from companion.games import FIRST_GAME
 from vision.render.restless import Restless
 
 SIDES = range(240, 4097)  # pixels
@@ -30,7 +31,7 @@ def _fps(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
 
 @click.command("simulate")
 @click.argument("out", type=click.Path(path_type=Path))
-@click.option("--game", type=game_choice, default="nine-row", show_default=True)
+@click.option("--game", type=game_choice, default=FIRST_GAME, show_default=True)
 @click.option("--players", type=click.IntRange(2, 4), default=2, show_default=True)
 @click.option("--seed", type=click.IntRange(0), default=1, show_default=True, help="The same seed gives the same film.")
 @click.option("--messy", is_flag=True, help="Stage every kind of mistake and untidiness.")

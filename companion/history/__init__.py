@@ -3,6 +3,8 @@
 from companion.history.events import (
     Accusation,
     Adjusted,
+    Aided,
+    Aids,
     Asked,
     Closed,
     Corrected,
@@ -20,6 +22,7 @@ from companion.history.events import (
     Moved,
     Photographed,
     Placed,
+    Planned,
     Recounted,
     Remark,
     Renamed,
@@ -46,6 +49,8 @@ from companion.history.steps import Entry
 __all__ = [
     "Accusation",
     "Adjusted",
+    "Aided",
+    "Aids",
     "Asked",
     "Closed",
     "Corrected",
@@ -66,6 +71,7 @@ __all__ = [
     "Moved",
     "Photographed",
     "Placed",
+    "Planned",
     "Recounted",
     "Remark",
     "Renamed",

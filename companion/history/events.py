@@ -34,7 +34,7 @@ class Placed(NamedTuple):
 
 
 class Told(NamedTuple):
-    """A round's colour or a strip's face, as a person gave it."""
+    """A part of the set-up, as a person gave it."""
 
     unknown: Unknown
     answer: Tiles
@@ -142,6 +142,17 @@ Ruling: TypeAlias = Adjusted | Resigned  # what the players settle among themsel
 Step: TypeAlias = Dealt | Moved | Tiled | Stood | Ended | Ruling | SheetStep
 
 
+class Aids(NamedTuple):
+    """What the engine does at a table."""
+
+    levels: tuple[int, ...] = ()  # for each player: the computer's level, or 0 or nothing for a person
+    hints: bool = False
+    chances: bool = False  # watchers see each player's chance to win
+
+    def level(self, player: int) -> int:
+        return self.levels[player] if player < len(self.levels) else 0
+
+
 @dataclass(frozen=True)
 class Started:
     """A new game. Whatever came before belongs to another."""
@@ -154,6 +165,7 @@ class Started:
     told: tuple[Told, ...] = ()
     chosen: tuple[str, ...] = ()  # the house options that a person has set, even to their defaults
     keeping: Keeping = Keeping.MOVES
+    bag: int | None = None  # of a game with no box: the seed from which the product deals
 
 
 @dataclass(frozen=True)
@@ -169,7 +181,7 @@ class Joined:
     scores: tuple[int, ...]
     scores_known: bool = False
     marker: int | None = None  # its holder, where no board shows it
-    steps: tuple[int, ...] = ()  # Sintra: each player's place on the broken-glass track
+    steps: tuple[int, ...] = ()  # each player's gauge of this name, where the game has one
 
 
 @dataclass(frozen=True)
@@ -207,12 +219,29 @@ class Renamed:
 
 @dataclass(frozen=True)
 class SetUp:
-    """The set-up as now known, from the start of the game: house options, strip faces, round colours."""
+    """The set-up as now known, from the start of the game: house options, and what chance has laid out."""
 
     time: float
     setup: Setup
     told: tuple[Told, ...] = ()  # the parts of it that a person has just given
     chosen: tuple[str, ...] = ()  # the house options that a person has just set
+
+
+@dataclass(frozen=True)
+class Aided:
+    """From now on."""
+
+    time: float
+    aids: Aids
+
+
+@dataclass(frozen=True)
+class Planned:
+    """The computer's move or columns in the present position, which a person is to lay."""
+
+    time: float
+    move: Move | None = None
+    tiling: tuple[Tiling, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -318,7 +347,7 @@ class Imported:
     unknown: tuple[tuple[int, int], ...] = ()  # the place of each round, and the player, whose score was not known
 
 
-Remark: TypeAlias = Asked | Closed | Denied | Flagged  # about the game, and no part of it
+Remark: TypeAlias = Asked | Closed | Denied | Flagged | Planned  # about the game, and no part of it
 Evidence: TypeAlias = Photographed | Stated | Settled
-Edit: TypeAlias = Joined | Seated | Undone | Corrected | Renamed | SetUp | Withdrawn | Recounted | Imported
+Edit: TypeAlias = Joined | Seated | Undone | Corrected | Renamed | SetUp | Withdrawn | Recounted | Imported | Aided
 Event: TypeAlias = Step | Started | Edit | Evidence | Remark

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from companion.rules import Cell, Code, Violation
+from companion.rules import Cell, Code, Move, Violation
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Flag:
     denied: bool = False  # it ended by the players' saying that the camera is wrong
     round: int | None = None  # of one that a photo shows
     message: str = ""  # of one from a record, which has no more of its violation than the code and the player
+    move: Move | None = None  # what the computer chose; a column that it chose is in `right`
 
     @property
     def code(self) -> Code:

@@ -3,18 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from companion.history.events import (
     Adjusted,
+    Aided,
+    Aids,
     Corrected,
     Counted,
+    Dealt,
     Ended,
     Event,
     Evidence,
     Imported,
     Joined,
     Keeping,
+    Moved,
     Photographed,
     Recounted,
     Remark,
@@ -58,6 +63,10 @@ def _from(first: int, items: tuple[T, ...]) -> tuple[T, ...]:
     return items[first:] + items[:first]
 
 
+# `replace` would take as long as the step itself.
+_others = attrgetter("shift", "evidence", "recount", "imported", "corrections", "aids", "aids_used")
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """One game. It is immutable, so another thread may keep it, and `is` tells whether anything has happened."""
@@ -72,6 +81,8 @@ class History:
     recount: Recounted | None = None  # the latest
     imported: Imported | None = None
     corrections: tuple[Correction, ...] = ()  # oldest first
+    aids: Aids = Aids()
+    aids_used: Aids = Aids()  # at any time: each player's highest level, and whatever has been switched on
 
     @staticmethod
     def of(events: Iterable[Event]) -> "History | None":
@@ -89,6 +100,8 @@ class History:
 
     def then(self, event: Event) -> "History":
         time = event.time if isinstance(event, Started) else max(self.time, event.time)  # a redone step keeps its own
+        if isinstance(event, Step):
+            return self._with((event,), time)
         return self if (edited := self._edited(event)) is self else replace(edited, time=time)
 
     def _edited(self, event: Event) -> "History":
@@ -116,9 +129,14 @@ class History:
                 return replace(self, evidence=self.evidence[:-1])
             case Recounted():
                 return self._recounted(event)
+            case Aided(aids=aids):
+                used, players = self.aids_used, range(self.players)
+                levels = tuple(max(used.level(player), aids.level(player)) for player in players)
+                used = Aids(levels if any(levels) else (), used.hints or aids.hints, used.chances or aids.chances)
+                return replace(self, aids=aids, aids_used=used)
             case Imported():
                 return replace(self, imported=event)
-        return self._with((event,))
+        return self
 
     def _first(self, count: int) -> "History":
         return replace(self, entries=self.entries[:count], _rounds=self._rounds[:count])
@@ -159,16 +177,17 @@ class History:
         started = replace(self.started, setup=event.setup, told=told, chosen=chosen)
         return self._again(self.steps, started=started)
 
-    def _with(self, steps: Iterable[Step]) -> "History":
-        history = self
+    def _with(self, steps: Iterable[Step], time: float | None = None) -> "History":
+        history, game = self, self.game
         for step in steps:
-            entry = take_step(self.game, history.state, step, history.tiling, history.counted)
-            rounds = with_entry(self.game, history.rounds, len(history.entries), entry, history.since)
-            history = replace(history, entries=(*history.entries, entry), _rounds=(*history._rounds, rounds))
+            entry = take_step(game, history.state, step, history.tiling, history.counted)
+            rounds = with_entry(game, history.rounds, len(history.entries), entry, history.since)
+            entries, rounds_so_far = (*history.entries, entry), (*history._rounds, rounds)
+            history = History(self.started, self.joined, entries, rounds_so_far, time or self.time, *_others(self))
         return history
 
     def _seated(self, first: int) -> "History":
-        setup = replace(self.setup, first_player=0, strips=_from(first, self.setup.strips))
+        setup = replace(self.setup, first_player=0, board_layouts=_from(first, self.setup.board_layouts))
         started = replace(self.started, setup=setup, names=_from(first, self.given_names))
         told = tuple(
             Told(part if part.player is None else part._replace(player=(part.player - first) % self.players), answer)
@@ -188,7 +207,8 @@ class History:
             replace(step, player=(step.player - first) % self.players) if isinstance(step, Ruling) else step
             for step in self.steps
         )
-        return self._again(steps, started=started, joined=joined, shift=self.shift + first)
+        aids, used = (own._replace(levels=_from(first, own.levels)) for own in (self.aids, self.aids_used))
+        return self._again(steps, started=started, joined=joined, shift=self.shift + first, aids=aids, aids_used=used)
 
     def as_told(self, setup: Setup) -> Setup:
         """A set-up, with every part that a person has given put back."""
@@ -232,6 +252,11 @@ class History:
         return self.started.keeping is Keeping.PHOTOS
 
     @property
+    def has_box(self) -> bool:
+        """False where the product deals, and the game is played on its screens."""
+        return self.started.bag is None
+
+    @property
     def takes_photos(self) -> bool:
         """Photos may come in any order, so one that ends the game does not stop others from coming."""
         return self.by_photos and not (self.ended_by_hand or self.totalled or self.imported)
@@ -247,6 +272,10 @@ class History:
     @property
     def undoable_steps(self) -> list[int]:
         """Their places among the steps. A board that was worked out from photos goes only with its evidence."""
+        if not self.has_box:  # the computer's replies and the deals go with the last thing that a person decided
+            deciders = (step.move if isinstance(step, Moved) else getattr(step, "tiling", None) for step in self.steps)
+            own = [at for at, made in enumerate(deciders) if not (made and self.aids.level(made.player))]
+            return [at for at in own if not isinstance(self.entries[at].step, Dealt)]
         return [at for at, step in enumerate(self.steps) if not (self.by_photos and isinstance(step, Counted))]
 
     @property
@@ -277,7 +306,7 @@ class History:
     def counted(self) -> tuple[int, ...]:
         """The players whose boards are in, while a round waits for the others'."""
         last = self._rounds[-1][-1] if self._rounds and self._rounds[-1] else None
-        return tuple(player for _, player in last.counts) if last and last.scores is None else ()
+        return tuple(player for _, player in last.counts) if last and last.counts and last.scores is None else ()
 
     @cached_property
     def opening(self) -> State:

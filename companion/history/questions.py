@@ -1,20 +1,21 @@
 """A question to the players, as data. The sentences are made elsewhere. Everything counts from 0."""
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from typing import NamedTuple
 
 from companion.history.photos import Spot
-from companion.rules import Cell, Move, Tiles, Tiling
+from companion.rules import Cell, Move, Tiles, Tiling, Unknown
+from companion.rules.state import OpenWords
 
 
-class Ask(StrEnum):
+class Ask(OpenWords):
+    """A game adds its own: about a move's further choices, with `moves`; or about an `Unknown`, with `tiles`."""
+
     MOVE = "move"  # which of these happened? Each answer has `moves`
-    KEEP = "keep"  # which piece did `player` keep from strip `number`? `tiles` is the one colour
     COLUMN = "column"  # where did `player` put the `colour` tile of line `number`? `number` is the column
     SCORES = "scores"  # a game was joined: call `set_scores`. Its one answer keeps the scores shown
-    ROUND_COLOUR = "round-colour"  # what is the colour of round `number`? `tiles` is the one colour
-    OPTION = "option"  # which value has the house option that `colour` names (Sintra's side)? `tiles` is the one value
+    OPTION = "option"  # which value has the house option that `colour` names? `tiles` is the one value
     TABLE = "table"  # the game was lost and taken up from the table as it is. One answer, "go on"; or `set_scores`
     # About photos. Each answer has `claims`.
     LINE = "lines"  # what did line `number` of `player` hold at the end of the round? `tiles`
@@ -27,9 +28,6 @@ class Ask(StrEnum):
     MOMENT = "moment"  # when was the photo taken? `number` counts two for each round: during it, and at its end
     PHOTO = "photo"  # is it of this game? `number` is 1 or 0
     PLAYERS = "players"  # `number` is how many play
-    # Never asked. The names are part of the public interface.
-    TURN = "turn"
-    FACE = "face"
 
 
 class Counting(IntEnum):
@@ -80,3 +78,13 @@ class Question:
     round: int = 0  # of a question about a column or a photo
     spot: Spot | None = None  # of every question about photos
     cells: tuple[Cell, ...] = ()  # those in doubt
+
+    @property
+    def about_moves(self) -> bool:
+        return any(answer.moves for answer in self.answers)
+
+    @property
+    def unknown(self) -> Unknown | None:
+        """The part of the set-up that it asks for."""
+        own = self.kind not in list(Ask) and not self.about_moves
+        return Unknown(self.kind.value, self.player, self.number or 0, ()) if own else None

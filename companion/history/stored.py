@@ -8,12 +8,15 @@ from pydantic import TypeAdapter
 
 from companion.errors import StorageError
 from companion.history.events import Corrected, Event, Step
+from companion.history.migrations import from_version_4
 from companion.history.seals import is_sealed, sealed
 
-# 3 lacks the checksums, the flags, the photos' readings and what people said of them, settled results and imports.
+# 4 lacks the computer's seats and games with no box, and spells one game's own fields out: see `migrations`.
+# 3 also lacks the checksums, the flags, the photos' readings and what people said of them, settled results and imports.
 # 2 also lacks the games that are kept on the pad or from photos, adjusted scores, resignations and denied flags.
 # 1 also lacks the questions, `inferred`, and the marks of a person's word other than on moves and columns.
-VERSION = 4
+VERSION = 5
+FIRST_SEALED = 4
 _KINDS: dict[str, type] = {kind.__name__.lower(): kind for kind in get_args(Event)}
 
 
@@ -43,13 +46,20 @@ def _event(fields: dict[str, Any]) -> Event:
     return event
 
 
+def _frozen(value: Any) -> Any:
+    """Lists become tuples also within a game's own fields, whose types are not declared."""
+    if isinstance(value, dict):
+        return {key: _frozen(own) for key, own in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
 def to_json(event: Event) -> str:
     return sealed(json.dumps({"version": VERSION, **_fields(event)}, separators=(",", ":")))
 
 
 def check(text: str) -> None:
     """Raises ValueError if it is garbled. This is much quicker than reading it."""
-    if not is_sealed(text) and json.loads(text)["version"] == VERSION:
+    if not is_sealed(text) and json.loads(text)["version"] >= FIRST_SEALED:
         raise ValueError("a checksum is missing")
 
 
@@ -60,6 +70,6 @@ def from_json(text: str) -> Event:
         if fields["version"] > VERSION:
             raise StorageError("This game was stored by a newer Azul Companion. Upgrade to read it.")
         check(text)
-        return _event(fields)
+        return _event(_frozen(fields if fields["version"] >= 5 else from_version_4(fields)))
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise StorageError("A stored event is damaged.") from error

@@ -7,28 +7,23 @@ from zlib import crc32
 
 from companion.history.names import name_key
 from companion.journal.shelf import PastGame
+from companion.rules import GAMES
+from companion.rules.state import Edition
 
 ADDRESS = "https://app.bgstatsapp.com/createPlay.html?data="
 LONGEST_NAME = 20  # so that the link always fits a QR code
-# Each game's title, and its id at BoardGameGeek. Nine-row is in no published box, so has none.
-TITLES = {
-    "nine-row": ("Azul: Nine-row", None),
-    "classic": ("Azul", 230802),
-    "classic-grey": ("Azul", 230802),
-    "sintra": ("Azul: Stained Glass of Sintra", 256226),
-}
 
 
 def play_link(past: PastGame) -> str:
     """The app for Android is reported to refuse a play that leaves out a field that is false."""
     summary, started = past.summary, past.started.astimezone(UTC)
-    title, number = TITLES.get(summary.game, (summary.game, None))
+    title, number, board = GAMES[summary.game].edition if summary.game in GAMES else Edition(summary.game)
     game = {"name": title, "sourceGameId": str(number or summary.game), "highestWins": True, "noPoints": False}
     play = {
         "sourceName": "Azul Companion",
         "sourcePlayId": f"{started:%Y%m%d%H%M%S}-{summary.identity.origin or past.id}",
         "playDate": f"{started:%Y-%m-%d %H:%M:%S}",
-        **({"board": "Grey wall"} if summary.game == "classic-grey" else {}),
+        **({"board": board} if board else {}),
         "game": game | ({"bggId": number} if number else {}),
         "players": [
             {

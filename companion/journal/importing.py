@@ -8,7 +8,7 @@ from datetime import datetime
 from pydantic import BaseModel, ValidationError
 
 from companion.errors import InputError
-from companion.history import Event, Flagged, History, Imported, Moved, Stood
+from companion.history import Aided, Aids, Event, Flagged, History, Imported, Moved, Stood
 from companion.history.flags import Flag
 from companion.history.names import given_name, name_key
 from companion.history.stored import to_json
@@ -19,6 +19,7 @@ from companion.match import Ledger
 from companion.records.scoring import Scored
 from companion.records.writing import Fields, record_of
 from companion.rules import Code, Violation
+from companion.rules.verdicts import NOT_AS_PLANNED
 
 
 class FlagPart(BaseModel, allow_inf_nan=False):
@@ -62,6 +63,7 @@ def held_game(scored: Scored, given: Fields, place: str) -> HeldGame:
         raise InputError(f"{place}: two players have the same name. Give each their own.")
     mark = Imported(0.0, extras.provisional_because if extras.provisional else "", tuple(_unknown_scores(given)))
     events: list[Event] = [replace(history.started, names=names), mark, *filter(None, [history.joined])]
+    events += [Aided(0.0, history.aids)] * (history.aids != Aids())
     events += [*_timed(history, scored.record), *_flags(extras.flags, history, place)]
     ledger = Ledger().after(events)
     play = record_of(history) | {"players": None if history.turns else names}  # moves tell a game by themselves
@@ -92,6 +94,8 @@ def _flags(parts: list[FlagPart], history: History, place: str) -> Iterator[Flag
     for number, part in enumerate(parts):
         if part.player is not None and not 1 <= part.player <= history.players:
             raise InputError(f"{place}: flag {number + 1} is about player {part.player}, and there is none.")
+        if part.code not in (*Code, *history.game.codes, NOT_AS_PLANNED):
+            raise InputError(f'{place}: flag {number + 1} has an unknown "code".')
         player, round_ = (None if value is None else value - 1 for value in (part.player, part.round))
         flag = Flag(part.time, Violation(part.code, player), cleared=part.cleared, stood=part.stood, denied=part.denied)
         yield Flagged(0.0, number, replace(flag, round=round_, message=part.message or part.code.value))

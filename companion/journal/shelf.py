@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion.errors import StorageError
-from companion.history import History
+from companion.history import Aids, History
 from companion.history.doubts import Because, Doubt
 from companion.history.seals import is_sealed, sealed
 from companion.journal.database import FILE_NAME, DamagedError, connect_to_read, files_set_aside, inspect, is_damage
 from companion.journal.dates import believable
 from companion.match import Ledger
 
+AIDED = "+computer"  # ends the name of the standings of games with a computer or hints
 UNREADABLE = (ValueError, TypeError, LookupError)  # what garbled contents raise when they are put to use
 # Summaries from before version 4 of the events do not say whether a game is provisional. These games' events may.
 MAYBE_PROVISIONAL = """
@@ -55,6 +56,8 @@ class Summary:
     resumed: bool = False  # it was taken up again, so may be the game to go on with although it is not the last
     doubts: tuple[Doubt, ...] = ()  # why it is provisional
     takes_photos: bool = False  # it is still the game on the table, so more may come although it is finished
+    aids: Aids = Aids()  # all that were used
+    has_box: bool = True
     identity: Identity = field(default=Identity(), compare=False)
 
     @staticmethod
@@ -63,7 +66,7 @@ class Summary:
         scores, winners = (result.scores, result.winners) if result else (history.state.scores, ())
         rounds = history.rounds[-1].number + 1 if history.rounds else history.state.round
         summary = Summary(history.game.name, history.names, scores, winners, rounds, resigned=history.state.resigned)
-        return replace(summary, doubts=doubts)
+        return replace(summary, doubts=doubts, aids=history.aids_used, has_box=history.has_box)
 
     @property
     def finished(self) -> bool:
@@ -73,6 +76,15 @@ class Summary:
     def counts(self) -> bool:
         """In the standings."""
         return self.finished and not self.doubts
+
+    @property
+    def aided(self) -> bool:
+        return any(self.aids.levels) or self.aids.hints
+
+    @property
+    def league(self) -> str:
+        """The standings in which it counts."""
+        return self.game + AIDED * self.aided
 
     def to_json(self) -> str:
         return sealed(json.dumps(vars(self)))
@@ -89,6 +101,7 @@ class Summary:
         resigned = tuple(map(int, stored.get("resigned", ())))
         marks = (left, whole, resigned, bool(stored.get("deleted")), bool(stored.get("resumed")))
         doubts = tuple(Doubt(Because(because), *place) for because, *place in stored.get("doubts", ()))
+        levels, *switches = stored.get("aids", Aids())
         return Summary(
             str(stored["game"]),
             names,
@@ -98,6 +111,8 @@ class Summary:
             *marks,
             doubts,
             bool(stored.get("takes_photos")),
+            Aids(tuple(levels), *switches),
+            bool(stored.get("has_box", True)),
             identity._replace(namings=tuple(identity.namings)),
         )
 

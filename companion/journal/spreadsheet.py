@@ -10,7 +10,7 @@ from companion.journal.shelf import PastGame
 from companion.journal.standings import Tables
 
 GAME_COLUMNS = ("id", "started", "game", "rounds", "finished", "player", "name", "score", "winner")
-GAME_MARKS = ("date_unsure", "provisional")
+GAME_MARKS = ("date_unsure", "provisional", "computer_level", "hints", "no_box")
 PLAYER_COLUMNS = ("game", "name", "games", "wins", "average", "best", "rating")
 MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
 NOT_TEXT = re.compile(rf"true|false|({MONTH})[\s\-/.,]*\d[\d\s\-/.,]*", re.IGNORECASE)
@@ -46,7 +46,10 @@ def games_csv(games: Iterable[PastGame]) -> bytes:
         game = (past.id, f"{past.started:%Y-%m-%d %H:%M:%S}", as_text(summary.game), summary.rounds)
         for player, (name, score) in enumerate(zip(summary.players, summary.scores, strict=True)):
             own = (player + 1, as_text(name), score, _truth(player in summary.winners))
-            rows.append((*game, _truth(summary.finished), *own, _truth(past.date_unsure), _truth(bool(summary.doubts))))
+            marks = _truth(past.date_unsure), _truth(bool(summary.doubts)), summary.aids.level(player) or ""
+            rows.append(
+                (*game, _truth(summary.finished), *own, *marks, _truth(summary.aids.hints), _truth(not summary.has_box))
+            )
     return _csv(rows)
 
 

@@ -38,7 +38,7 @@ class Standing:
         return self.ratings[-1]
 
 
-Tables: TypeAlias = dict[str, tuple[Standing, ...]]  # by game
+Tables: TypeAlias = dict[str, tuple[Standing, ...]]  # by league: the game, with those against the computer apart
 Changes: TypeAlias = Mapping[int, Mapping[int, tuple[int, int]]]  # by id and player: the rating before and after
 
 
@@ -68,13 +68,13 @@ def rating_changes(games: Iterable[PastGame]) -> Changes:
     known = defaultdict[tuple[str, str], tuple[Any, int]](lambda: (model.rating(), _points(model.mu, model.sigma)))
     for past in (past for past in games if past.summary.counts):
         summary, seats = past.summary, _seats(past.summary.players)
-        teams, changes[past.id] = [[known[summary.game, key][0]] for key in seats.values()], {}
+        teams, changes[past.id] = [[known[summary.league, key][0]] for key in seats.values()], {}
         if len(seats) > 1:
             ranks = [_rank(summary, player) for player in seats]
             teams = model.rate(teams, ranks=list(map(sorted(ranks, reverse=True).index, ranks)))
         for (player, key), [own] in zip(seats.items(), teams, strict=True):
-            changes[past.id][player] = known[summary.game, key][1], (points := _points(own.mu, own.sigma))
-            known[summary.game, key] = own, points
+            changes[past.id][player] = known[summary.league, key][1], (points := _points(own.mu, own.sigma))
+            known[summary.league, key] = own, points
     return changes
 
 
@@ -120,14 +120,15 @@ def standings_by_game(games: Sequence[PastGame], period: Period = Period.ALL, ch
     changes, kinds = changes or rating_changes(games), defaultdict[str, list[PastGame]](list)
     for past in reversed(period.of(games)):
         if past.summary.counts:
-            kinds[past.summary.game].append(past)
+            kinds[past.summary.league].append(past)
     return {game: table for game, own in kinds.items() if (table := standings(reversed(own), changes))}
 
 
 def known_names(games: Iterable[PastGame]) -> tuple[str, ...]:
     """Each once, in the order in which they first come up."""
     names: dict[str, str] = {}
-    for name in (name for past in games for name in past.summary.players if not UNNAMED.fullmatch(name)):
+    seats = ((name, past.summary.aids.level(at)) for past in games for at, name in enumerate(past.summary.players))
+    for name in (name for name, level in seats if not level and not UNNAMED.fullmatch(name)):
         names.setdefault(name_key(name), name)
     return tuple(names.values())
 

@@ -121,4 +121,4 @@ class ChosenCamera:
         found = {"auto": "", PHONE: "", **{str(number): name for number, name in plugged_in.items()}}
         found = {**dict.fromkeys([*found, *self._typed, self._source], ""), **found}
         found.pop(NO_CAMERA, None)
-        referee.report_cameras((*found.items(), (NO_CAMERA, "")))
+        referee.report(cameras=(*found.items(), (NO_CAMERA, "")))

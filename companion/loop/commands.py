@@ -55,6 +55,8 @@ class Do:
                 return None
             case Match.enter_deal | Match.enter_move | Match.undo | Match.redo | Match.adjust | Match.settle:
                 return moment.steps()
+            case Match.deal_from_bag | Match.lay_plan:
+                return moment.steps()
             case Match.let_stand | Match.deny_flag:
                 return moment.game, flag and (flag.time, flag.code, flag.player, flag.source, flag.violation.line)
             case Match.answer:

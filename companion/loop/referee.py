@@ -26,9 +26,10 @@ from companion.loop.commands import (
 )
 from companion.loop.gaps import GapWatch, Progress
 from companion.loop.past_games import ResumeGame, ShelfCommand
-from companion.loop.status import About, Camera, Notice, PhoneLinks, Status, TakenBack, is_timed
+from companion.loop.status import About, Camera, Notice, Status, TakenBack, is_timed
 from companion.loop.stretches import Stretches
 from companion.match import Match, NextGame, Refused, Stage
+from companion.match.plans import awaited
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker.cubes import CubeWatch
 from companion.tracker.witness import CameraWitness
@@ -75,13 +76,14 @@ class Referee:
         camera: Camera = Camera.NONE,
         options: Mapping[str, object] | None = None,
         explain: Callable[[str], None] | None = None,
+        events: Sequence[Event] = (),
     ) -> None:
         self.listeners: list[Listener] = []
         self.sight = Sight(game, calibration)
         self.stretches = Stretches()
         self._game = game
         self._journal = journal
-        self._match = Match(journal.unfinished if journal else (), NextGame(game, (), dict(options or {})))
+        self._match = Match(journal.unfinished if journal else events, NextGame(game, (), dict(options or {})))
         self._camera = CameraWitness(self._match)
         self._camera.explain = explain
         self._commands: SimpleQueue[Command] = SimpleQueue()
@@ -96,9 +98,9 @@ class Referee:
         self._set_aside: object = None
         self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
         self._publish(**self._game_fields(), **self._shelf())
-        if events := self._match.drain():
-            self._commit(events)
-        if self.status.history and not self.status.history.over:
+        if fresh := self._match.drain():
+            self._commit(fresh)
+        if journal and self.status.history and not self.status.history.over:
             self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
         self._report_storage()
 
@@ -154,21 +156,13 @@ class Referee:
             text = f"{name}'s cube is on {found.cube}. By the referee's count it is {found.score}."
             self.notify(Notice(About.CUBE, text, player=found.player, numbers=(found.cube, found.score)))
 
+    def report(self, **facts: Any) -> None:
+        """Fields of the status that others know: the camera's state, the phones' links and the like."""
+        if any(getattr(self.status, name) != value for name, value in facts.items()):
+            self._publish(**facts)
+
     def report_camera(self, camera: Camera, problem: str = "") -> None:
-        if (camera, problem) != (self.status.camera, self.status.camera_problem):
-            self._publish(camera=camera, camera_problem=problem)
-
-    def report_cameras(self, cameras: tuple[tuple[str, str], ...]) -> None:
-        if cameras != self.status.cameras:
-            self._publish(cameras=cameras)
-
-    def report_silence(self, silence: str) -> None:
-        if silence != self.status.silence:
-            self._publish(silence=silence)
-
-    def report_links(self, links: PhoneLinks | None) -> None:
-        if links != self.status.links:
-            self._publish(links=links)
+        self.report(camera=camera, camera_problem=problem)
 
     def change_camera(self, camera: Camera) -> None:
         """Forget what the last camera saw, and the corners that were marked in its picture."""
@@ -352,7 +346,9 @@ class Referee:
 
     def _overtime(self) -> bool:
         history, settings = self._match.history, self.status.settings
-        if history is None or not is_timed(history, settings) or self._gaps.open or self._match.flags:
+        if history is None or not is_timed(history, settings) or history.aids.level(history.state.turn):
+            return False
+        if self._gaps.open or self._match.flags:
             return False  # nobody is hurried for a move that may have been made
         return self._match.time >= history.time + settings.turn_seconds
 
@@ -371,6 +367,8 @@ class Referee:
             "paused": match.paused,
             "seats": self._camera.arrangement[0],
             "factory_places": self._camera.arrangement[1],
+            "awaited": awaited(match.ledger),
+            "plans": match.ledger.plans_due,
             "can_redo": match.can_redo,
             "overtime": self._overtime(),
             "watching": match.heeds_camera,

@@ -14,12 +14,14 @@ from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
 from companion.match import Stage
+from companion.match.plans import Plan
 from companion.rules import Phase, Violation
 from companion.settings.values import Settings
 from vision.arrays import Picture
 from vision.reading import Advice, Reading
 
 if TYPE_CHECKING:
+    from companion.computer.computer import Computer
     from companion.loop.stretches import Stretch
 
 
@@ -100,6 +102,9 @@ class Status:
     seats: tuple[int, ...] = ()  # each player's board among those of `reading`
     factory_places: tuple[int, ...] = ()  # likewise, each of the game's factories
     watching: bool = True  # False while the players keep the game by hand, whatever the camera sees
+    awaited: int | None = None  # the computer's seat that has to decide
+    plans: tuple[Plan, ...] = ()  # what it has chosen, and people have still to lay
+    computer: "Computer | None" = None
     time: float = 0.0  # the game's clock when this was made
     made: float = field(default_factory=lambda: time.monotonic())
 

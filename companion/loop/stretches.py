@@ -12,7 +12,7 @@ from vision.reading import Reading
 QUALITY = 80  # JPEG, which packs ten times as fast as WebP
 ROUNDS = 2
 MOST_BYTES = 15_000_000  # of one round; a table that never rests would fill the memory
-MARGIN = 0.06  # of the table's longer side: it takes in a glazier, and a centre that has spread
+MARGIN = 0.06  # of the table's longer side: it takes in a pawn, and a centre that has spread
 
 
 @dataclass(eq=False)

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 
 from companion.history import (
     Accusation,
+    Aided,
     Asked,
     Closed,
     Corrected,
@@ -17,9 +18,11 @@ from companion.history import (
     Flagged,
     History,
     Moved,
+    Planned,
     Recounted,
     Remark,
     Renamed,
+    Seated,
     SetUp,
     Started,
     Step,
@@ -30,6 +33,7 @@ from companion.history import (
 from companion.history.doubts import Because, Doubt
 from companion.history.flags import Flag
 from companion.history.questions import Ask, Question
+from companion.match.plans import Plan
 from companion.match.refused import Refused
 from companion.rules import Phase
 from companion.rules.draft import replaced
@@ -54,6 +58,7 @@ class Ledger:
     flag_log: tuple[Flag, ...] = ()
     denied: frozenset[Accusation] = frozenset()
     undone: tuple[Step | Evidence | Corrected, ...] = ()  # what people have taken back, the next to redo first
+    plans: tuple[Plan, ...] = ()  # the computer's latest
 
     @property
     def game(self) -> History:
@@ -76,6 +81,11 @@ class Ledger:
                 return replace(self, question_log=(*self.question_log, event.question))
             case Flagged():
                 return replace(self, flag_log=replaced(self.flag_log, event.number, event.flag))
+            case Planned():
+                plan = Plan(len(self.game.entries), self.game.state, event.move, event.tiling)
+                return replace(self, plans=(*self.plans[-self.game.players :], plan))
+            case Seated():
+                return replace(self, history=self.game.then(event), undone=(), plans=())
             case Denied():
                 return replace(self, denied=self.denied | {event.accusation})
             case Closed() if event.number in self.unanswered:
@@ -92,7 +102,7 @@ class Ledger:
             return () if event.by_hand else (Corrected(event.time, last.step, last.new, by_hand=True), *self.undone)
         if isinstance(event, Withdrawn) and self.history:
             return (*self.history.evidence[-1:], *self.undone)
-        if isinstance(event, Remark | Renamed | SetUp | Recounted):
+        if isinstance(event, Remark | Aided | Renamed | SetUp | Recounted):
             return self.undone
         redone = self.undone and (type(self.undone[0]), self.undone[0].time) == (type(event), event.time)
         return self.undone[1:] if redone and (isinstance(event, Evidence) or self.undone[0] == event) else ()
@@ -126,7 +136,7 @@ class Ledger:
 
     def _holds_guess(self, question: Question) -> bool:
         guess = question.answers[0]
-        if question.kind in (Ask.MOVE, Ask.KEEP):
+        if question.about_moves:
             steps = self.game.steps[question.step : question.step + len(guess.moves)]
             return tuple(step.move for step in steps if isinstance(step, Moved | Stood)) == guess.moves
         if question.kind is Ask.COLUMN and not self.game.by_photos:
@@ -142,6 +152,10 @@ class Ledger:
     def flags(self) -> dict[int, Flag]:
         """Those that stand now, by number, oldest first."""
         return {number: flag for number, flag in enumerate(self.flag_log) if flag.cleared is None}
+
+    @cached_property
+    def plans_due(self) -> tuple[Plan, ...]:
+        return tuple(plan for plan in self.plans if plan.is_due(self.game))
 
     # Provisional
 

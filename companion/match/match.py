@@ -4,11 +4,15 @@ import threading
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from random import Random, getrandbits
 from typing import NamedTuple, Protocol
 
+from companion.engine.answers import LEVELS
 from companion.history import (
     Accusation,
     Adjusted,
+    Aided,
+    Aids,
     Closed,
     Corrected,
     Correction,
@@ -21,6 +25,7 @@ from companion.history import (
     Keeping,
     Moved,
     Photographed,
+    Planned,
     Renamed,
     Resigned,
     Seated,
@@ -38,12 +43,13 @@ from companion.history.flags import Flag
 from companion.history.names import name_key
 from companion.history.photos import Photo
 from companion.history.questions import Ask, Claim, Question
-from companion.match import pad, photos, revising
+from companion.match import pad, photos, plans, revising
 from companion.match.claims import check_claim
 from companion.match.ledger import Ledger, Stage
 from companion.match.refused import Refused, refuse
 from companion.match.testimony import overrules
-from companion.rules import GAMES, Move, Phase, SetupError, Tiles, Tiling, Unknown
+from companion.rules import GAMES, Move, Phase, SetupError, State, Tiles, Tiling, Unknown
+from companion.rules.verdicts import NOT_AS_PLANNED
 
 MOST_POINTS = 999  # in one adjustment
 CLOCK_JITTER = 1e-6  # seconds by which rounding may turn the camera's clock back
@@ -55,6 +61,7 @@ class NextGame(NamedTuple):
     game: str | None = None  # it overrides the camera's opinion
     names: tuple[str, ...] = ()  # clockwise from the camera's first board
     options: Mapping[str, object] = {}
+    aids: Aids = Aids()  # with the levels in the order of the names
 
 
 class News(Enum):
@@ -133,8 +140,8 @@ class Match:
 
     @property
     def heeds_camera(self) -> bool:
-        """Not while the players keep the game by hand, on the score pad or from photos."""
-        return self.watching and (self.history is None or self.history.by_moves)
+        """Not while the players keep the game by hand, on the score pad or from photos, or play with no box."""
+        return self.watching and (self.history is None or (self.history.by_moves and self.history.has_box))
 
     @property
     def flags(self) -> tuple[Flag, ...]:
@@ -195,7 +202,9 @@ class Match:
         """Take the ledger to which these events lead. Questions about steps that it lacks are withdrawn."""
         withdrawn = [Closed(self.time, number) for number in ledger.stale_questions()]
         self.ledger = ledger.after(withdrawn)
-        self._fresh += [*events, *withdrawn]
+        flags = list(plans.flag_changes(self.ledger, self.time)) if self.ledger.plans else []
+        self.ledger = self.ledger.after(flags)
+        self._fresh += [*events, *withdrawn, *flags]
 
     def _enter(self, *events: Event) -> list[Event]:
         """Write what a person has done."""
@@ -223,7 +232,7 @@ class Match:
     def clear_camera_flags(self) -> None:
         """The camera raises them again if it still sees the mistakes."""
         for number, flag in self.ledger.flags.items():
-            if flag.round is None:
+            if flag.round is None and flag.code is not NOT_AS_PLANNED:
                 self.end_flag(number)
 
     def _close(self, numbers: Iterable[int], answer: int | None = None) -> None:
@@ -256,13 +265,17 @@ class Match:
     def let_stand(self) -> list[Event]:
         """Go on from the table as it is, with the mistake that `flag` shows."""
         number = self._flag_on_show()
-        events = self.witness.leave_standing(number) if self.witness and self.heeds_camera else []
+        seen = self.heeds_camera and self.flag_log[number].code is not NOT_AS_PLANNED
+        events = self.witness.leave_standing(number) if self.witness and seen else []
         self.end_flag(number, stood=True)
         return self._enter(*events)
 
     def deny_flag(self) -> list[Event]:
         """The camera is wrong about `flag`. The game stays as it was before it, and it is not raised again."""
         number = self._flag_on_show()
+        if (flag := self.flag_log[number]).code is NOT_AS_PLANNED:
+            index = max(own[0] for plan in self.ledger.plans if (own := plans.departure(self.ledger.game, plan)))
+            return self.correct(index, flag.move or Tiling(flag.player or 0, *flag.right[0][1:]))
         events = [Denied(self.time, self.witness.withdraw(number))] if self.witness and self.heeds_camera else []
         self.end_flag(number, denied=True)
         return self._enter(*events)
@@ -315,21 +328,31 @@ class Match:
         options: Mapping[str, object] | None = None,
         first_player: int = 0,
         keeping: Keeping = Keeping.MOVES,
+        aids: Aids = Aids(),
+        box: bool = True,
     ) -> list[Event]:
-        """Leave the present game. With `game` and `players`, start one at once; else the camera starts the next."""
+        """Leave the present game. With `game` and `players`, start one at once; else the camera starts the next.
+
+        With no `box`, the product lays the game out and deals.
+        """
         if game is not None and game not in GAMES:
             raise Refused(f"There is no game called {game}.")
         _check_names(names)
         if game is None or players is None:
             self.ledger, self.watching = Ledger(), True
-            self.next_game = self.next_game._replace(game=game)
+            self.next_game = self.next_game._replace(game=game, aids=aids)
             self._expect(names, options)
         else:
             try:
                 setup = GAMES[game].setup(players, first_player, options)
             except SetupError as error:
                 raise Refused(str(error)) from error
-            self.write(Started(self.time, game, setup, tuple(names), chosen=tuple(options or ()), keeping=keeping))
+            bag = None if box else getrandbits(32)
+            if bag is not None:
+                setup = replace(GAMES[game].shuffled_setup(players, Random(bag), options), first_player=first_player)
+            self.write(Started(self.time, game, setup, tuple(names), (), (), tuple(options or ()), keeping, bag))
+            self.set_aids(aids)
+            self._fresh = self._fresh if box else self.deal_from_bag()
         self._tell(News.OTHER_GAME)
         return self.drain()
 
@@ -343,6 +366,13 @@ class Match:
         history = self.ledger.game
         refuse(history.game.deal_refusal(history.state, factories, bag=False))
         return self._enter(Dealt(self.time, _sorted(factories), by_hand=True))
+
+    def deal_from_bag(self) -> list[Event]:
+        """In a game with no box. After an undo, the same bag gives the same deal."""
+        history, state = self.ledger.game, self.ledger.game.state
+        if history.has_box or state.phase is not Phase.DEAL:
+            raise Refused("There is nothing to deal.")
+        return self.enter_deal(history.game.draw(state, Random(f"{history.started.bag} {state.round}")))
 
     def enter_move(self, move: Move) -> list[Event]:
         """The game's first move may be anybody's: that player becomes player 0."""
@@ -367,13 +397,48 @@ class Match:
     def tell(self, unknown: Unknown, answer: Tiles) -> list[Event]:
         """Supply or correct a part of the set-up, such as one of `game.unknowns(state)`."""
         told = revising.told(self.ledger.game, unknown, answer, self.time)
-        asked = self.ledger.open_questions(Ask.ROUND_COLOUR) if unknown.player is None else {}
-        self._close(number for number, question in asked.items() if question.number == unknown.number)
+        meant = unknown._replace(answers=())
+        self._close(number for number, question in self.ledger.open_questions().items() if question.unknown == meant)
         return self._enter(told)
 
     def keep_score(self, step: SheetStep, index: int | None = None) -> list[Event]:
         """Enter a step on the score pad, or with `index` replace one. Its time is set here."""
         return self._enter(pad.entered(self.ledger.game, step, index, self.time))
+
+    # The computer
+
+    def set_aids(self, aids: Aids) -> None:
+        history = self.ledger.game
+        levels = tuple(aids.level(player) for player in range(history.players))
+        if not set(levels) <= {0, *LEVELS}:
+            raise Refused(f"The computer's levels are {LEVELS[0]} to {LEVELS[-1]}.")
+        if (aids := aids._replace(levels=levels if any(levels) else ())) != history.aids and history.by_moves:
+            self.write(Aided(self.time, aids))
+
+    def aid(self, place: int | None = None, level: int = 0, **switches: bool) -> list[Event]:
+        """Give a place to the computer at this level, or with 0 to a person; or switch `hints` or `chances`."""
+        if (history := self.ledger.game).over or not history.by_moves:
+            raise Refused("The computer joins only a game that is being played move by move.")
+        levels = (level if own == place else history.aids.level(player) for player, own in enumerate(history.places))
+        self.set_aids(history.aids._replace(levels=tuple(levels), **switches))
+        return self.drain()
+
+    def plan(self, state: State, move: Move | None = None, tiling: tuple[Tiling, ...] = ()) -> list[Event]:
+        """The computer has decided in this position. With no box that is played at once."""
+        history, player = self.history, move.player if move else tiling[0].player
+        if history is None or history.state != state or plans.awaited(self.ledger) != player:
+            return []
+        self.write(Planned(self.time, move, tiling))
+        return self.drain() if history.has_box else self.lay_plan()
+
+    def lay_plan(self) -> list[Event]:
+        """A person has laid what the computer chose, and there is no camera to see it."""
+        if not self.ledger.plans_due:
+            raise Refused("The computer has nothing to lay.")
+        plan = self.ledger.plans_due[0]
+        if plan.move:
+            return self.enter_move(plan.move)
+        return self._enter(*(Tiled(self.time, column, by_hand=True) for column in plan.columns_due(self.ledger.game)))
 
     # Corrections
 
@@ -407,7 +472,7 @@ class Match:
             raise Refused("These scores were given as totals. Correct those instead.")
         if len(points) != history.players or max(map(abs, points)) > MOST_POINTS:
             raise Refused(f"Give each of the {history.players} players at most {MOST_POINTS} points either way.")
-        if history.game.floor_costs and any(
+        if history.game.stops_at_zero(history.setup) and any(
             score + own < 0 for score, own in zip(history.state.scores, points, strict=True) if own
         ):
             raise Refused("In this game a score stops at 0.")
@@ -423,7 +488,7 @@ class Match:
     ) -> list[Event]:
         """The scores at which the game was joined, or last taken up from the table after it was lost.
 
-        For a joined game, `round` and `steps` (the places on Sintra's track) may be given too.
+        For a joined game, `round` and `steps` (see `Joined`) may be given too.
         """
         history = self.ledger.game
         if len(scores) != history.players or (steps is not None and len(steps) != history.players):
@@ -500,4 +565,4 @@ class Match:
 
     def _expect(self, names: Sequence[str], options: Mapping[str, object] | None) -> None:
         old = self.next_game
-        self.next_game = NextGame(old.game, tuple(names) or old.names, {**old.options, **(options or {})})
+        self.next_game = old._replace(names=tuple(names) or old.names, options={**old.options, **(options or {})})

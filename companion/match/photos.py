@@ -12,7 +12,7 @@ from companion.match.refused import Refused
 from companion.tally import Given, propose
 
 MOST_PHOTOS = 80  # twice what nine rounds of four boards need
-NO_ROUNDS = "Sintra scores at each move, so a photo a round cannot score it."
+NO_ROUNDS = "This game scores at each move, so a photo a round cannot score it."
 
 
 def check_photos(history: History, photos: Sequence[Photo]) -> None:

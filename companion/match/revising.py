@@ -37,15 +37,13 @@ def columns_revised(
 
 
 def answered(history: History, question: Question, answer: Answer, now: float) -> list[Event]:
+    if question.about_moves:
+        return moves_revised(history, question.step, len(question.answers[0].moves), answer.moves, now, by_hand=True)
+    if question.unknown:
+        return [told(history, question.unknown, answer.tiles, now)]
     match question.kind:
-        case Ask.MOVE | Ask.KEEP:
-            return moves_revised(
-                history, question.step, len(question.answers[0].moves), answer.moves, now, by_hand=True
-            )
         case Ask.COLUMN:
             return columns_revised(history, question.round, answer.tiling, now, by_hand=True)
-        case Ask.ROUND_COLOUR:
-            return [told(history, round_colour(question.number or 0), answer.tiles, now)]
         case Ask.OPTION if question.colour:
             options = {**history.setup.options, question.colour: answer.tiles[0]}
             setup = replace(history.setup, options=history.game.setup(history.players, 0, options).options)
@@ -53,10 +51,6 @@ def answered(history: History, question: Question, answer: Answer, now: float) -
         case Ask.SCORES if history.joined:
             return [replace(history.joined, time=now, scores_known=True)]
     return []
-
-
-def round_colour(round_: int) -> Unknown:
-    return Unknown("round-colour", None, round_, ())
 
 
 def told(history: History, unknown: Unknown, answer: Tiles, now: float) -> SetUp:

@@ -45,7 +45,7 @@ class PhoneService:
     def __enter__(self) -> Self:
         if self._needed:
             self._server = self._start()
-            self._referee.report_links(self._server.links())
+            self._referee.report(links=self._server.links())
         self._referee.listeners.append(self._heard)
         self._thread.start()
         return self
@@ -91,7 +91,7 @@ class PhoneService:
         if self._server and status.renewals != self._renewals:
             self._renewals = status.renewals
             self._server.renew()
-        self._referee.report_links(self._server.links() if self._server else None)
+        self._referee.report(links=self._server.links() if self._server else None)
 
     def _start(self) -> "PhoneServer":
         from companion.phones.server import PhoneServer

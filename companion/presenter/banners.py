@@ -33,6 +33,8 @@ def lamp(c: Context) -> tuple[str, Tone]:
         return w("Mistake"), "alarm"
     if status.history and not status.history.by_moves:
         return w("Score pad") if status.history.started.keeping is Keeping.PAD else w("Photos"), "plain"
+    if status.history and not status.history.has_box:
+        return w("Practice") if c.session.practice else w("No box"), "plain"
     if c.by_hand:
         return w("By hand"), "plain"
     if status.camera in (Camera.LOST, Camera.ENDED):

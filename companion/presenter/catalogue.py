@@ -1,8 +1,10 @@
 """The translations: a folder of gettext catalogues for each language, read as they are with nothing to compile."""
 
-from collections.abc import Mapping
+import gettext
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 LANGUAGES = {"en": "English", "fa": "فارسی"}
 RIGHT_TO_LEFT = {"fa"}
@@ -16,12 +18,23 @@ def N_(message: str) -> str:
 
 
 @cache
-def translations(language: str) -> Mapping[str, tuple[str, ...]]:
-    """Each English message's forms in this language: one, or one for each plural form."""
-    if language == "en":
-        return {}
+def _catalogues(language: str) -> list[Any]:
+    if not (paths := sorted((FOLDER / language).glob("*.po"))):
+        return []
     import polib
 
-    catalogues = sorted((FOLDER / language).glob("*.po"))
-    entries = (entry for path in catalogues for entry in polib.pofile(str(path)).translated_entries())
+    return [polib.pofile(str(path)) for path in paths]
+
+
+@cache
+def translations(language: str) -> Mapping[str, tuple[str, ...]]:
+    """Each English message's forms in this language: one, or one for each plural form."""
+    entries = (entry for catalogue in _catalogues(language) for entry in catalogue.translated_entries())
     return {entry.msgid: tuple(entry.msgstr_plural.values()) or (entry.msgstr,) for entry in entries}
+
+
+@cache
+def plural_form(language: str) -> Callable[[int], int]:
+    """Which form a count takes, by the catalogue's own rule."""
+    rule = _catalogues(language)[0].metadata["Plural-Forms"] if _catalogues(language) else "plural=n != 1"
+    return gettext.c2py(rule.partition("plural=")[2].rstrip(";"))

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from companion.games import part
 from companion.history import Event, History
 from companion.loop.commands import AsSeen, Command, Do
 from companion.loop.status import Camera, Desk, Status
 from companion.match import Match
 from companion.presenter.words import Words
 from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
+
+if TYPE_CHECKING:
+    from companion.games.usual.pages import Pages
 
 TOAST_SECONDS = 4.0
 CORRECTIONS = (Match.correct, Match.keep_score, Match.tell)
@@ -27,6 +31,7 @@ class GamePlan:
     players: int | None = None
     names: tuple[str, ...] = ()
     options: dict[str, dict[str, object]] = field(default_factory=dict)  # by game
+    levels: tuple[int, ...] = ()  # of the computer, in the order of the names; 0 for a person
 
 
 @dataclass
@@ -45,6 +50,14 @@ class Visitor:
     renewing: bool = False  # they have asked for new links, so are not shut out by them
 
 
+class Practising(NamedTuple):
+    """A game that is being tried on this screen alone, and where the screen was before."""
+
+    desk: Desk
+    pages: list[Page]
+    home: dict[str, tuple[object, Any]]
+
+
 @dataclass
 class Session:
     """What the screen remembers. None of it is needed to go on with a game."""
@@ -57,6 +70,11 @@ class Session:
     held: list[Do] = field(default_factory=list)  # corrections of a finished game, which await a yes
     entered: list[Event] = field(default_factory=list)  # what this screen has put on the score pad
     visitor: Visitor | None = None  # None at the table's own screen
+    practice: Practising | None = None
+
+    def stop_practising(self) -> None:
+        if self.practice:
+            (_, self.pages, self.home), self.practice = self.practice, None
 
 
 class Context:
@@ -91,6 +109,11 @@ class Context:
     def history(self) -> History:
         assert self.status.history is not None
         return self.status.history
+
+    @property
+    def game_pages(self) -> "Pages":
+        pages: Pages = part(self.history.game.name, "pages").Pages()
+        return pages
 
     @property
     def own_player(self) -> int | None:

@@ -4,34 +4,37 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from companion.presenter.photos import in_round
+from companion.presenter.reasons import move_phrase
 from companion.presenter.violations import addressed, allowed, fault, violation_sentence
 from companion.presenter.words import Words
-from companion.rules import CENTRE, FLOOR, JOKER, PAWN, Cell, Code
+from companion.rules import CENTRE, FLOOR, GAMES, PAWN, Cell, Code
 from companion.rules.state import row_of
 
 if TYPE_CHECKING:
     from companion.history.flags import Flag
 
 
+def _on_wall(w: Words, zone: str) -> bool:
+    return zone == (GAMES[w.game].wall_zone if w.game else "wall")
+
+
 def places(w: Words, cells: Sequence[Cell]) -> list[str]:
     """Where these cells are, each place once."""
     named = []
     for zone, row, column in cells:
-        if zone == "wall":
-            named.append(w("{wall} row {row}, column {column}", row=row + 1, column=column + 1))
-        elif zone == "windows":
-            named.append(w("window {row}", row=row + 1))
+        if _on_wall(w, zone):
+            named.append(w(w.terms.wall_cell, row=row + 1, column=column + 1))
         else:
             named.append(w.line(FLOOR if zone == "floor" else row))
     return list(dict.fromkeys(named))
 
 
 def _targets(w: Words, cells: Sequence[Cell]) -> str:
-    if all(zone not in ("wall", "windows") for zone, _, _ in cells):
+    if not any(_on_wall(w, zone) for zone, _, _ in cells):
         return w.lines(sorted({FLOOR if zone == "floor" else row for zone, row, _ in cells}))
-    if len({row_of(cell) for cell in cells}) == 1 and cells[0][0] == "wall":
+    if len({row_of(cell) for cell in cells}) == 1 and _on_wall(w, cells[0][0]):
         columns = w.any_of([w.number(column + 1) for _, _, column in cells])
-        return w("{wall} row {row}, column {column}", row=cells[0][1] + 1, column=columns)
+        return w(w.terms.wall_cell, row=cells[0][1] + 1, column=columns)
     return w.any_of(places(w, cells))
 
 
@@ -59,6 +62,8 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     source = flag_source(flag)
     if flag.round is not None:
         return w("It is scored as it lay. If you put it right, photograph the board again.")
+    if flag.move:
+        return w("Put it back, and lay this: {move}.", move=move_phrase(w, flag.move))
     if v.code is Code.MARKER_NOT_TAKEN:
         return w("Move the marker from the centre to {floor}.")
     if v.code is Code.MISDEAL and v.count is not None and v.expected is not None and v.kind != "factories":
@@ -74,7 +79,9 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     wrong = flag.wrong
     if len(targets := places(w, flag.right)) == 1:  # those that are there already stay
         wrong = tuple(cell for cell in wrong if places(w, [cell]) != targets) or wrong
-    lying_tiles = [seen[cell] for cell in wrong if seen.get(cell, PAWN) not in (PAWN, JOKER)]
+    lying_tiles = [
+        seen[cell] for cell in wrong if seen.get(cell, PAWN) not in (PAWN, *(GAMES[w.game].prints if w.game else ()))
+    ]
     tiles = w.tiles(lying_tiles) if lying_tiles else w.colour(v.colour) or w(w.terms.pieces)
     here = w.all_of(places(w, wrong))
     if flag.wrong and flag.right and (v.code is not Code.UNEXPLAINED or len(flag.wrong) == len(flag.right)):

@@ -32,7 +32,7 @@ REFUSED = {
     "no-storage": N_("The stored games cannot be read or saved just now."),
 }
 NOT_TAUGHT = {
-    "no-board": N_("No nine-row board is in view."),
+    "no-board": N_("No board of the printed kit is in view."),
     "covered": N_("The board is covered. Take your hand away."),
     "missing": N_("No counter was seen for {colours}."),
     "mixed": N_("The counters in the row for {colours} differ."),

@@ -1,8 +1,9 @@
 """The words that the page for phones needs beside its views: for a screen reader, and for when things go wrong."""
 
 from companion.presenter.catalogue import LANGUAGES, N_
-from companion.presenter.terms import COLOURS
+from companion.presenter.terms import terms_of
 from companion.presenter.words import Words
+from companion.rules import GAMES, MARKER, PAWN
 from ui.model import DOUBLE_TAP_SECONDS
 
 PAGE = {
@@ -28,7 +29,6 @@ PAGE = {
     "voice": N_("Read aloud"),
     "voice-on": N_("Mistakes and scores will be read aloud."),
     "no-voice": N_("This browser has no voice for this language."),
-    "pawn": N_("glazier"),
     "tile": N_("tile"),
 }
 REFUSALS = {
@@ -48,7 +48,7 @@ REFUSALS = {
     "busy": N_("Other photos are still being read. Try again in a moment."),
     "not-a-picture": N_("That file is no picture that can be read. Take the photo again."),
     "too-many-pixels": N_("That photo is too large: the limit is {limit} megapixels."),
-    "no-rounds": N_("Sintra scores at each move, so a photo a round cannot score it."),
+    "no-rounds": N_("This game scores at each move, so a photo a round cannot score it."),
     "too-many-photos": N_("This game has too many photos. Take one back first."),
     "not-a-backup": N_("That file is not a whole backup, or it is from a newer release."),
     "no-storage": N_("The stored games cannot be read or saved just now."),
@@ -58,7 +58,10 @@ REFUSALS = {
 
 def page_words(language: str) -> dict[str, object]:
     w = Words(language)
-    words = {key: w(message) for key, message in PAGE.items()} | {colour: w.colour(colour) for colour in COLOURS}
+    words = {key: w(message) for key, message in PAGE.items()}
+    for game in GAMES.values():
+        words |= {piece: w.colour(piece) for piece in (*game.colours, *game.prints, MARKER)}
+        words |= {PAWN: w(pawn)} if (pawn := terms_of(game.name).pawn) else {}
     return {"language": language, "languages": LANGUAGES, "right_to_left": w.right_to_left, "words": words} | {
         "double_tap_ms": 1000 * DOUBLE_TAP_SECONDS
     }

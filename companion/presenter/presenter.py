@@ -50,7 +50,7 @@ class Presenter:
     _view: View
 
     def __init__(self, desk: Desk, clock: Callable[[], float] = time.monotonic, session: Session | None = None) -> None:
-        self._desk, self._clock = desk, clock
+        self._table, self._clock = desk, clock
         self._session = session or Session()
         self._plan = ""
         self._presses: deque[str] = deque()
@@ -65,6 +65,10 @@ class Presenter:
         self._context = Context(desk, desk.status, self._session, clock())
         skip_scoring(self._context)
         self._build()
+
+    @property
+    def _desk(self) -> Desk:
+        return self._session.practice.desk if self._session.practice else self._table
 
     @property
     def plan(self) -> GamePlan:
@@ -162,7 +166,7 @@ class Presenter:
     def _pressed(self, button: str) -> None:
         c, stops, at = self._context, self._stops, self._focus[-1][1]
         if button == "shutdown":
-            c.submit(ShutDown())
+            self._table.submit(ShutDown())
         elif button == "pause":
             c.submit(Do(Match.pause, not c.status.paused))
             c.home()
@@ -186,8 +190,11 @@ class Presenter:
         self._focus[-1] = (self._focus[-1][0], to)
 
     def _build(self) -> None:
+        if self._table.status.closing:
+            self._session.stop_practising()
         status, session = self._desk.status, self._session
-        self._follow(self._context.status, status)
+        before = self._context.status if self._context.desk is self._desk else status
+        self._follow(before, status)
         watcher = session.visitor is not None and session.visitor.watcher
         if session.held:
             session.pages.append(partial(confirmation, status.moment.steps(), tuple(session.held)))
@@ -203,7 +210,7 @@ class Presenter:
         if session.too_late:
             session.too_late = False
             c.toast(c.w("That tap came too late, and changed nothing. Look again."), "warning")
-        self._announce(self._context.status, c)
+        self._announce(before, c)
         word, tone = lamp(c)
         view = replace(view, header=replace(view.header, lamp=word, lamp_tone=tone))
         if watcher:

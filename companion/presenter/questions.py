@@ -13,19 +13,15 @@ if TYPE_CHECKING:
 MOST_MOVES = 3  # a longer answer leaves out the moves that every answer has
 QUESTIONS = {
     "move": N_("Which of these happened?"),
-    "keep": N_("Which piece did {name} keep from {line}?"),
     "column": N_("In which column did {name} put the {colour} {piece} of {line}?"),
     "scores": N_("This game is under way. What are the scores so far?"),
-    "round-colour": N_("What is the colour of round {number}?"),
-    "face": N_("What does {line} of {name} show?"),
-    "option": N_("Which side of the palace boards is up?"),
     "table": N_("Some moves were missed, so the game goes on from the table as it is. Are the scores right?"),
 }
 
 
 def ask(w: Words, kind: str, player: int | None = None, number: int | None = None, colour: str | None = None) -> str:
     fields = {"name": w.name(player or 0), "line": w.line(number or 0), "number": (number or 0) + 1}
-    return w(QUESTIONS[kind], colour=w.colour(colour), **fields)
+    return w(w.terms.questions.get(kind) or QUESTIONS[kind], colour=w.colour(colour), **fields)
 
 
 def _mover(question: "Question") -> int | None:

@@ -4,18 +4,17 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from companion.presenter.catalogue import N_
+from companion.presenter.terms import Messages
 from companion.presenter.words import Words, capital
-from companion.rules import Move, Reason, Reasons, State, Why, total
+from companion.rules import GAMES, Move, Reason, Reasons, State, Why, total
 from ui.model import Line, Tone
 
 if TYPE_CHECKING:
     from companion.history import History, Ruling, Turn
 
 MOST_LINES = 4
-TOGETHER = {
+TOGETHER: Messages = {
     Why.TILE: N_("New on the {wall}: rows {numbers}"),
-    Why.WINDOW_TO_RIGHT: N_("Windows {numbers}, to its right"),
-    Why.ORNAMENT: N_("Window pairs"),
     Why.ROW: N_("Rows"),
     Why.COLUMN: N_("Columns"),
     Why.COLOUR: N_("Colours"),
@@ -28,35 +27,26 @@ REASONS = {
     Why.ROW: N_("row {row} is complete"),
     Why.COLUMN: N_("column {column} is complete"),
     Why.COLOUR: N_("{count} {colour} on the {wall}"),
-    Why.ROUND_COLOUR: N_("{count} {colour}, the round's colour"),
-    Why.WINDOW: N_("window {row}"),
-    Why.WINDOW_TO_RIGHT: N_("window {row}, to its right"),
-    Why.TRACK_END: N_("the end of the broken-glass track"),
-    Why.TRACK: N_("the broken-glass track"),
-    Why.LEFTOVERS: N_("{count} pieces left on strips"),
-    Why.ORNAMENT: N_("{count} pieces in windows {row} and {next}"),
-    Why.PALACE: N_("full windows: {across}, times {count} {colour}"),
 }
-HEADINGS = {
+HEADINGS: Messages = {
     Why.ROW: N_("Rows"),
     Why.COLUMN: N_("Columns"),
     Why.COLOUR: N_("Colours"),
-    Why.TRACK: N_("Broken glass"),
-    Why.LEFTOVERS: N_("Left on strips"),
-    Why.ORNAMENT: N_("Window pairs"),
-    Why.PALACE: N_("Full windows"),
-    Why.STOPS_AT_ZERO: N_("Stops at zero"),
 }
+
+
+def headings(w: Words) -> dict[object, str]:
+    """For the kinds of end bonus, in the order in which they are listed."""
+    return {**HEADINGS, **w.terms.headings, Why.STOPS_AT_ZERO: N_("Stops at zero")}
 
 
 def reason_sentence(w: Words, reason: Reason) -> str:
     row = (reason.line or 0) + 1
     fields = {"line": w.line(reason.line), "row": row, "next": row + 1, "column": (reason.column or 0) + 1}
     fields |= {"colour": w.colour(reason.colour), "count": reason.count, "across": reason.across, "down": reason.down}
-    if reason.why is Why.ROUND_COLOUR and not reason.colour:
-        message = N_("{count} in the round's colour")
-    elif reason.why is not Why.TILE:
-        message = REASONS[reason.why]
+    if reason.why is not Why.TILE:
+        own = w.terms.reasons
+        message = own.get((reason.why, reason.colour)) or own.get(reason.why) or REASONS[reason.why]
     elif reason.across and reason.down:
         message = N_("{line}: {across} across, {down} down")
     elif reason.across or reason.down:
@@ -69,12 +59,14 @@ def reason_sentence(w: Words, reason: Reason) -> str:
 def move_phrase(w: Words, move: Move, count: int | None = None) -> str:
     """A move without its player. `count` is how many tiles it took, if that is known."""
     if not move.takes:
-        return w("the glazier returns")
+        return w(w.terms.passing)
     tiles = w.tiles([move.colour] * count) if count else w.colour(move.colour)
     phrase = w("{tiles} from {source} to {line}", tiles=tiles, source=w.source(move.source), line=w.line(move.to))
-    if move.jokers:
-        phrase = w("{move}, {count} on jokers", move=phrase, count=move.jokers)
-    return w("{move}, keeping {colour}", move=phrase, colour=w.colour(move.keep)) if move.keep else phrase
+    chosen = dict(zip(GAMES[w.game].further_choices, move.more, strict=False)) if w.game and move.more else {}
+    for name, message in w.terms.further_choices.items():
+        if value := chosen.get(str(name)):
+            phrase = w(message, move=phrase, count=value, colour=w.colour(str(value)))
+    return phrase
 
 
 def move_sentence(w: Words, move: Move, count: int | None = None) -> str:
@@ -94,11 +86,11 @@ def reason_line(w: Words, reason: Reason, strong: bool = False) -> Line:
 
 def reason_lines(w: Words, reasons: Reasons) -> list[Line]:
     """A line for each reason; where that would be too many, those of one kind share a line."""
-    lines = []
+    lines, together = [], {**TOGETHER, **w.terms.together}
     for why, group in groupby(reasons, key=lambda reason: reason.why):
         alike = list(group)
-        if why in TOGETHER and len(alike) > 1 and len(reasons) > MOST_LINES:
-            label = w(TOGETHER[why], numbers=w.all_of([w.number((reason.line or 0) + 1) for reason in alike]))
+        if why in together and len(alike) > 1 and len(reasons) > MOST_LINES:
+            label = w(together[why], numbers=w.all_of([w.number((reason.line or 0) + 1) for reason in alike]))
             lines.append(Line(label, w.number(total(alike), signed=True)))
         else:
             lines += [reason_line(w, reason) for reason in alike]
@@ -140,8 +132,7 @@ def sheet_sentence(w: Words, history: "History", index: int) -> str:
     elif isinstance(step, Jotted):
         player, kind, count, *_ = step.jotting
         reasons = jotted[1] if (jotted := game.jotted(entry.before, step.jotting)) else ()
-        text = w("{count} pieces left on strips", count=count) if kind == "leftovers" else ""
-        text = w("{count} down the broken-glass track", count=count) if kind == "broken" else text
+        text = w(w.terms.jottings.get(kind, ""), count=count)
     else:
         return ruling_sentence(w, step) if isinstance(step, Ruling) else w("Final scores")
     who = w("{name} {score}", name=w.name(player), score=w.number(total(reasons), signed=True))

@@ -32,7 +32,7 @@ def sentence(
     language: str = "en",
     game: str | None = None,
 ) -> str:
-    """One line of plain text. `game` chooses between such words as line, row and strip."""
+    """One line of plain text. `game` chooses between such words as line and row."""
     w = Words(language, game, tuple(names))
     if isinstance(thing, Violation):
         return violation_sentence(w, thing)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from companion.history import History
 from companion.loop.status import Status
 from companion.presenter.advice import gap_sentence
+from companion.presenter.computer import plan_sentence
 from companion.presenter.doubts import provisional_sentence
 from companion.presenter.flags import flag_sentence
 from companion.presenter.questions import question_sentence
@@ -49,6 +50,9 @@ def _sentences(w: Words, before: Status, after: Status, history: History) -> Ite
         yield from _news(w, before.history, history, after.settings.speech == "turns" and not after.flags)
         if history.over and history.result != before.history.result and after.doubts:
             yield provisional_sentence(w, after.doubts, 1)
+    for plan in after.plans:
+        if plan not in before.plans and history.has_box:
+            yield plan_sentence(w, history, plan.move, plan.tiling)
     if after.flags and len(after.flag_log) > len(before.flag_log):
         yield flag_sentence(w, after.flags[-1])
     elif after.question and len(after.question_log) > len(before.question_log):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from companion.history.names import UNNAMED, given_name
-from companion.journal.shelf import PastGame, Summary
+from companion.journal.shelf import AIDED, PastGame, Summary
 from companion.presenter.dates import day
-from companion.presenter.terms import TERMS, Terms
+from companion.presenter.terms import terms_of
 from companion.presenter.words import Words
 
 
@@ -20,7 +20,15 @@ def words_for(language: str, summary: Summary, on_screen: bool = True) -> Words:
 
 
 def game_title(w: Words, game: str) -> str:
-    return w(TERMS.get(game, Terms(game)).title)
+    """Or that of a league."""
+    title = w(terms_of(game.removesuffix(AIDED)).title)
+    return w("{game} with the computer", game=title) if game.endswith(AIDED) else title
+
+
+def marks(w: Words, summary: Summary) -> list[str]:
+    aids = summary.aids
+    own = [w("with the computer")] * any(aids.levels) + [w("with hints")] * aids.hints
+    return own + [w("no box")] * (not summary.has_box)
 
 
 def date_words(w: Words, past: PastGame) -> str:

@@ -1,9 +1,13 @@
-"""What each game calls itself and its parts."""
+"""What a game calls itself and its parts, and the sentences that only it needs."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from companion.games import part
 from companion.presenter.catalogue import N_
+
+Messages = Mapping[object, str]
+NONE: Mapping[Any, Any] = {}
 
 
 class Terms(NamedTuple):
@@ -12,14 +16,33 @@ class Terms(NamedTuple):
     piece: str = N_("tile")
     pieces: str = N_("tiles")
     wall: str = N_("wall")
+    wall_row: str = N_("{wall} row {number}")
+    wall_cell: str = N_("{wall} row {row}, column {column}")
     floor: str = N_("the floor")
     floor_name: str = N_("floor")
     column: str = N_("column {number}")
     cube: str = N_("score cube")
     glass: bool = False
+    pawn: str = ""
+    passing: str = ""  # a turn that takes nothing, and the key for one
+    passing_key: str = ""
+    steps: str = ""  # the gauge that is asked for when a game is joined late
+    # Each of these adds to the shared table of its name.
+    titles: Messages = NONE
+    faults: Messages = NONE
+    plain_faults: Messages = NONE
+    reasons: Messages = NONE
+    headings: Messages = NONE
+    together: Messages = NONE
+    questions: Messages = NONE
+    options: Messages = NONE  # by key and by choice; by key and "item" for one number of a list
+    further_choices: Messages = NONE  # by name: a move with this choice, which is its `count` or its `colour`
+    jottings: Messages = NONE  # by kind: an entry on the pad that scores nothing at once
+    # By language: in each message whose English has the first word, the third takes the place of the second.
+    own_words: Mapping[str, tuple[tuple[str, str, str], ...]] = NONE
 
 
-_GLASS = Terms(
+GLASS = Terms(
     "",
     piece=N_("piece"),
     pieces=N_("pieces"),
@@ -28,42 +51,8 @@ _GLASS = Terms(
     floor_name=N_("broken glass"),
     glass=True,
 )
-TERMS = {
-    "nine-row": _GLASS._replace(title=N_("Nine-row"), line=N_("row {number}"), cube=N_("score marker")),
-    "classic": Terms(N_("Classic")),
-    "classic-grey": Terms(N_("Grey wall")),
-    "sintra": _GLASS._replace(title=N_("Sintra"), line=N_("strip {number}"), column=N_("window {number}")),
-}
-
-COLOURS = (
-    N_("red"),
-    N_("blue"),
-    N_("yellow"),
-    N_("green"),
-    N_("white"),
-    N_("black"),
-    N_("pink"),
-    N_("orange"),
-    N_("clear"),
-    N_("joker"),
-    N_("marker"),
-)
-
-# Nine-row's Persian rules text has its own words. Each pair applies to the messages whose English has the first word.
-OWN_WORDS: Mapping[tuple[str, str | None], tuple[tuple[str, str, str], ...]] = {
-    ("fa", "nine-row"): (
-        ("", "مهره", "شیشه"),
-        ("board", "صفحه", "تخته"),
-        ("centre", "را وسط", "را در منبع مرکزی"),
-        ("centre", "وسط میز", "منبع مرکزی"),
-        ("centre", "وسط بازی", "منبع مرکزی"),
-        ("leftovers", "وسط", "منبع مرکزی"),
-        ("centre", "وسط", "منبع مرکزی"),
-    )
-}
 
 
-def in_own_words(language: str, game: str | None, english: str, text: str) -> str:
-    for word, usual, own in OWN_WORDS.get((language, game), ()):
-        text = text.replace(usual, own) if word in english.lower() else text
-    return text
+def terms_of(game: str | None) -> Terms:
+    terms: Terms = part(game, "words").TERMS
+    return terms if terms.title else terms._replace(title=game or "")

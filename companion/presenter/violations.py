@@ -3,6 +3,7 @@
 from companion.presenter.catalogue import N_
 from companion.presenter.words import Words, capital
 from companion.rules import Code, Violation
+from companion.rules.verdicts import NOT_AS_PLANNED
 
 TITLES = {
     Code.MIXED_COLOURS: N_("Two colours together"),
@@ -16,7 +17,7 @@ TITLES = {
     Code.LINE_FULL: N_("No room there"),
     Code.NOT_ON_OFFER: N_("Not on offer"),
     Code.MISDEAL: N_("Check the deal"),
-    Code.GLAZIER: N_("Mind the glazier"),
+    NOT_AS_PLANNED: N_("Not the computer's move"),
     Code.UNEXPLAINED: N_("Something has changed"),
 }
 
@@ -25,7 +26,6 @@ FAULTS = {
     ("mixed-colours", ""): N_("{line} holds {other}, so {colour} cannot go there."),
     ("colour-not-allowed", "on-wall"): N_("your wall already has {colour} in row {row}."),
     ("colour-not-allowed", "tied"): N_("{line} is {other} for the whole game, so {colour} cannot go there."),
-    ("colour-not-allowed", "no-space"): N_("{line} has no free space for {colour}."),
     ("tiles-left-behind", ""): N_("every {colour} {piece} must be taken from {source}."),
     ("split-take", ""): N_("the {colour} {pieces} of one take must go to one place, as many as fit."),
     ("must-place", ""): N_("{colour} may not be broken while there is room for it."),
@@ -50,15 +50,8 @@ FAULTS = {
     ("misdeal", "bag"): N_("the deal has {count} {colour}, but the bag held {expected}. Empty it before refilling it."),
     ("misdeal", "round-not-over"): N_("the round is not over, so it is too soon to deal."),
     ("misdeal", "game-over"): N_("the game is over."),
-    ("glazier", ""): N_("{line} is to the left of the glazier."),
-    ("glazier", "gone"): N_("{line} has left the game."),
-    ("glazier", "at-start"): N_("the glazier has no strip to return to."),
     ("unexplained", "no-such-line"): N_("there is no {line}."),
     ("unexplained", "no-such-move"): N_("this game has no such move."),
-    ("unexplained", "keep"): N_(
-        "a piece is kept only from a strip that is filled, and must be one that lay on {line}."
-    ),
-    ("unexplained", "jokers"): N_("this take cannot put {count} on the jokers of {line}."),
     ("unexplained", "markers"): N_("there is more than one first-player marker."),
 }
 PLAIN_FAULTS = {
@@ -73,9 +66,13 @@ PLAIN_FAULTS = {
     Code.LINE_FULL: N_("that place is full already."),
     Code.NOT_ON_OFFER: N_("that colour is not on offer there."),
     Code.MISDEAL: N_("a factory has the wrong number of {pieces}."),
-    Code.GLAZIER: N_("only the strip under the glazier, or one to its right, may be used."),
+    NOT_AS_PLANNED: N_("the computer chose otherwise."),
     Code.UNEXPLAINED: N_("{pieces} have changed in a way that no move explains."),
 }
+
+
+def title(w: Words, code: Code) -> str:
+    return w(w.terms.titles.get(code) or TITLES[code])
 
 
 def fault(w: Words, violation: Violation) -> str:
@@ -93,9 +90,9 @@ def fault(w: Words, violation: Violation) -> str:
         "expected": v.expected,
         "player": w.name(v.expected) if v.code is Code.OUT_OF_TURN and v.expected is not None else None,
     }
-    message = FAULTS.get((v.code.value, v.kind))
+    message = w.terms.faults.get((v.code.value, v.kind)) or FAULTS.get((v.code.value, v.kind))
     if message is None or any(value is None and f"{{{field}}}" in message for field, value in fields.items()):
-        message = PLAIN_FAULTS[v.code]
+        message = w.terms.plain_faults.get(v.code) or PLAIN_FAULTS.get(v.code, PLAIN_FAULTS[Code.UNEXPLAINED])
     return w(message, **fields)
 
 

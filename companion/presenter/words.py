@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, translations
-from companion.presenter.terms import TERMS, Terms, in_own_words
+from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, plural_form, translations
+from companion.presenter.terms import Terms, terms_of
 from companion.rules import CENTRE, FLOOR, MARKER, UNSAID
 
 LEFT_TO_RIGHT_MARK, RIGHT_TO_LEFT_MARK = "\u200e", "\u200f"
@@ -28,11 +28,16 @@ class Words:
 
     def plural(self, one: str, many: str, count: int, /, **fields: object) -> str:
         forms = translations(self.language).get(one, (one, many))
-        form = in_own_words(self.language, self.game, one, forms[0] if count == 1 else forms[-1])
+        form = self._in_own_words(one, forms[min(plural_form(self.language)(count), len(forms) - 1)])
         return self._fill(form, {"count": count, **fields})
 
     def _look_up(self, message: str) -> str:
-        return in_own_words(self.language, self.game, message, translations(self.language).get(message, (message,))[0])
+        return self._in_own_words(message, translations(self.language).get(message, (message,))[0])
+
+    def _in_own_words(self, english: str, text: str) -> str:
+        for word, usual, own in self.terms.own_words.get(self.language, ()):
+            text = text.replace(usual, own) if word in english.lower() else text
+        return text
 
     def _fill(self, template: str, fields: dict[str, object]) -> str:
         if "{" not in template:
@@ -48,7 +53,7 @@ class Words:
 
     @property
     def terms(self) -> Terms:
-        return TERMS.get(self.game or "", Terms(self.game or ""))
+        return terms_of(self.game)
 
     @property
     def right_to_left(self) -> bool:
@@ -61,6 +66,9 @@ class Words:
         sign = ("−" if self.on_screen else "-") if value < 0 else "+" if signed and value else ""
         text = sign + self.digits(str(abs(value)))
         return self._apart(text, False) if sign else text
+
+    def tenths(self, value: float) -> str:
+        return self.digits(f"{value:.1f}").replace(".", "٫" if self.language in DIGITS else ".")
 
     def clock(self, seconds: float) -> str:
         minutes, second = divmod(int(seconds), 60)
@@ -85,7 +93,7 @@ class Words:
         return self._look_up(colour or "")
 
     def line(self, line: int | None) -> str:
-        """A pattern line, a row, a strip or the floor."""
+        """Where a move can go, in the game's word for it."""
         return self(self.terms.floor) if line in (None, FLOOR) else self(self.terms.line, number=(line or 0) + 1)
 
     def source(self, source: int | None) -> str:

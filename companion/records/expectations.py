@@ -11,12 +11,18 @@ from typing import Any
 from companion.errors import InputError
 from companion.records.files import read_documents
 from companion.records.writing import Fields
+from companion.rules import GAMES
 
 Comparison = Callable[[Fields, Fields], Iterator[str]]
 
 SAME_PLACE = 0.25  # of the distance between the two closest parts of a kind
-GRIDS = ("wall", "strips", "faces", "windows")  # each cell is a colour or null
-WHOLE_GAME = ("game", "options", "side", "round_colours", "final_scores", "winners")
+SHAPES = {zone: shape for game in GAMES.values() for zone, shape in game.zones.items()}
+GRIDS = [zone for zone, shape in SHAPES.items() if 1 not in (shape.rows, shape.columns) and not shape.triangle]
+PAWNS = [zone for zone, shape in SHAPES.items() if shape.columns == 1]
+# The faces of a board that were seen depend on how far the game went, so only the table's layout is compared.
+SET_UP = [key for game in GAMES.values() for key in game.setup_fields(game.setup(2)) if key not in SHAPES]
+WHOLE_GAME = ("game", "options", *SET_UP, "final_scores", "winners")
+OWN_MOVE_FIELDS = [key for game in GAMES.values() for key in game.further_choices]
 WIDTH = 110  # of what stays on one line in a saved result
 UNCHECKED = {"confidence", "centre_confidence", "unsure", "centre_unsure", "advice", "legal", "inferred"}
 
@@ -107,7 +113,8 @@ def _board(wanted: Fields, found: Fields) -> Iterator[str]:
         if shapes[0] != shapes[1]:
             yield f"{zone}: not of the expected size"
     yield from _differs("floor", sorted(wanted.get("floor", ())), sorted(found.get("floor", ())))
-    yield from _differs("glazier", wanted.get("glazier"), found.get("glazier"))
+    for zone in PAWNS:
+        yield from _differs(zone, wanted.get(zone), found.get(zone))
     if "problems" in wanted:
         yield from _differs("problems", *(sorted(p["code"] for p in board["problems"]) for board in (wanted, found)))
 
@@ -161,11 +168,11 @@ def _round(wanted: Fields, found: Fields) -> Iterator[str]:
 
 def _move(move: Fields, round_: Fields) -> str:
     """Factories may be numbered in any order, so one is known by its tiles."""
-    if move.get("return_glazier"):
-        return f"player {move['player']} returns the glazier"
+    if "from" not in move:
+        return f"player {move['player']} takes nothing"
     source: Any = move["from"]
     source = _told(sorted(round_["factories"][source - 1])) if isinstance(source, int) else source
-    more = "".join(f", {key} {move[key]}" for key in ("keep", "jokers") if move.get(key) is not None)
+    more = "".join(f", {key} {move[key]}" for key in OWN_MOVE_FIELDS if move.get(key) is not None)
     return f"player {move['player']} takes {move['colour']} from {source} to {move['to']}{more}"
 
 

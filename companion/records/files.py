@@ -4,14 +4,17 @@ import json
 import math
 import re
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from typing import BinaryIO
 
 from companion.errors import InputError
 
 MOST_BYTES = 50_000_000  # about 8,000 games
-MOST_NESTING = 20  # a list of Sintra records is 6 deep
+MOST_NESTING = 20  # a list of records is 8 deep at most
 STRING = re.compile(r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?')
 NOT_BRACKETS = re.compile(r"[^\[\]{}]+")
 # Between records: joined files leave byte-order marks and DOS end marks, and a chat message its code fences.
@@ -57,13 +60,13 @@ def decode(data: bytes, name: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def parse_documents(text: str, name: str) -> list[Document]:
+def parse_documents(text: str, name: str, lines_before: int = 0) -> list[Document]:
     brackets = NOT_BRACKETS.sub("", STRING.sub("", text))
     if any(depth > MOST_NESTING for depth in accumulate(1 if bracket in "[{" else -1 for bracket in brackets)):
         raise InputError(f"{name} is nested deeper than the limit of {MOST_NESTING} levels.")
     decoder = json.JSONDecoder(object_pairs_hook=without_repeats, parse_float=finite, parse_constant=finite)
     documents: list[Document] = []
-    line, counted, start = 1, 0, past_gap(text, 0)
+    line, counted, start = lines_before + 1, 0, past_gap(text, 0)
     while start < len(text):
         line, counted = line + text.count("\n", counted, start), start
         place = f"{name}, line {line}"
@@ -116,3 +119,17 @@ def syntax_message(error: json.JSONDecodeError, name: str) -> str:
     elif rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
         cause = "remove the comma before this bracket"
     return f"{name} is not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
+
+
+def documents_by_line(stream: BinaryIO, name: str = "standard input") -> Iterator[Document]:
+    """Each as soon as its line has come. From the first line that is not whole JSON on, all is read as one file."""
+    for number, line in enumerate(iter(partial(stream.readline, MOST_BYTES), b"")):
+        if not line.strip():
+            continue
+        try:
+            documents = parse_documents(decode(line, name), name, number)
+        except InputError:
+            if line.rstrip().endswith(b"}") and line.count(b"{") == line.count(b"}"):
+                raise  # the rest would not mend it, and its sender may be waiting for the answer
+            documents = parse_documents(decode(line + stream.read(MOST_BYTES), name), name, number)
+        yield from documents

@@ -25,7 +25,7 @@ def position_of(reading: Reading, options: Mapping[str, OptionValue] | None = No
 
 
 def options_shown(reading: Reading) -> dict[str, str]:
-    """The house options that the table tells, such as the side of Sintra's palaces."""
+    """The house options that the table tells."""
     keys = (option.key for option in GAMES[reading.game].options)
     return {key: reading.extras[key].best(0, 0) for key in keys if key in reading.extras}
 
@@ -76,7 +76,7 @@ def board_fields(game: Game, board: PartReading, options: Mapping[str, OptionVal
         fields[name] = zone_field(shape, board.zones[name])
         confidence[name] = rounded(sure[0]) if shape.rows == 1 else list(map(rounded, sure))
         unsure += unsure_cells(name, shape, sure)
-    if game.name.startswith("classic"):
+    if game.has_cube:
         fields["cube"] = board.cube
     appraisal = game.appraise(cells_of(game, board), options)
     faults = certain_problems(game, board, options)

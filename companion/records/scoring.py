@@ -1,9 +1,9 @@
 """Checking a record against the rules, and working out its scores."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from companion import games
 from companion.errors import InputError
 from companion.history import Dealt, Ended, History, Moved, Ruling, SheetStep, Step, Tiled
 from companion.history.steps import sheet_refusal
@@ -35,12 +35,17 @@ class _Breached(Exception):
         self.violation, self.move = violation, move
 
 
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {str(error).rstrip('.')}.") from error
+class _at(NamedTuple):
+    """Says where an InputError is."""
+
+    place: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(f"{self.place}: {str(error).rstrip('.')}.") from error
 
 
 def score(document: Document) -> Scored:
@@ -53,9 +58,11 @@ def score(document: Document) -> Scored:
 class _Scorer:
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.translator = Translator(record)
+        self.translator: Translator = games.part(record.game, "records").Translator(record)
         self.game = self.translator.game
         self.history = History(self.translator.started)
+        with _at('"computers"'):
+            self.history = self.history.then(self.translator.aided(record))
         if record.joined:
             with _at('"joined"'):
                 self.history = self.history.then(self.translator.joined(record.joined))
@@ -143,7 +150,7 @@ class _Scorer:
             if made:
                 with _at(f"round {number}, move {made}"):
                     self._move(made, part.moves[made - 1])
-            for tiled in (False, True):
+            for tiled in (False, True) if part.changes or made == len(part.moves) else ():
                 due = [change for change in part.changes if (change.after, change.tiled) == (made, tiled)]
                 if tiled and (due or made == len(part.moves)):
                     for step in tiling:

@@ -5,13 +5,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, ValidationError
 
+from companion.engine.answers import LEVELS
 from companion.errors import InputError
+from companion.games import part
 from companion.records.files import Document
-from companion.records.spelling import Number, RecordPart, Word, number_or, squashed
+from companion.records.spelling import Number, RecordPart, Word, number_or, squashed, word
 from companion.records.writing import VERSION
 from companion.rules import PLAYERS
 
-MOST_ROUNDS = 200  # a classic game has no limit, but seldom passes 8
+MOST_ROUNDS = 200  # a game with no limit seldom passes 8
 MOST_MOVES = 500  # in a round, which has at most 36 tiles
 MOST_POINTS = 10_000
 ONE_OF = {"rounds": "round", "moves": "move", "factories": "factory", "changes": "change", "cells": "cell"}
@@ -54,9 +56,6 @@ class MovePart(RecordPart):
     source: Annotated[int | str | None, number_or("centre")] = Field(None, alias="from")
     colour: Word | None = None
     to: Annotated[int | str | None, number_or("floor")] = None
-    keep: Word | None = None
-    jokers: Annotated[Number, Field(ge=0, le=5)] | None = None
-    return_glazier: bool = False
     stood: StoodPart | None = None
     time: Any = None
     legal: Any = None
@@ -74,15 +73,6 @@ class CountedPart(RecordPart):
     whole: bool = False
     score_before: Points | None = None
     round: Annotated[Number, Field(ge=1, le=MOST_ROUNDS)] | None = None
-
-
-class JottingPart(RecordPart):
-    player: Number
-    window: Number | None = None
-    keep: Word | None = None
-    in_round_colour: Number = 0
-    broken: Number | None = None
-    leftovers: Number | None = None
 
 
 class TotalsPart(RecordPart):
@@ -109,11 +99,6 @@ class RoundPart(RecordPart):
     scores: Any = None
 
 
-class StripPart(RecordPart):
-    front: list[Word] = Field([])
-    back: list[Word] = Field([])
-
-
 class JoinedPart(RecordPart):
     round: Annotated[Number, Field(ge=1, le=MOST_ROUNDS)]
     scores: list[Points]
@@ -121,6 +106,11 @@ class JoinedPart(RecordPart):
     marker: Number | None = None
     steps: list[Annotated[Points, Field(ge=0)]] = Field([])
     table: TablePart
+
+
+class ComputerPart(RecordPart):
+    player: Number
+    level: Annotated[Number, Field(ge=LEVELS[0], le=LEVELS[-1])]
 
 
 def _names(players: object) -> object:
@@ -133,16 +123,17 @@ class Record(RecordPart):
     players: Annotated[list[str], BeforeValidator(_names)]
     first_player: Number | None = None
     options: dict[str, Any] = Field({})
-    side: Annotated[str, BeforeValidator(lambda side: str(side).strip().upper())] | None = None
-    round_colours: list[Word | None] = Field([])
-    strips: list[list[StripPart]] = Field([])
     joined: JoinedPart | None = None
     rounds: list[RoundPart] = Field(max_length=MOST_ROUNDS)
     kept: Word = "moves"
-    entries: list[JottingPart] = Field([], max_length=MOST_MOVES)
+    entries: list[Any] = Field([], max_length=MOST_MOVES)
     totals: TotalsPart | None = None
     rulings: list[RulingPart] = Field([], max_length=MOST_MOVES)
     ended_by_hand: bool = False
+    computers: list[ComputerPart] = Field([], max_length=PLAYERS[-1])
+    hints: bool = False
+    live_chances: bool = False
+    no_box: bool = False
     final_scores: Any = None
     winners: Any = None
 
@@ -155,7 +146,9 @@ def parse_record(document: Document) -> Record:
     if "boards" in keys and "rounds" not in keys:
         raise InputError(f"{document.place}: this is a position from `companion read`, not the record of a game.")
     try:
-        return Record.model_validate(document.fields)
+        game = word(str(keys.get("game")))
+        record: Record = part(game, "records").Record.model_validate(document.fields)
+        return record
     except ValidationError as errors:
         raise InputError(f"{document.place}: {_complaint(errors)}") from errors
 

@@ -15,7 +15,7 @@ TYPO = 0.84  # how like a known key an unknown one must be, to be taken for a sl
 
 @lru_cache(maxsize=1024)
 def word(text: str) -> str:
-    """The one spelling: `Classic Gray` is `classic-grey`."""
+    """The one spelling: `Light Gray` is `light-grey`."""
     text = re.sub(r"[\s_-]+", "-", normalize("NFKC", text).strip().lower())
     for theirs, ours in AMERICAN.items():
         text = text.replace(theirs, ours)

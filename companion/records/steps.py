@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from companion.errors import InputError
 from companion.history import (
     Adjusted,
+    Aided,
+    Aids,
     Counted,
     Joined,
     Jotted,
@@ -23,7 +26,6 @@ from companion.records.shape import (
     ChangePart,
     CountedPart,
     JoinedPart,
-    JottingPart,
     MovePart,
     Record,
     RulingPart,
@@ -36,15 +38,13 @@ from companion.rules import (
     CENTRE,
     FLOOR,
     GAMES,
-    JOKER,
     MARKER,
     PAWN,
     UNSAID,
     Code,
-    Jotting,
     Move,
+    Setup,
     SetupError,
-    Strip,
     Tiles,
     Tiling,
 )
@@ -74,22 +74,26 @@ class Translator:
         self.players = len(record.players)
         opener = next((move.player for round_ in record.rounds[:1] for move in round_.moves), 1)
         keys = {squashed(option.key): option.key for option in game.options}
-        given = record.options | ({"side": record.side} if record.side else {})
+        given = {keys.get(squashed(k), k[:40]): word(v) if isinstance(v, str) else v for k, v in record.options.items()}
         try:
-            setup = game.setup(
-                self.players,
-                (opener if record.first_player is None else record.first_player) - 1,
-                {keys.get(squashed(k), k[:40]): word(v) if isinstance(v, str) else v for k, v in given.items()},
-                [colour or "" for colour in record.round_colours],
-                [[Strip(tuple(strip.front), tuple(strip.back)) for strip in own] for own in record.strips],
-            )
+            setup = self.setup(record, (opener if record.first_player is None else record.first_player) - 1, given)
         except SetupError as error:
             raise InputError(str(error)) from error
         keeping = Keeping(one_of("way of keeping score", record.kept, [way.value for way in Keeping]))
-        self.started = Started(0.0, game.name, setup, tuple(record.players), keeping=keeping)
+        self.started = Started(
+            0.0, game.name, setup, tuple(record.players), keeping=keeping, bag=0 if record.no_box else None
+        )
         needed = game.setup_fields(setup).keys() - {"options"} - record.model_fields_set - record.options.keys()
         for key in sorted(needed):
             raise InputError(f'"{key}" is missing')
+
+    def setup(self, record: Any, first_player: int, options: dict[str, object]) -> Setup:
+        return self.game.setup(self.players, first_player, options)
+
+    def aided(self, record: Record) -> Aided:
+        levels = {self.player(part.player): part.level for part in record.computers}
+        by_player = tuple(levels.get(player, 0) for player in range(self.players)) if levels else ()
+        return Aided(0.0, Aids(by_player, record.hints, record.live_chances))
 
     def player(self, number: int) -> int:
         return index("player", number, self.players)
@@ -109,12 +113,6 @@ class Translator:
 
     def move(self, part: MovePart) -> Move:
         game, player = self.game, self.player(part.player)
-        if part.return_glazier:
-            if Code.GLAZIER not in game.codes:
-                raise InputError(f"{game.name} has no glazier")
-            if (part.source, part.colour, part.to) != (None, None, None):
-                raise InputError("a turn either returns the glazier or takes pieces, not both")
-            return Move.return_glazier(player)
         if part.source is None or part.to is None:
             raise InputError(f'"{"from" if part.source is None else "to"}" is missing')
         factories, lines = game.factory_count(self.players), game.zones[game.target_zone].rows
@@ -123,12 +121,10 @@ class Translator:
             CENTRE if isinstance(part.source, str) else index("factory", part.source, factories),
             one_of("colour", part.colour, game.colours),
             FLOOR if isinstance(part.to, str) else index(game.target_zone.removesuffix("s"), part.to, lines),
-            None if part.keep is None else one_of("colour", part.keep, game.colours),
-            part.jokers,
         )
 
     def stood(self, part: StoodPart | ChangePart, move: Move | None = None) -> Moved | Stood:
-        code = Code(one_of("code", part.code, [code.value for code in Code]))
+        code = Code(one_of("code", part.code, [*Code, *(self.game.codes - set(Code))]))
         if (table := part.table) is None:
             assert move is not None  # a change always has a table
             return Moved(0.0, move)
@@ -144,7 +140,7 @@ class Translator:
         shape = self.game.zones[one_of("zone", named[1], self.game.zones)]
         row = index("row", int(named[2]), shape.rows)
         column = index("column", int(named[3]), shape.columns if shape.rows > 1 else MOST_TILES)
-        tile = part.tile and one_of("tile", part.tile, (*self.game.colours, MARKER, JOKER, PAWN, UNSAID))
+        tile = part.tile and one_of("tile", part.tile, (*self.game.colours, MARKER, *self.game.prints, PAWN, UNSAID))
         part.cell = part.cell.replace("-", " ")
         return Placed(self.player(part.player), (named[1], row, column), tile or "")
 
@@ -165,12 +161,8 @@ class Translator:
         columns = tuple(step for step in tiling if step.player == player)
         return Counted(0.0, player, cells, columns, part.whole, part.score_before, round_)
 
-    def jotted(self, part: JottingPart) -> Jotted:
-        given = [kind for kind in ("window", "broken", "leftovers") if getattr(part, kind) is not None]
-        if len(given) != 1:
-            raise InputError('give one of "window", "broken" and "leftovers"')
-        number = getattr(part, given[0]) - (given[0] == "window")
-        return Jotted(0.0, Jotting(self.player(part.player), given[0], number, part.keep, part.in_round_colour))
+    def jotted(self, part: Any) -> Jotted:
+        raise InputError(f'{self.game.name} scores at the end of a round. Give "boards"')
 
     def ruling(self, part: RulingPart) -> Ruling:
         if part.resigns == (part.points is not None):

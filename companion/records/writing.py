@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from companion.history import (
     Adjusted,
+    Aids,
     Counted,
     History,
     Joined,
@@ -18,7 +19,7 @@ from companion.history import (
     Totalled,
     Turn,
 )
-from companion.rules import CENTRE, FLOOR, Jotting, Move, Phase, Tiles, Tiling
+from companion.rules import Game, Move, Phase, Tiles, Tiling
 
 VERSION = 1
 
@@ -30,6 +31,7 @@ def record_of(history: History) -> Fields:
     record: Fields = {"version": VERSION, "game": history.game.name, "players": list(history.names)}
     record["first_player"] = history.setup.first_player + 1
     record |= history.game.setup_fields(history.setup)
+    record |= aids_fields(history.aids_used, history.has_box)
     if history.joined:
         record["joined"] = joined_fields(history.joined)
     record["rounds"] = [round_fields(history, round_) for round_ in history.rounds]
@@ -40,6 +42,14 @@ def record_of(history: History) -> Fields:
     if history.ended_by_hand:
         record["ended_by_hand"] = True
     return record | result_fields(history)
+
+
+def aids_fields(aids: Aids, has_box: bool) -> Fields:
+    """All that the engine has done at any time in the game."""
+    levels, hints, chances = aids
+    computers = [{"player": player + 1, "level": level} for player, level in enumerate(levels) if level]
+    fields = {"computers": computers, "hints": hints, "live_chances": chances, "no_box": not has_box}
+    return {key: value for key, value in fields.items() if value}
 
 
 def places_rulings(step: Step) -> bool:
@@ -65,17 +75,10 @@ def sheet_fields(history: History) -> Fields:
     fields: Fields = {"kept": history.started.keeping.value}
     for step in history.steps:
         if isinstance(step, Jotted):
-            fields.setdefault("entries", []).append(jotting_fields(step.jotting))
+            fields.setdefault("entries", []).append(history.game.jotting_fields(step.jotting))
         elif isinstance(step, Totalled):
             fields["totals"] = {"scores": list(step.scores), "winners": [player + 1 for player in step.winners]}
     return fields
-
-
-def jotting_fields(jotting: Jotting) -> Fields:
-    player, kind, number, keep, matching = jotting
-    if kind == "window":
-        return {"player": player + 1, "window": number + 1, "keep": keep, "in_round_colour": matching}
-    return {"player": player + 1, kind: number}
 
 
 def counted_fields(step: Counted) -> Fields:
@@ -130,7 +133,7 @@ def is_irregular(history: History, round_: Round) -> bool:
 
 
 def turn_fields(turn: Turn) -> Fields:
-    fields = move_fields(turn.move) if turn.move else {}
+    fields: Fields = turn.game.move_fields(turn.move) if turn.move else {}
     if turn.stood:
         fields["stood"] = stood_fields(turn.stood)
     elif turn.violation:
@@ -140,16 +143,8 @@ def turn_fields(turn: Turn) -> Fields:
     return fields | {"time": seconds(turn.time)}
 
 
-def move_fields(move: Move) -> Fields:
-    if not move.takes:
-        return {"player": move.player + 1, "return_glazier": True}
-    fields: Fields = {
-        "player": move.player + 1,
-        "from": "centre" if move.source == CENTRE else move.source + 1,
-        "colour": move.colour,
-        "to": "floor" if move.to == FLOOR else move.to + 1,
-    }
-    return fields | {key: value for key, value in (("keep", move.keep), ("jokers", move.jokers)) if value is not None}
+def decision_fields(game: Game, decision: Move | Tiling) -> Fields:
+    return game.move_fields(decision) if isinstance(decision, Move) else tiling_fields([decision])[0]
 
 
 def stood_fields(stood: Stood) -> Fields:

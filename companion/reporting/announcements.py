@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from companion.history import (
     Adjusted,
+    Aided,
     Corrected,
     Counted,
     Dealt,
@@ -12,6 +13,7 @@ from companion.history import (
     Joined,
     Jotted,
     Moved,
+    Planned,
     Recounted,
     Renamed,
     Resigned,
@@ -24,6 +26,7 @@ from companion.history import (
     Undone,
 )
 from companion.loop.status import Camera, Status
+from companion.presenter.computer import aids_sentence, plan_sentence
 from companion.presenter.photos import photo_sentence
 from companion.presenter.sentences import sentence
 from companion.presenter.words import Words
@@ -91,6 +94,16 @@ def _event(event: Event, old: History | None, history: History) -> Iterator[tupl
             yield "joined", message, {"round": event.round + 1, "scores": list(event.scores)}
         case Seated() | Renamed() if old and old.names != names:
             yield "players", f"The order of play is {', '.join(names)}.", {"players": list(names)}
+        case Aided(aids=(_, hints, chances)):
+            fields = {
+                "levels": [history.aids.level(p) for p in range(len(names))],
+                "hints": hints,
+                "live_chances": chances,
+            }
+            yield "computer", aids_sentence(Words("en", game, names), history.aids), fields
+        case Planned() if history.has_box:
+            fields = history.game.move_fields(event.move) if event.move else {"tiling": tiling_fields(event.tiling)}
+            yield "plan", plan_sentence(Words("en", game, names), history, event.move, event.tiling), fields
         case SetUp():
             yield "set-up", "The set-up is brought up to date.", history.game.setup_fields(history.setup)
         case Dealt():

@@ -8,10 +8,10 @@ from companion.history import History
 from companion.history.flags import Flag
 from companion.journal.calibration import FILE_NAME, Calibration, calibration_json
 from companion.loop.stretches import Stretch
-from companion.records.expectations import readable
+from companion.records.expectations import SET_UP, readable
 from companion.records.writing import Fields, round_fields
 
-UNSEEN = ["scores", "final_scores", "winners", "round_colours"]  # one round's pictures do not tell these
+UNSEEN = ["scores", "final_scores", "winners", *SET_UP]  # one round's pictures do not tell these
 
 
 def expected(history: History, flags: Sequence[Flag], number: int) -> Fields:

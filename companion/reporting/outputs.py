@@ -70,7 +70,9 @@ def announcing(speaker: Speaker, desk: Desk) -> Listener:
 @contextmanager
 def sounding(referee: Referee) -> Iterator[None]:
     """The computer's own speaker plays and says what happens at this table."""
-    with closing(Speaker(referee.status.settings.speaker, referee.report_silence).start()) as speaker:
+    with closing(
+        Speaker(referee.status.settings.speaker, lambda silence: referee.report(silence=silence)).start()
+    ) as speaker:
         referee.listeners.append(announcing(speaker, referee))
         yield
 

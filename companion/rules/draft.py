@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from random import Random
 from typing import Any
 
-from companion.rules.state import CENTRE, Colour, Move, Phase, State, Tiles
-from companion.rules.verdicts import Code, IllegalMove, Reasons, Violation, total
+from companion.rules import kernel
+from companion.rules.state import CENTRE, FLOOR, Colour, Move, Phase, State, Tiles
+from companion.rules.verdicts import Code, IllegalMove, Reasons, Violation
 
 
 def replaced(items: tuple[Any, ...], index: int, item: Any) -> tuple[Any, ...]:
@@ -38,8 +40,28 @@ class Draft(ABC):
         """Why the player's board cannot take this move, whoever's turn it is."""
 
     @abstractmethod
-    def _place(self, state: State, move: Move, count: int, marker: bool) -> tuple[Any, Reasons]:
+    def _place(self, state: State, move: Move, count: int, marker: bool) -> tuple[Any, int]:
         """The player's board after the move, and what it scores at once."""
+
+    @abstractmethod
+    def overflow(self, state: State, move: Move) -> int:
+        """How many of the tiles that this move takes find no room."""
+
+    def clears(self, move: Move) -> bool:
+        """Whether this move fills its row, which is then scored and cleared at once."""
+        return False
+
+    def in_usual_spaces(self, move: Move) -> Move:
+        """The same move with no choice of spaces within its row."""
+        return move
+
+    def move_fields(self, move: Move) -> dict[str, object]:
+        """A move as a record gives it."""
+        source, to = (
+            "centre" if move.source == CENTRE else move.source + 1,
+            "floor" if move.to == FLOOR else move.to + 1,
+        )
+        return {"player": move.player + 1, "from": source, "colour": move.colour, "to": to}
 
     def _passes(self, state: State) -> list[Move]:
         """The legal turns that take nothing."""
@@ -60,7 +82,7 @@ class Draft(ABC):
 
     def to_deal(self, state: State) -> int:
         """How many tiles the next deal has."""
-        return min(len(state.factories) * self.factory_size, self.stock(state).total())
+        return kernel.deal_size(len(state.factories), self.factory_size, self.stock(state).total())
 
     def deal_refusal(self, state: State, factories: Sequence[Sequence[Colour]], bag: bool = True) -> Violation | None:
         """Why this cannot be the deal. Without `bag`, discards may have gone back before the bag was empty."""
@@ -83,6 +105,13 @@ class Draft(ABC):
             for colour in dealt - inside if due <= len(state.bag) else inside - dealt:
                 return Violation(Code.MISDEAL, kind="bag", colour=colour, count=dealt[colour], expected=inside[colour])
         return None
+
+    def draw(self, state: State, rng: Random) -> tuple[Tiles, ...]:
+        """A deal from the bag, and from the discards once that is empty."""
+        bag, discards = list(state.bag or ()), list(heap(self.discards(state)))
+        tiles = (rng.sample(bag, len(bag)) + rng.sample(discards, len(discards)))[: self.to_deal(state)]
+        size = self.factory_size
+        return tuple(tuple(tiles[size * n : size * (n + 1)]) for n in range(len(state.factories)))
 
     def deal(self, state: State, factories: Sequence[Sequence[Colour]]) -> State:
         """Lay these tiles out. Nothing is checked, so that a misdeal can be left standing."""
@@ -113,7 +142,7 @@ class Draft(ABC):
 
     def legal_count(self, state: State) -> int:
         """How many distinct choices of source, colour and destination there are."""
-        return len({(move.take, move.to) for move in self.legal_moves(state)})
+        return len({move[1:4] for move in self.legal_moves(state)})
 
     def refusal(self, state: State, move: Move) -> Violation | None:
         """Why this move is illegal, if it is."""
@@ -144,9 +173,9 @@ class Draft(ABC):
             count = factories[source].count(colour)
             centre = tuple(sorted([*centre, *[tile for tile in factories[source] if tile != colour]]))
             factories = replaced(factories, source, ())
-        board, reasons = self._place(state, move, count, takes_marker)
-        if reasons:
-            scores = replaced(scores, player, scores[player] + total(reasons))
+        board, points = self._place(state, move, count, takes_marker)
+        if points:
+            scores = replaced(scores, player, scores[player] + points)
         phase = Phase.DRAFT if centre or any(factories) else Phase.TILING
         turn = state.in_play_from(player + 1)
         boards = replaced(boards, player, board)
@@ -166,4 +195,4 @@ class Draft(ABC):
 
     def move_reasons(self, state: State, move: Move) -> Reasons:
         """What this move scores at once."""
-        return self._place(state, move, *self.taken(state, move))[1]
+        return ()

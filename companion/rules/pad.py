@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from companion.rules.classic_grey.game import open_columns
 from companion.rules.game import Game
-from companion.rules.lines import with_tile
+from companion.rules.lines import LineGame, with_tile
 from companion.rules.state import UNSAID, Cell, Colour, State, Tiling
-from companion.rules.verdicts import Why
 
 
 class WallTile(NamedTuple):
@@ -28,17 +26,11 @@ def columns_of(game: Game, player: int, tiles: Iterable[WallTile]) -> tuple[Tili
 
 def possible_tiles(game: Game, state: State, player: int, line: int, others: Sequence[WallTile] = ()) -> list[WallTile]:
     """Each tile that this line could send to the wall, in a round in which `others` go there too."""
-    if game.chooses_columns:
-        wall = state.boards[player].wall
-        for other in others:
-            wall = wall if other.line == line else with_tile(wall, *other)
-        return [WallTile(line, at, colour) for colour in game.colours for at in open_columns(wall, line, colour)]
-    on_wall = {cell: tile for cell, tile in game.cells(state, player).items() if cell[0] == game.wall_zone}
-    found = []
-    for colour in game.colours:
-        cells = on_wall | cells_before_tiling(game, [WallTile(line, 0, colour)], 0)
-        appraisal = game.appraise(cells, state.setup.options)
-        placed = appraisal.round[0]
-        if placed.why is Why.TILE and not any(problem.line == line for problem in appraisal.problems):
-            found.append(WallTile(line, placed.column or 0, colour))
-    return found
+    assert isinstance(game, LineGame)
+    wall = state.boards[player].wall
+    for other in others:
+        wall = wall if other.line == line else with_tile(wall, *other)
+    colours = game.takers(line, (), wall[line])
+    return [
+        WallTile(line, at, colour) for colour in colours for at in game.open_columns(state.setup, wall, line, colour)
+    ]

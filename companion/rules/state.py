@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
+from companion.rules.kernel import next_in_play
+
 Colour: TypeAlias = str
 Tiles: TypeAlias = tuple[Colour, ...]
 Cell: TypeAlias = tuple[str, int, int]  # zone, row, column
 Cells: TypeAlias = Mapping[Cell, str]  # only the cells that are not empty
+Own: TypeAlias = tuple[Any, ...]  # only its own game looks inside: numbers, words, None and tuples of those
 OptionValue: TypeAlias = str | bool | tuple[int, ...]
 
 MARKER = "marker"
-JOKER = "joker"
 PAWN = "pawn"
 UNSAID = "tile"  # one whose colour nobody gave, since it does not matter
 
@@ -27,6 +29,18 @@ def row_of(cell: Cell) -> tuple[str, int]:
     return zone, row
 
 
+class OpenWords(StrEnum):
+    """Its members are what all games share. A game makes one of its own by calling the class with a new word."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        if not isinstance(value, str):
+            return None
+        word = str.__new__(cls, value)
+        word._name_ = word._value_ = value
+        return cls._value2member_map_.setdefault(value, word)
+
+
 class Phase(StrEnum):
     DEAL = "deal"  # waiting for `deal`
     DRAFT = "draft"  # waiting for a move
@@ -38,12 +52,12 @@ class Move(NamedTuple):
     player: int
     source: int  # a factory, CENTRE or NOWHERE
     colour: Colour
-    to: int  # a line or strip, or FLOOR
-    keep: Colour | None = None  # the piece kept from a strip that this move fills
-    jokers: int | None = None  # how many pieces go on jokers, where matching spaces do not fill first
+    to: int  # a row of the game's target zone, or FLOOR
+    more: Own = ()  # any further choices that the game has
 
     @staticmethod
-    def return_glazier(player: int) -> "Move":
+    def passing(player: int) -> "Move":
+        """A turn that takes nothing, where the game has one."""
         return Move(player, NOWHERE, "", FLOOR)
 
     @property
@@ -68,10 +82,9 @@ class Jotting(NamedTuple):
     """What a score pad is told of a game that scores during its rounds."""
 
     player: int
-    kind: str  # "window" (number is which), "broken" or "leftovers" (number is how many pieces)
+    kind: str
     number: int
-    keep: Colour | None = None  # the piece that went into the window
-    matching: int = 0  # how many of its strip's pieces had the round's colour
+    more: Own = ()
 
 
 class Choice(NamedTuple):
@@ -83,13 +96,6 @@ class Choice(NamedTuple):
     columns: tuple[int, ...]
 
 
-class Strip(NamedTuple):
-    """The spaces of each face, top to bottom. A face that nobody has seen yet is ()."""
-
-    front: Tiles
-    back: Tiles = ()
-
-
 @dataclass(frozen=True)
 class Setup:
     """All that is settled before the first deal. `Game.setup` makes a checked one."""
@@ -97,18 +103,18 @@ class Setup:
     players: int
     first_player: int = 0
     options: Mapping[str, OptionValue] = field(default_factory=dict, hash=False)  # only those that are not defaults
-    round_colours: Tiles = field(default=(), hash=False)  # "" for one that is not known yet
-    strips: tuple[tuple[Strip, ...], ...] = field(default=(), hash=False)  # for each player, left to right
+    table_layout: Own = field(default=(), hash=False)  # what chance has laid out for everybody
+    board_layouts: tuple[Own, ...] = field(default=(), hash=False)  # and for each player
 
 
 class Unknown(NamedTuple):
     """A part of the set-up that matters now and has not been seen. `Game.tell` supplies it."""
 
-    kind: str  # "round-colour" (number is the round) or "face" (number is the strip)
-    player: int | None
+    kind: str  # also that of a question about it
+    player: int | None  # None for a part of the table's layout
     number: int
-    answers: tuple[Tiles, ...]  # likeliest first; one colour for a round, five spaces for a face
-    side: int = 0  # of a strip: 0 is its front
+    answers: tuple[Tiles, ...]  # likeliest first
+    side: int = 0
 
 
 class State(NamedTuple):
@@ -136,8 +142,7 @@ class State(NamedTuple):
 
     def in_play_from(self, player: int) -> int:
         """This player, or the next one clockwise who has not resigned."""
-        player %= len(self.boards)
-        return self.in_play_from(player + 1) if player in self.resigned else player
+        return next_in_play(player, len(self.boards), sum(1 << out for out in self.resigned) if self.resigned else 0)
 
     def source(self, source: int) -> Tiles:
         return self.centre if source == CENTRE else self.factories[source]
@@ -172,3 +177,11 @@ class Option:
     choices: tuple[OptionValue, ...] = ()
     lengths: tuple[int, int] = (0, 0)  # of a list: the shortest and the longest
     rising: bool = False  # a list that starts at 0 and never falls
+
+
+class Edition(NamedTuple):
+    """A game as catalogues of board games know it."""
+
+    title: str
+    number: int | None = None  # at BoardGameGeek
+    board: str = ""  # which side is used, if not the usual one

@@ -1,13 +1,13 @@
 """What the rules say about a move or a board, as data. The sentences are made elsewhere."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import NamedTuple
 
-from companion.rules.state import Cell, Colour
+from companion.rules import kernel
+from companion.rules.state import Cell, Colour, OpenWords
 
 
-class Code(StrEnum):
+class Code(OpenWords):
     MIXED_COLOURS = "mixed-colours"
     COLOUR_NOT_ALLOWED = "colour-not-allowed"
     TILES_LEFT_BEHIND = "tiles-left-behind"
@@ -19,16 +19,18 @@ class Code(StrEnum):
     LINE_FULL = "line-full"
     NOT_ON_OFFER = "not-on-offer"
     MISDEAL = "misdeal"
-    GLAZIER = "glazier"
     UNEXPLAINED = "unexplained"
+
+
+NOT_AS_PLANNED = Code("not-as-planned")  # no rule of any game: what was laid for the computer is not what it chose
 
 
 class Violation(NamedTuple):
     """One breach of the rules. `kind` tells apart the cases of a code; "" is its plain case.
 
     mixed-colours       line, colour, other (what the line holds)
-    colour-not-allowed  "on-wall": line, colour. "tied": line, colour, other. "no-space": line (a strip), colour
-    must-place          colour, allowed (the lines or strips that can take it)
+    colour-not-allowed  "on-wall": line, colour. "tied": line, colour, other
+    must-place          colour, allowed (the lines that can take it)
     out-of-turn         expected (whose turn it is). "round-over", "game-over", "not-dealt"
     wrong-wall-cell     line, column, colour, allowed (columns). "not-full": line. "no-choice": line, colour, allowed.
                         "twice" (a colour twice in a row or column): line, column, colour
@@ -37,9 +39,7 @@ class Violation(NamedTuple):
     misdeal             "too-many" and "too-few": source (a factory), count, expected. "factories": count, expected.
                         "total": count, expected. "supply" (more than are left): colour, count, expected.
                         "bag" (refilled before it was empty): colour, count, expected. "round-not-over", "game-over"
-    glazier             line (a strip to its left). "gone": line. "at-start" (it has nowhere to return to)
-    unexplained         "no-such-line": line. "no-such-move". "keep" (none, or one that is not there): line, colour.
-                        "jokers": line, count. "markers"
+    unexplained         "no-such-line": line. "no-such-move". "markers"
     """
 
     code: Code
@@ -56,7 +56,7 @@ class Violation(NamedTuple):
     cells: tuple[Cell, ...] = ()  # those at fault, where they are on the board already
 
 
-class Why(StrEnum):
+class Why(OpenWords):
     TILE = "tile"  # cells: the new tile, then its runs; across and down are their lengths, 0 where they do not count
     DROPPED = "dropped"  # 0 points: `count` tiles of `line` had no wall cell and fell to the floor
     FLOOR = "floor"  # `count` tiles on the floor or broken, the marker included
@@ -64,14 +64,6 @@ class Why(StrEnum):
     ROW = "row"
     COLUMN = "column"
     COLOUR = "colour"  # `count` tiles of `colour`
-    ROUND_COLOUR = "round-colour"  # `count` pieces of `colour` on strip `line`
-    WINDOW = "window"  # the window `line`, just glazed
-    WINDOW_TO_RIGHT = "window-to-right"  # the window `line`
-    TRACK_END = "track-end"  # the broken-glass track ran out
-    TRACK = "track"  # its value at the end of the game, after `count` steps
-    LEFTOVERS = "leftovers"  # `count` pieces left on strips
-    ORNAMENT = "ornament"  # side A: `count` pieces in windows `line` and `line` + 1
-    PALACE = "palace"  # side B: `across` full windows times `count` pieces of `colour`
 
 
 class Reason(NamedTuple):
@@ -97,7 +89,7 @@ def total(reasons: Iterable[Reason]) -> int:
 
 def stopped_at_zero(score: int, reasons: Reasons) -> Reasons:
     """The reasons, and one more if they would take this score below 0."""
-    debt = -(score + total(reasons))
+    debt = kernel.stopped_at_zero(after := score + total(reasons)) - after
     return (*reasons, Reason(Why.STOPS_AT_ZERO, debt)) if debt > 0 else reasons
 
 

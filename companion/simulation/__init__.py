@@ -1,6 +1,6 @@
 """Seeded games at a simulated table: as frames, as settled stills or as readings, each with its truth.
 
-simulation = Simulation(Story("classic", players=3, seed=1, messy=True))
+simulation = Simulation(Story(game, players=3, seed=1, messy=True))
 for frame in simulation.frames(): ...
 simulation.truth()
 """

@@ -110,7 +110,7 @@ class Covers:
         timeline, rng, changes = self._timeline, self._rng, list(self._changes())
         seats, first = range(len(self._table.board_spots)), timeline.scene(0.0)
         for seat in seats:
-            if first.boards[seat].cells:  # Sintra's strips have to be seen once
+            if first.boards[seat].cells:  # a board's layout has to be seen once
                 yield MustShow(-math.inf, SHOWN_SECONDS[1], self._points(seat, first, list(first.boards[seat].cells)))
         for time, seat, points in changes:
             plain, shown = timeline.in_view_from(time), rng.uniform(*SHOWN_SECONDS)

@@ -16,12 +16,11 @@ from companion.simulation.story import Cue, Incident
 def draw(stage: Staging) -> list[Tiles]:
     """The next deal, from the bag and then the discards. A short deal is spread in one of two ways."""
     game, state, rng = stage.game, stage.state, stage.rng
-    bag, discards = list(state.bag or ()), sorted(game.discards(state).elements())
-    tiles = (rng.sample(bag, len(bag)) + rng.sample(discards, len(discards)))[: game.to_deal(state)]
-    count, size = len(state.factories), game.factory_size
-    if len(tiles) < count * size and rng.random() < 0.5:
+    factories = game.draw(state, rng)
+    tiles, count = [tile for factory in factories for tile in factory], len(factories)
+    if len(tiles) < count * game.factory_size and rng.random() < 0.5:
         return [tuple(tiles[index::count]) for index in range(count)]
-    return [tuple(tiles[index * size : (index + 1) * size]) for index in range(count)]
+    return list(factories)
 
 
 def open_round(stage: Staging, factories: list[Tiles]) -> None:

@@ -12,7 +12,7 @@ from companion.simulation.staging import Staging
 from companion.simulation.story import Cue, Incident, Story, everything
 from vision.render.restless import Restless
 
-MOST_ROUNDS = 15  # classic has no limit of its own
+MOST_ROUNDS = 15  # for a game that has no limit of its own
 BRISK_SHARE = 0.7  # of a brisk table's turns, those that start a run of overlapping ones if they can
 
 
@@ -86,7 +86,7 @@ class Director:
         stage = self.stage
         move = choose(stage.game, stage.state, stage.rng, spare_centre=crowded)
         leaning = max(stage.free) > stage.now  # a resting hand would hide what goes on, and is not free to join in
-        for cue in [] if leaning else self.due({*MISTAKES, *turns.UNTIDY_TURNS}):
+        for cue in [] if leaning else self.due({*MISTAKES, *stage.acting.MISTAKES, *turns.UNTIDY_TURNS}):
             if turns.UNTIDY_TURNS.get(cue.what, blunder)(stage, move, cue):
                 self.cues.remove(cue)
                 return

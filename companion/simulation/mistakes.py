@@ -27,7 +27,9 @@ class WrongTable(NamedTuple):
 def put(stage: Staging, state: State, move: Move, count: int) -> State:
     """This many tiles from nowhere, placed as the move would place them."""
     game = stage.game
-    result = game.apply(state._replace(factories=((move.colour,) * count,)), move._replace(source=0, jokers=None))
+    result = game.apply(
+        state._replace(factories=((move.colour,) * count,)), game.in_usual_spaces(move)._replace(source=0)
+    )
     return state._replace(boards=result.boards)
 
 
@@ -45,7 +47,7 @@ def free_cells(stage: Staging, cells: Cells, row: int) -> list[tuple[str, int, i
 def refused(stage: Staging, move: Move, code: Code) -> Iterator[Move]:
     """The same take to each destination that the rules refuse for this reason."""
     for to in range(FLOOR, stage.game.zones[stage.game.target_zone].rows):
-        wrong = move._replace(to=to, keep=None, jokers=None)
+        wrong = move._replace(to=to, more=())
         if (violation := stage.game.refusal(stage.state, wrong)) and violation.code is code:
             yield wrong
 
@@ -101,7 +103,7 @@ def tiles_left_behind(stage: Staging, move: Move) -> Iterator[WrongTable]:
     tiles.remove(move.colour)
     factories = tuple(tuple(tiles) if index == move.source else own for index, own in enumerate(state.factories))
     short = state._replace(factories=factories, centre=tuple(tiles) if move.source == CENTRE else state.centre)
-    position = game.position(game.apply(short, move._replace(jokers=None)))
+    position = game.position(game.apply(short, game.in_usual_spaces(move)))
     yield WrongTable(replace(position, centre=(*position.centre, move.colour)), move.player)
 
 
@@ -114,7 +116,9 @@ def split_take(stage: Staging, move: Move) -> Iterator[WrongTable]:
     first = put(stage, state, move, share)
     if gain(stage, first, player) != share or gain(stage, put(stage, state, move, share + 1), player) <= share:
         return
-    others = {other.to for other in game.placements(first, *move.take) if other.to != move.to and not other.keep}
+    others = {
+        other.to for other in game.placements(first, *move.take) if other.to != move.to and not game.clears(other)
+    }
     for to in sorted(others | ({FLOOR} if "floor" in game.zones else set())):
         cells = game.cells(put(stage, first, move._replace(to=to), count - share), player)
         if len(cells) == len(game.cells(state, player)) + count:
@@ -145,17 +149,6 @@ def out_of_turn(stage: Staging, move: Move) -> Iterator[WrongTable]:
                 yield WrongTable(after(stage, wrong), player, undone=True)
 
 
-def wrong_window(stage: Staging, move: Move) -> Iterator[WrongTable]:
-    if not move.keep:
-        return
-    zone, before, position = stage.game.wall_zone, stage.game.cells(stage.state, move.player), after(stage, move)
-    cells = dict(position.boards[move.player])
-    kept = cells.pop(next(cell for cell in cells if cell[0] == zone and cell not in before))
-    for window in (move.to - 1, move.to + 1):
-        if 0 <= window < stage.game.zones[zone].rows and (zone, window, 0) not in cells:
-            yield WrongTable(with_board(position, move.player, {**cells, (zone, window, 0): kept}), move.player)
-
-
 def unexplained(stage: Staging, move: Move) -> Iterator[WrongTable]:
     """A stray tile turns up on the line of a player whose turn it is not."""
     game, state = stage.game, stage.state
@@ -182,8 +175,7 @@ MISTAKES: Mapping[str, Callable[[Staging, Move], Iterator[WrongTable]]] = {
     Code.MUST_PLACE: must_place,
     Code.MARKER_NOT_TAKEN: marker_not_taken,
     Code.OUT_OF_TURN: out_of_turn,
-    Code.GLAZIER: lambda stage, move: wrong_line(stage, move, Code.GLAZIER),
-    Code.WRONG_WALL_CELL: wrong_window,
+    Code.WRONG_WALL_CELL: lambda stage, move: iter(()),  # the walls are tiled at the end of a round
     Code.UNEXPLAINED: unexplained,
 }
 
@@ -208,7 +200,9 @@ def blunder(stage: Staging, liked: Move, cue: Cue) -> bool:
     for move in (liked, *rng.sample(legal, min(TRIES, len(legal)))):
         if not move.takes or (move.to == FLOOR and move is not liked) or game.apply(state, move).phase is Phase.TILING:
             continue
-        slips = [slip for slip in MISTAKES[cue.what](stage, move) if slip.move or not cue.stands]
+        slips = [
+            slip for slip in {**MISTAKES, **stage.acting.MISTAKES}[cue.what](stage, move) if slip.move or not cue.stands
+        ]
         slips = [slip for slip in slips if in_view(stage, slip)]
         if slips and play_out(stage, move, rng.choice(slips), cue):
             return True

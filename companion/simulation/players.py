@@ -18,7 +18,7 @@ class PlayerStyle:
     marker_first: bool  # on the floor, before the tiles of the same take
     tiling: str  # "sweep": all in one go; "lines": one line at a time; "wall-first": and the rest cleared later
     any_order: bool  # of the lines, when tiling
-    lingers: float  # the chance of leaving a full strip in view before clearing it
+    lingers: float  # the chance of leaving a full row in view before clearing it
 
     @staticmethod
     def drawn(rng: Random, pace: float, messy: bool) -> "PlayerStyle":

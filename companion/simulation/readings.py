@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.rules import Cells, Game
 from vision.arrays import Array, Point
-from vision.reading import EMPTY, JOKER, MARKER, PAWN, SIDES, Advice, PartReading, Reading, Zone
+from vision.reading import EMPTY, MARKER, PAWN, SIDES, Advice, PartReading, Reading, Zone
 from vision.render.restless import Restless
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.table import SimulatedTable
@@ -77,7 +77,7 @@ class SceneReader:
         # A tile past the open end of a line is read into the first column that the line does not use.
         cells = {(zone, row, row + 1 if column < 0 else column): tile for (zone, row, column), tile in cells.items()}
         for zone, shape in self._grids.items():
-            marks = (PAWN,) if shape.columns == 1 else (*self._game.colours, JOKER)
+            marks = (PAWN,) if shape.columns == 1 else (*self._game.colours, *self._game.prints)
             classes, size = self._pieces if shape.pieces else (*marks, EMPTY), (shape.rows, shape.columns)
             names = [cells.get((zone, row, column), EMPTY) for row, column in np.ndindex(size)]
             p = self._chances(classes, names, shape.pieces).reshape(*size, -1)

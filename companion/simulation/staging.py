@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, Game, Setup, State
+from companion.games import part
+from companion.rules import CENTRE, GAMES, MARKER, Cell, Cells, Code, State
 from companion.rules.draft import replaced
 from companion.simulation.players import PlayerStyle
 from companion.simulation.story import Incident, Story
@@ -68,26 +69,15 @@ def table_of(story: Story) -> SimulatedTable:
     )
 
 
-def _printed(game: Game, setup: Setup, player: int) -> Cells:
-    """What a board with strips shows of the set-up."""
-    if not setup.strips:
-        return {}
-    return {("side", 0, 0): str(game.option(setup, "side"))} | {
-        (zone, number, space): name
-        for number, strip in enumerate(setup.strips[player])
-        for zone, face in zip(("fronts", "backs"), strip, strict=True)
-        for space, name in enumerate(face)
-    }
-
-
 class Staging:
     """Players are numbered as in the rules, from the one who moves first; `seats` says where each sits."""
 
     def __init__(self, story: Story) -> None:
         self.story, self.game = story, GAMES[story.game]
+        self.acting = part(story.game, "acting")
         self.rng, players = story.random("stage"), story.players
         self.state: State = self.game.start(self.game.shuffled_setup(players, story.random("setup"), story.options))
-        self.before_return: State | None = None  # the state one turn ago, if that turn only returned a glazier
+        self.before_return: State | None = None  # the state one turn ago, if that turn took nothing
         factories = len(self.state.factories)
         self.table, self.restless = table_of(story), story.restless
         self._scatter = self.table.random("heaps")
@@ -97,7 +87,9 @@ class Staging:
         self.styles = [PlayerStyle.drawn(self.rng, self.pace, story.messy) for _ in range(players)]
 
         boards = tuple(
-            BoardScene(self.game.cells(self.state, player), printed=_printed(self.game, self.state.setup, player))
+            BoardScene(
+                self.game.cells(self.state, player), printed=self.acting.printed(self.game, self.state.setup, player)
+            )
             for player in map(self.seats.index, range(players))
         )
         self._first = Scene(boards, (FactoryScene(),) * factories, extras=self.game.extras(self.state))

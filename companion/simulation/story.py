@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 
+from companion.games import FIRST_GAME
 from companion.rules import GAMES, Code, Game
 from vision.render.restless import Restless
 from vision.render.table_plan import EDITIONS
@@ -44,7 +45,7 @@ class Cue:
 
 @dataclass(frozen=True)
 class Story:
-    game: str = "nine-row"
+    game: str = FIRST_GAME
     players: int = 2
     seed: int = 0
     messy: bool = False  # every mistake and incident, loose habits and a cluttered table
@@ -60,7 +61,7 @@ class Story:
         return Random(f"{self.game} {self.players} {self.seed} {purpose}")
 
 
-def demo_story(game: str = "nine-row", size: tuple[int, int] = (2304, 1296)) -> Story:
+def demo_story(game: str = FIRST_GAME, size: tuple[int, int] = (2304, 1296)) -> Story:
     """A brisk game for two, with one illegal move early on."""
     return Story(game, seed=7, cues=(Cue(Code.MIXED_COLOURS, after=4, seconds=7),), size=size, pace=0.8)
 
@@ -85,7 +86,7 @@ CLASHES = ({Restless.HANDHELD, Restless.SWAY}, {Restless.HANDHELD, Restless.CROP
 def some_restless(game: str, seed: int) -> frozenset[Restless]:
     """The seed's mix for this game: one to three harsh kinds, and a milder one."""
     rng, rules = Random(f"{game} {seed} restless"), GAMES[game]
-    idle = set() if rules.floor_costs else {Restless.CROPPED}  # only a classic board has its floor at the edge
+    idle = set() if rules.floor_costs else {Restless.CROPPED}  # only a printed floor lies at a board's edge
     idle |= set() if "floor" in rules.zones else {Restless.MARKER}
     idle |= {kind for _, kind in EDITIONS if (game, kind) not in EDITIONS}
     harsh = [kind for kind in HARSH if kind not in idle]

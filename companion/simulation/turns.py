@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
-from companion.rules import CENTRE, FLOOR, MARKER, Cells, Game, Move, Phase, Position, State
+from companion.rules import MARKER, Cells, Game, Move, Phase, Position, State
 from companion.rules.draft import replaced
 from companion.simulation import handling
 from companion.simulation.hand_path import HandPath
@@ -15,14 +14,7 @@ from companion.simulation.story import Cue, Incident
 
 def record(stage: Staging, move: Move, time: float, **more: object) -> None:
     """Write a move into the truth, and play it."""
-    entry: dict[str, Any] = {"player": move.player + 1}
-    if move.takes:
-        entry["from"] = "centre" if move.source == CENTRE else move.source + 1
-        entry |= {"colour": move.colour, "to": "floor" if move.to == FLOOR else move.to + 1}
-        entry |= {key: value for key, value in (("keep", move.keep), ("jokers", move.jokers)) if value is not None}
-    else:
-        entry["return_glazier"] = True
-    stage.rounds[-1]["moves"].append(entry | {"time": round(time, 2)} | more)
+    stage.rounds[-1]["moves"].append(stage.game.move_fields(move) | {"time": round(time, 2)} | more)
     stage.before_return = None if move.takes else stage.state
     stage.state = stage.game.apply(stage.state, move)
 
@@ -45,8 +37,8 @@ def shows(stage: Staging, move: Move) -> bool:
     return placed(game, after(stage, move).boards[player]) > placed(game, game.cells(stage.state, player))
 
 
-def filled_strip(stage: Staging, move: Move) -> Position:
-    """The table with a strip full, before it is cleared."""
+def filled_row(stage: Staging, move: Move) -> Position:
+    """The table with a row full, before it is cleared."""
     game, player = stage.game, move.player
     spaces = [(game.target_zone, move.to, space) for space in range(game.zones[game.target_zone].columns)]
     position = after(stage, move)
@@ -58,8 +50,8 @@ def filled_strip(stage: Staging, move: Move) -> Position:
 def plain(stage: Staging, move: Move, start: float | None = None, **more: object) -> HandPath:
     reach = HandPath(stage, move.player, start)
     handling.tip(stage, reach, move)
-    if move.keep:
-        reach.arrange(filled_strip(stage, move))
+    if stage.game.clears(move):
+        reach.arrange(filled_row(stage, move))
         if not more and stage.rng.random() < reach.style.lingers:
             reach.leave()
             stage.wait(0.7, 3)
@@ -120,7 +112,7 @@ def second_thoughts(stage: Staging, move: Move, cue: Cue) -> bool:
     firsts = [
         other
         for other in game.legal_moves(state)
-        if (other.take == move.take) == changed and other.to != move.to and not other.keep and other.takes
+        if (other.take == move.take) == changed and other.to != move.to and not game.clears(other) and other.takes
         if game.apply(state, other).phase is Phase.DRAFT
     ]
     if not firsts or not shows(stage, first := choose(game, state, stage.rng, firsts)):

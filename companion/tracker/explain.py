@@ -1,7 +1,8 @@
-"""The leading hypotheses behind a decision, in plain English, for `replay --explain`. Numbers count from 1."""
+"""The leading hypotheses behind a decision, for `replay --explain`. Moves and positions are in the rules' notation."""
 
 from companion.history.questions import Question
-from companion.rules import CENTRE, FLOOR, Game, Move
+from companion.rules import CENTRE, Game, Move
+from companion.rules.notation import move_text, position_text
 from companion.tracker.decisions import AdoptTable, AskQuestion, Decision, RaiseFlag, RecordMoves, ReviseDeal
 from companion.tracker.model.mismatches import Area, Mismatch
 from companion.tracker.open_moves import common_length
@@ -20,10 +21,11 @@ def explanation(decision: Decision, search: HypothesisSearch, now: float) -> str
         if len(shown) < SHOWN:
             shown.setdefault(_hypothesis(search, hypothesis), hypothesis)
     shown.setdefault(_hypothesis(search, search.innocent), search.innocent)
+    before = f"{'':17}From: {position_text(search.fit.game, search.history.state)}"
     lines = [f"{hypothesis.cost:15.1f}  {text}" for text, hypothesis in shown.items()]
     mismatches = [_mismatch(search.fit.game, mismatch) for mismatch in search.mismatches(search.best)]
     rest = [f"{'':17}Left unexplained by the first: {'; '.join(mismatches)}"] if mismatches else []
-    return "\n".join([f"{now:7.1f}  {heading}", *lines, *rest])
+    return "\n".join([f"{now:7.1f}  {heading}", before, *lines, *rest])
 
 
 def _heading(decision: Decision, search: HypothesisSearch) -> str | None:
@@ -50,7 +52,7 @@ def _changes(search: HypothesisSearch, moves: tuple[Move, ...]) -> list[str]:
     same = common_length(moves, search.recorded)
     undone = len(search.recorded) - same
     taken_back = [f"the last {'move' if undone == 1 else f'{undone} moves'} taken back"] if undone else []
-    return taken_back + [_move(search.fit.game, move) for move in moves[same:]]
+    return taken_back + [move_text(search.fit.game, move) for move in moves[same:]]
 
 
 def _hypothesis(search: HypothesisSearch, hypothesis: Hypothesis) -> str:
@@ -59,7 +61,7 @@ def _hypothesis(search: HypothesisSearch, hypothesis: Hypothesis) -> str:
         parts.append(f"player {irregular.move.player + 1} holds {_take(irregular.move)}")
     elif irregular:
         how = irregular.violation.code.value if irregular.violation else "half done"
-        parts.append(f"{_move(search.fit.game, irregular.move)} ({how})")
+        parts.append(f"{move_text(search.fit.game, irregular.move)} ({how})")
     if hypothesis.played_on:
         parts.append(f"turns played since: {hypothesis.played_on}")
     return "; ".join(parts) or "nothing has happened"
@@ -71,15 +73,6 @@ def _source(source: int) -> str:
 
 def _take(move: Move) -> str:
     return f"{move.colour} from {_source(move.source)}"
-
-
-def _move(game: Game, move: Move) -> str:
-    if not move.takes:
-        return f"player {move.player + 1} returns the glazier"
-    to = "the floor" if move.to == FLOOR else f"{game.target_zone.removesuffix('s')} {move.to + 1}"
-    kept = f", keeping {move.keep}" if move.keep else ""
-    jokers = "" if move.jokers is None else f", {move.jokers} on jokers"
-    return f"player {move.player + 1} takes {_take(move)} to {to}{kept}{jokers}"
 
 
 def _mismatch(game: Game, mismatch: Mismatch) -> str:

@@ -45,7 +45,7 @@ class Untidiness:
     late_leftovers: float = 0.3  # they have not been pushed to the centre yet, which is common
     marker_astray: float = 1.0  # people keep it beside their board, or forget to put it back
     half_cleared: float = 2.0  # a line's tile is on the wall and the rest lie there still, in the next round
-    unusual: float = 3.0  # anything rarer: a line tiled early, a strip left unturned, the marker on the wrong floor
+    unusual: float = 3.0  # anything rarer: a line tiled early, a part left unturned, the marker on the wrong floor
 
 
 @dataclass(frozen=True)

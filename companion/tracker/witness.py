@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from companion.games import part
 from companion.history import Accusation, Asked, Closed, Event, Flagged
 from companion.history.flags import Flag
 from companion.match import Match, News
@@ -22,7 +23,6 @@ from companion.tracker.decisions import (
     WithdrawQuestion,
 )
 from companion.tracker.explain import explanation
-from companion.tracker.games import KINDS
 from companion.tracker.params import DEFAULTS, Parameters
 from companion.tracker.policy.situation import RaisedFlag, Situation
 from companion.tracker.policy.table import TablePolicy
@@ -127,6 +127,8 @@ class CameraWitness:
         match decision:
             case StartGame():
                 match.write(*edits.starting(decision, match.time, self._reading))
+                aids = match.next_game.aids
+                match.set_aids(aids._replace(levels=tuple(map(aids.level, match.ledger.game.places))))
                 self._forget_flags()
             case RaiseFlag():
                 self._raise(decision)
@@ -150,7 +152,7 @@ class CameraWitness:
             self.explain(text)
 
     def _propose(self, events: Sequence[Event]) -> bool:
-        return self._match.propose(events, KINDS[self._match.ledger.game.game.name].table_options)
+        return self._match.propose(events, part(self._match.ledger.game.game.name, "tracking").Model.table_options)
 
     def _raise(self, raising: RaiseFlag) -> None:
         match, raised = self._match, self._raised.get(raising.topic)

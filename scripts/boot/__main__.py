@@ -18,11 +18,9 @@ from scripts.boot.machine import SCREEN, Failed, Machine, kvm_works
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parents[1]
-LAST_RELEASE = "bc3a025"
+LAST_RELEASE = "af06a8e"
 PRODUCT = ("install.sh", "uninstall.sh", "pyproject.toml", "README.md")
 PRODUCT_FOLDERS = ("companion", "hardware", "ui", "vision", "scripts", "systemd", "tests/companion/loop")
-# The first release's installer has no --pc, so what only a Pi has is struck out of it.
-FOR_A_PC = {"== arm64": "== amd64", " python3-picamera2 python3-gpiozero python3-lgpio": "", " picamera2,": ""}
 
 
 def lay_out(shared: Path, release: str) -> None:
@@ -33,11 +31,7 @@ def lay_out(shared: Path, release: str) -> None:
     archive = subprocess.run(git, cwd=CHECKOUT, stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x", "-C", shared / "old"], input=archive, check=True)
     installer = (shared / "old/install.sh").read_text(encoding="utf-8")
-    if "--pc" in installer:
-        installer = installer.replace("on_a_pi=true", "on_a_pi=false")
-    else:
-        for before, after in FOR_A_PC.items():
-            installer = installer.replace(before, after)
+    installer = installer.replace("on_a_pi=true", "on_a_pi=false")
     (shared / "old/install.sh").write_text(installer, encoding="utf-8")
     for name in PRODUCT:
         shutil.copy(CHECKOUT / name, shared / "new")

@@ -62,7 +62,7 @@ PLACED = (Placed(0, ("lines", 1, 0), "red"), Placed(1, ("wall", 0, 0), ""))
 EVENTS = [
     *START,
     Joined(1.0, PLACED, (("red",), ()), ("marker",), 2, 1, (4, -1), True, 0, (1, 2)),
-    Moved(2.0, Move(0, 1, "clear", 3, "pink", 1), by_hand=True),
+    Moved(2.0, Move(0, 1, "clear", 3, ("pink", 1)), by_hand=True),
     Tiled(3.0, Tiling(0, 1, 2)),
     Corrected(4.0, 3, Stood(3.5, Code.SPLIT_TAKE, 0, Move(0, 1, "red", 2), PLACED, ((),), ("red",), 1, (3, 4))),
     Seated(5.0, 1),
@@ -86,4 +86,4 @@ def test_a_damaged_event_is_named_as_such(text):
 
 def test_an_event_from_a_newer_version_asks_for_an_upgrade():
     with pytest.raises(StorageError, match="newer"):
-        from_json('{"version":5,"type":"ended","time":0}')
+        from_json('{"version":99,"type":"ended","time":0}')

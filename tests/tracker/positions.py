@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from companion.rules import GAMES, JOKER, MARKER, PAWN, Move, Strip
-from companion.rules.sintra.strips import FACES
+from companion.rules import GAMES, MARKER, PAWN, Move
+from companion.rules.sintra.strips import FACES, JOKER, Strip
 from companion.tracker import Tracker
 from tests.tracker.table import Table
 from vision.reading import EMPTY, PartReading, Reading, Zone

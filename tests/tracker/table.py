@@ -8,12 +8,12 @@ import numpy as np
 from companion.history.stored import from_json, to_json
 from companion.rules import CENTRE, FLOOR, GAMES, MARKER, Move
 from companion.tracker import Tracker
-from companion.tracker.games import board_models
+from companion.tracker.model.boards import board_model
 from companion.tracker.params import DEFAULTS
 from vision.reading import EMPTY, PartReading, Reading, Zone
 
 LETTERS = {"B": "blue", "Y": "yellow", "R": "red", "K": "black", "W": "white", "G": "green"}
-MODELS = board_models(DEFAULTS)
+MODELS = {name: board_model(game, DEFAULTS) for name, game in GAMES.items()}
 DEAL = "RRRB BBYY KKWR YYYY WBKK"
 
 

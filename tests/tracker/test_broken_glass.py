@@ -32,7 +32,7 @@ def test_the_count_of_clear_pieces_outlasts_a_glaziers_return():
     table = cornered().play(0, CENTRE, "blue").wait(5)
     in_view = table.reading
     table.reading = lambda: replace(in_view(), centre=replace(in_view().centre, clear=False))
-    table.state = SINTRA.play(table.state, Move.return_glazier(1))
+    table.state = SINTRA.play(table.state, Move.passing(1))
     assert len(table.wait(3).history.turns) == 4
     table.reading = in_view
     before = table.play(0, CENTRE, "clear").state
@@ -62,13 +62,13 @@ def test_such_a_take_changes_its_colour_as_easily_as_another_changes_its_strip()
 
 def test_a_glaziers_return_is_not_undone_to_excuse_pieces_that_the_next_player_broke():
     table = SintraTable(backwards=True).play(0, 0, "yellow", 7).play(1, 2, "blue")
-    table.state = SINTRA.play(table.state, Move.return_glazier(0))
+    table.state = SINTRA.play(table.state, Move.passing(0))
     before = table.wait(3).state
     taken = SINTRA.play(before, SINTRA.placements(before, 1, 3, "pink")[0])
     table.state = taken._replace(boards=before.boards)
     mine, theirs = table.wait(4).wait(1).state.boards
     table.state = table.state._replace(boards=(mine._replace(glazier=7), theirs))  # the first player begins to move
-    assert table.wait(1).history.turns[-1].move == Move.return_glazier(0)
+    assert table.wait(1).history.turns[-1].move == Move.passing(0)
 
 
 def test_one_clear_piece_that_is_lost_from_sight_accuses_nobody():

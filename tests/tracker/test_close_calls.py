@@ -1,6 +1,7 @@
 """Tables that can be read in two ways. Each test fails without one particular rule of the policy or the search."""
 
 from companion.rules import CENTRE, FLOOR, Code, Move
+from companion.rules.sintra.moves import choices
 from companion.tracker.model.tiles import without
 from companion.tracker.search.runs import RunSearch
 from tests.tracker.positions import SINTRA, SintraTable
@@ -94,13 +95,13 @@ def test_another_kept_piece_is_entered_at_once():
     table = SintraTable().play(0, 0, "yellow", 1).play(1, 1, "blue", 4).play(0, 2, "orange", 1).play(1, 3, "blue", 4)
     before = table.state
     for keep in ("yellow", "orange"):
-        table.state = SINTRA.play(before, Move(0, CENTRE, "orange", 1, keep))
-        assert table.wait(2).history.turns[-1].move.keep == keep
+        table.state = SINTRA.play(before, Move(0, CENTRE, "orange", 1, (keep, None)))
+        assert choices(table.wait(2).history.turns[-1].move).keep == keep
 
 
 def test_hidden_turns_that_could_also_be_a_mistake_are_asked_about_and_not_waited_on():
     table = SintraTable().play(0, 0, "yellow", 0).play(1, 1, "yellow", 1).play(0, 2, "orange", 2)
-    hidden = [Move.return_glazier(1), Move(0, CENTRE, "blue", 5), Move(1, 3, "orange", 2)]
+    hidden = [Move.passing(1), Move(0, CENTRE, "blue", 5), Move(1, 3, "orange", 2)]
     for move in hidden:
         table.state = SINTRA.play(table.state, move)
     assert [turn.move for turn in table.wait(8).history.turns[3:]] == hidden

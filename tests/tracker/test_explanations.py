@@ -13,7 +13,7 @@ def explained(table):
 
 
 def costs(text):
-    return [float(line.split()[0]) for line in text.splitlines()[1:]]
+    return [float(line.split()[0]) for line in text.splitlines()[2:]]
 
 
 def test_a_move_is_explained_by_its_rivals_cheapest_first():
@@ -21,9 +21,10 @@ def test_a_move_is_explained_by_its_rivals_cheapest_first():
     texts = explained(table)
     table.play(*ROUND[1]).wait(5)
     (text,) = texts
-    heading, best, *others = text.splitlines()
-    assert heading.endswith("Move: player 2 takes yellow from factory 2 to line 2")
-    assert best.split(maxsplit=1) == ["1.5", "player 2 takes yellow from factory 2 to line 2"]
+    heading, position, best, *others = text.splitlines()
+    assert heading.endswith("Move: 2:2/yellow/2")
+    assert best.split(maxsplit=1) == ["1.5", "2:2/yellow/2"]
+    assert position.split(maxsplit=1)[1].endswith("| 0 lines:,,rrr | 0 | round 1 turn 2")
     assert others and costs(text) == sorted(costs(text))
 
 
@@ -32,8 +33,8 @@ def test_a_flag_is_explained_once_with_the_likeliest_innocent_hypothesis():
     texts = explained(table)
     table.play(0, 3, "yellow", 4).wait(5).wait(5)
     (text,) = texts
-    assert "Flag: mixed-colours, player 1" in text and "to line 5 (mixed-colours)" in text.splitlines()[1]
-    assert any("(" not in line for line in text.splitlines()[2:])
+    assert "Flag: mixed-colours, player 1" in text and "/5 (mixed-colours)" in text.splitlines()[2]
+    assert any("(" not in line for line in text.splitlines()[3:])
 
 
 def test_a_question_is_explained_by_hypotheses_that_are_level():

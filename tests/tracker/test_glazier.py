@@ -30,7 +30,7 @@ def test_the_next_player_is_not_accused_after_a_return_that_did_not_show():
         nowhere = replace(pawn, p=pawn.p * 0 + [0.0002 if name == PAWN else 0.9998 for name in pawn.classes])
         return replace(seen, boards=(replace(first, zones={**first.zones, "glazier": nowhere}), second))
 
-    table.reading, returned = reading, SINTRA.play(table.state, Move.return_glazier(0))
+    table.reading, returned = reading, SINTRA.play(table.state, Move.passing(0))
     moves = SINTRA.placements(returned, 1, 2, "pink")
     move = next(move for move in moves if "pink" in SINTRA.play(returned, move).boards[1].pieces[move.to])
     table.state = lifted(returned, move)
@@ -40,8 +40,8 @@ def test_the_next_player_is_not_accused_after_a_return_that_did_not_show():
 
 def test_a_glazier_that_is_moved_left_with_pieces_in_the_hand_has_not_returned():
     table = under_way()
-    returned = SINTRA.play(table.state, Move.return_glazier(0))._replace(turn=0)
-    move = SINTRA.placements(returned, 0, 2, returned.setup.strips[0][0].front[0])[0]
+    returned = SINTRA.play(table.state, Move.passing(0))._replace(turn=0)
+    move = SINTRA.placements(returned, 0, 2, returned.setup.board_layouts[0][0].front[0])[0]
     table.state = lifted(table.state, move)
     table.wait().state = lifted(returned, move)
     table.wait(0.8).state = SINTRA.play(returned, move)

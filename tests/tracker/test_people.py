@@ -80,19 +80,22 @@ def test_a_corrected_column_stays(later):
 @restarts
 def test_a_round_colour_that_was_told_stays_though_the_indicator_shows_another(later):
     table = SintraTable()
-    assert table.history.setup.round_colours == ROUND_COLOURS
+    assert table.history.setup.table_layout == ROUND_COLOURS
     table = later(table.say("tell", Unknown("round-colour", None, 1, ()), ("clear",))).wait(5)
-    assert table.history.setup.round_colours[1] == "clear"
+    assert table.history.setup.table_layout[1] == "clear"
 
 
 @restarts
 def test_a_face_that_was_told_stays_with_its_board_when_the_players_are_renumbered(later):
     table = SintraTable()
-    face = next(face for face in FACES if face != table.history.setup.strips[0][7].front)
+    face = next(face for face in FACES if face != table.history.setup.board_layouts[0][7].front)
     table = later(table.say("tell", Unknown("face", 0, 7, ()), face)).wait()
     table.state = table.state._replace(turn=1)
     history = table.play(1, 0, table.colour, 0).wait(5).history
-    assert history.started.seats == (1, 0) and [own[7].front == face for own in history.setup.strips] == [False, True]
+    assert history.started.seats == (1, 0) and [own[7][0] == face for own in history.setup.board_layouts] == [
+        False,
+        True,
+    ]
 
 
 @pytest.mark.parametrize("side", ["A", "B"])
@@ -135,7 +138,7 @@ def test_a_question_about_a_column_is_still_open_after_a_restart_and_its_answer_
 def test_a_question_about_a_round_colour_is_still_open_after_a_restart_and_its_answer_counts():
     table = SintraTable(indicator=False).fill_a_strip().restart().wait()
     question, guessed = table.tracker.question, table.history.state.scores[0]
-    assert question.kind is Ask.ROUND_COLOUR
+    assert question.kind is Ask("round-colour")
     number = [answer.tiles for answer in question.answers].index((table.colour,))
     other = 0 if number else 1
     table.say("answer", number or other).restart().wait()
@@ -145,7 +148,7 @@ def test_a_question_about_a_round_colour_is_still_open_after_a_restart_and_its_a
 def test_a_guessed_round_colour_gives_way_to_the_indicator_after_a_restart():
     table = SintraTable(indicator=False).fill_a_strip().restart()
     table.indicator = True
-    assert table.wait().history.setup.round_colours == ROUND_COLOURS and table.tracker.question.kind is Ask.OPTION
+    assert table.wait().history.setup.table_layout == ROUND_COLOURS and table.tracker.question.kind is Ask.OPTION
 
 
 def test_the_scores_of_a_joined_game_are_asked_for_once_across_restarts():

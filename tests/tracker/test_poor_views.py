@@ -88,14 +88,14 @@ def followed(simulation, spoil):
 
 def test_pieces_in_a_line_elsewhere_do_not_overrule_the_round_colours():
     simulation = Simulation(Story("sintra", 2, seed=2))
-    colours = simulation.state.setup.round_colours
+    colours = simulation.state.setup.table_layout
 
     def spoil(reading, tracker):
         late = tracker.history and tracker.history.state.round >= 3
         return replace(reading, extras={"round": heap(*[EMPTY] * 4, colours[1], colours[4])}) if late else reading
 
     tracker = followed(simulation, spoil)
-    assert tracker.history.setup.round_colours == colours and tracker.history.state.scores == simulation.state.scores
+    assert tracker.history.setup.table_layout == colours and tracker.history.state.scores == simulation.state.scores
 
 
 def test_a_clear_piece_that_was_missed_in_the_deal_is_put_back_into_it():

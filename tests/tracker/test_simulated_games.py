@@ -6,6 +6,7 @@ import pytest
 
 from companion.records.writing import record_of
 from companion.rules import Code
+from companion.rules.sintra.moves import GLAZIER
 from companion.simulation import Cue, Incident, Simulation, Story
 from companion.simulation.grading import grade
 from companion.tracker import Ask, Tracker
@@ -39,7 +40,7 @@ def test_a_calm_game_is_followed_from_stills(game):
     assert differences(Story(game, 2, seed=2), stills=True) == []
 
 
-@pytest.mark.parametrize("code", [Code.GLAZIER, Code.COLOUR_NOT_ALLOWED, Code.WRONG_WALL_CELL, Code.MARKER_NOT_TAKEN])
+@pytest.mark.parametrize("code", [GLAZIER, Code.COLOUR_NOT_ALLOWED, Code.WRONG_WALL_CELL, Code.MARKER_NOT_TAKEN])
 def test_sintra_mistakes(code):
     story = Story("sintra", 2, seed=3, cues=(Cue(code, after=3),), rounds=2)
     assert Simulation(story).truth()["faults"] and differences(story) == []
@@ -77,8 +78,8 @@ def test_sintra_ends_though_the_pieces_of_its_last_move_are_never_seen_again():
 def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
     simulation = Simulation(Story("sintra", 2, seed=2, rounds=1))
     tracker = follow(((t, r and replace(r, extras={})) for t, r in simulation.readings(stills=True)), options={})
-    assert [question.kind for question in tracker.question_log] == [Ask.OPTION, Ask.ROUND_COLOUR]
-    colour = simulation.state.setup.round_colours[0]
+    assert [question.kind for question in tracker.question_log] == [Ask.OPTION, Ask("round-colour")]
+    colour = simulation.state.setup.table_layout[0]
     tracker.answer([answer.tiles for answer in tracker.question.answers].index((colour,)))
     assert tracker.history.state.scores == simulation.state.scores
     tracker.answer(1)

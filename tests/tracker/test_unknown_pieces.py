@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from companion.games.sintra.seen_setup import setup_shown
 from companion.rules import CENTRE, GAMES
-from companion.tracker.games.sintra_setup import setup_shown
 from companion.tracker.model.observation import Observation
 from tests.tracker.table import Table
 from vision.reading import EMPTY, Zone
@@ -40,4 +40,4 @@ def test_of_two_round_colours_that_look_alike_the_less_sure_is_the_one_that_is_m
     p[2] *= 0.9
     indicator = Zone((*game.colours, EMPTY), p[None], np.ones((1, 6), bool))
     setup = setup_shown(game, game.start(game.setup(2)), Observation((None, None), (), None), indicator, idle=True)
-    assert setup.round_colours == ("orange", "blue", "yellow", "clear", "orange", "pink")
+    assert setup.table_layout == ("orange", "blue", "yellow", "clear", "orange", "pink")

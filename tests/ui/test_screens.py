@@ -6,9 +6,9 @@ from PIL import Image
 
 from companion.loop.commands import Do
 from companion.match import Match
-from companion.presenter.screenshots import save_screenshots
-from companion.presenter.tour import NAMES, tour
 from companion.rules import GAMES
+from companion.tour.screenshots import save_screenshots
+from companion.tour.stops import NAMES, tour
 from tests.companion.presenter.seat import Seat
 from tests.ui.inspection import faults, laid_out
 

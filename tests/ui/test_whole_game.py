@@ -3,6 +3,7 @@
 import pytest
 
 from companion.rules import Code
+from companion.rules.sintra.moves import GLAZIER, choices
 from companion.simulation import Cue, Story
 from hardware.panel import Pins
 from tests.ui.evening import Evening
@@ -17,7 +18,10 @@ def correct_and_put_back(appliance, work):
         (turn, move)
         for turn in history.turns[:-5:-1]
         for move in history.game.legal_moves(turn.before)
-        if move[:3] == turn.move[:3] and move.to != turn.move.to and not move.keep and not turn.move.keep
+        if move[:3] == turn.move[:3]
+        and move.to != turn.move.to
+        and not choices(move).keep
+        and not choices(turn.move).keep
     )
     work("menu", "moves")
     for move in (other, turn.move):
@@ -74,7 +78,7 @@ def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, han
 
 
 def test_sintra_with_a_flag_a_correction_and_a_restart(appliance):
-    evening = Evening(appliance, Story("sintra", players=2, seed=3, cues=(Cue(Code.GLAZIER, after=3, seconds=8),)))
+    evening = Evening(appliance, Story("sintra", players=2, seed=3, cues=(Cue(GLAZIER, after=3, seconds=8),)))
     assert evening.until(lambda status: status.flag).kind == "flag"
     assert "wrong" in {cell.mark for cell in appliance.view.body.drawing.cells}
     evening.until(lambda status: not status.flag)

@@ -4,19 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from companion.presenter.boards import lines, palace
-from companion.presenter.boards.plan import Plan
+from companion.games import part
 from companion.presenter.words import Words, capital
 from companion.rules import Cell, Cells, Game, State
 from ui import model
 from ui.model import Drawing, Mark
-
-PLANS: Mapping[str, Callable[[Words, Game, State, int, Cells], Plan]] = {
-    "nine-row": lines.plan,
-    "classic": lines.plan,
-    "classic-grey": lines.plan,
-    "sintra": palace.plan,
-}
 
 
 def board(
@@ -35,7 +27,7 @@ def board(
     `target` gives the id that a touch on a cell sends. Each line in `lit` does what its button does.
     """
     cells, marks = game.cells(state, player) if cells is None else cells, marks or {}
-    plan, printed = PLANS[game.name](w, game, state, player, cells), game.printed(state, player)
+    plan, printed = part(game.name, "board").plan(w, game, state, player, cells), game.printed(state, player)
     texts = {cell: text for cell, text in plan.texts.items() if cell not in cells}
     spare = [cell for cell in plan.unprinted if cell not in cells][:1] if target else []  # room to add to a heap
 
@@ -52,8 +44,9 @@ def board(
         if cell not in plan.unprinted
     ]
     spaces += [
-        model.Cell(*plan.places[cell], cells.get(cell), None, "", marks.get(cell), cell in spare, *touch(cell))
+        model.Cell(x, y, cells.get(cell), None, "", marks.get(cell), cell in spare, *touch(cell))
         for cell in plan.unprinted
+        for x, y in [plan.places[cell]]
         if cell in cells or cell in marks or cell in spare
     ]
     framed = {plan.places[cell] for cell in plan.framed}
@@ -71,7 +64,7 @@ def board(
 def wall(w: Words, game: Game, state: State, player: int) -> Drawing:
     """That part of a board alone."""
     cells, printed = game.cells(state, player), game.printed(state, player)
-    plan = PLANS[game.name](w, game, state, player, cells)
+    plan = part(game.name, "board").plan(w, game, state, player, cells)
     places = {cell: at for cell, at in plan.places.items() if cell[0] == game.wall_zone}
     (left, right), (top, bottom) = ((min(axis), max(axis) + 1) for axis in zip(*places.values(), strict=True))
     drawn = tuple(model.Cell(x - left, y - top, cells.get(at), printed.get(at)) for at, (x, y) in places.items())
@@ -81,9 +74,7 @@ def wall(w: Words, game: Game, state: State, player: int) -> Drawing:
 
 def _row_name(w: Words, game: Game, zone: str, row: int) -> str:
     if zone == game.wall_zone:
-        return (
-            w("window {number}", number=row + 1) if game.scores_in_turns else w("{wall} row {number}", number=row + 1)
-        )
+        return w(w.terms.wall_row, number=row + 1)
     return w.line(row) if zone == game.target_zone else w(w.terms.floor_name)
 
 
@@ -101,7 +92,7 @@ def _spoken(w: Words, game: Game, cells: Cells) -> str:
         elif game.zones[zone].pieces:
             text = w.tiles(tile for _, tile in held)
         else:
-            parts += [w("{name}: {text}", name=w("glazier"), text=w.line(row))] * (zone == "glazier")
+            parts += [w("{name}: {text}", name=w(w.terms.pawn), text=w.line(row))] * (game.zones[zone].columns == 1)
             continue
         parts.append(w("{name}: {text}", name=_row_name(w, game, zone, row), text=text))
     return capital(w("; ").join(parts)) or w("An empty board")

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import partial
 
+from companion.games import FIRST_GAME
 from companion.loop.commands import Do, SetCorners, TeachColours
 from companion.loop.status import About, Camera, Status
 from companion.match import Match
@@ -14,11 +15,11 @@ from companion.presenter.notices import notice_sentence
 from companion.presenter.pages.new_game import choose_game, next_game
 from companion.presenter.pages.phones import PHONE, invite, phone_camera, stop_filming
 from companion.presenter.pages.ways import start_afresh
-from companion.presenter.terms import TERMS
+from companion.presenter.terms import terms_of
 from companion.rules import GAMES, PLAYERS
 from ui.model import Aim, Button, Outline, Point, Tone, View
 
-TAUGHT_GAME = GAMES["nine-row"]  # the one that is played with people's own counters
+TAUGHT_GAME = GAMES[FIRST_GAME]  # the one that is played with people's own counters
 GLARE_RADIUS = 0.05  # of the picture's width
 FIRST_CORNERS = ((0.08, 0.1), (0.38, 0.1), (0.38, 0.42), (0.08, 0.42))
 BOARD_OFFSETS = ((0.0, 0.0), (0.54, 0.48), (0.54, 0.0), (0.0, 0.48))
@@ -62,10 +63,10 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
     then = w("The view is good.") if status.history else w("Deal, and the game starts by itself.")
     if len(reading.boards) < PLAYERS[0]:
         then = w("Lay out a board for each player.")
-    return w(TERMS[reading.game].title), f"{found}\n{then}", "good"
+    return w(terms_of(reading.game).title), f"{found}\n{then}", "good"
 
 
-def aiming(c: Context, leave: Button) -> View:
+def aiming(c: Context, leave: Button, other: Button | None = None) -> View:
     w, status = c.w, c.status
     headline, text, tone = _advice(c)
     new_game = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
@@ -77,16 +78,11 @@ def aiming(c: Context, leave: Button) -> View:
     elif status.camera is Camera.LOST and status.cameras:
         film = c.button("phone-camera", w("Use as camera"), partial(c.open, phone_camera))
         phone = film if c.visitor else c.button("phones", w("Phones"), partial(invite, c))
-    return c.view(
-        "aiming",
-        w("Aim the camera"),
-        Aim(headline, text, tone, outlines(c)),
-        leave,
-        c.button("corners", w("Corners"), lambda: c.open(CornersPage.at(status)), enabled=status.picture_size),
-        c.button("teach", w("Colours"), partial(c.open, teaching)) if teachable else None,
-        None if phone and teachable and not c.visitor else phone,
-        None if c.session.pages else new_game,
-    )
+    corners = c.button("corners", w("Corners"), lambda: c.open(CornersPage.at(status)), enabled=status.picture_size)
+    teach = c.button("teach", w("Colours"), partial(c.open, teaching)) if teachable else None
+    phone = None if phone and teachable and not c.visitor else phone
+    actions = leave, corners, teach, phone, other, None if c.session.pages else new_game
+    return c.view("aiming", w("Aim the camera"), Aim(headline, text, tone, outlines(c)), *actions)
 
 
 def _clockwise(corners: list[Point]) -> list[Point]:
@@ -136,7 +132,7 @@ class CornersPage:
         done, which, draft, game = [partial(c.submit, SetCorners(corners))], None, c.session.draft, next_game(c).name
         if c.status.history is None and count:  # corners alone do not say whose boards they are
             page = partial(choose_game, GAMES, game, partial(setattr, draft, "game"))
-            which = c.button("game", w(TERMS[game].title), partial(c.open, page), tone="chosen")
+            which = c.button("game", w(terms_of(game).title), partial(c.open, page), tone="chosen")
             done.append(partial(c.submit, Do(Match.new_game, game, None, draft.names, draft.options.get(game, {}))))
         return c.view(
             "corners",

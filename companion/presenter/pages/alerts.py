@@ -9,7 +9,7 @@ from companion.history.questions import Answer, Ask, Question
 from companion.loop.commands import Do
 from companion.match import Match
 from companion.match.claims import possible_scores
-from companion.presenter import boards
+from companion.presenter import boards, violations
 from companion.presenter.boards.table import table
 from companion.presenter.context import Context
 from companion.presenter.flags import flag_fault, flag_fix, flag_source
@@ -20,7 +20,6 @@ from companion.presenter.pages.number import NumberPage
 from companion.presenter.pages.photos import PhotoRound, board_in_doubt
 from companion.presenter.pages.results import results
 from companion.presenter.questions import answer_sentence, question_sentence
-from companion.presenter.violations import TITLES
 from companion.presenter.words import capital
 from companion.rules import CENTRE, MARKER, PAWN, Cell, Code
 from companion.rules.state import row_of
@@ -66,7 +65,7 @@ def flag(c: Context, flag: Flag, *actions: Button) -> View:
     c.first, c.key = "", flag.time
     fault, fix = capital(flag_fault(w, flag)), flag_fix(w, flag)
     body = Prompt(fault, fix, _flag_drawing(c, flag), tone="alarm", table=_flag_table(c, flag))
-    title, subtitle = w(TITLES[flag.code]), w("and {count} more", count=others) if others else ""
+    title, subtitle = violations.title(w, flag.code), w("and {count} more", count=others) if others else ""
     if flag.player is not None:
         title, subtitle = w.name(flag.player), f"{title} {subtitle}".strip()
     stand = c.button("let-stand", w("Let it stand"), partial(c.submit, Do(Match.let_stand)), tone="alarm")

@@ -9,7 +9,7 @@ from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.pages.entry import chips
-from companion.presenter.pages.play import round_colour, round_title
+from companion.presenter.pages.play import round_mark, round_title
 from companion.presenter.reasons import turn_with_reasons
 from companion.rules import State
 from ui.model import Button, Group, Picker, View
@@ -75,5 +75,5 @@ class DealEntry:
         drawing = boards.factories(w, slots, count, size, len(slots) if owed else None)
         body = Picker((Group("colours", keys),), text, drawing=drawing, cards=chips(w, state, None))
         title = w("Deal {count} {pieces}", count=game.to_deal(state)) if self.corrects is None else w("Correct a deal")
-        subtitle, mark = round_title(w, history, state), round_colour(history, state)
+        subtitle, mark = round_title(w, history, state), round_mark(history, state)
         return c.view("enter-deal", title, body, undo, *others, leave, skip, done, subtitle=subtitle, mark=mark)

@@ -1,4 +1,4 @@
-"""A move or a wall column by hand, new or as a correction. A move is at most three taps: take, place, what is kept."""
+"""A move or a wall column by hand, new or as a correction. A move is at most three taps: take, place, any more."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +9,7 @@ from companion.loop.commands import Command, Do
 from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.boards.table import offer
+from companion.presenter.catalogue import N_
 from companion.presenter.context import Context
 from companion.presenter.pages.play import (
     clocks,
@@ -16,7 +17,7 @@ from companion.presenter.pages.play import (
     last_take,
     places,
     player_cards,
-    round_colour,
+    round_mark,
     round_title,
     seconds_left,
     still_cards,
@@ -87,7 +88,9 @@ class MoveEntry:
             c.on_undo = self._start_again
             kind, body, actions = (
                 "enter-place",
-                self._places(c) if self.taps == 1 else self._ways(c),
+                self._places(c)
+                if self.taps == 1
+                else c.game_pages.further_choice(c, state, self.chosen, lambda m: self._narrow(c, [m])),
                 (c.back_button(),),
             )
         else:
@@ -95,15 +98,15 @@ class MoveEntry:
             kind, body = "enter-take", self._offer(c, history, moves)
             if passes := [move for move in moves if not move.takes]:
                 actions = (
-                    c.button("pass", w("Glazier back"), partial(self._narrow, c, passes), tone="primary"),
+                    c.button("pass", w(w.terms.passing_key), partial(self._narrow, c, passes), tone="primary"),
                     *actions,
                 )
-            elif not history.turns and not history.joined:
+            elif not history.turns and not history.joined and history.has_box:
                 actions = (c.button("starter", w("Who starts"), partial(c.open, self._who_starts)), *actions)
         subtitle = round_title(w, history, state)
         if self.corrects is None and (left := seconds_left(c)) is not None:
             subtitle = w.listed([subtitle, w.plain(w.clock(left))])
-        view = c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_colour(history, state))
+        view = c.view(kind, title, body, *actions, subtitle=subtitle, mark=round_mark(history, state))
         return replace(view, clocks=clocks(c)) if state == history.state and not self.taps else view
 
     def _offer(self, c: Context, history: History, moves: list[Move]) -> Scores:
@@ -113,7 +116,8 @@ class MoveEntry:
             takes = [move for move in moves if move.take == (move.player, source, colour)]
             return c.target(f"take-{source}-{colour}", partial(self._narrow, c, takes))
 
-        text, marks = w("Touch the {pieces} that were taken."), {}
+        text = w("Touch the {pieces} that were taken.") if history.has_box else w("Touch the {pieces} to take.")
+        marks = {}
         if self.corrects is not None:
             turn = next(turn for turn in history.turns if turn.index == self.corrects)
             text = w("Instead of: {move}", move=turn_sentence(w, turn))
@@ -131,21 +135,9 @@ class MoveEntry:
             label = capital(w(w.terms.floor_name) if to == FLOOR else w.line(to))
             choices[to] = c.button(f"to-{to}", label, act, detail=_outcome(w, game, state, moves[0]))
         tiles = w.tiles([first.colour] * game.taken(state, first)[0])
-        headline = w("Where did {tiles} go?", tiles=tiles)
+        headline = w(N_("Where did {tiles} go?") if c.history.has_box else N_("Where shall {tiles} go?"), tiles=tiles)
         drawing = boards.board(w, game, state, state.turn, lit=choices)
         return Prompt(headline, drawing=drawing, choices=tuple(choices.values()))
-
-    def _ways(self, c: Context) -> Prompt:
-        w, game, state = c.w, c.history.game, self.state
-        choices = []
-        for move in self.chosen:
-            jokers = w("{count} on jokers", count=move.jokers) if move.jokers else ""
-            label = capital(w.colour(move.keep)) if move.keep else jokers or w("Own colour first")
-            drawing = boards.pieces([move.keep]) if move.keep else None
-            act, detail = partial(self._narrow, c, [move]), jokers if move.keep else ""
-            choices.append(c.button(f"way-{move.keep}-{move.jokers}", label, act, drawing=drawing, detail=detail))
-        headline = w("Which piece is kept?") if self.chosen[0].keep else w("Which spaces were used?")
-        return Prompt(headline, drawing=boards.board(w, game, state, state.turn), choices=tuple(choices))
 
 
 def _columns(
@@ -165,7 +157,10 @@ def _columns(
         for column in columns
     )
     drawing = boards.board(w, game, state, player, cells, marks)
-    return Prompt(ask(w, "column", player, line, colour), drawing=drawing, choices=choices, as_on_board=True)
+    headline = ask(w, "column", player, line, colour)
+    if not c.history.has_box:
+        headline = w("{name}, choose a column for {line}.", name=w.name(player), line=w.line(line))
+    return Prompt(headline, drawing=drawing, choices=choices, as_on_board=True)
 
 
 def next_column(c: Context, *actions: Button) -> View | None:

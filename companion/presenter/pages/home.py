@@ -7,8 +7,11 @@ from companion.loop.commands import Do
 from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.context import Context
-from companion.presenter.pages import alerts, entry, play, scoring, strips
+from companion.presenter.pages import alerts, entry, play, scoring
+from companion.presenter.pages.against import against_button
 from companion.presenter.pages.aiming import aiming
+from companion.presenter.pages.better import leave_button
+from companion.presenter.pages.computer_turn import bag_deal, computer_turn, hint_buttons
 from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.menu import menu
 from companion.presenter.pages.moves import MoveList
@@ -29,14 +32,16 @@ def home(c: Context) -> View:
         text = text if status.powers_off else ""
         return c.view("goodbye", w("Shutting down"), Prompt(w("Goodbye"), text, tone="primary"))
     to_menu = c.button("menu", w("Menu"), partial(c.open, menu))
+    to_menu = leave_button(c) if c.session.practice else to_menu
     if status.paused:
         go_on = c.button("resume", w("Go on"), partial(c.submit, Do(Match.pause, False)), tone="primary")
         text = w("The clocks are stopped and the camera is not watching.")
         return c.view("pause", w("Pause"), Prompt(w("Paused"), text, tone="warning"), go_on, to_menu)
     if status.history is None and c.visitor:
-        return (aiming if c.visitor.filming or status.camera is Camera.RUNNING else ways)(c, to_menu)
+        filming = c.visitor.filming or status.camera is Camera.RUNNING
+        return aiming(c, to_menu, against_button(c)) if filming else ways(c, to_menu)
     if status.history is None:
-        return NewGamePage().show(c, to_menu) if c.by_hand else aiming(c, to_menu)
+        return NewGamePage().show(c, to_menu, against_button(c)) if c.by_hand else aiming(c, to_menu, against_button(c))
     to_moves = c.button("moves", w("Moves"), lambda: c.open(MoveList()))
     beside = (*camera_buttons(c), undo_button(c), to_menu) if c.history.by_photos else (to_moves, to_menu)
     if status.flag:
@@ -54,26 +59,30 @@ def home(c: Context) -> View:
         return results(c, undo, to_menu)
     if not c.history.by_moves:
         return pad(c, undo, c.button("scores", w("Boards"), partial(c.open, play.overview)), to_menu)
+    if not c.history.has_box and c.history.state.phase is Phase.DEAL:
+        return bag_deal(c, undo, to_menu)
+    if view := computer_turn(c, undo, to_menu):
+        return view
     if c.by_hand:
         return _by_hand(c, undo, to_menu)
     c.first = "menu"
-    return scoring.just_scored(c) or play.play(c, undo, to_menu)
+    return scoring.just_scored(c) or play.play(c, undo, *hint_buttons(c), to_menu)
 
 
 def _by_hand(c: Context, undo: Button, to_menu: Button) -> View:
     history = c.history
     state = history.state
     away = []
-    if not c.status.watching and (c.status.reading or history.started.seats):
+    if history.has_box and not c.status.watching and (c.status.reading or history.started.seats):
         away.append(c.button("camera", c.w("Camera"), partial(c.submit, Do(Match.watch))))
-    if view := strips.ask_unknown(c, to_menu):
+    if view := c.game_pages.set_up(c, to_menu):
         return view
     view = None
     if state.phase is Phase.DEAL:
         view = c.kept("deal", state, lambda: DealEntry(state)).show(c, undo, to_menu, *away)
     elif state.phase is Phase.TILING:
         view = entry.next_column(c, undo, *away, to_menu)
-    return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, *away, to_menu)
+    return view or c.kept("move", state, lambda: entry.MoveEntry(state)).show(c, undo, *away, *hint_buttons(c), to_menu)
 
 
 def _last_scored(history: History) -> int | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from companion.presenter.context import Context
-from companion.presenter.lessons import LESSONS
+from companion.presenter.lessons import lessons_of
 from companion.presenter.stored import game_title
 from companion.presenter.words import Words
 from companion.rules import GAMES
@@ -19,7 +19,7 @@ def how_to_play(c: Context) -> View:
         c.button(
             game, game_title(w, game), partial(c.open, LessonPage(game)), tone="primary" if game == present else "plain"
         )
-        for game in LESSONS
+        for game in GAMES
     )
     c.first = present
     return c.view("how-to-play", w("How to play"), Prompt(w("Which game?"), choices=choices), c.back_button())
@@ -31,7 +31,7 @@ class LessonPage:
     at: int = 0
 
     def __call__(self, c: Context) -> View:
-        w, lessons = Words(c.w.language, self.game, on_screen=True), LESSONS[self.game]
+        w, lessons = Words(c.w.language, self.game, on_screen=True), lessons_of(self.game)
         headline, text, draw = lessons[self.at]
         go_on = c.button("next", w("Next"), partial(setattr, self, "at", self.at + 1), tone="primary", repeats=True)
         if self.at == len(lessons) - 1:

@@ -68,7 +68,7 @@ class ScoresSoFar:
         rows += [] if gap else [round_]
         tracks = [p for p in players if not gap and "steps" in game.gauges(opening, p)]
         for p in tracks:
-            label = w("{name}: steps down the broken-glass track", name=w.name(p))
+            label = w(w.terms.steps, name=w.name(p))
             rows.append(self._row(c, f"steps-{p}", label, game.gauges(opening, p)["steps"], range(20), (-1, 1), p))
         steps = tuple(self.values[f"steps-{p}"] for p in tracks) or None
         command = Do(

@@ -7,17 +7,17 @@ from companion.loop.status import Camera
 from companion.match import Match
 from companion.match.match import may_resign
 from companion.presenter.context import Context, Page
+from companion.presenter.pages.against import computer_menu
 from companion.presenter.pages.aiming import aiming
 from companion.presenter.pages.how_to_play import how_to_play
 from companion.presenter.pages.joining import ScoresSoFar, takes_scores
 from companion.presenter.pages.moves import MoveList
 from companion.presenter.pages.new_game import NewGamePage
-from companion.presenter.pages.pad import final_scores, finish
+from companion.presenter.pages.pad import final_scores
 from companion.presenter.pages.past import PastGames
 from companion.presenter.pages.phones import invite, phone_camera, stop_filming
 from companion.presenter.pages.rulings import Adjustment, resignation
 from companion.presenter.pages.settings import SettingsPage
-from companion.presenter.pages.strips import round_colours
 from companion.presenter.pages.ways import start_afresh
 from ui.model import Button, Prompt, View
 
@@ -44,8 +44,8 @@ def menu(c: Context) -> View:
         partial(_sure, "end-game", *ending, w("End the game"), Do(Match.end_game)),
         playing,
     )
-    if history and playing and not history.by_moves and history.game.scores_in_turns:
-        end = c.button("end-game", w("End the game"), partial(finish, c))
+    if playing and (finish := c.game_pages.ending(c)):
+        end = c.button("end-game", w("End the game"), finish)
     choices = [
         item("moves", w("Moves"), MoveList(), history),
         item("scores", w("Scores"), scores_menu, history),
@@ -62,6 +62,8 @@ def menu(c: Context) -> View:
         c.button("phones", w("Phones"), partial(invite, c)),
         item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
     ]
+    if status.computer:
+        choices.insert(3, item("computer", w("Computer"), computer_menu))
     if history and playing and history.by_moves and not c.by_hand:
         choices.insert(1, c.button("by-hand", w("By hand"), partial(c.submit, Do(Match.watch, False)), c.home))
     if c.visitor and c.visitor.filming:
@@ -86,6 +88,5 @@ def scores_menu(c: Context) -> View | None:
         choices.append(c.button("so-far", w("Scores so far"), partial(c.open, ScoresSoFar())))
     if not history.over and not history.by_moves:
         choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))
-    if history.by_moves and history.setup.round_colours:
-        choices.append(c.button("round-colours", w("Round colours"), partial(c.open, round_colours)))
+    choices += c.game_pages.scores_buttons(c)
     return c.view("scores-menu", w("Scores"), Prompt(choices=tuple(choices)), c.back_button())

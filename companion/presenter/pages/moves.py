@@ -4,17 +4,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from companion.history import Counted, Dealt, History, Jotted, Round, Ruling, SheetStep, Tiled, Totalled, Turn
-from companion.presenter import boards
+from companion.presenter import boards, violations
 from companion.presenter.context import Action, Context, Pager
 from companion.presenter.pages.dealing import DealEntry
 from companion.presenter.pages.entry import MoveEntry, correct_column
 from companion.presenter.pages.joining import ScoresSoFar, last_gap
-from companion.presenter.pages.pad import BoardEntry, correct_jotting, final_scores
+from companion.presenter.pages.pad import final_scores
 from companion.presenter.pages.photos import PhotoRound
 from companion.presenter.pages.scoring import RoundEnd
 from companion.presenter.reasons import reasons_sentence
 from companion.presenter.steps import step_sentence
-from companion.presenter.violations import TITLES
 from companion.presenter.words import Words
 from companion.rules import MARKER, PAWN, Phase
 from ui.model import Row, Rows, View
@@ -40,11 +39,11 @@ def _items(history: History) -> list[Item]:
 
 def _turn_detail(w: Words, round_: Round, turn: Turn) -> str:
     if turn.violation:
-        return w("No longer legal: {why}", why=w(TITLES[turn.violation.code]))
+        return w("No longer legal: {why}", why=violations.title(w, turn.violation.code))
     if turn.stood and turn.stood.is_gap:
         return w("Some moves were missed")
     if turn.stood:
-        return w("Left standing: {why}", why=w(TITLES[turn.stood.code]))
+        return w("Left standing: {why}", why=violations.title(w, turn.stood.code))
     if turn.inferred:
         return w("Worked out, not seen")
     if turn.reasons:
@@ -56,7 +55,7 @@ def _sheet_row(c: Context, index: int, step: SheetStep, sentence: str) -> Row:
     if isinstance(step, Totalled):
         return Row(sentence, id=c.target(f"step-{index}", partial(final_scores, c, (), index)))
     if isinstance(step, Jotted):
-        player, correct = step.jotting.player, partial(correct_jotting, c, index, step.jotting)
+        player, correct = step.jotting.player, partial(c.game_pages.correct_entry, c, index, step)
         return Row(c.w.name(player), sentence, seat=player, id=c.target(f"step-{index}", correct))
     return Row(
         c.w.name(step.player), sentence, seat=step.player, id=c.target(f"step-{index}", _recount(c, index, step))
@@ -67,7 +66,7 @@ def _recount(c: Context, index: int, step: Counted) -> Action:
     if c.history.by_photos:
         rounds = (round_.number for round_ in c.history.rounds if (index, step.player) in round_.counts)
         return partial(c.open, PhotoRound(next(rounds)))
-    return lambda: c.open(BoardEntry.correcting(c.history, index, step.player))
+    return partial(c.game_pages.correct_entry, c, index, step)
 
 
 def deal_correction(history: History, round_: Round) -> DealEntry:

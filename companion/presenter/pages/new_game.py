@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
-from companion.history import History, Keeping
+from companion.history import Aids, History, Keeping
 from companion.journal.shelf import Summary
 from companion.loop.commands import Do
 from companion.loop.status import Camera
@@ -13,12 +13,13 @@ from companion.match import Match
 from companion.presenter.boards.table import table
 from companion.presenter.context import Context
 from companion.presenter.pages.names import NamePage
+from companion.presenter.pages.opponents import give_seat, level_button, named
 from companion.presenter.pages.options import OptionsPage
-from companion.presenter.terms import TERMS
+from companion.presenter.stored import game_title
 from companion.rules import GAMES, PLAYERS, Game
 from ui.model import Button, Prompt, Row, Rows, View
 
-Way: TypeAlias = Literal["camera", "by-hand", "pad"]
+Way: TypeAlias = Literal["camera", "by-hand", "pad", "no-box"]
 
 
 def _seeing(c: Context) -> bool:
@@ -39,7 +40,7 @@ def game_keys(c: Context, games: Iterable[str], chosen: str | None, *give: Calla
     return [
         c.button(
             f"game-{game}",
-            c.w(TERMS[game].title),
+            game_title(c.w, game),
             *(partial(action, game) for action in give),
             tone="chosen" if game == chosen else "plain",
         )
@@ -55,6 +56,11 @@ def choose_game(games: Iterable[str], chosen: str, give: Callable[[str], object]
 def _plan_name(c: Context, place: int, name: str) -> None:
     names = [*c.session.draft.names, *[""] * PLAYERS[-1]][: PLAYERS[-1]]
     c.session.draft.names = (*names[:place], name, *names[place + 1 :])
+
+
+def _plan_level(place: int, c: Context, level: int) -> None:
+    aids = Aids(c.session.draft.levels)
+    c.session.draft.levels = tuple(level if other == place else aids.level(other) for other in range(PLAYERS[-1]))
 
 
 def name_place(c: Context, place: int, name: str) -> None:
@@ -77,7 +83,8 @@ class NewGamePage:
         """The present game's players and options are offered for the next."""
         draft, history = c.session.draft, c.status.history
         if history:
-            draft.names = tuple(name for _, name in sorted(zip(history.places, history.given_names, strict=True)))
+            people = (name * (not history.aids.level(at)) for at, name in enumerate(history.given_names))
+            draft.names, draft.levels = tuple(name for _, name in sorted(zip(history.places, people, strict=True))), ()
             draft.options[history.game.name] = dict(history.setup.options)
             if c.by_hand:
                 draft.game, draft.players = history.game.name, history.players
@@ -112,9 +119,11 @@ class NewGamePage:
     def _start(self, c: Context, players: int, way: Way) -> None:
         draft, game, by_hand = c.session.draft, next_game(c), way != "camera"
         chosen = game.name if by_hand else draft.game
-        names = draft.names[:players] if by_hand else draft.names
+        levels = () if way == "pad" else draft.levels[:players]
+        names = named(replace(c.w, on_screen=False), draft.names[:players] if by_hand else draft.names, levels)
         options, keeping = draft.options.get(game.name, {}), Keeping.PAD if way == "pad" else Keeping.MOVES
-        c.submit(Do(Match.new_game, chosen, players if by_hand else None, names, options, keeping=keeping))
+        table = chosen, players if by_hand else None, names, options
+        c.submit(Do(Match.new_game, *table, keeping=keeping, aids=Aids(levels), box=way != "no-box"))
         if c.status.paused:
             c.submit(Do(Match.pause, False))
         c.submit(Do(Match.watch, not by_hand or not _seeing(c)))
@@ -139,7 +148,7 @@ class NewGamePage:
         )
         return [Row(w("Game"), buttons=tuple(games)), Row(w("Players"), buttons=counts)]
 
-    def show(self, c: Context, leave: Button) -> View:
+    def show(self, c: Context, leave: Button, other: Button | None = None) -> View:
         draft, history, reading = c.session.draft, self._present(c), c.status.reading
         seeing = _seeing(c) if self.way is None else self.way == "camera"
         last = _last_played(c)
@@ -152,7 +161,11 @@ class NewGamePage:
             seat = history.places[player] if history else player
             page = NamePage(w.names[player] if player < len(w.names) else "", partial(self._rename, seat), w.names)
             detail = w("Touch to change the name")
-            rows.append(Row(w.name(player), detail, seat=player, id=c.target(f"name-{player}", partial(c.open, page))))
+            rename, keys = c.target(f"name-{player}", partial(c.open, page)), tuple[Button, ...]()
+            if c.status.computer and self.way != "pad" and not (history and (history.over or not history.by_moves)):
+                aids, give = (history.aids, give_seat) if history else (Aids(draft.levels), _plan_level)
+                keys = (level_button(c, player, w.name(player), aids.level(player), partial(give, seat)),)
+            rows.append(Row(w.name(player), detail, seat=player, buttons=keys, id=rename))
         given = dict(history.setup.options) if history else draft.options.get(game.name, {})
         options = OptionsPage(game, dict(given), partial(self._set_options, game))
         can_change = game.options and not (history and history.over)
@@ -160,6 +173,7 @@ class NewGamePage:
         body = Rows(tuple(rows), table=table(w, c.status, next_game=history is None))
         if history:
             return c.view("players", w("Players"), body, *actions)
+        actions += [other] if other else []
         if self.way is None:
             actions.append(c.button("pad", w("Score pad"), partial(self._start, c, players, "pad")))
         if self.way is None and seeing:

@@ -7,26 +7,18 @@ from typing import cast
 
 from companion.presenter.catalogue import N_
 from companion.presenter.context import Context, Pager
+from companion.presenter.terms import Messages, terms_of
 from companion.presenter.words import Words
 from companion.rules import Game, Option
 from companion.rules.options import LARGEST
 from ui.model import Row, Rows, View
 
-LABELS: dict[object, str] = {
-    "window_fill": N_("Window rows start"),
-    "diagonal": N_("On the diagonal"),
-    "left": N_("At the left"),
-    "side": N_("Palace side"),
-    "below_zero": N_("Scores may go below zero"),
-    "track": N_("Broken-glass track"),
-    "window_values": N_("Window values"),
-    True: N_("Yes"),
-    False: N_("No"),
-}
+LABELS: Messages = {True: N_("Yes"), False: N_("No")}
 
 
-def _label(w: Words, key: object) -> str:
-    return w(LABELS[key]) if key in LABELS else w.plain(str(key))
+def _label(w: Words, game: Game, key: object, **fields: object) -> str:
+    message = terms_of(game.name).options.get(key) or LABELS.get(key)
+    return w(message, **fields) if message else w.plain(str(key))
 
 
 @dataclass
@@ -46,7 +38,7 @@ class OptionsPage:
             keys = tuple(
                 c.button(
                     f"{option.key}-{choice}",
-                    _label(w, choice),
+                    _label(w, self.game, choice),
                     partial(self.set, c, option, choice),
                     tone="chosen" if choice == value else "plain",
                 )
@@ -57,7 +49,7 @@ class OptionsPage:
                 numbers = list(cast(tuple[int, ...], value))
                 detail = w.listed(map(w.number, numbers))
                 keys = (c.button(option.key, w("Change"), partial(c.open, NumbersPage(self, option, numbers))),)
-            rows.append(Row(_label(w, option.key), detail, buttons=keys))
+            rows.append(Row(_label(w, self.game, option.key), detail, buttons=keys))
         return c.view("options", w("House options"), Rows(tuple(rows)), c.back_button())
 
 
@@ -90,7 +82,7 @@ class NumbersPage:
                 )
                 for by in (-1, 1)
             )
-            label = w("Step {number}", number=index) if self.option.rising else w("Window {number}", number=index + 1)
+            label = _label(w, self.owner.game, (self.option.key, "item"), number=index + (not self.option.rising))
             rows.append(Row(label, value=w.number(number), buttons=keys))
         if shortest != longest:
             fewer = c.button("shorter", w.number(-1), numbers.pop, enabled=len(numbers) > shortest)
@@ -102,4 +94,4 @@ class NumbersPage:
             "done", w("Done"), partial(self.owner.set, c, self.option, tuple(numbers)), c.back, tone="primary"
         )
         actions = (c.back_button(), *self.pager.buttons(c, len(rows)), done)
-        return c.view("numbers", _label(w, self.option.key), Rows(self.pager.rows(c, rows)), *actions)
+        return c.view("numbers", _label(w, self.owner.game, self.option.key), Rows(self.pager.rows(c, rows)), *actions)

@@ -12,20 +12,20 @@ from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.boards.table import offer
 from companion.presenter.context import Context, Pager
+from companion.presenter.pages.analysis import review_page
 from companion.presenter.pages.mending import game_names
 from companion.presenter.pages.outcome import outcome_note
 from companion.presenter.pages.play import still_cards
 from companion.presenter.pages.results import results_body, summary_body
-from companion.presenter.pages.review import Review
 from companion.presenter.pages.sharing import Share, keeping
 from companion.presenter.pages.standings import Standings, changes_in
-from companion.presenter.stored import date_words, game_title, scores_line, words_for
+from companion.presenter.stored import date_words, game_title, marks, scores_line, words_for
 from companion.presenter.words import Words
 from ui.model import Body, Prompt, Row, Rows, Scores, View
 
 
 def _about(w: Words, past: PastGame) -> str:
-    parts = [game_title(w, past.summary.game), date_words(w, past)]
+    parts = [game_title(w, past.summary.game), date_words(w, past), *marks(w, past.summary)]
     return w.listed(
         parts + [w("unfinished") if not past.summary.finished else w("provisional")] * (not past.summary.counts)
     )
@@ -134,7 +134,7 @@ class PastGamePage:
         else:
             subtitle = w.listed((subtitle, w("its moves were lost")))
         review = c.button(
-            "review", w("Review"), lambda: c.open(Review(w, history)) if history else None, enabled=history
+            "review", w("Review"), lambda: c.open(review_page(c, w, history)) if history else None, enabled=history
         )
         share = c.button("share", w("Share"), lambda: c.open(Share(past.id)))
         if summary.doubts:

@@ -46,7 +46,7 @@ def photos(c: Context, undo: Button, to_menu: Button) -> View:
         lines = (
             Line(w("One photo of the whole table, or one of each board, in any order.")),
             Line(w("From above, in good light, with no hands in the way.")),
-            Line(w("Coming in late? A photo of the final table is enough for classic, with its score cubes.")),
+            Line(w("Coming in late? A photo of the final table is enough, if it shows the score cubes.")),
         )
         text = w("Take one in each round, once its last tiles have been taken.")
         text = text if c.visitor else w("Send the photos from a phone.")

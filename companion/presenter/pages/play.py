@@ -9,7 +9,6 @@ from companion.loop.status import is_timed
 from companion.presenter import boards
 from companion.presenter.boards.table import Places, in_the_corner, offer, places_of
 from companion.presenter.context import Context
-from companion.presenter.pages import strips
 from companion.presenter.reasons import reason_lines, sheet_sentence, turn_sentence
 from companion.presenter.words import Words
 from companion.rules import MARKER, Cell, Phase, State
@@ -25,7 +24,7 @@ def round_title(w: Words, history: History, state: State) -> str:
     return title
 
 
-def round_colour(history: History, state: State) -> Drawing | None:
+def round_mark(history: History, state: State) -> Drawing | None:
     colour = history.game.extras(state).get(("round", 0, state.round))
     return boards.pieces([colour]) if colour else None
 
@@ -177,12 +176,10 @@ def play(c: Context, *actions: Button) -> View:
         turn = history.rounds[-1].turns[-1]
         taken = [turn.move.colour] * min(turn.count, 5) + [MARKER] * turn.marker if turn.move else []
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
-    elif not history.turns and not history.joined:
+    elif not history.turns and not history.joined and not any(history.aids.levels) and history.has_box:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
     body = replace(body, offer=_offer(c), corner=corner(c))
-    view = c.view(
-        kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_colour(history, state)
-    )
+    view = c.view(kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_mark(history, state))
     return replace(view, clocks=clocks(c))
 
 
@@ -217,7 +214,7 @@ class BoardPage:
             w.name(player),
             Prompt(heading, drawing=boards.board(w, game, state, player), lines=lines),
             c.back_button(),
-            strips.correct_button(c, player),
+            c.game_pages.board_button(c, player),
             c.button(
                 "next", w("Next player"), lambda: setattr(self, "player", (player + 1) % history.players), repeats=True
             ),

@@ -11,13 +11,13 @@ from companion.match import Match
 from companion.presenter import boards
 from companion.presenter.context import Context
 from companion.presenter.doubts import provisional_sentence
+from companion.presenter.pages.analysis import review_page
 from companion.presenter.pages.outcome import outcome_note, winners_sentence
-from companion.presenter.pages.review import Review
 from companion.presenter.pages.sharing import Share
 from companion.presenter.pages.standings import MOST_LABELS, changes_in, levels_for
 from companion.presenter.pages.ways import start_afresh
 from companion.presenter.pages.who_played import WhoPlayed, recent_players
-from companion.presenter.reasons import HEADINGS
+from companion.presenter.reasons import headings
 from companion.presenter.stored import ranking
 from companion.presenter.words import Words
 from companion.rules import total
@@ -53,9 +53,9 @@ def results_body(
     result, state = history.result, history.state
     assert result
     lines = [(w("In play"), *map(w.number, state.scores))] if any(result.bonuses) else []
-    for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(HEADINGS).index):
+    for why in sorted({reason.why for own in result.bonuses for reason in own}, key=list(headings(w)).index):
         points = (total(reason for reason in own if reason.why is why) for own in result.bonuses)
-        lines.append((w(HEADINGS[why]), *(w.number(value, signed=True) for value in points)))
+        lines.append((w(headings(w)[why]), *(w.number(value, signed=True) for value in points)))
     if len(ratings) > 1:
         changes = {player: w.number(after - before, signed=True) for player, (before, after) in ratings.items()}
         lines.insert(0, (w("Rating change"), *(changes.get(player, "") for player in range(history.players))))
@@ -87,6 +87,8 @@ def summary_body(w: Words, summary: Summary) -> Prompt:
 
 def results(c: Context, *actions: Button) -> View:
     w, shelf = c.w, c.status.shelf
+    if c.session.practice:
+        return c.view("game-end", w("Game over"), results_body(w, c.history), *actions)
     past = shelf.find(shelf.present)
     share = c.button("share", w("Share"), partial(c.open, Share(past.id))) if past else None
     again = c.button("new-game", w("New game"), partial(start_afresh, c), tone="primary")
@@ -100,6 +102,6 @@ def results(c: Context, *actions: Button) -> View:
         if not c.status.doubts and not asking.passed:
             share = c.button("who-played", w("Who played?"), partial(c.open, asking), tone="warning")
     body = results_body(w, c.history, c.status.doubts, changes_in(shelf, shelf.present))
-    review = c.button("review", w("Review"), lambda: c.open(Review(w, c.history)))
+    review = c.button("review", w("Review"), lambda: c.open(review_page(c, w, c.history)))
     actions = (*actions[:-1], *[review] * (has_boards(c.history) and not c.history.by_photos), *actions[-1:])
     return c.view("game-end", w("Game over"), body, *actions, share, again, subtitle=outcome_note(w, c.history))

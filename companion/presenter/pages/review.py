@@ -1,15 +1,18 @@
 """A stored game, move by move. It opens on the final boards."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
+from companion.computer.review import GameReview, Point
 from companion.history import Counted, Dealt, History
-from companion.presenter import boards
+from companion.presenter import boards, verdicts
 from companion.presenter.boards.table import offer
+from companion.presenter.computer import percent
 from companion.presenter.context import Context
+from companion.presenter.pages.better import BetterPage, try_button
 from companion.presenter.pages.outcome import winners_sentence
-from companion.presenter.pages.play import last_take, round_colour, still_cards
+from companion.presenter.pages.play import last_take, round_mark, still_cards
 from companion.presenter.steps import step_sentence
 from companion.presenter.words import Words
 from companion.rules import MARKER, Phase, State
@@ -43,15 +46,23 @@ def snapshots(history: History) -> list[Snapshot]:
 class Review:
     w: Words
     history: History
-    at: int = field(init=False)
+    judged: GameReview | None = None
+    at: int = -1
 
     def __post_init__(self) -> None:
         self._snapshots = snapshots(self.history)
         self._last = len(self._snapshots) - (not self.history.over)  # a finished game ends with its bonuses
-        self.at = self._last
+        self.at %= self._last + 1
 
     def _go(self, to: int) -> None:
         self.at = to
+
+    def go_to_step(self, step: int) -> None:
+        self.at = next((at for at, shot in enumerate(self._snapshots) if shot.step == step), 0)
+
+    def _point(self) -> Point | None:
+        shown = self._snapshots[self.at : self.at + 1]
+        return self.judged.at(shown[0].step) if self.judged and shown else None
 
     def _scores(self, w: Words) -> tuple[str, Scores]:
         history = self.history
@@ -78,19 +89,31 @@ class Review:
         starts = [place for place, shot in enumerate(shots) if not place or shot.round != shots[place - 1].round]
         later = next((place for place in starts if place > at), self._last if at < self._last else 0)
         jump = w("Next round") if later in starts[1:] else w("To the end") if later else w("From the start")
-        c.first = "round"
+        other = c.button("round", jump, partial(self._go, later), enabled=self._last, repeats=True)
+        subtitle = w("{number} of {count}", number=at + 1, count=self._last + 1)
+        if point := self._point():
+            why = partial(c.open, BetterPage(w, self.history, point))
+            other = (
+                c.button("why", w("Better move"), why, tone="warning")
+                if point.poor
+                else try_button(c, self.history, point)
+            )
+            subtitle = verdicts.verdict_words(w, point)
+            shares = (w("{chance} to win", chance=percent(w, chance)) for chance in point.chances)
+            body = replace(
+                body, cards=tuple(replace(card, outlook=own) for card, own in zip(body.cards, shares, strict=True))
+            )
+        c.first = "next" if self.judged else "round"
         return c.view(
             "review",
             title,
             body,
             c.back_button(),
-            c.button("round", jump, partial(self._go, later), enabled=self._last, repeats=True),
+            other,
             c.button("previous", w("Previous"), partial(self._go, at - 1), enabled=at, repeats=True),
             c.button(
                 "next", w("Next"), partial(self._go, at + 1), tone="primary", enabled=at < self._last, repeats=True
             ),
-            subtitle=w("{number} of {count}", number=at + 1, count=self._last + 1),
-            mark=round_colour(self.history, shots[at].state)
-            if at < len(shots) and shots[at].step is not None
-            else None,
+            subtitle=subtitle,
+            mark=round_mark(self.history, shots[at].state) if at < len(shots) and shots[at].step is not None else None,
         )

@@ -101,7 +101,7 @@ class RoundEnd:
         done = reasons[:count]
         lines = tuple(reason_line(w, reason, reason is done[-1]) for reason in done[-LINES_SHOWN:])
         text = w("Score so far: {score}", score=before + total(done))
-        if count == len(reasons):
+        if count == len(reasons) and history.has_box:
             text = cube_sentence(w, before, before + total(done))
         body = Prompt(w.name(player), "", _tiled_so_far(w, history, round_, player, done), lines, note=text)
         then = w("Then deal {count} {pieces}", count=history.game.to_deal(history.state))
@@ -113,7 +113,9 @@ class RoundEnd:
             c.button("previous", w("Previous"), c.on_undo, enabled=self.step, repeats=True),
             c.button("next", w("Next"), partial(self._go, self.step + 1), tone="primary", repeats=True),
             c.button("skip", w("Skip"), self.close),
-            subtitle=then if round_ is history.rounds[-1] and history.by_moves and not history.over else "",
+            subtitle=then
+            if round_ is history.rounds[-1] and history.by_moves and history.has_box and not history.over
+            else "",
         )
 
 
@@ -139,9 +141,9 @@ def just_scored(c: Context) -> View | None:
         return None
     c.wake_at(until[0])
     player, points = turn.move.player, total(turn.reasons)
-    windows = [reason for reason in turn.reasons if reason.why is not Why.ROUND_COLOUR]
-    marks: dict[Cell, Mark] = {cell: "run" for reason in windows for cell in reason.cells}
-    marks |= {reason.cells[-1]: "right" for reason in windows if reason.why is Why.WINDOW}
+    game = c.history.game
+    scoring = [cell for reason in turn.reasons for cell in reason.cells if cell[0] == game.wall_zone]
+    marks: dict[Cell, Mark] = {cell: "run" if cell in game.cells(turn.before, player) else "right" for cell in scoring}
     drawing = boards.board(w, c.history.game, turn.after, player, marks=marks)
     lines = (*reason_lines(w, turn.reasons), Line(w("In all"), w.number(points, signed=True), "primary"))
     note = cube_sentence(w, turn.before.scores[player], turn.after.scores[player])

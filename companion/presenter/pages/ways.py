@@ -2,17 +2,17 @@
 
 from functools import partial
 
+from companion.games import COMMONEST_GAME
 from companion.history import Keeping
 from companion.loop.commands import Do
 from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.context import Context
+from companion.presenter.pages.against import against_button
 from companion.presenter.pages.new_game import NewGamePage, Way
 from companion.presenter.pages.phones import phone_camera
 from companion.rules import PLAYERS
 from ui.model import Button, Prompt, View
-
-PHOTOGRAPHED = "classic"  # until the first photo shows which game it is
 
 
 def start_afresh(c: Context) -> None:
@@ -24,8 +24,8 @@ def start_afresh(c: Context) -> None:
 
 
 def _photos(c: Context) -> None:
-    """With no names, since nothing says yet whose board comes first."""
-    c.submit(Do(Match.new_game, PHOTOGRAPHED, PLAYERS[0], keeping=Keeping.PHOTOS))
+    """With no names, since nothing says yet which game it is, or whose board comes first."""
+    c.submit(Do(Match.new_game, COMMONEST_GAME, PLAYERS[0], keeping=Keeping.PHOTOS))
     c.submit(Do(Match.pause, False))
     c.home()
 
@@ -56,6 +56,9 @@ def ways(c: Context, leave: Button) -> View:
         )
     if status.camera in (Camera.RUNNING, Camera.STARTING):
         choices.insert(0, set_up("camera", w("The table's camera"), w("Deal, and the game starts by itself.")))
+    choices += filter(
+        None, [against_button(c, w("Play the computer"), w("Or each other, on the screen. No box is needed."))]
+    )
     leaving = w("This leaves the present game") if status.history and not status.history.over else ""
     body = Prompt(w("How shall the score be kept?"), choices=tuple(choices))
     return c.view("ways", w("New game"), body, leave, subtitle=leaving)

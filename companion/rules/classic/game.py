@@ -1,55 +1,55 @@
 """Azul (2017), on the coloured wall."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from companion.rules.lines import Board, LineGame, Wall, colour_of
-from companion.rules.state import Cell, Colour, OptionValue, Shape, State
+from companion.rules.classic import kernel
+from companion.rules.classic.kernel import FLOOR_COSTS
+from companion.rules.lines import LineGame, Wall, colour_of
+from companion.rules.state import Cell, Colour, Edition, OptionValue, Setup, Shape, State, Tiles
 from companion.rules.verdicts import Code, Violation
 
 COLOURS = ("blue", "yellow", "red", "black", "white")  # as the wall's first row reads
-FLOOR_COSTS = (1, 1, 2, 2, 2, 3, 3)
 SUPPLY = dict.fromkeys(COLOURS, 20)
 ZONES = {"lines": Shape(5, 5, False, triangle=True), "wall": Shape(5, 5, True), "floor": Shape(1, 7, False)}
 
 
 def printed_column(row: int, colour: Colour) -> int:
-    return (COLOURS.index(colour) + row) % 5
+    return kernel.printed_column(row, COLOURS.index(colour))
 
 
 class Classic(LineGame):
     name = "classic"
+    edition = Edition("Azul", 230802)
     colours = COLOURS
     supply = SUPPLY
     zones = ZONES
     factory_size = 4
     size = 5
+    has_cube = True
     floor_size = len(FLOOR_COSTS)
     floor_costs = FLOOR_COSTS
-    row_bonus = 2
-    column_bonus = 7
+    row_bonus = kernel.ROW_BONUS
+    column_bonus = kernel.COLUMN_BONUS
 
     def printed(self, state: State, player: int) -> Mapping[Cell, Colour]:
         return {("wall", row, printed_column(row, colour)): colour for row in range(5) for colour in COLOURS}
 
-    def _wall_refusal(self, board: Board, line: int, colour: Colour) -> Violation | None:
-        if colour in board.wall[line]:
+    def _wall_refusal(self, row: Tiles, line: int, colour: Colour) -> Violation | None:
+        if colour in row:
             return Violation(Code.COLOUR_NOT_ALLOWED, kind="on-wall", line=line, colour=colour)
         return None
 
-    def _column(self, state: State, wall: Wall, line: int, colour: Colour, chosen: int | None) -> int | None:
+    def open_columns(self, setup: Setup, wall: Wall, line: int, colour: Colour) -> tuple[int, ...]:
         column = printed_column(line, colour)
-        return None if wall[line][column] else column
-
-    def _joins(self, colour: Colour) -> Callable[[Colour], bool]:
-        return bool
+        return () if wall[line][column] else (column,)
 
     def floor_cost(self, tiles: int) -> int:
-        return sum(FLOOR_COSTS[:tiles])
+        return kernel.floor_cost(tiles)
 
     def _colour_bonus(self, tiles: int) -> int:
-        return 10 if tiles >= 5 else 0
+        return kernel.colour_bonus(tiles)
 
-    def _stops_at_zero(self, state: State) -> bool:
+    def stops_at_zero(self, setup: Setup) -> bool:
         return True
 
     def _finished(self, state: State) -> bool:

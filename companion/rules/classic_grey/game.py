@@ -3,20 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from companion.rules.classic.game import FLOOR_COSTS, Classic
-from companion.rules.lines import Board, Wall, colour_of, runs, with_tile
-from companion.rules.state import Cell, Choice, Colour, OptionValue, State, Tiling
+from companion.rules.classic.game import Classic
+from companion.rules.classic.kernel import floor_cost
+from companion.rules.classic_grey import kernel
+from companion.rules.kernel import run, tile_points
+from companion.rules.lines import Board, Wall, bits, colour_of, with_tile
+from companion.rules.state import Cell, Choice, Colour, Edition, OptionValue, Setup, State, Tiling
 from companion.rules.verdicts import Code, Violation
 
 
 def open_columns(wall: Wall, line: int, colour: Colour) -> tuple[int, ...]:
     if colour in wall[line]:
         return ()
-    return tuple(c for c, tile in enumerate(wall[line]) if not tile and all(row[c] != colour for row in wall))
+    allowed = kernel.open_columns(bits(wall[line]), bits([colour in column for column in zip(*wall, strict=True)]))
+    return tuple([column for column in range(5) if allowed >> column & 1])
 
 
 def points(wall: Wall, line: int, column: int) -> int:
-    return sum(len(run) + 1 for run in runs(wall, line, column, bool) if run) or 1
+    return tile_points(run(bits(wall[line]), column)[1], run(bits([row[column] for row in wall]), line)[1])
 
 
 @lru_cache(maxsize=256)
@@ -33,7 +37,7 @@ def best_columns(board: Board, given: tuple[tuple[int, int], ...]) -> Mapping[in
 
     def search(wall: Wall, number: int, gained: int, fallen: int, columns: dict[int, int]) -> None:
         nonlocal best
-        ceiling = gained + sum(ceilings[number:]) - sum(FLOOR_COSTS[:fallen])
+        ceiling = gained + sum(ceilings[number:]) - floor_cost(fallen)
         if ceiling <= best[0]:
             return
         if number == len(full):
@@ -52,13 +56,14 @@ def best_columns(board: Board, given: tuple[tuple[int, int], ...]) -> Mapping[in
 
 class Grey(Classic):
     name = "classic-grey"
+    edition = Edition("Azul", 230802, "Grey wall")
     chooses_columns = True
 
     def printed(self, state: State, player: int) -> Mapping[Cell, Colour]:
         return {}
 
-    def _column(self, state: State, wall: Wall, line: int, colour: Colour, chosen: int | None) -> int | None:
-        return chosen
+    def open_columns(self, setup: Setup, wall: Wall, line: int, colour: Colour) -> tuple[int, ...]:
+        return open_columns(wall, line, colour)
 
     def _is_sure_of_its_cell(self, state: State, player: int, line: int) -> bool:
         """Not while a higher line, which is tiled first, could still put the same colour in that column."""

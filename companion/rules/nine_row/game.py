@@ -1,9 +1,10 @@
 """The nine-row game: each row keeps its colour, and runs count only their own colour."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from companion.rules.lines import LINE_CODES, Board, LineGame, Wall, colour_of
-from companion.rules.state import Cell, Colour, Option, OptionValue, Shape, State
+from companion.rules.lines import LINE_CODES, LineGame, Wall, bits, colour_of
+from companion.rules.nine_row import kernel
+from companion.rules.state import Cell, Colour, Edition, Option, OptionValue, Setup, Shape, State, Tiles
 from companion.rules.verdicts import Code, Violation
 
 SUPPLY = {"red": 17, "blue": 17, "yellow": 17, "green": 17, "white": 16, "black": 16}
@@ -13,60 +14,59 @@ WINDOW_FILL = Option("window_fill", "diagonal", ("diagonal", "left"))
 
 
 def fill_order(row: int, window_fill: OptionValue) -> list[int]:
-    first = 0 if window_fill == "left" else row
-    return [(first + step) % 9 for step in range(9)]
+    return [kernel.fill_column(row, number, window_fill == "left") for number in range(kernel.SIZE)]
 
 
-def tied_colour(wall: Wall, row: int) -> Colour | None:
-    tiles = tuple(filter(None, wall[row]))
+def tied_colour(row: Tiles) -> Colour | None:
+    """The colour of a row of the window."""
+    tiles = tuple(filter(None, row))
     return colour_of(tiles) if tiles else None
 
 
 class NineRow(LineGame):
     name = "nine-row"
+    edition = Edition("Azul: Nine-row")
     colours = tuple(SUPPLY)
     supply = SUPPLY
     zones = ZONES
     codes = LINE_CODES | {Code.MUST_PLACE}
     options = (WINDOW_FILL,)
-    rounds = 9
+    rounds = kernel.ROUNDS
     factory_size = 5
-    size = 9
+    size = kernel.SIZE
     floor_size = MOST_BROKEN
-    row_bonus = 7
-    column_bonus = 10
+    row_bonus = kernel.ROW_BONUS
+    column_bonus = kernel.COLUMN_BONUS
+    runs_of_one_colour = True
 
     def factory_count(self, players: int) -> int:
         return 5
 
     def printed(self, state: State, player: int) -> Mapping[Cell, Colour]:
-        ties = {row: tied_colour(state.boards[player].wall, row) for row in range(9)}
+        ties = {row: tied_colour(state.boards[player].wall[row]) for row in range(9)}
         return {("lines", row, column): colour for row, colour in ties.items() if colour for column in range(row + 1)}
 
-    def _wall_refusal(self, board: Board, line: int, colour: Colour) -> Violation | None:
-        if (tied := tied_colour(board.wall, line)) not in (None, colour):
+    def _wall_refusal(self, row: Tiles, line: int, colour: Colour) -> Violation | None:
+        if (tied := tied_colour(row)) not in (None, colour):
             return Violation(Code.COLOUR_NOT_ALLOWED, kind="tied", line=line, colour=colour, other=tied)
         return None
 
-    def _column(self, state: State, wall: Wall, line: int, colour: Colour, chosen: int | None) -> int | None:
-        order = fill_order(line, self.option(state.setup, WINDOW_FILL.key))
-        return next((column for column in order if not wall[line][column]), None)
-
-    def _joins(self, colour: Colour) -> Callable[[Colour], bool]:
-        return colour.__eq__
+    def open_columns(self, setup: Setup, wall: Wall, line: int, colour: Colour) -> tuple[int, ...]:
+        column = kernel.next_column(line, bits(wall[line]), self.option(setup, WINDOW_FILL.key) == "left")
+        return () if column < 0 else (column,)
 
     def floor_cost(self, tiles: int) -> int:
-        return tiles
+        return kernel.floor_cost(tiles)
 
     def _colour_bonus(self, tiles: int) -> int:
-        return 4 * (tiles // 5)
+        return kernel.colour_bonus(tiles)
 
     def _wall_problems(self, wall: Wall, options: Mapping[str, OptionValue] | None) -> Iterator[Violation]:
         """With no options to go by, the window is judged by the way of filling that suits it best."""
         fills = WINDOW_FILL.choices if options is None else (options.get(WINDOW_FILL.key, WINDOW_FILL.default),)
         yield from min((list(self._misplaced(wall, fill)) for fill in fills), key=len)
         for row, tiles in enumerate(wall):
-            tied = tied_colour(wall, row)
+            tied = tied_colour(tiles)
             for column, colour in enumerate(tiles):
                 if colour and colour != tied:
                     fault = Violation(Code.COLOUR_NOT_ALLOWED, None, "tied", row, column, colour=colour, other=tied)

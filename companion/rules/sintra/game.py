@@ -1,40 +1,56 @@
 """Azul: Stained Glass of Sintra (2018)."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 from companion.rules.draft import replaced
 from companion.rules.game import Game
-from companion.rules.sintra.palace import BARE, SPACES, STRIPS, Palace
-from companion.rules.sintra.strips import COLOURS, FACES, SETS, laid_out, likely_backs
+from companion.rules.kernel import stopped_at_zero as at_least_zero
+from companion.rules.sintra import kernel
+from companion.rules.sintra.kernel import ROUNDS, SPACES, STRIPS
+from companion.rules.sintra.moves import (
+    GLAZIER,
+    ROUND_COLOUR,
+    TRACK,
+    TRACK_END,
+    WINDOW,
+    WINDOW_TO_RIGHT,
+    Choices,
+    Glazed,
+    choices,
+    choosing,
+    round_colour,
+)
+from companion.rules.sintra.palace import BARE, Palace
+from companion.rules.sintra.strips import COLOURS, FACES, JOKER, SETS, Strip, laid_out, likely_backs
 from companion.rules.state import (
     FLOOR,
-    JOKER,
     MARKER,
     PAWN,
     UNSAID,
     Cell,
     Cells,
     Colour,
+    Edition,
     Jotting,
     Move,
     Option,
     OptionValue,
+    Own,
     Phase,
     Position,
     Setup,
     Shape,
     State,
-    Strip,
     Tiles,
     Unknown,
 )
-from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, Why, stopped_at_zero, total
+from companion.rules.verdicts import Code, Reason, Reasons, SetupError, Violation, stopped_at_zero, total
 
-ROUNDS = 6
 SUPPLY = dict.fromkeys(COLOURS, 20)
 ZONES = {
     "strips": Shape(STRIPS, SPACES, False),
@@ -55,12 +71,13 @@ def lay(face: Tiles, pieces: Tiles, colour: Colour, count: int, jokers: int | No
     """A strip with as many pieces as fit, and how many of them went on jokers."""
     matching = [i for i, space in enumerate(face) if space == colour and not pieces[i]]
     wild = [i for i, space in enumerate(face) if space == JOKER and not pieces[i]]
-    used = (wild[: jokers or 0] + matching + wild[jokers or 0 :])[:count]
-    return tuple([colour if i in used else piece for i, piece in enumerate(pieces)]), len(set(used) & set(wild))
+    on_matching, on_jokers = kernel.laid(count, len(matching), len(wild), jokers or 0)
+    used = matching[:on_matching] + wild[:on_jokers]
+    return tuple([colour if i in used else piece for i, piece in enumerate(pieces)]), on_jokers
 
 
 @lru_cache(maxsize=4096)
-def ways(face: Tiles, pieces: Tiles, colour: Colour, count: int) -> tuple[tuple[Colour | None, int | None], ...]:
+def ways(face: Tiles, pieces: Tiles, colour: Colour, count: int) -> tuple[Own, ...]:
     """Each choice of kept piece and jokers for a take on this strip; none if no piece fits."""
     found: dict[Tiles, int | None] = {}
     for wanted in (None, *range(1, face.count(JOKER) + 1)) if colour in face else (None,):
@@ -68,18 +85,23 @@ def ways(face: Tiles, pieces: Tiles, colour: Colour, count: int) -> tuple[tuple[
         if after != pieces:
             found.setdefault(after, None if wanted is None else used)
     return tuple(
-        (keep, jokers) for after, jokers in found.items() for keep in (dict.fromkeys(after) if all(after) else (None,))
+        () if keep is None and jokers is None else (keep, jokers)
+        for after, jokers in found.items()
+        for keep in (dict.fromkeys(after) if all(after) else (None,))
     )
 
 
 class Sintra(Game):
     name = "sintra"
+    edition = Edition("Azul: Stained Glass of Sintra", 256226)
     colours = COLOURS
+    further_choices = Choices._fields
+    prints = (JOKER,)
     supply = SUPPLY
     zones = ZONES
     target_zone = "strips"
     wall_zone = "windows"
-    codes = frozenset(Code) - {Code.NOT_ON_OFFER, Code.LINE_FULL}
+    codes = frozenset({*Code, GLAZIER}) - {Code.NOT_ON_OFFER, Code.LINE_FULL}
     options = OPTIONS
     rounds = ROUNDS
     factory_size = 4
@@ -92,12 +114,12 @@ class Sintra(Game):
         players: int,
         first_player: int = 0,
         options: Mapping[str, object] | None = None,
-        round_colours: Sequence[Colour] = (),
-        strips: Sequence[Sequence[Strip]] = (),
+        table_layout: Sequence[Any] = (),
+        board_layouts: Sequence[Sequence[Any]] = (),
     ) -> Setup:
         setup = super().setup(players, first_player, options)
-        colours = tuple(round_colours) or ("",) * ROUNDS
-        laid = tuple(tuple(Strip(tuple(front), tuple(back)) for front, back in own) for own in strips)
+        colours = tuple(table_layout) or ("",) * ROUNDS
+        laid = tuple(tuple(Strip(tuple(front), tuple(back)) for front, back in own) for own in board_layouts)
         laid = laid or ((Strip(()),) * STRIPS,) * players
         if len(colours) != ROUNDS or not set(colours) <= {*COLOURS, ""}:
             raise SetupError(f"round_colours must be {ROUNDS} of {', '.join(COLOURS)}")
@@ -106,7 +128,7 @@ class Sintra(Game):
         for face in (face for own in laid for strip in own for face in strip):
             if len(face) not in (0, SPACES) or not set(face) <= {*COLOURS, JOKER}:
                 raise SetupError(f"each face of a strip must be {SPACES} of {', '.join(COLOURS)} and {JOKER}")
-        return replace(setup, round_colours=colours, strips=laid)
+        return replace(setup, table_layout=colours, board_layouts=laid)
 
     def shuffled_setup(self, players: int, rng: Random, options: Mapping[str, object] | None = None) -> Setup:
         colours = (rng.choice(COLOURS), *rng.sample(COLOURS, 5))
@@ -116,25 +138,27 @@ class Sintra(Game):
         others = {key: value for key, value in setup.options.items() if key != "side"}
         return super().setup_fields(replace(setup, options=others)) | {
             "side": self.option(setup, "side"),
-            "round_colours": [colour or None for colour in setup.round_colours],
-            "strips": [[{"front": list(front), "back": list(back)} for front, back in own] for own in setup.strips],
+            "round_colours": [colour or None for colour in setup.table_layout],
+            "strips": [
+                [{"front": list(front), "back": list(back)} for front, back in own] for own in setup.board_layouts
+            ],
         }
 
     def _full_bag(self, state: State) -> Tiles | None:
-        return super()._full_bag(state) if all(state.setup.round_colours) else None
+        return super()._full_bag(state) if all(state.setup.table_layout) else None
 
     def to_deal(self, state: State) -> int:
-        unseen = state.setup.round_colours[state.round :].count("")
+        unseen = state.setup.table_layout[state.round :].count("")
         return min(super().to_deal(state), max(0, self.stock(state).total() - unseen))
 
     def unknowns(self, state: State) -> list[Unknown]:
         if state.phase is Phase.OVER:
             return []
-        found, colours = [], state.setup.round_colours
+        found, colours = [], state.setup.table_layout
         if not colours[state.round]:
             left = [colour for colour in COLOURS if state.round == 0 or colour not in colours[1:]] or COLOURS
-            found.append(Unknown("round-colour", None, state.round, tuple((colour,) for colour in left)))
-        for player, (board, strips) in enumerate(zip(state.boards, state.setup.strips, strict=True)):
+            found.append(round_colour(state.round, tuple((colour,) for colour in left)))
+        for player, (board, strips) in enumerate(zip(state.boards, state.setup.board_layouts, strict=True)):
             for strip in board.remaining():
                 if not strips[strip][flipped := len(board.windows[strip])]:
                     fronts = tuple(face for face in FACES if JOKER not in face)
@@ -145,10 +169,12 @@ class Sintra(Game):
 
     def tell(self, setup: Setup, unknown: Unknown, answer: Tiles) -> Setup:
         if unknown.player is None:
-            return replace(setup, round_colours=replaced(setup.round_colours, unknown.number, answer[0]))
-        own = setup.strips[unknown.player]
+            return replace(setup, table_layout=replaced(setup.table_layout, unknown.number, answer[0]))
+        own = setup.board_layouts[unknown.player]
         strip = Strip(*replaced(own[unknown.number], unknown.side, tuple(answer)))
-        return replace(setup, strips=replaced(setup.strips, unknown.player, replaced(own, unknown.number, strip)))
+        return replace(
+            setup, board_layouts=replaced(setup.board_layouts, unknown.player, replaced(own, unknown.number, strip))
+        )
 
     def learn(self, state: State, boards: Sequence[Cells], extras: Cells | None = None) -> Setup:
         setup = state.setup
@@ -158,31 +184,51 @@ class Sintra(Game):
                 if set(face) <= {*COLOURS, JOKER}:
                     setup = self.tell(setup, unknown, face)
         for (_, _, round_), colour in (extras or {}).items():
-            if colour in COLOURS and not setup.round_colours[round_]:
-                setup = self.tell(setup, Unknown("round-colour", None, round_, ()), (colour,))
+            if colour in COLOURS and not setup.table_layout[round_]:
+                setup = self.tell(setup, round_colour(round_), (colour,))
         return setup
 
     def _numbers(self, state: State, key: str) -> tuple[int, ...]:
         return cast(tuple[int, ...], self.option(state.setup, key))
 
-    def _stops_at_zero(self, state: State) -> bool:
-        return not self.option(state.setup, "below_zero")
+    def stops_at_zero(self, setup: Setup) -> bool:
+        return not self.option(setup, "below_zero")
 
     # Turns
 
     def _passes(self, state: State) -> list[Move]:
-        board: Palace = state.boards[state.turn]
-        return [Move.return_glazier(state.turn)] if min(board.remaining(), default=STRIPS) < board.glazier else []
+        """The glazier returns."""
+        return [Move.passing(state.turn)] if state.boards[state.turn].can_return() else []
 
     def placements(self, state: State, player: int, source: int, colour: Colour) -> list[Move]:
         board: Palace = state.boards[player]
-        strips, count = state.setup.strips[player], state.source(source).count(colour)
-        reach = [strip for strip in board.remaining() if strip >= board.glazier]
+        strips, count, reach = state.setup.board_layouts[player], state.source(source).count(colour), board.in_reach()
         return [
-            Move(player, source, colour, to, keep, jokers)
+            Move(player, source, colour, to, more)
             for to in reach
-            for keep, jokers in ways(board.face(strips, to), board.pieces[to], colour, count)
+            for more in ways(board.face(strips, to), board.pieces[to], colour, count)
         ] or [Move(player, source, colour, to) for to in (reach if board.glazier in reach else [FLOOR, *reach])]
+
+    def legal_count(self, state: State) -> int:
+        board: Palace = state.boards[state.turn]
+        strips, reach, count = state.setup.board_layouts[state.turn], board.in_reach(), len(self._passes(state))
+        rooms = [(board.face(strips, to), board.pieces[to]) for to in reach]
+        for colour in self.colours:
+            places = sum([bool(ways(*room, colour, 1)) for room in rooms]) or len(reach) + (board.glazier not in reach)
+            count += places * sum([colour in heap for heap in (*state.factories, state.centre)])
+        return count * (state.phase is Phase.DRAFT)
+
+    def clears(self, move: Move) -> bool:
+        return bool(choices(move).keep)
+
+    def in_usual_spaces(self, move: Move) -> Move:
+        return choosing(move, choices(move).keep)
+
+    def move_fields(self, move: Move) -> dict[str, object]:
+        if not move.takes:
+            return {"player": move.player + 1, "return_glazier": True}
+        given = {key: value for key, value in choices(move)._asdict().items() if value is not None}
+        return super().move_fields(move) | given
 
     def complete(self, state: State, move: Move) -> Move:
         board: Palace = state.boards[move.player]
@@ -194,27 +240,26 @@ class Sintra(Game):
                 return stays
         if move.to not in board.remaining():
             return move
-        spaces = board.face(state.setup.strips[move.player], move.to), board.pieces[move.to]
+        spaces = board.face(state.setup.board_layouts[move.player], move.to), board.pieces[move.to]
         take = move.colour, self.taken(state, move)[0]
-        if move.jokers == lay(*spaces, *take, None)[1]:
-            move = move._replace(jokers=None)
-        after = lay(*spaces, *take, move.jokers)[0]
-        return move._replace(keep=after[0]) if move.keep is None and all(after) and len(set(after)) == 1 else move
+        keep, jokers = choices(move)
+        jokers = None if jokers == lay(*spaces, *take, None)[1] else jokers
+        after = lay(*spaces, *take, jokers)[0]
+        return choosing(move, after[0] if keep is None and all(after) and len(set(after)) == 1 else keep, jokers)
 
     def _fits(self, state: State, move: Move) -> bool:
         """Whether any piece of the take has a space on the move's strip."""
         if move.to == FLOOR:
             return False
         board: Palace = state.boards[move.player]
-        face = board.face(state.setup.strips[move.player], move.to)
+        face = board.face(state.setup.board_layouts[move.player], move.to)
         return bool(ways(face, board.pieces[move.to], move.colour, state.source(move.source).count(move.colour)))
 
     def placement_refusal(self, state: State, move: Move) -> Violation | None:
         board: Palace = state.boards[move.player]
         player, source, colour, to = move.player, move.source, move.colour, move.to
         if not move.takes:
-            can = min(board.remaining(), default=STRIPS) < board.glazier
-            return None if can else Violation(Code.GLAZIER, player, "at-start")
+            return None if board.can_return() else Violation(GLAZIER, player, "at-start")
         if not FLOOR <= to < STRIPS:
             return Violation(Code.UNEXPLAINED, player, "no-such-line", to)
         legal, move = self.placements(state, player, source, colour), self.complete(state, move)
@@ -225,56 +270,103 @@ class Sintra(Game):
             return fault
         fault = fault._replace(line=to)
         if to < board.glazier:
-            return fault._replace(code=Code.GLAZIER)
+            return fault._replace(code=GLAZIER)
         if to not in board.remaining():
-            return fault._replace(code=Code.GLAZIER, kind="gone")
+            return fault._replace(code=GLAZIER, kind="gone")
         if to not in fault.allowed:
             return fault._replace(code=Code.COLOUR_NOT_ALLOWED, kind="no-space")
-        if any(other.to == to and other.jokers == move.jokers for other in legal):
-            return Violation(Code.UNEXPLAINED, player, "keep", to, colour=move.keep)
-        return Violation(Code.UNEXPLAINED, player, "jokers", to, count=move.jokers)
+        keep, jokers = choices(move)
+        if any(other.to == to and choices(other).jokers == jokers for other in legal):
+            return Violation(Code.UNEXPLAINED, player, "keep", to, colour=keep)
+        return Violation(Code.UNEXPLAINED, player, "jokers", to, count=jokers)
 
-    def _place(self, state: State, move: Move, count: int, marker: bool) -> tuple[Palace, Reasons]:
+    def _laid(self, state: State, move: Move, count: int) -> tuple[Tiles, int]:
+        """The move's strip with the pieces on it, and how many of them break."""
+        if move.to == FLOOR:
+            return BARE, count
+        board: Palace = state.boards[move.player]
+        face, before = board.face(state.setup.board_layouts[move.player], move.to), board.pieces[move.to]
+        strip = lay(face, before, move.colour, count, choices(move).jokers)[0]
+        return strip, count - before.count("") + strip.count("")
+
+    def overflow(self, state: State, move: Move) -> int:
+        return self._laid(state, move, self.taken(state, move)[0])[1]
+
+    def _place(self, state: State, move: Move, count: int, marker: bool) -> tuple[Palace, int]:
         board: Palace = state.boards[move.player]
         if not move.takes:
-            return board._replace(glazier=min(board.remaining(), default=board.glazier)), ()
-        pieces, windows, glazier, steps, lost = board
-        strip = BARE
+            return board._replace(glazier=min(kernel.leftmost(board.fewer_than(2)), board.glazier)), 0
+        (pieces, windows, glazier, steps, lost), (strip, broken), points = board, self._laid(state, move, count), 0
+        if broken or marker:
+            steps, lost, points = self._broken(state, move.player, broken + marker)
         if move.to != FLOOR:
-            glazier, face = move.to, board.face(state.setup.strips[move.player], move.to)
-            strip = lay(face, pieces[glazier], move.colour, count, move.jokers)[0]
-            count -= pieces[glazier].count("") - strip.count("")
-            pieces = replaced(pieces, glazier, strip)
-        reasons: Reasons = ()
-        if count or marker:
-            steps, lost, reasons = self._broken(state, move.player, count + marker)
-        if not all(strip):
-            return Palace(pieces, windows, glazier, steps, lost), reasons
-        windows = replaced(windows, glazier, (*windows[glazier], move.keep or move.colour))
-        board = Palace(replaced(pieces, glazier, BARE), windows, glazier, steps, lost)
-        return board, reasons + self._glazing(state, board, strip)
+            glazier, pieces = move.to, replaced(pieces, move.to, BARE if all(strip) else strip)
+        if all(strip):
+            values = self._numbers(state, "window_values")
+            points += strip.count(self._round_colour(state)) + sum([values[w] for w in board.scoring_windows(glazier)])
+            windows = replaced(windows, glazier, (*windows[glazier], choices(move).keep or move.colour))
+        return Palace(pieces, windows, glazier, steps, lost), points
 
-    def _broken(self, state: State, player: int, count: int) -> tuple[int, int, Reasons]:
-        """The player's place on the track after so many steps, all that they have lost there, and what it costs now."""
+    def move_reasons(self, state: State, move: Move) -> Reasons:
+        count, marker = self.taken(state, move)
+        strip, broken = self._laid(state, move, count)
+        reasons = self._breakage(state, move.player, broken + marker) if broken or marker else ()
+        return (
+            reasons + self._glazing(state, self._place(state, move, count, marker)[0], strip) if all(strip) else reasons
+        )
+
+    def _round_colour(self, state: State) -> Colour:
+        colour: Colour = state.setup.table_layout[min(state.round, ROUNDS - 1)]
+        return colour
+
+    def _broken(self, state: State, player: int, count: int) -> tuple[int, int, int]:
+        """The player's place on the track after so many steps, all that they have lost there, and their points now."""
         board: Palace = state.boards[player]
+        track, score = self._numbers(state, "track"), state.scores[player]
+        laps, steps = kernel.broken(board.steps, count, len(track))
+        after = score - laps * track[-1]
+        return (
+            steps,
+            board.lost + score - after,
+            (at_least_zero(after) if laps and self.stops_at_zero(state.setup) else after) - score,
+        )
+
+    def _breakage(self, state: State, player: int, count: int) -> Reasons:
         track = self._numbers(state, "track")
-        laps, steps = divmod(board.steps + count, len(track) - 1)
-        reasons: Reasons = (Reason(Why.TRACK_END, -track[-1]),) * laps
-        if laps and self._stops_at_zero(state):
-            reasons = stopped_at_zero(state.scores[player], reasons)
-        return steps, board.lost + laps * track[-1], reasons
+        reasons = (Reason(TRACK_END, -track[-1]),) * kernel.broken(state.boards[player].steps, count, len(track))[0]
+        return (
+            stopped_at_zero(state.scores[player], reasons) if reasons and self.stops_at_zero(state.setup) else reasons
+        )
+
+    def _glazing(self, state: State, board: Palace, strip: Tiles) -> Reasons:
+        """The points for the window under the glazier, just glazed from these pieces."""
+        window, values, colour = board.glazier, self._numbers(state, "window_values"), self._round_colour(state)
+        cells = tuple(("strips", window, i) for i, piece in enumerate(strip) if piece == colour)
+        matching = (Reason(ROUND_COLOUR, len(cells), cells, window, colour=colour, count=len(cells)),) * bool(cells)
+        return matching + tuple(
+            Reason(WINDOW if other == window else WINDOW_TO_RIGHT, values[other], board.window_cells(other), other)
+            for other in board.scoring_windows(window)
+        )
+
+    # The score pad
+
+    def jotting_fields(self, jotting: Jotting) -> dict[str, object]:
+        if jotting.kind != "window":
+            return super().jotting_fields(jotting)
+        keep, matching = Glazed(*jotting.more)
+        return {"player": jotting.player + 1, "window": jotting.number + 1, "keep": keep, "in_round_colour": matching}
 
     def jotted(self, state: State, jotting: Jotting) -> tuple[State, Reasons] | None:
-        player, kind, number, keep, matching = jotting
+        (player, kind, number, _), (keep, matching) = jotting, Glazed(*jotting.more)
         board: Palace = state.boards[player]
         reasons: Reasons = ()
         if kind == "window" and number in board.remaining() and keep in COLOURS and 0 <= matching <= SPACES:
             windows = replaced(board.windows, number, (*board.windows[number], keep))
             board = board._replace(windows=windows, glazier=number)
-            reasons = (Reason(Why.ROUND_COLOUR, matching, line=number, count=matching),) * bool(matching)
+            reasons = (Reason(ROUND_COLOUR, matching, line=number, count=matching),) * bool(matching)
             reasons += self._glazing(state, board, ())
         elif kind == "broken" and 0 < number <= sum(SUPPLY.values()):
-            steps, lost, reasons = self._broken(state, player, number)
+            (steps, lost, _), reasons = self._broken(state, player, number), self._breakage(state, player, number)
             board = board._replace(steps=steps, lost=lost)
         elif kind == "leftovers" and 0 <= number <= (SPACES - 1) * len(board.remaining()):
             spaces = [(strip, space) for space in range(SPACES) for strip in board.remaining()][:number]
@@ -285,20 +377,6 @@ class Sintra(Game):
         scores = replaced(state.scores, player, state.scores[player] + total(reasons))
         return state._replace(boards=replaced(state.boards, player, board), scores=scores), reasons
 
-    def _glazing(self, state: State, board: Palace, strip: Tiles) -> Reasons:
-        """The points for the window under the glazier, just glazed from these pieces."""
-        window, values = board.glazier, self._numbers(state, "window_values")
-        colour = state.setup.round_colours[min(state.round, ROUNDS - 1)]
-        cells = tuple(("strips", window, i) for i, piece in enumerate(strip) if piece == colour)
-        reasons = (
-            [Reason(Why.ROUND_COLOUR, len(cells), cells, window, colour=colour, count=len(cells))] if cells else []
-        )
-        for other in range(window, STRIPS):
-            if board.windows[other]:
-                why = Why.WINDOW if other == window else Why.WINDOW_TO_RIGHT
-                reasons.append(Reason(why, values[other], board.window_cells(other), other))
-        return tuple(reasons)
-
     # Boards as cells
 
     def printed(self, state: State, player: int) -> Mapping[Cell, Colour]:
@@ -306,7 +384,7 @@ class Sintra(Game):
 
     def cells(self, state: State, player: int) -> Cells:
         board: Palace = state.boards[player]
-        strips = state.setup.strips[player]
+        strips = state.setup.board_layouts[player]
         faces = [strips[s][len(window)] if len(window) < 2 else () for s, window in enumerate(board.windows)]
         return {
             (zone, row, column): tile
@@ -316,8 +394,12 @@ class Sintra(Game):
             if tile
         } | {("glazier", board.glazier, 0): PAWN}
 
+    def held(self, state: State) -> Counter[Colour]:
+        pieces = [piece for board in state.boards for row in (*board.pieces, *board.windows) for piece in row if piece]
+        return Counter([*pieces, *self.extras(state).values()])
+
     def extras(self, state: State) -> Cells:
-        colours = enumerate(state.setup.round_colours)
+        colours = enumerate(state.setup.table_layout)
         return {("round", 0, round_): colour for round_, colour in colours if colour and round_ >= state.round}
 
     def gauges(self, state: State, player: int) -> Mapping[str, int]:
@@ -358,14 +440,11 @@ class Sintra(Game):
 
     # Scoring
 
-    def _tile(self, state: State, player: int, columns: Mapping[int, int]) -> tuple[Palace, Reasons]:
-        return state.boards[player], ()
-
     def _bonuses(self, state: State, player: int) -> Reasons:
         board: Palace = state.boards[player]
         owed = self._numbers(state, "track")[board.steps]
         side = board.ornaments() if self.option(state.setup, "side") == "A" else board.full_windows()
-        return board.leftovers() + ((Reason(Why.TRACK, -owed, count=board.steps),) if owed else ()) + side
+        return board.leftovers() + ((Reason(TRACK, -owed, count=board.steps),) if owed else ()) + side
 
     def tie_break(self, state: State, player: int) -> int:
         gauges = self.gauges(state, player)

@@ -4,13 +4,14 @@ from collections import Counter
 from itertools import chain
 from typing import NamedTuple
 
-from companion.rules.state import JOKER, Cell, Colour, Strip, Tiles
-from companion.rules.verdicts import Reason, Reasons, Why
+from companion.rules.sintra import kernel
+from companion.rules.sintra.kernel import ORNAMENTS, SPACES, STRIPS
+from companion.rules.sintra.moves import LEFTOVERS, ORNAMENT, PALACE
+from companion.rules.sintra.strips import JOKER, Strip
+from companion.rules.state import Cell, Colour, Tiles
+from companion.rules.verdicts import Reason, Reasons
 
-STRIPS = 8
-SPACES = 5
 BARE: Tiles = ("",) * SPACES
-ORNAMENTS = (0, 0, 3, 6, 10)  # side A, for 0 to 4 pieces in a pair of windows
 
 
 class Palace(NamedTuple):
@@ -22,6 +23,21 @@ class Palace(NamedTuple):
 
     def remaining(self) -> list[int]:
         return [strip for strip, window in enumerate(self.windows) if len(window) < 2]
+
+    def fewer_than(self, pieces: int) -> int:
+        """A bit for each window that has fewer pieces."""
+        return sum([1 << strip for strip, window in enumerate(self.windows) if len(window) < pieces])
+
+    def in_reach(self) -> list[int]:
+        reach = kernel.within_reach(self.fewer_than(2), self.glazier)
+        return [strip for strip in range(STRIPS) if reach >> strip & 1]
+
+    def can_return(self) -> bool:
+        return kernel.can_return(self.fewer_than(2), self.glazier)
+
+    def scoring_windows(self, window: int) -> list[int]:
+        scoring = kernel.scoring_windows(~self.fewer_than(1), window)
+        return [other for other in range(STRIPS) if scoring >> other & 1]
 
     def face(self, strips: tuple[Strip, ...], strip: int) -> Tiles:
         """The spaces that lie face up. A face that is not known takes anything."""
@@ -37,12 +53,13 @@ class Palace(NamedTuple):
 
     def leftovers(self) -> Reasons:
         cells = tuple(("strips", s, i) for s, pieces in enumerate(self.pieces) for i in range(SPACES) if pieces[i])
-        return (Reason(Why.LEFTOVERS, len(cells) // 3, cells, count=len(cells)),) if len(cells) >= 3 else ()
+        points = kernel.leftover_points(len(cells))
+        return (Reason(LEFTOVERS, points, cells, count=len(cells)),) if points else ()
 
     def ornaments(self) -> Reasons:
         pairs = ((left, self.window_cells(left, left + 1)) for left in range(0, STRIPS, 2))
         return tuple(
-            Reason(Why.ORNAMENT, ORNAMENTS[len(cells)], cells, left, count=len(cells))
+            Reason(ORNAMENT, ORNAMENTS[len(cells)], cells, left, count=len(cells))
             for left, cells in pairs
             if ORNAMENTS[len(cells)]
         )
@@ -53,4 +70,6 @@ class Palace(NamedTuple):
             return ()
         [(colour, count)] = Counter(chain(*self.windows)).most_common(1)
         cells = self.window_cells(*full)
-        return (Reason(Why.PALACE, len(full) * count, cells, colour=colour, count=count, across=len(full)),)
+        return (
+            Reason(PALACE, kernel.palace_points(len(full), count), cells, colour=colour, count=count, across=len(full)),
+        )

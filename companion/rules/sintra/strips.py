@@ -1,9 +1,12 @@
 """The strips in Sintra's box."""
 
 from random import Random
+from typing import NamedTuple
 
-from companion.rules.state import JOKER, Strip, Tiles
+from companion.rules.state import Tiles
 
+JOKER = "joker"
+FRONT, BACK = 0, 1
 COLOURS = ("pink", "orange", "yellow", "blue", "clear")
 _LETTERS = {colour[0].upper(): colour for colour in COLOURS} | {"*": JOKER}
 _COMMON = "YYYYY/YYOOO OOOOO/OOBBB BBBBB/BBPPP PPPPP/PPCCC CCCCC/CCYYY"
@@ -13,6 +16,13 @@ _OWN = (
     "POOOO/YPPPP CBBBB/BYYYY OCCCC/P*Y*B",  # grey
     "POOOO/YPPPP CBBBB/OCCCC BYYYY/C*O*P",  # blue
 )
+
+
+class Strip(NamedTuple):
+    """The spaces of each face, top to bottom. A face that nobody has seen yet is (). A stored one is a plain pair."""
+
+    front: Tiles
+    back: Tiles = ()
 
 
 def face(letters: str) -> Tiles:
@@ -33,6 +43,8 @@ def laid_out(strips: tuple[Strip, ...], rng: Random) -> tuple[Strip, ...]:
 
 def likely_backs(strips: tuple[Strip, ...], number: int) -> tuple[Tiles, ...]:
     """The faces that the box has behind this strip's front, in the sets that agree best with a player's strips."""
+
+    strips = tuple(Strip(*strip) for strip in strips)
 
     def same(seen: Tiles, printed: Tiles) -> bool:
         return not seen or sorted(seen) == sorted(printed)

@@ -1,10 +1,13 @@
 """What the tracker must know of a game's boards, beyond its rules: how they look as people really play."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from companion.rules import Cell, Colour, Game, Move, Setup, Shape, State, Tiles, Tiling, Violation
+from companion.games import part
+from companion.history import Turn
+from companion.history.questions import Ask
+from companion.rules import Cell, Colour, Game, Move, Setup, Shape, State, Tiles, Tiling, Unknown, Violation
 from companion.tracker.model.mismatches import Mismatch, Mismatches
 from companion.tracker.model.observation import BoardEvidence, Observation, RowName
 from companion.tracker.params import Parameters, Trust
@@ -122,3 +125,18 @@ class BoardModel(ABC):
     def learn(self, state: State, observation: Observation, extras: Mapping[str, Zone], idle: bool) -> Setup:
         """The set-up as the table shows it. `idle` says that no move is under way."""
         return state.setup
+
+    def needed(self, turn: Turn) -> Unknown | None:
+        """A part of the table's layout on which this turn's points rest, and which was not known."""
+        return None
+
+    # Questions
+
+    def further_choice(self, moves: Sequence[Move]) -> tuple[Ask, list[Tiles]] | None:
+        """If these placements of one take differ in a choice that has its own question: that, and each one's answer."""
+        return None
+
+
+def board_model(game: Game, params: Parameters) -> BoardModel:
+    model: BoardModel = part(game.name, "tracking").Model(game, params)
+    return model

@@ -143,7 +143,7 @@ def rows_of(zone: Zone, trust: Trust, triangle: bool = False, faint: Tiles = ())
 
 
 class GridEvidence:
-    """A zone in which each cell matters: a wall, the faces of strips. "" stands for an empty cell."""
+    """A zone in which each cell matters: such as a wall. "" stands for an empty cell."""
 
     def __init__(self, zone: Zone, trust: Trust) -> None:
         names = ["" if name in (EMPTY, MARKER) else name for name in zone.classes]

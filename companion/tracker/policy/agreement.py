@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from companion.rules import Move
+from companion.rules import Game, Move
 from companion.tracker.decisions import RecordMoves
 from companion.tracker.open_moves import common_length
 from companion.tracker.params import Parameters
@@ -10,26 +10,23 @@ from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
 
-def _but_for_jokers(moves: Sequence[Move]) -> list[Move]:
-    return [move._replace(jokers=None) for move in moves]
-
-
-def _lead_needed(best: Hypothesis, other: Hypothesis, params: Parameters) -> float:
+def _lead_needed(best: Hypothesis, other: Hypothesis, game: Game, params: Parameters) -> float:
     if other.violation:
         return params.margin.narrow
     if best.irregular or other.irregular:
         return params.margin.clear
-    return params.margin.narrow if _but_for_jokers(other.moves) == _but_for_jokers(best.moves) else params.margin.clear
+    moves, others = ([game.in_usual_spaces(move) for move in own.moves] for own in (best, other))
+    return params.margin.narrow if moves == others else params.margin.clear
 
 
-def rivals(hypotheses: Sequence[Hypothesis], params: Parameters) -> list[Hypothesis]:
+def rivals(hypotheses: Sequence[Hypothesis], search: HypothesisSearch) -> list[Hypothesis]:
     """Those that come close to the first, and end with another table or other scores."""
-    best, *others = hypotheses
+    (best, *others), params = hypotheses, search.params
     return [
         other
         for other in others
         if other.cost < best.cost + params.margin.clear
-        if other.cost < best.cost + _lead_needed(best, other, params)
+        if other.cost < best.cost + _lead_needed(best, other, search.fit.game, search.params)
         if other.state.key != best.state.key or bool(other.irregular) != bool(best.irregular)
     ]
 
@@ -46,7 +43,7 @@ def agreed_moves(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> 
     claimed = search.claim(best)
     length, fork = len(claimed), common_length(claimed, recorded)
     changed = fork + 1 == len(recorded) == len(claimed)  # only the last move differs
-    for rival in rivals(hypotheses, search.params):
+    for rival in rivals(hypotheses, search):
         claim = search.claim(rival)
         if changed and rival.moves == claimed[:fork] and _only_begun(search, best, rival, claimed[fork]):
             continue

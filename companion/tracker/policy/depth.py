@@ -73,7 +73,7 @@ class DepthPolicy:
     def _reconsider_last_move(self, search: HypothesisSearch) -> None:
         best, unexplained = search.best, self._unexplained(search)
         beyond_centre = any(mismatch.area is not Area.CENTRE for mismatch in unexplained)
-        unnamed = search.fit.total(best.expected) - sum(search.mismatches(best).values())  # a marker or a glazier
+        unnamed = search.fit.total(best.expected) - sum(search.mismatches(best).values())  # a marker or a pawn
         amiss = sum(unexplained.values()) + unnamed > self.params.margin.clear + search.fit.model.shows_breakage
         if (beyond_centre or best.violation or self._situation.raised or amiss) and search.first_time("last"):
             search.budget.allow(max(search.budget.left, self.params.limit.budget // 3))

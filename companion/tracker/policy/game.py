@@ -24,7 +24,7 @@ from companion.tracker.policy.moves import MovePolicy, all_broken
 from companion.tracker.policy.questions import review_moves
 from companion.tracker.policy.recovery import is_a_guess
 from companion.tracker.policy.seating import other_mover
-from companion.tracker.policy.setup import ask_for_round_colour, learn_setup
+from companion.tracker.policy.setup import ask_for_layout, learn_setup
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.budget import Budget, Reserve
 from companion.tracker.search.hypotheses import HypothesisSearch
@@ -208,7 +208,7 @@ class GamePolicy:
                 self._centre.note(history, observation)
             if observation.whole and search.first_time("review"):
                 yield from review_moves(situation, search)
-        yield from ask_for_round_colour(situation)
+        yield from ask_for_layout(situation, self.model)
 
     def _note_if_lost(self, search: HypothesisSearch) -> None:
         history, mismatches = search.history, search.mismatches(search.best)

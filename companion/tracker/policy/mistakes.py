@@ -21,7 +21,7 @@ from companion.tracker.search.hypothesis import Hypothesis
 from companion.tracker.search.irregular import IrregularMove
 
 LEFT_IN_CENTRE = {Code.TILES_LEFT_BEHIND, Code.MARKER_NOT_TAKEN}
-# A slow player's legal move passes through these. A kept piece may be put down anywhere while its strip is turned.
+# A slow player's legal move passes through these. A kept piece may be put down anywhere while its row is cleared.
 SOON_MENDED = {*LEFT_IN_CENTRE, Code.LINE_FULL, Code.SPLIT_TAKE, Code.WRONG_WALL_CELL}
 
 # Turns

@@ -16,32 +16,34 @@ from companion.tracker.search.hypothesis import Hypothesis
 def guess_moves(situation: Situation, search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> Decisions:
     """Enter the likeliest moves, and ask if others are nearly as likely."""
     best = hypotheses[0].moves
-    innocent = [rival for rival in rivals(hypotheses, search.params) if not rival.violation]
+    innocent = [rival for rival in rivals(hypotheses, search) if not rival.violation]
     outcomes = {rival.state.key: rival.moves for rival in reversed(innocent)}.values()  # the likeliest way to each
     others = (rival.moves for rival in innocent if rival.moves in outcomes)
     options = list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
-    question = (
-        _question(situation.now, search.base, options[: search.params.count.answers]) if len(options) > 1 else None
-    )
+    question = _question(situation.now, search, options[: search.params.count.answers]) if len(options) > 1 else None
     yield RecordMoves(best, inferred=True, question=question)
 
 
-def _question(now: float, base: int, options: list[tuple[Move, ...]]) -> Question:
+def _question(now: float, search: HypothesisSearch, options: list[tuple[Move, ...]]) -> Question:
     """Each answer leaves out the moves with which all the options begin and end."""
     first = min(common_length(moves, options[0]) for moves in options)
     ends = [moves[first + 1 :][::-1] for moves in options]
     last = min(common_length(end, ends[0]) for end in ends)
     spans = [moves[first : len(moves) - last] for moves in options]
     move = next(move for span in spans for move in span)
-    if all(len(span) == 1 and (span[0].take, span[0].to) == (move.take, move.to) and span[0].keep for span in spans):
-        answers = tuple(Answer(span, (span[0].keep or "",)) for span in spans)
-        return Question(now, Ask.KEEP, answers, move.player, move.to, step=base + first)
-    return Question(now, Ask.MOVE, tuple(Answer(span) for span in spans), move.player, step=base + first)
+    if all(len(span) == 1 and span[0][:4] == move[:4] for span in spans) and (
+        choice := search.fit.model.further_choice([span[0] for span in spans])
+    ):
+        answers = tuple(Answer(span, tiles) for span, tiles in zip(spans, choice[1], strict=True))
+        return Question(now, choice[0], answers, move.player, move.to, step=search.base + first)
+    return Question(now, Ask.MOVE, tuple(Answer(span) for span in spans), move.player, step=search.base + first)
 
 
 def review_moves(situation: Situation, search: HypothesisSearch) -> Decisions:
     """Withdraw a question once the table has told its answers apart."""
-    for number, question in situation.ledger.open_questions(Ask.MOVE, Ask.KEEP).items():
+    for number, question in situation.ledger.open_questions().items():
+        if not question.about_moves:
+            continue
         _, *others = question.answers
         costs = [search.fit.total(search.agreed())]
         for answer in others:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from companion.history.questions import Answer, Ask, Question
-from companion.match.revising import round_colour
-from companion.rules import Option, Unknown
+from companion.rules import Option
 from companion.tracker.decisions import AskQuestion, ReviseSetup, WithdrawQuestion
 from companion.tracker.model.boards import BoardModel
 from companion.tracker.model.observation import Observation
@@ -21,7 +20,7 @@ def learn_setup(
         if option.key in model.table_options and situation.history is history:
             yield from _learn_option(situation, option, extras.get(option.key))
     if situation.history is history:
-        yield from _learn_faces_and_colours(situation, model, observation, extras, idle)
+        yield from _learn_layouts(situation, model, observation, extras, idle)
 
 
 def _learn_option(situation: Situation, option: Option, shown: Zone | None) -> Decisions:
@@ -41,40 +40,33 @@ def _learn_option(situation: Situation, option: Option, shown: Zone | None) -> D
         yield AskQuestion(Question(situation.now, Ask.OPTION, answers, colour=key))
 
 
-def _learn_faces_and_colours(
+def _learn_layouts(
     situation: Situation, model: BoardModel, observation: Observation, extras: Mapping[str, Zone], idle: bool
 ) -> Decisions:
-    """A colour that was only guessed gives way to the first that is seen."""
+    """A part of the table's layout that was only guessed gives way to the first that is seen."""
     history, game, state = situation.history, model.game, situation.history.state
     setup = model.learn(state, observation, extras, idle)
     if setup is state.setup or history.over:
         return
-    guessed = {n: question.number or 0 for n, question in situation.ledger.open_questions(Ask.ROUND_COLOUR).items()}
+    guessed = {n: asked.unknown for n, asked in situation.ledger.open_questions().items() if asked.unknown}
     unguessed = setup
-    for round_ in guessed.values():
-        unguessed = game.tell(unguessed, round_colour(round_), ("",))
-    shown = model.learn(state._replace(setup=unguessed), observation, extras, idle).round_colours if guessed else ()
-    settled = [number for number, round_ in guessed.items() if shown[round_]]
-    for round_ in map(guessed.__getitem__, settled):
-        setup = game.tell(setup, round_colour(round_), (shown[round_],))
+    for unknown in guessed.values():
+        unguessed = game.tell(unguessed, unknown, ("",))
+    shown = model.learn(state._replace(setup=unguessed), observation, extras, idle).table_layout if guessed else ()
+    settled = [number for number, unknown in guessed.items() if shown[unknown.number]]
+    for unknown in map(guessed.__getitem__, settled):
+        setup = game.tell(setup, unknown, (shown[unknown.number],))
     if (setup := history.as_told(setup)) != state.setup:
         yield ReviseSetup(setup)
     yield from map(WithdrawQuestion, settled)
 
 
-def ask_for_round_colour(situation: Situation) -> Decisions:
-    """Once a move has scored without it."""
+def ask_for_layout(situation: Situation, model: BoardModel) -> Decisions:
+    """Once a move has scored without a part of it."""
     history = situation.history
-    if history.turns and (unknown := _colour_missed(situation)):
+    turns = history.rounds[-1].turns if history.turns and not all(history.setup.table_layout) else ()
+    if unknown := next(filter(None, map(model.needed, turns)), None):
         yield ReviseSetup(history.game.tell(history.setup, unknown, unknown.answers[0]))
         if len(unknown.answers) > 1:
             answers = tuple(Answer(tiles=tiles) for tiles in unknown.answers)
-            yield AskQuestion(Question(situation.now, Ask.ROUND_COLOUR, answers, number=unknown.number))
-
-
-def _colour_missed(situation: Situation) -> Unknown | None:
-    history = situation.history
-    if all(history.setup.round_colours):
-        return None
-    scored = (turn for turn in history.rounds[-1].turns if turn.move and turn.move.keep)
-    return next((part for turn in scored for part in history.game.unknowns(turn.before) if part.player is None), None)
+            yield AskQuestion(Question(situation.now, Ask(unknown.kind), answers, number=unknown.number))

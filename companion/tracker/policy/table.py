@@ -11,7 +11,7 @@ from companion.match.testimony import dealt_by_hand
 from companion.rules import GAMES, SetupError
 from companion.tracker.decisions import AskQuestion, GiveTurn, ReviseSetup, StartGame
 from companion.tracker.edits import first_player_is_a_guess, turn_is_unknown
-from companion.tracker.games import board_models
+from companion.tracker.model.boards import board_model
 from companion.tracker.model.observation import Observation
 from companion.tracker.model.observer import Observer
 from companion.tracker.policy import flags
@@ -27,7 +27,10 @@ from vision.reading import Reading
 class TablePolicy:
     def __init__(self, situation: Situation) -> None:
         self._situation, self._timers = situation, situation.timers
-        self.params, self._models = situation.params, board_models(situation.params)
+        self.params, self._models = (
+            situation.params,
+            {name: board_model(game, situation.params) for name, game in GAMES.items()},
+        )
         self._observers = {name: Observer(model) for name, model in self._models.items()}
         self._reading: Reading | None = None
         self._turn_given_at: Reading | None = None
@@ -222,8 +225,9 @@ class TablePolicy:
             shift = player
             yield GiveTurn(player)
         else:  # the players were given by hand, so it is their boards that were not known
-            shift, strips = (player - history.state.turn) % history.players, history.setup.strips
-            yield ReviseSetup(history.as_told(replace(history.setup, strips=strips[shift:] + strips[:shift])))
+            shift = (player - history.state.turn) % history.players
+            layouts = history.setup.board_layouts
+            yield ReviseSetup(history.as_told(replace(history.setup, board_layouts=layouts[shift:] + layouts[:shift])))
         self._seating.seats = rotated(self._seating.seats, shift)
         game.forget_seats()
 

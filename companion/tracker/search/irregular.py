@@ -129,7 +129,7 @@ class IrregularMoves:
     def _short(self, move: Move, left: int, seen: BoardEvidence) -> Iterator[IrregularMove]:
         """All but `left` tiles were placed. Those are still in the hand, or were never taken."""
         rest = (move.colour,) * left
-        after = self._game.apply(_fewer(self._state, move, rest), move._replace(jokers=None))
+        after = self._game.apply(_fewer(self._state, move, rest), self._game.in_usual_spaces(move))
         yield (begun := self._leading_to(move, after, self.params.prior.half_done))
         state, leftovers, where = begun.expected.state, begun.expected.leftovers, CENTRE
         state = state._replace(centre=tuple(sorted(state.centre + rest)))

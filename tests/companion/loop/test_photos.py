@@ -77,7 +77,7 @@ def test_a_question_is_still_open_after_a_restart_and_is_answered_once(tmp_path)
         assert first.view.kind == second.view.kind == "question" and first.history.state.scores == (2, 2)
         first.presenter.handle(Tap("answer-1"))
         second.presenter.handle(Tap("answer-2"))
-        assert first.history.state.scores == (1, 2) and "moved on" in second.view.banner.text
+        assert first.history.state.scores == (1, 2) and "came too late" in second.view.banner.text
         assert first.tap("undo").kind == "question"
 
 

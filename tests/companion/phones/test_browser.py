@@ -16,9 +16,9 @@ from companion.loop.commands import Do
 from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.page_words import page_words
-from companion.presenter.tour import tour
 from companion.records.writing import move_fields
 from companion.rules import CENTRE, FLOOR, GAMES, Phase
+from companion.tour.stops import tour
 from tests.companion.loop.by_hand import next_command, some_deal
 from tests.companion.phones.served import until
 from tests.companion.presenter.lens import PlacingLens

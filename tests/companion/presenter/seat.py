@@ -4,6 +4,7 @@ from companion.loop.referee import Referee
 from companion.presenter.focus import Focus
 from companion.presenter.presenter import Presenter
 from companion.rules import Phase
+from companion.rules.sintra.moves import choices
 from ui.commands import ButtonPress, Tap
 
 
@@ -51,9 +52,9 @@ class Seat:
         while self.view.kind in ("enter-face", "enter-round-colour"):
             unknown = self.presenter._context.key
             if unknown.player is None:
-                self.tap(f"tell-{setup.round_colours[unknown.number]}")
+                self.tap(f"tell-{setup.table_layout[unknown.number]}")
             else:
-                self.tap("tell-" + "-".join(setup.strips[unknown.player][unknown.number][unknown.side]))
+                self.tap("tell-" + "-".join(setup.board_layouts[unknown.player][unknown.number][unknown.side]))
 
     def enter_deal(self, factories):
         size = self.history.game.factory_size
@@ -67,7 +68,11 @@ class Seat:
         if not move.takes:
             return self.tap("pass")
         self.tap(f"take-{move.source}-{move.colour}", f"to-{move.to}")
-        return self.tap(f"way-{move.keep}-{move.jokers}") if self.view.kind == "enter-place" else self.view
+        return (
+            self.tap(f"way-{choices(move).keep}-{choices(move).jokers}")
+            if self.view.kind == "enter-place"
+            else self.view
+        )
 
 
 def shuffled_deal(game, state, rng):
@@ -81,4 +86,6 @@ def sensible_move(game, state, rng):
     """A legal move that seldom breaks anything, so that games end and windows fill."""
     moves = game.legal_moves(state)
     some = rng.sample(moves, min(8, len(moves)))
-    return max(some, key=lambda move: (move.keep is not None, game.would_score(game.apply(state, move), move.player)))
+    return max(
+        some, key=lambda move: (choices(move).keep is not None, game.would_score(game.apply(state, move), move.player))
+    )

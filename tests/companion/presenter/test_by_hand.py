@@ -106,9 +106,9 @@ def test_a_strip_that_is_not_in_the_table_is_entered_space_by_space():
     seat, face = Seat(), ("pink", "blue", "pink", "joker", "clear")
     seat.start_by_hand("sintra", 2)
     seat.tap("tell-pink", "other", *(f"space-{space}" for space in face), "done")
-    assert seat.history.setup.strips[0][0].front == face
+    assert seat.history.setup.board_layouts[0][0].front == face
     seat.tap("back", "tell-" + "-".join(["blue"] * 5))
-    assert seat.history.setup.strips[0][0].front == ("blue",) * 5
+    assert seat.history.setup.board_layouts[0][0].front == ("blue",) * 5
 
 
 def test_house_options_reach_the_game_and_a_track_never_falls():

@@ -249,7 +249,7 @@ def test_a_phone_is_given_each_thing_to_say_once_in_its_own_language():
 
 def test_the_settings_say_when_nothing_can_be_heard():
     seat = Seat()
-    seat.referee.report_silence("no-speaker")
+    seat.referee.report(silence="no-speaker")
     assert seat.tap("menu", "settings").body.rows[1].detail == "No speaker was found"
 
 

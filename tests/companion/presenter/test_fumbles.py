@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from companion.games.nine_row.glazing import GAME, scoring_example
 from companion.history import Keeping
 from companion.history.stored import from_json, to_json
 from companion.journal.journal import Journal
@@ -13,7 +14,6 @@ from companion.loop.referee import Referee
 from companion.loop.status import Camera
 from companion.match import Ledger, Match
 from companion.presenter.context import Session, Visitor
-from companion.presenter.glazing import GAME, scoring_example
 from companion.presenter.presenter import Presenter
 from companion.rules import FLOOR, Move
 from tests.companion.loop.by_hand import next_command
@@ -93,7 +93,10 @@ def test_correcting_a_finished_game_asks_first_and_shows_the_new_scores():
     seat = phone(finished(playing()))
     before = seat.history
     (winner,) = before.result.winners
-    turn = next(turn for turn in reversed(before.turns) if turn.move.to != FLOOR and turn.move.player == winner)
+    own = (turn for turn in reversed(before.turns) if turn.move.to != FLOOR and turn.move.player == winner)
+    turn = next(
+        turn for turn in own if not before.game.is_last_round(turn.after) or before.game.is_last_round(turn.before)
+    )
     correct = (f"take-{turn.move.source}-{turn.move.colour}", f"to-{FLOOR}")
     view = seat.tap("menu", "moves", f"step-{turn.index}", *correct)
     assert (view.kind, seat.history) == ("correct-finished", before)
@@ -137,7 +140,7 @@ def test_the_browsers_back_closes_a_page_and_never_undoes():
 
 def test_the_game_is_left_only_once_the_phones_camera_has_started():
     referee = playing()
-    referee.report_cameras((("phone", ""),))
+    referee.report(cameras=(("phone", ""),))
     seat = phone(referee, secure=True)
     assert seat.tap("menu", "new-game", "phone-camera").kind == "phone-camera" and seat.history
     seat.tap("film")

@@ -14,6 +14,7 @@ from companion.records.files import Document
 from companion.records.scoring import score
 from companion.records.writing import record_of
 from companion.rules import GAMES, Why
+from companion.rules.sintra.moves import ROUND_COLOUR, choices
 from tests.companion.loop.by_hand import new_game
 from tests.companion.presenter.seat import Seat
 from tests.ui.inspection import faults, laid_out
@@ -72,8 +73,8 @@ def test_sintra_on_the_pad_scores_as_its_moves_do(seed):
         broken = after.steps - before.steps + (after.lost - before.lost) // 18 * 9
         seat.tap(f"pad-{player}", *["broken-6"] * (broken // 6), *[f"broken-{broken % 6}"] * bool(broken % 6))
         if after.windows != before.windows:
-            matching = sum(reason.count for reason in turn.reasons if reason.why is Why.ROUND_COLOUR)
-            seat.tap(f"window-{turn.move.to}", f"keep-{turn.move.keep}", f"matching-{matching}")
+            matching = sum(reason.count for reason in turn.reasons if reason.why is ROUND_COLOUR)
+            seat.tap(f"window-{turn.move.to}", f"keep-{choices(turn.move).keep}", f"matching-{matching}")
         assert seat.history.state.scores == turn.after.scores
     seat.tap("finish")
     for board in truth.state.boards:

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from companion.games import part
 from companion.history import Counted, Keeping, Placed, Totalled
 from companion.journal.bg_stats import play_link
 from companion.journal.journal import Journal
@@ -214,19 +215,20 @@ def test_every_game_has_its_lessons_each_with_a_picture(sitting, game):
     pages = [seat.tap("menu", "how-to-play", game).body]
     while seat.tap("next").kind == "lesson":
         pages.append(seat.view.body)
-    assert len({page.headline for page in pages}) == len(lessons.LESSONS[game])
+    assert len({page.headline for page in pages}) == len(lessons.lessons_of(game))
     assert all(any(cell.piece for cell in page.drawing.cells) for page in pages)
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_board_in_the_lessons_is_legal(game):
-    for lesson in lessons.LESSONS[game]:
+    for lesson in lessons.lessons_of(game):
         if isinstance(lesson.draw, lessons.Example):
             assert GAMES[game].problems(GAMES[game].cells(lesson.draw.state(GAMES[game]), 0)) == (), lesson.headline
 
 
 @pytest.mark.parametrize(
-    ("game", "example"), [("classic", lessons.CLASSIC_SCORE), ("nine-row", lessons.NINE_ROW_SCORE)]
+    ("game", "example"),
+    [("classic", part("classic", "lessons").SCORE), ("nine-row", part("nine-row", "lessons").SCORE)],
 )
 def test_the_rules_give_the_five_points_of_the_lesson(game, example):
     cells = dict(example.cells)
@@ -238,9 +240,9 @@ def test_the_rules_give_the_five_points_of_the_lesson(game, example):
 
 def test_the_rules_give_the_seven_points_of_sintras_lesson():
     game = GAMES["sintra"]
-    cells = {cell: tile for cell, tile in lessons.SINTRA_SCORE.cells.items() if cell[:2] != ("windows", 2)}
-    state = game.adopt(lessons.SINTRA_SCORE.state(game), Position((cells, {}), (("blue",) * 5,) * 5))
-    assert total(game.move_reasons(state, Move(0, 0, "blue", 2, "blue"))) == 7
+    cells = {cell: tile for cell, tile in part("sintra", "lessons").SCORE.cells.items() if cell[:2] != ("windows", 2)}
+    state = game.adopt(part("sintra", "lessons").SCORE.state(game), Position((cells, {}), (("blue",) * 5,) * 5))
+    assert total(game.move_reasons(state, Move(0, 0, "blue", 2, ("blue", None)))) == 7
 
 
 def test_persian_dates_are_in_the_solar_calendar():

@@ -13,9 +13,9 @@ from companion.match import Match
 from companion.presenter import signals
 from companion.presenter.pages.scoring import STEP_SECONDS
 from companion.presenter.presenter import LEFT_OPEN_SECONDS, NOTICE_SECONDS
-from companion.presenter.tour import Still
 from companion.rules import GAMES, Code, Move
 from companion.simulation import Cue, Simulation, Story
+from companion.tour.stops import Still
 from companion.tracker import Answer, Ask, Question
 from tests.companion.presenter.seat import Seat, shuffled_deal
 from ui.commands import Tap, Type

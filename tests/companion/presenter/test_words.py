@@ -7,6 +7,7 @@ from string import Formatter
 import pytest
 from babel.messages.extract import extract_from_dir
 
+import companion.games
 import companion.presenter
 from companion.loop.status import About, Notice
 from companion.presenter.catalogue import translations
@@ -14,7 +15,7 @@ from companion.presenter.notices import NOTICES
 from companion.presenter.photos import ABOUT_A_PHOTO, ABOUT_A_ROUND
 from companion.presenter.questions import QUESTIONS
 from companion.presenter.sentences import sentence
-from companion.presenter.terms import COLOURS, TERMS
+from companion.presenter.terms import terms_of
 from companion.presenter.violations import FAULTS
 from companion.presenter.words import Words
 from companion.rules import CENTRE, GAMES, Code, Move, Reason, Violation, Why
@@ -33,7 +34,8 @@ def fields(message):
 
 def test_persian_has_every_message_and_no_others_with_the_same_fields():
     keywords = {"w": None, "N_": None, "self": None, "plural": (1,)}
-    found = extract_from_dir(Path(companion.presenter.__file__).parent, keywords=keywords)
+    packages = (Path(package.__file__).parent for package in (companion.presenter, companion.games))
+    found = [each for package in packages for each in extract_from_dir(package, keywords=keywords)]
     persian = translations("fa")
     assert set(persian) == {message for _, _, message, _, _ in found}
     for message, forms in persian.items():
@@ -43,30 +45,35 @@ def test_persian_has_every_message_and_no_others_with_the_same_fields():
 
 def test_every_game_colour_and_notice_has_words_and_every_colour_its_own_symbol():
     colours = {colour for game in GAMES.values() for colour in game.colours}
-    assert set(TERMS) == set(GAMES)
-    assert colours <= set(COLOURS)
+    assert {terms_of(game).title for game in GAMES} | colours <= set(translations("fa"))
     assert len({PIECES[colour][1] for colour in colours}) == len(colours)
     assert set(NOTICES) == set(About)
 
 
-def everything_said():
+def everything_said(game):
+    own = terms_of(game)
     full = {"line": 1, "column": 2, "source": 0, "colour": "red", "other": "blue", "count": 3, "expected": 1}
-    for code, kind in [*FAULTS, *((code, "") for code in Code), ("mixed-colours", "two-colours")]:
+    for code, kind in [*FAULTS, *own.faults, *((code, "") for code in Code), ("mixed-colours", "two-colours")]:
         for violation in (Violation(Code(code), kind=kind), Violation(Code(code), 0, kind, allowed=(0, -1), **full)):
             yield violation
             yield Flag(0, violation)
             yield Flag(0, violation, (("lines", 1, 0),), source=CENTRE)
             yield Flag(0, violation, (("wall", 1, 0),), (("wall", 1, 2), ("wall", 1, 3)))
-    yield from (Reason(why, 2, line=1, column=1, colour="red", count=2, across=2) for why in Why)
-    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in QUESTIONS)
+    yield from (
+        Reason(why, 2, line=1, column=1, colour="red", count=2, across=2)
+        for why in (*Why, *own.reasons)
+        if isinstance(why, Why)
+    )
+    yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in (*QUESTIONS, *own.questions))
     yield from (Question(0, kind, (Answer(),), 0, 1, spot=(0, 0)) for kind in (*ABOUT_A_PHOTO, *ABOUT_A_ROUND))
     yield from (Notice(about, "In English") for about in About)
-    yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, "red", 1), Move.return_glazier(1))
+    yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, ("red", 1)))
+    yield from [Move.passing(1)] * bool(own.passing)
 
 
 @pytest.mark.parametrize("game", [None, *GAMES])
 def test_every_sentence_is_whole_in_both_languages(game):
-    for thing in everything_said():
+    for thing in everything_said(game):
         english, persian = sentence(thing, game=game), sentence(thing, language="fa", game=game)
         assert english[0].isupper() or english[0].isdigit(), english
         assert not re.search(r"None|[{}\n]|  | [.,]", english), english

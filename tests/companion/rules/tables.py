@@ -1,6 +1,7 @@
 """Hand-built positions. Here, as at the table, lines and cells count from 1."""
 
 from companion.rules import CENTRE, FLOOR, MARKER, Move, Position
+from companion.rules.sintra.moves import choosing
 
 
 def board(lines=None, wall=None, floor=()):
@@ -21,7 +22,7 @@ def table(game, *boards, factory=(), centre=(), scores=None, marker=True, setup=
 
 def take(colour, to, source=1, player=1, **more):
     source = CENTRE if source == "centre" else source - 1
-    return Move(player - 1, source, colour, FLOOR if to == "floor" else to - 1, **more)
+    return choosing(Move(player - 1, source, colour, FLOOR if to == "floor" else to - 1), **more)
 
 
 def held(game, state, zone, row=1, player=1):
@@ -29,15 +30,7 @@ def held(game, state, zone, row=1, player=1):
 
 
 def move_of(entry):
-    player = entry["player"] - 1
     if entry.get("return_glazier"):
-        return Move.return_glazier(player)
-    source = CENTRE if entry["from"] == "centre" else entry["from"] - 1
-    return Move(
-        player,
-        source,
-        entry["colour"],
-        FLOOR if entry["to"] == "floor" else entry["to"] - 1,
-        entry.get("keep"),
-        entry.get("jokers"),
-    )
+        return Move.passing(entry["player"] - 1)
+    more = {key: entry.get(key) for key in ("keep", "jokers")}
+    return take(entry["colour"], entry["to"], entry["from"], entry["player"], **more)

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.rules import CENTRE, FLOOR, GAMES, MARKER, Move, Phase, total
+from companion.rules.sintra.moves import choices, choosing
 
 games = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 tables = given(players=st.integers(2, 4), seed=st.integers(0, 9999))
@@ -53,7 +54,7 @@ def test_tiles_are_conserved(game, players, seed):
         else:
             assert in_view(game, state) <= in_view(game, before)
             discards += (gone := in_view(game, before) - in_view(game, state))
-            if isinstance(step, Move) and not step.keep:
+            if isinstance(step, Move) and not choices(step).keep:
                 assert set(gone) <= {step.colour}
         assert Counter(state.bag) + discards + in_view(game, state) == game.supply
         assert game.discards(state) == discards
@@ -70,9 +71,11 @@ def test_every_listed_move_is_accepted_and_every_other_refused(game, players, se
         assert len(set(legal)) == len(legal) and bool(legal) == (state.phase is Phase.DRAFT)
         assert not any(game.refusal(state, move) for move in legal)
         sources, places = range(CENTRE, len(state.factories) + 1), range(FLOOR, game.zones[game.target_zone].rows + 1)
-        moves = [Move(state.turn, s, c, to, *e) for s, c, to, e in product(sources, game.colours, places, extras)]
+        moves = [
+            choosing(Move(state.turn, s, c, to), *e) for s, c, to, e in product(sources, game.colours, places, extras)
+        ]
         moves += [
-            Move.return_glazier(state.turn),
+            Move.passing(state.turn),
             *(move._replace(player=(move.player + 1) % players) for move in legal),
         ]
         for move in moves:

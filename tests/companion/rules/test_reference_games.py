@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from companion.rules import GAMES, Phase, Strip
+from companion.rules import GAMES, Phase
+from companion.rules.sintra.strips import Strip
 from tests.companion.rules.tables import move_of
 
 

@@ -2,8 +2,9 @@ from random import Random
 
 import pytest
 
-from companion.rules import FLOOR, GAMES, JOKER, Move, SetupError, Strip, Why, total
-from companion.rules.sintra.strips import face
+from companion.rules import FLOOR, GAMES, Move, SetupError, total
+from companion.rules.sintra.moves import ROUND_COLOUR, WINDOW, WINDOW_TO_RIGHT, choices
+from companion.rules.sintra.strips import JOKER, Strip, face
 from tests.companion.rules.tables import held, table, take
 
 game = GAMES["sintra"]
@@ -44,10 +45,10 @@ def test_side_b_multiplies_full_windows_by_the_best_colour():
 def test_a_full_strip_scores_at_once_flips_and_then_leaves():
     state = sintra(palace({1: "YYY"}, {3: "B", 8: "YY"}), factory=["yellow"] * 2)
     assert [(reason.why, reason.points) for reason in game.move_reasons(state, take("yellow", 1))] == [
-        (Why.ROUND_COLOUR, 5),
-        (Why.WINDOW, 4),
-        (Why.WINDOW_TO_RIGHT, 3),
-        (Why.WINDOW_TO_RIGHT, 2),
+        (ROUND_COLOUR, 5),
+        (WINDOW, 4),
+        (WINDOW_TO_RIGHT, 3),
+        (WINDOW_TO_RIGHT, 2),
     ]
     state = game.play(state, take("yellow", 1))
     assert (state.scores[0], held(game, state, "strips"), held(game, state, "faces")) == (14, [], list(face("YYOOO")))
@@ -65,7 +66,7 @@ def test_the_glazier_moves_right_or_returns():
     assert game.refusal(state, take("yellow", 1)).code == "glazier"
     assert game.refusal(state, take("yellow", 3)).code == "colour-not-allowed"
     assert game.refusal(state, take("yellow", "floor")).code == "must-place"
-    assert held(game, game.play(state, Move.return_glazier(0)), "glazier") == ["pawn"]
+    assert held(game, game.play(state, Move.passing(0)), "glazier") == ["pawn"]
 
 
 @pytest.mark.parametrize(("laid", "keep"), [("", None), ("YYYY", None), ("YYYY", "yellow")])
@@ -78,7 +79,7 @@ def test_pieces_may_not_be_broken_while_the_strip_under_the_glazier_has_room(lai
 @pytest.mark.parametrize(("glazier", "allowed"), [(1, False), (2, False), (3, True)])
 def test_returning_needs_a_strip_to_the_left(glazier, allowed):
     state = sintra(palace(windows={1: "YY"}, glazier=glazier), factory=["yellow"])
-    assert (game.refusal(state, Move.return_glazier(0)) is None) == allowed
+    assert (game.refusal(state, Move.passing(0)) is None) == allowed
 
 
 def test_when_nothing_fits_the_glazier_may_stay_or_move_right():
@@ -96,7 +97,7 @@ def test_a_player_with_no_strips_breaks_all_that_they_take():
 
 def test_matching_spaces_fill_first_but_a_joker_may_be_used_instead():
     state = sintra(palace(windows={4: "Y"}, glazier=4), factory=["blue"])
-    assert [move.jokers for move in game.legal_moves(state) if move.to == 3] == [None, 1]
+    assert [choices(move).jokers for move in game.legal_moves(state) if move.to == 3] == [None, 1]
     assert ("strips", 3, 0) in game.cells(game.play(state, take("blue", 4, jokers=0)), 0)
     assert ("strips", 3, 1) in game.cells(game.play(state, take("blue", 4, jokers=1)), 0)
     assert game.refusal(state, take("blue", 4, jokers=2)).kind == "jokers"
@@ -141,16 +142,16 @@ def test_a_flipped_face_is_unknown_until_it_is_seen():
     [unknown] = game.unknowns(state)
     assert (unknown.kind, unknown.number, unknown.answers) == ("face", 1, (face("OOBBB"),))
     seen = {("faces", 1, i): space for i, space in enumerate(face("BBBOO"))}
-    assert game.learn(state, [seen, {}]).strips[0][1].back == face("BBBOO")
+    assert game.learn(state, [seen, {}]).board_layouts[0][1].back == face("BBBOO")
 
 
 def test_a_round_colour_that_was_not_seen_is_asked_for():
-    state = game.start(game.setup(2, strips=[STRIPS] * 2))
+    state = game.start(game.setup(2, board_layouts=[STRIPS] * 2))
     [unknown] = game.unknowns(state)
-    assert game.tell(state.setup, unknown, ("pink",)).round_colours[0] == "pink"
+    assert game.tell(state.setup, unknown, ("pink",)).table_layout[0] == "pink"
 
 
 def test_a_shuffled_set_up_has_jokers_down_and_each_colour_once_after_round_one():
     setup = game.shuffled_setup(4, Random(1))
-    assert not any(JOKER in strip.front for own in setup.strips for strip in own)
-    assert sorted(setup.round_colours[1:]) == sorted(game.colours)
+    assert not any(JOKER in strip.front for own in setup.board_layouts for strip in own)
+    assert sorted(setup.table_layout[1:]) == sorted(game.colours)

@@ -86,7 +86,7 @@ def test_every_fault_is_in_some_still(name):
 
 def test_a_glazier_that_returns_and_moves_back_unseen_leaves_no_trace():
     state = sintra(palace(glazier=2), palace(glazier=2), factory=["orange", "blue"])
-    run = [Move.return_glazier(0), Move.return_glazier(1), take("orange", 2)]
+    run = [Move.passing(0), Move.passing(1), take("orange", 2)]
     assert not evident(GAMES["sintra"], state, run)
     assert evident(GAMES["sintra"], state, run[:2])
 

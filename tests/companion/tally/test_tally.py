@@ -283,7 +283,7 @@ def test_the_grey_wall_asks_for_columns_until_a_photo_shows_them():
     ("changes", "message"),
     [
         ({("lines", 2, 2): "blue"}, "line 3 holds red, so blue cannot go there."),
-        (board(line2="red red"), "the wall row of line 2 has red already."),
+        (board(line2="red red"), "your wall already has red in row 2."),
         (board({(2, 4): "", (2, 5): "red"}), "the red tile of line 2 does not belong in column 5. Use column 4."),
         (board(line1="yellow yellow"), "line 1 is full already."),
     ],

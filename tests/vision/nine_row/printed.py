@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from companion.kit.pdf import PIECE_SHEETS, make_kit
+from companion.games.nine_row.kit.pdf import PIECE_SHEETS, make_kit
 from vision.games.nine_row import measures as m
 from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
 from vision.reading import MARKER

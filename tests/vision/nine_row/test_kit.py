@@ -9,9 +9,9 @@ import pytest
 from reportlab.pdfbase.pdfmetrics import getFont
 
 from companion import cli
-from companion.kit.lettering import Lettering
-from companion.kit.pdf import FOLD, make_kit
-from companion.presenter import kit as text
+from companion.games.nine_row.kit import words as text
+from companion.games.nine_row.kit.lettering import Lettering
+from companion.games.nine_row.kit.pdf import FOLD, make_kit
 from companion.presenter.catalogue import FOLDER, translations
 from tests.vision.nine_row.positions import misread, random_cells
 from tests.vision.nine_row.printed import SCALE, Household, cut, cut_piece, document, page

@@ -245,7 +245,7 @@ function Aim(body) {
   ];
 }
 
-function Results({ headline, cards, lines: figures, chart: graph, note }) {
+function Results({ headline, cards, lines: figures, chart: graph, note, choices }) {
   const line = ([label, ...values]) =>
     html(
       "tr",
@@ -256,7 +256,9 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
   const walls = cards[0].drawing && html("div", { class: "walls" }, cards.map(card));
   const names = cards.map(({ name, seat }) => html("th", { scope: "col", "data-seat": seat }, name));
   return [
-    html("h2", { class: "primary winner" }, headline),
+    headline && html("h2", { class: "primary winner" }, headline),
+    choices && sketch(graph, 40),
+    buttons(choices, { class: "choices wordy" }),
     note && html("p", { class: "note" }, note),
     walls,
     html(
@@ -265,7 +267,7 @@ function Results({ headline, cards, lines: figures, chart: graph, note }) {
       html("thead", {}, html("tr", {}, html("td"), names)),
       html("tbody", {}, figures.map(line)),
     ),
-    sketch(graph, 40),
+    !choices && sketch(graph, 40),
   ];
 }
 

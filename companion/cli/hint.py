@@ -1,0 +1,97 @@
+"""`companion hint`."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from time import monotonic
+
+import click
+
+from companion.cli.options import json_option
+from companion.cli.output import say, say_json, say_table
+from companion.cli.score import breach_sentence, error_fields
+from companion.cli.thinking import own_engines
+from companion.computer.engines import OwnEngines
+from companion.engine.answers import Advice
+from companion.errors import InputError
+from companion.history import History
+from companion.presenter.computer import decision_phrase
+from companion.presenter.words import Words, capital
+from companion.records.files import Document, documents_by_line, read_documents
+from companion.records.scoring import score
+from companion.records.writing import Fields, decision_fields
+from companion.rules import Phase
+
+SHOWN = 5  # moves, for people
+SPARE_SECONDS = 0.002  # in which to write the answer
+
+
+@click.command("hint")
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@click.option(
+    "--seconds", type=click.FloatRange(0, 3600), default=1.0, show_default=True, help="The most that it may think."
+)
+@json_option
+@click.pass_context
+def command(ctx: click.Context, file: Path, seconds: float, as_json: bool) -> None:
+    """Give the best moves in an unfinished record. With - for FILE, each line is answered before the next is read."""
+    if seconds != seconds:
+        raise click.BadParameter("give a number", ctx, param_hint="--seconds")
+    engines, legal = own_engines(), True
+    for began, document in _documents(file):
+        scored = score(document)
+        if breach := scored.breach:
+            legal = False
+            say_json({"error": error_fields(scored, breach)}) if as_json else say(breach_sentence(scored, breach))
+            continue
+        history = scored.history
+        advice = _advice(engines, history, document.place, began + seconds - SPARE_SECONDS, seconds)
+        if as_json:
+            say_json({"moves": [_fields(history, each) for each in advice]})
+        else:
+            _say_advice(history, advice)
+    ctx.exit(0 if legal else 1)
+
+
+def _documents(file: Path) -> Iterator[tuple[float, Document]]:
+    """Each with the time from which its answer is awaited."""
+    for document in documents_by_line(sys.stdin.buffer) if str(file) == "-" else read_documents(file):
+        yield monotonic(), document
+
+
+def _advice(engines: OwnEngines, history: History, place: str, until: float, seconds: float) -> tuple[Advice, ...]:
+    game, state = history.game, history.state
+    if not history.by_moves or state.phase in (Phase.OVER, Phase.DEAL):
+        cause = "the game is over" if history.over else "the next round has not been dealt"
+        raise InputError(
+            f"{place}: there is no move to make, since {cause if history.by_moves else 'it has no moves'}."
+        )
+    loaded, engine = engines.engine.cache_info().misses, engines.engine(game.name, state.players)
+    if engines.engine.cache_info().misses > loaded:  # loading is no thinking, and all that it leaves stays for good
+        gc.freeze()
+        until = monotonic() + seconds
+    if state.phase is Phase.TILING:
+        state = state._replace(turn=next(p for p in range(state.players) if game.tilings(state, p, history.tiling)[1:]))
+    return engine.analyse(state, until - monotonic(), tiling=history.tiling).advice
+
+
+def _fields(history: History, advice: Advice) -> Fields:
+    (leads, chances), player = advice.outlook, advice.decision.player
+    return decision_fields(history.game, advice.decision) | {
+        "points": round(leads[player], 1),
+        "chance": round(chances[player], 3),
+    }
+
+
+def _say_advice(history: History, advice: tuple[Advice, ...]) -> None:
+    w, player = Words("en", history.game.name, history.names), advice[0].decision.player
+    rows = [
+        (
+            capital(decision_phrase(w, history.game, history.state, decision)),
+            f"{leads[player]:+.1f}",
+            f"{chances[player]:.0%}",
+        )
+        for decision, (leads, chances), _ in advice[:SHOWN]
+    ]
+    say_table([(f"For {history.names[player]}", "Final lead", "Chance"), *rows])

@@ -1,0 +1,5 @@
+"""The lesson that every game has."""
+
+from companion.presenter.lessons import TAKE
+
+LESSONS = (TAKE,)

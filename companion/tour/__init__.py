@@ -1,0 +1,1 @@
+"""Each kind of screen at a simulated table, for `demo --screenshots` and the tests."""
