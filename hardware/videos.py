@@ -1,9 +1,10 @@
 """Video files."""
 
 import math
+import mmap
 import os
-import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -13,16 +14,15 @@ from av.video.stream import VideoStream
 
 from hardware.decoded import FRAME_RATE, DecodedFrame, Thinner, pixel_aspect, quarter_turns
 from hardware.errors import BadFile
-from hardware.files import first_bytes, looks_like_video, picture_format
+from hardware.files import VIDEO_SUFFIXES, check_file
 from hardware.frames import Frame
-from hardware.memory import has_room, is_out_of_memory
 from hardware.timestamps import Timeline
 
 MAX_PIXELS = 40_000_000  # a frame; phones film at most 8K, which is 33 megapixels
 MISSING_SECONDS = 2.0  # a film that ends this much sooner than its header says is cut off
 JOINABLE = ("mpegts", "mpeg")  # clips in these can be joined end to end, as camcorders split them
+INDEXED = ("mov", "matroska", "avi")  # the length in these headers can be trusted
 LONGEST_STEP_SECONDS = 60.0  # between two frames of such a file; a longer one is a join, not time that passed
-DECODER_BYTES = 60  # for each pixel of a frame: it holds a few dozen frames
 # Left to itself, FFmpeg also shows text files as video and follows playlists to other files.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,h264,hevc,gif,ivf,nut,yuv4mpegpipe"
 
@@ -33,22 +33,14 @@ class Video:
     def __init__(self, path: Path, rate: float = FRAME_RATE) -> None:
         self.path = path
         self.rate = rate
-        head = first_bytes(path)
-        if picture_format(head):
-            raise BadFile(f"{path} is a picture, not a video. Use `companion read`, or give a folder of pictures.")
-        self._known_kind = looks_like_video(head)
-        self._pixels = 1920 * 1080  # until it is known
-        if _is_cut_off(path, head):
-            raise self._damaged()
-        if head[4:8] == b"ftyp" and [name for name, _ in _boxes(path)].count(b"ftyp") > 1:
-            raise BadFile(
-                f"{path} is several videos end to end, and only the first can be read. Join them in an editor."
-            )
+        check_file(path)
         with self._open() as container:
             stream = self._stream(container)
-            self._pixels = stream.width * stream.height or self._pixels
             self.seconds = _length(container, stream)
             self._native_rate = float((self.seconds and stream.average_rate) or stream.guessed_rate or 25)
+            self._indexed = container.format.name.startswith(INDEXED)
+            if container.format.name.startswith("mov"):
+                self._check_end(container, stream)
         self.count = math.ceil(self.seconds * min(self._native_rate, rate) - 1e-6) if self.seconds else None
 
     def __iter__(self) -> Iterator[Frame]:
@@ -69,11 +61,9 @@ class Video:
                 if thinner.wants(time):
                     yield DecodedFrame(frame, round(time, 6), quarters, aspect)
         if end is None:
-            raise self._lack_of_memory() or self._damaged()
-        if self._known_kind and self.seconds and end < self.seconds - MISSING_SECONDS:
-            raise self._lack_of_memory() or BadFile(
-                f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds."
-            )
+            raise self._damaged()
+        if self._indexed and self.seconds and end < self.seconds - MISSING_SECONDS:
+            raise BadFile(f"{self.path} is cut off or damaged after {end:.0f} of its {self.seconds:.0f} seconds.")
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
         stream = self._stream(container)
@@ -85,34 +75,51 @@ class Video:
             stream.codec_context.skip_frame = "NONREF"  # frames that no other depends on need no decoding
         try:
             for packet in container.demux(stream):
-                try:
+                with suppress(av.InvalidDataError):  # one spoilt frame does not spoil the film
                     yield from stream.decode(packet)
-                except av.InvalidDataError:  # one spoilt frame does not spoil the film
-                    if lack := self._lack_of_memory():
-                        raise lack from None
-        except av.FFmpegError as error:
-            raise self._lack_of_memory(error) or self._damaged() from None
+        except av.FFmpegError:
+            raise self._damaged() from None
 
     def _open(self) -> InputContainer:
-        if lack := self._lack_of_memory():  # FFmpeg can crash if it runs out while it probes the file
-            raise lack
         try:
-            return av.open(
-                f"file:{self.path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore", mode="r"
-            )
-        except av.FFmpegError as error:
-            if lack := self._lack_of_memory(error):
-                raise lack from None
-            if self._known_kind:
-                raise self._damaged() from None
+            return _opened(self.path)
+        except av.FFmpegError:
+            self._refuse_picture()
+            if self.path.suffix.lower() in VIDEO_SUFFIXES:
+                raise BadFile(
+                    f"{self.path} is not a video, or one that is cut off or damaged. Copy it again."
+                ) from None
             raise BadFile(f"{self.path} is not a video. Use MP4, MOV, MKV, WebM or AVI.") from None
+
+    def _refuse_picture(self) -> None:
+        from hardware.pictures import is_picture
+
+        if is_picture(self.path):
+            raise BadFile(f"{self.path} is a picture, not a video. Use `companion read`, or give a folder of pictures.")
+
+    def _check_end(self, container: InputContainer, stream: VideoStream) -> None:
+        """Of an MP4, so that nobody waits for the replay to find that it is cut off."""
+        if stream.frames == 1 or not self.seconds:  # HEIC and AVIF are in this container too
+            self._refuse_picture()
+        try:
+            container.seek(container.duration or 0)
+            packets = [packet for packet in container.demux(stream) if packet.size]
+        except av.FFmpegError:
+            packets = []
+        if not packets or packets[-1].is_corrupt:
+            raise self._damaged()
+        with self.path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+            if content.find(b"ftyp", (packets[-1].pos or 0) + packets[-1].size) >= 0:
+                cause = "is several videos end to end, and only the first can be read"
+                raise BadFile(f"{self.path} {cause}. Join them in an editor.")
 
     def _stream(self, container: InputContainer) -> VideoStream:
         films = [
             stream for stream in container.streams.video if not stream.disposition & av.stream.Disposition.attached_pic
         ]
         if not films:
-            raise BadFile(f"{self.path} holds no video.")
+            self._refuse_picture()
+            raise BadFile(f"{self.path} holds no video, or is cut off before it.")
         stream = films[0]
         if stream.codec_context is None:
             raise BadFile(f"{self.path} is in a video format that cannot be decoded. Save it as H.264.")
@@ -123,14 +130,20 @@ class Video:
             )
         return stream
 
-    def _lack_of_memory(self, error: Exception | None = None) -> BadFile | None:
-        """FFmpeg often calls a frame invalid when it found no room for it."""
-        if (error and is_out_of_memory(error)) or not has_room(DECODER_BYTES * self._pixels):
-            return BadFile(f"There is not enough memory to decode {self.path}. Close other programs, or shrink it.")
-        return None
-
     def _damaged(self) -> BadFile:
         return BadFile(f"{self.path} is a video that is cut off or damaged. Copy it again.")
+
+
+def _opened(path: Path) -> InputContainer:
+    return av.open(f"file:{path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore")
+
+
+def is_video(path: Path) -> bool:
+    """HEIC and AVIF pictures are in a video's container, under brands of their own."""
+    with suppress(av.FFmpegError), _opened(path) as container:
+        still = container.metadata.get("major_brand") in ("heic", "heix", "mif1", "avif")
+        return bool(container.streams.video) and not still
+    return False
 
 
 def _cores() -> int:
@@ -139,6 +152,8 @@ def _cores() -> int:
 
 def _length(container: InputContainer, stream: VideoStream) -> float | None:
     """The seconds of video that the header promises. The sound may run on for longer."""
+    if container.format.name == "avi" and stream.frames and stream.time_base:  # its duration is guessed from its size
+        return float(stream.frames * stream.time_base)
     if stream.duration and stream.time_base:
         return float(stream.duration * stream.time_base)
     if container.duration and len(container.streams) == 1:
@@ -150,31 +165,7 @@ def _length(container: InputContainer, stream: VideoStream) -> float | None:
         return None
 
 
-def _is_cut_off(path: Path, head: bytes) -> bool:
-    """Whether the file is shorter than it says. Other kinds of file show that only when they end."""
-    if head[8:12] == b"AVI ":
-        return path.stat().st_size < int.from_bytes(head[4:8], "little") < 0xFFFFFFFF  # the largest means unknown
-    size = path.stat().st_size  # phones add odd trailers of their own, so only the data and its index count
-    return head[4:8] == b"ftyp" and any(
-        end > size and name in (b"mdat", b"moov", b"moof") for name, end in _boxes(path)
-    )
-
-
-def _boxes(path: Path) -> Iterator[tuple[bytes, int]]:
-    """The name of each part of an MP4 or MOV file, and where it ends."""
-    size, at = path.stat().st_size, 0
-    with path.open("rb") as file:
-        while at + 16 <= size:
-            file.seek(at)
-            length, name, long_length = struct.unpack(">I4sQ", file.read(16))
-            length = long_length if length == 1 else length
-            if length < 8:
-                return
-            at += length
-            yield name, at
-
-
 def filmed(path: Path) -> datetime:
     """When, as the film notes it. Raises LookupError or ValueError if it does not."""
-    with av.open(f"file:{path}", options={"format_whitelist": CONTAINERS}, metadata_errors="ignore") as film:
+    with _opened(path) as film:
         return datetime.fromisoformat(film.metadata["creation_time"]).replace(microsecond=0).astimezone()

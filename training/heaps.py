@@ -19,6 +19,7 @@ from vision.nets.network import Flips, balanced, turned_leans
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import PlacedSolid, Print, Solid
+from vision.render.boxes import open_box
 from vision.render.classic import board_art, tile_art
 from vision.render.glass import Glass
 from vision.render.hands import arm
@@ -28,7 +29,6 @@ from vision.render.scene import BoardScene
 from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
 from vision.render.surfaces import flowers, table_top
-from vision.render.table_plan import open_box
 
 VIEW = 160  # millimetres, and pixels, across
 MOST = 40  # pieces in a view

@@ -14,8 +14,9 @@ from training.photography import PaintedPhoto, any_sintra_box, reprinted
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
+from vision.games.sintra.measures import JOKER
 from vision.geometry.plane import Plane, project, rigid
-from vision.reading import JOKER, MARKER
+from vision.reading import MARKER
 from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.hands import arm
 from vision.render.sintra.box import SintraBox

@@ -51,7 +51,7 @@ class Pieces:
     scale: float  # pixels a millimetre
     spots: Array  # n x 2: the middle of each top, in the view's pixels
     sure: Array  # n: the probability that each is a piece at all
-    tiles: Array  # n x 6: each of classic's colours or the marker; of the game's colours, if it has its own network
+    tiles: Array  # n x 6: the common network's five colours and the marker, or those of the layout's own network
 
 
 @runtime_checkable

@@ -17,7 +17,7 @@ INKS = {
     "orange": (20, 140, 255),
     "clear": (235, 225, 205),
 }
-OTHER_INK = (200, 60, 150)  # the marker, the glazier
+OTHER_INK = (200, 60, 150)  # the marker, a pawn
 FOUND = (60, 230, 60)
 DOUBT = (255, 0, 255)
 

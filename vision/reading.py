@@ -1,15 +1,7 @@
 """What the camera saw: how likely each colour is in each cell.
 
-Indices count from 0. The zones of each game, as (rows, columns):
-
-    classic, classic-grey   lines (5, 5)   wall (5, 5)   floor (1, 7)
-    nine-row                lines (9, 9)   wall (9, 9)   floor (1, n)
-    sintra                  strips (8, 5)  faces (8, 5)  windows (8, 2)  glazier (8, 1)  backs (8, 5)
-
-Line r uses columns 0 to r, left to right; its other columns are empty. Nine-row's floor is a heap, in no order.
-Sintra's strips run left to right and their spaces top to bottom: `strips` holds the pieces, `faces` the printed
-colour or JOKER (EMPTY where the strip has gone), and `glazier` has PAWN over one strip. `backs`, which a reading may
-lack, is each strip's other face, as the icon on its head tells it.
+Indices count from 0. A board's zones are those of its game's rules, and each game's reader may add some. Line r uses
+columns 0 to r, left to right; its other columns are empty. A zone with no cells is a heap, in no order.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -23,7 +15,6 @@ from vision.arrays import Array, Point
 
 EMPTY = "empty"
 MARKER = "marker"
-JOKER = "joker"
 PAWN = "pawn"
 SIDES = ("A", "B", EMPTY)
 
@@ -40,6 +31,11 @@ class Zone:
     seen_at: Array | None = (
         None  # rows x columns: when each cell that is not visible was last seen, where that is known
     )
+
+    @property
+    def holds_pieces(self) -> bool:
+        """It does not tell of print, or of a pawn."""
+        return MARKER in self.classes
 
     def best(self, row: int, column: int) -> str:
         return self.classes[int(self.p[row, column].argmax())]
@@ -79,7 +75,7 @@ class PartReading:
     clear: bool = True  # False: it was lost or mostly covered after `zones` was read, which may be out of date
     time: float = 0.0  # when `zones` was read
     spots: Callable[[], Mapping[tuple[str, int, int], Point]] = dict  # works out where each cell is, in pixels
-    cube: int | None = None  # classic: the square, 0 to 100, on which the score cube plainly stands
+    cube: int | None = None  # where the board has a track: the square, 0 to 100, on which the score cube plainly stands
 
     @property
     def heap(self) -> Zone:
@@ -111,7 +107,7 @@ class Reading:
     centre: PartReading
     still: bool = True  # nothing is moving anywhere on the table
     settled: bool = False  # a still from a folder: it counts as having stood for as long as anyone could ask
-    extras: Mapping[str, Zone] = field(default_factory=dict)  # Sintra, if seen: "round" (1, 6) and "side" (1, 1)
+    extras: Mapping[str, Zone] = field(default_factory=dict)  # whatever else of the game is seen
     advice: tuple[Advice, ...] = ()
     numbering: int = 0  # goes up when the parts were found anew, and may have changed their order
 

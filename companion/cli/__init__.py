@@ -13,7 +13,6 @@ from companion.cli.output import discard, say_error
 from companion.errors import CompanionError
 from companion.games import OWN_COMMANDS
 from hardware.addresses import without_secrets
-from hardware.memory import is_out_of_memory
 
 # The summaries stand here so that `--help` imports none of the modules.
 COMMANDS = {
@@ -101,7 +100,7 @@ def explain(error: Exception) -> str:
         return error.format_message()
     if type(error).__module__.partition(".")[0] in OWN_PACKAGES:  # the leaves cannot share a root class with the hub
         return str(error)
-    if is_out_of_memory(error):
+    if isinstance(error, MemoryError):
         return "There is not enough memory for this. Close other programs, and try again."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."

@@ -66,7 +66,7 @@ def differences(game: Game, state: State, line: Sequence[Move], better_line: Seq
     mover, played, better = line[0].player, _ending(game, state, line), _ending(game, state, better_line)
     found = [own for weight, own in sorted(_weighed(mover, played, better), reverse=True) if weight > 0][:2]
     pairs = enumerate(zip(better.scores, played.scores, strict=True))
-    gain, player = max(((new - old) * (1 if player == mover else -1), player) for player, (new, old) in pairs)
+    gain, _, player = max((new - old if p == mover else old - new, p == mover, p) for p, (new, old) in pairs)
     if gain > 0 and played.state.phase is better.state.phase:
         found.append(
             Difference(Kind.SCORES, player, True, points=better.scores[player], other_points=played.scores[player])

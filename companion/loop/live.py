@@ -12,7 +12,6 @@ from companion.loop.status import About, Camera, Notice
 from companion.loop.vision_step import VisionStep
 from hardware.feed import CameraState
 from hardware.frames import Frame
-from hardware.memory import is_out_of_memory
 
 WAIT_SECONDS = 0.2  # the longest that a thread sleeps before it looks whether to stop
 MOST_FAULTS = 3  # of vision within FAULT_SECONDS; then a restart of the whole program is the better cure
@@ -111,7 +110,9 @@ class Live:
             self._faults = [*(then for then in self._faults if now - then < FAULT_SECONDS), now]
             if len(self._faults) > MOST_FAULTS:
                 raise
-            cause = "there is not enough memory" if is_out_of_memory(error) else f"{type(error).__name__}: {error}"
+            cause = (
+                "there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
+            )
             text = f"A picture could not be read ({cause}). The table is being found again."
             self.referee.notify(Notice(About.FAULT, text))
             self._step.start_again()

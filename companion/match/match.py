@@ -428,17 +428,20 @@ class Match:
         history, player = self.history, move.player if move else tiling[0].player
         if history is None or history.state != state or plans.awaited(self.ledger) != player:
             return []
+        if not history.has_box:
+            return self._lay(move, tiling)
         self.write(Planned(self.time, move, tiling))
-        return self.drain() if history.has_box else self.lay_plan()
+        return self.drain()
 
     def lay_plan(self) -> list[Event]:
         """A person has laid what the computer chose, and there is no camera to see it."""
         if not self.ledger.plans_due:
             raise Refused("The computer has nothing to lay.")
         plan = self.ledger.plans_due[0]
-        if plan.move:
-            return self.enter_move(plan.move)
-        return self._enter(*(Tiled(self.time, column, by_hand=True) for column in plan.columns_due(self.ledger.game)))
+        return self._lay(plan.move, plan.columns_due(self.ledger.game))
+
+    def _lay(self, move: Move | None, tiling: Sequence[Tiling]) -> list[Event]:
+        return self.enter_move(move) if move else self._enter(*(Tiled(self.time, own, by_hand=True) for own in tiling))
 
     # Corrections
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from companion.errors import InputError
 from companion.saving import save_whole
 from companion.settings.folders import settings_path
-from companion.settings.values import Settings, WrongSetting, is_address, key_name, understand
+from companion.settings.values import Settings, WrongSetting, is_address, key_name
 from hardware.addresses import without_secrets
 
 MAX_BYTES = 100_000
@@ -103,6 +103,8 @@ class SettingsFile:
 
     def _understand(self, text: str) -> tuple[str, Settings]:
         """The text as valid TOML, and what it says."""
+        from companion.settings.checks import understand  # it loads pydantic, which a replay has no use for
+
         try:
             try:
                 written = tomllib.loads(text)

@@ -7,8 +7,8 @@ from random import Random
 
 from companion.games import FIRST_GAME
 from companion.rules import GAMES, Code, Game
+from vision.render.boxes import EDITIONS
 from vision.render.restless import Restless
-from vision.render.table_plan import EDITIONS
 
 
 class Incident(StrEnum):

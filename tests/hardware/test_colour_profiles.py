@@ -3,7 +3,7 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from hardware.colour_profiles import DISPLAY_P3, profile_with
+from hardware.colour_profiles import PROFILES
 from hardware.pictures import load_picture
 
 pillow_heif.register_heif_opener()
@@ -20,12 +20,12 @@ def loaded(path, colour, mode="RGB", **options):
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.webp", "a.tif", "a.heic"])
 def test_a_phones_display_p3_becomes_srgb(tmp_path, name):
-    red = loaded(tmp_path / name, RED_IN_P3, icc_profile=profile_with(DISPLAY_P3), quality=100)
+    red = loaded(tmp_path / name, RED_IN_P3, icc_profile=(PROFILES / "display-p3.icc").read_bytes(), quality=100)
     assert red == pytest.approx(RED, abs=14)
 
 
 def test_with_transparency_too(tmp_path):
-    red = loaded(tmp_path / "a.png", (*RED_IN_P3, 255), "RGBA", icc_profile=profile_with(DISPLAY_P3))
+    red = loaded(tmp_path / "a.png", (*RED_IN_P3, 255), "RGBA", icc_profile=(PROFILES / "display-p3.icc").read_bytes())
     assert red == pytest.approx(RED, abs=2)
 
 

@@ -22,8 +22,8 @@ class Looks:
 
     def changed(self, patches: Picture) -> Array:
         """Which of these patches differ from their copies, as booleans. Those are copied anew."""
-        strip = np.ascontiguousarray(patches).reshape(-1, PATCH, 3)
-        small = cv2.resize(strip, (SPOTS, SPOTS * len(patches)), interpolation=cv2.INTER_AREA)
+        column = np.ascontiguousarray(patches).reshape(-1, PATCH, 3)
+        small = cv2.resize(column, (SPOTS, SPOTS * len(patches)), interpolation=cv2.INTER_AREA)
         looks = small.reshape(len(patches), -1, 3).astype(np.float32)
         if self._looks is None:
             self._looks = looks

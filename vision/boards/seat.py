@@ -15,7 +15,7 @@ from vision.layout import BoardReader
 from vision.motion.change import Movement
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
-from vision.reading import EMPTY, JOKER, MARKER, PAWN, Zone
+from vision.reading import EMPTY, PAWN, Zone
 
 REACH_MM = 15.0  # movement this near to a cell's middle hides it
 MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
@@ -49,7 +49,7 @@ class Seat(Part):
         cells = [
             (name, row, column)
             for name, zone in self.reading.zones.items()
-            if JOKER not in zone.classes
+            if zone.holds_pieces or PAWN in zone.classes
             for row, column in np.ndindex(zone.visible.shape)
             if name != "lines" or column <= row or zone.best(row, column) != EMPTY
         ]
@@ -136,7 +136,7 @@ class Seat(Part):
             self.due = time + SECOND_LOOK_SECONDS
         activity.fringe = sightings.around(sightings.hidden & in_view & (sightings.seen_at < time - FIDGET_SECONDS))
         self.saw(sightings.zones, time, clear=bool(sightings.hidden.mean() <= MOST_HIDDEN))
-        if (cube := getattr(self.board, "cube", None)) != self.reading.cube:  # only classic's boards have one
+        if (cube := getattr(self.board, "cube", None)) != self.reading.cube:  # only a board with a track has one
             self.reading = replace(self.reading, cube=cube)
         if match and match.faded and not (self.moving or (sightings.hidden & in_view).any()):
             self._landmarks = Landmarks(picture, self.plane, self.board.size)
@@ -155,7 +155,7 @@ class Seat(Part):
         return not any(
             (zone.p[..., zone.classes.index(EMPTY)] < 0.05)[zone.visible].any()
             for zone in self.reading.zones.values()
-            if MARKER in zone.classes and not {JOKER, PAWN} & set(zone.classes)
+            if zone.holds_pieces
         )
 
 
@@ -163,6 +163,6 @@ def _unsure(zones: Mapping[str, Zone]) -> set[tuple[str, int, int]]:
     return {
         (name, row, column)
         for name, zone in zones.items()
-        if MARKER in zone.classes
+        if zone.holds_pieces
         for row, column in np.argwhere(zone.visible & (zone.p.max(axis=2) < SURE)).tolist()
     }

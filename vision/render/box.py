@@ -40,7 +40,7 @@ class PlacedSolid:
 
 @dataclass(frozen=True)
 class Lying:
-    """A print on a board, by its middle: the board itself, one of its sheets, or a loose strip."""
+    """A print on a board, by its middle: the board itself, one of its sheets, or a loose part."""
 
     print: Print
     at: Point
@@ -52,6 +52,10 @@ class GameBox(Protocol):
 
     @property
     def board_size(self) -> Point: ...
+
+    @property
+    def last_row(self) -> Cell:
+        """A cell of the lowest row that must stay in view."""
 
     @property
     def factory(self) -> Print: ...

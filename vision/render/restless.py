@@ -27,5 +27,5 @@ class Restless(StrEnum):
     EXPOSURE = "exposure"  # the camera hunts for its exposure and white balance
     FOCUS = "focus"  # the camera hunts for its focus
     GLOSS = "gloss"  # the lamp mirrors in the pieces of a factory, the centre or a board
-    GLASS = "glass"  # Sintra's pieces are so clear that they hide little
+    GLASS = "glass"  # pieces of glass are so clear that they hide little
     MINI = "mini"  # the box is Azul Mini, whose boards lie under clear trays

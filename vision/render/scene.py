@@ -40,7 +40,7 @@ class BoardScene:
     score: int = 0  # where its score cube stands
     push: Push = Push()
     marker: Point | None = None  # where the marker lies beside it, in the board's own millimetres
-    printed: Mapping[Cell, str] = field(default_factory=dict)  # Sintra: its "side", strips' "fronts" and "backs"
+    printed: Mapping[Cell, str] = field(default_factory=dict)  # what the board shows of the set-up
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Scene:
     factories: tuple[FactoryScene, ...]
     centre: tuple[Loose, ...] = ()
     discards: tuple[Loose, ...] = ()  # in the box's lid, if that is in view
-    extras: Mapping[Cell, str] = field(default_factory=dict)  # Sintra: ("round", 0, i)
+    extras: Mapping[Cell, str] = field(default_factory=dict)  # what lies on a shared board
     hands: tuple[Hand, ...] = ()
     light: Light = Light()
     nudge: Push = Push()  # of the camera

@@ -1,8 +1,7 @@
 """Where everything lies on a seeded table, and where its camera hangs."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
-from importlib import import_module
 from typing import Literal
 
 import numpy as np
@@ -12,7 +11,7 @@ from vision.arrays import Array, Point
 from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render.barrel import Barrel
-from vision.render.box import GameBox
+from vision.render.boxes import open_box
 from vision.render.heaps import find_room
 from vision.render.restless import Restless
 from vision.render.scene import Cell, Loose, Push, Scene
@@ -27,29 +26,11 @@ from vision.render.seating import (
     seat_boards,
 )
 
-BOXES = {
-    "classic": "vision.render.classic.box:ClassicBox",
-    "classic-grey": "vision.render.classic.box:GreyBox",
-    "nine-row": "vision.render.nine_row.box:NineRowBox",
-    "sintra": "vision.render.sintra.box:SintraBox",
-}
-EDITIONS = {
-    ("classic", Restless.MINI): "vision.render.classic.box:MiniBox",
-    ("sintra", Restless.GLASS): "vision.render.sintra.box:ClearGlassBox",
-}
 LID = 150.0  # millimetres across
 USUAL_TILT, HARD_TILT = 25.0, 55.0
 CROPPED_TILT = 12.0  # steeper, and the picture's edge runs too far askew to cut off a whole floor
-LAST_ROW = {"sintra": ("windows", 0, 1), "nine-row": ("wall", 8, 0)}  # a cell of it; on a classic board, CLASSIC_ROW
-CLASSIC_ROW = ("wall", 4, 0)
-CROP = (22.0, 29.0)  # millimetres in view below the last row's middle; a classic floor's tiles begin at 28
+CROP = (22.0, 29.0)  # millimetres in view below the last row's middle; a floor's tiles may begin at 28
 HANDHELD_ROOM, CROPPED_ROOM, SWAY_ROOM = 0.04, 0.002, 0.007  # how far the picture may move, in its longer sides
-
-
-def open_box(game: str, rng: Generator, players: int, restless: Collection[Restless] = ()) -> GameBox:
-    module, name = next((EDITIONS[game, kind] for kind in restless if (game, kind) in EDITIONS), BOXES[game]).split(":")
-    make: Callable[[Generator, int], GameBox] = getattr(import_module(module), name)
-    return make(rng, players)
 
 
 def pushed(spot: Spot, push: Push) -> Spot:
@@ -96,7 +77,7 @@ class TablePlan:
         room = HANDHELD_ROOM if Restless.HANDHELD in restless else SWAY_ROOM
         self.shake_room = max(size) * (CROPPED_ROOM if cropped else room)  # pixels
         self._overlap = rng.uniform(0.03, 0.16)  # of a piece in a heaped centre; more can bury one among several
-        self._depth = self.box.cell(0, LAST_ROW.get(game, CLASSIC_ROW))[1] + rng.uniform(*CROP)
+        self._depth = self.box.cell(0, self.box.last_row)[1] + rng.uniform(*CROP)
         if cropped:
             self.board_spots = [against_the_edge(spot, self._depth, self.in_view) for spot in self.board_spots]
             del self.spots  # the camera was hung over the boards' old places

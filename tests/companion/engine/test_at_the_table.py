@@ -26,7 +26,7 @@ from companion.presenter.speech import speech
 from companion.records.files import Document
 from companion.records.scoring import score
 from companion.records.writing import record_of
-from companion.rules import GAMES
+from companion.rules import GAMES, Move
 from companion.rules.notation import parse_move, parse_position
 from tests.companion.engine.games import engine_for, engines
 from tests.companion.presenter.seat import Seat, sensible_move
@@ -205,7 +205,7 @@ def test_a_reason_says_which_tiles_fall_and_which_line_is_finished():
     own, theirs, points = differences(CLASSIC, state, played, better)
     assert (own.kind, own.player, own.in_better, own.tiles) == (Kind.SPILT, 0, False, ("red", "red"))
     assert (theirs.kind, theirs.player, theirs.in_better, theirs.rows) == (Kind.FINISHED, 0, True, (1,))
-    assert (points.player, points.points, points.other_points) in ((0, 6, 4), (1, 3, 5))
+    assert (points.player, points.points, points.other_points) == (0, 6, 4)
 
 
 def whole_game(name="classic"):

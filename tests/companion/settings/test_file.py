@@ -51,7 +51,7 @@ def test_files_as_people_save_them_mean_the_same_and_can_be_changed(file, data):
         ("led = 5", "Did you mean led_pin?"),
         ("zzz = 5", "The settings are language, muted,"),
         ('language = "de"', 'language is "de", but must be "en" or "fa"'),
-        ('touch = "mous"', 'did you mean "mouse"?'),
+        ('touch = "mtdv"', 'did you mean "mtdev"?'),
         ("muted = 2", "must be true or false"),
         ("rotation = 45", "must be 0, 90, 180 or 270"),
         ("rotation = false", "must be 0, 90, 180 or 270"),
@@ -163,4 +163,4 @@ def test_a_mistake_never_shows_a_password(file, line):
 
 def test_the_first_releases_file_is_read_as_it_was(shared):
     settings = SettingsFile(shared / "released/bc3a025/settings.toml").load()
-    assert settings == Settings(language="fa", mains_hz=60, touch="mouse")
+    assert settings == Settings(language="fa", mains_hz=60, touch="auto")

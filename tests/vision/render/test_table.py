@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.vision.render.dealing import dealt, heap
+from vision.render.boxes import BOXES
 from vision.render.heaps import gaps
 from vision.render.scene import BoardScene, Hand, Light, Push
 from vision.render.table import SimulatedTable
-from vision.render.table_plan import BOXES
 
 SMALL = (960, 540)
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from vision.games.sintra.layout import SintraLayout
+from vision.games.sintra.measures import JOKER
 from vision.geometry.plane import Lens, Plane, project
-from vision.reading import EMPTY, JOKER, PAWN
+from vision.reading import EMPTY, PAWN
 from vision.render.scene import BoardScene, FactoryScene, Scene
 from vision.render.table import SimulatedTable
 

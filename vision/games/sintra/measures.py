@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from vision.arrays import Array, Point
-from vision.reading import JOKER
 
+JOKER = "joker"
 COLOURS = ("pink", "orange", "yellow", "blue", "clear")
 PRINTS = (*COLOURS, JOKER)
 STRIPS, SPACES, ROUNDS = 8, 5, 6

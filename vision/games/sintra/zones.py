@@ -1,12 +1,18 @@
-"""What the network's answers for single patches say of a board, when they are taken together."""
+"""What the network's answers for single patches say of a board, when they are taken together.
+
+Strips run left to right and their spaces top to bottom. `strips` holds the pieces, `faces` the printed colour or JOKER
+(EMPTY where the strip has gone), and `glazier` has PAWN over one strip. `backs`, which a reading may lack, is each
+strip's other face, as the icon on its head tells it. The layout's extras are "round" (1, 6) and "side" (1, 1).
+"""
 
 import numpy as np
 
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
+from vision.games.sintra.measures import JOKER
 from vision.nets.network import softmax
-from vision.reading import EMPTY, JOKER, MARKER, PAWN, Zone
+from vision.reading import EMPTY, MARKER, PAWN, Zone
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY)
 TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the network's certainty is softened

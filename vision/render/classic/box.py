@@ -21,6 +21,7 @@ def score_cube(colour: tuple[int, int, int] = (22, 20, 20)) -> Solid:
 
 class ClassicBox:
     board_size: Point = (m.BOARD, m.BOARD)
+    last_row: Cell = ("wall", 4, 0)
     centre_mat: Print | None = None
     coloured_wall = True
 

@@ -39,6 +39,8 @@ def _score_board() -> Picture:
 class NineRowBox:
     """`kind` fixes what the pieces are, and `shades` their BGR colours; otherwise the seed chooses."""
 
+    last_row: Cell = ("wall", 8, 0)
+
     def __init__(
         self,
         rng: np.random.Generator,

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from vision.arrays import Array, Picture
 from vision.games.sintra import measures as m
-from vision.reading import JOKER
+from vision.games.sintra.measures import JOKER
 from vision.render.pen import Ink, Pen, arc, around, clouds, mix, rounded, shaded
 
 SCALE = 70  # pixels a step

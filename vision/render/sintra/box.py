@@ -24,6 +24,7 @@ PAWN_PROFILE = (1, 1, 0.95, 0.87, 0.78, 0.68, 0.58, 0.5, 0.45, 0.56, 0.68, 0.72,
 class SintraBox:
     """`spread` is how far it may be from the rulebook's artwork, and from the likeliest glass."""
 
+    last_row: Cell = ("windows", 0, 1)
     clarity = 0.0  # 0 is the milky plastic that the rulebook shows, and 1 is as clear as water
 
     def __init__(self, rng: Generator, players: int, spread: float = 1.0) -> None:
