@@ -7,7 +7,9 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 PACKAGES = ("companion", "vision", "hardware", "ui")
 HOMES = {"classic", "classic_grey", "nine_row", "sintra"}
-OWN_WORDS = re.compile(r"classic|nine.?row|sintra|glazier|palace|joker|round.colour|(?<![a-z.])strips?(?![a-z])", re.I)
+OWN_WORDS = re.compile(
+    r"classic|nine.?row|sintra|glazier|palace|joker|round.colour|(?<![a-z.])strips?(?![a-z]|_white)", re.I
+)
 EXEMPT = {
     # Each layer's one list of games
     "companion/rules/__init__.py",

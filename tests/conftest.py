@@ -17,5 +17,6 @@ def shared():
 
 @pytest.fixture
 def fresh_reviews(tmp_path, monkeypatch):
-    """No review has been kept."""
+    """No review has been kept, and a new one is quick."""
+    monkeypatch.setattr("companion.computer.review.SECONDS_A_PLAYER", 0.1)
     monkeypatch.setattr("companion.computer.kept_reviews._file", lambda game: tmp_path / f"{review_key(game)}.json")

@@ -33,9 +33,9 @@ def measure(name: str, film: Path) -> Figures:
     return figures
 
 
-def megabytes(kind: str) -> float:
-    """VmRSS is this process's memory now, and VmHWM its peak."""
-    fields = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+def megabytes(kind: str, process: int | str = "self") -> float:
+    """VmRSS is a process's memory now, and VmHWM its peak."""
+    fields = dict(line.split(":", 1) for line in Path(f"/proc/{process}/status").read_text().splitlines())
     return int(fields[kind].split()[0]) * 1024 / 1e6
 
 

@@ -4,7 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from companion.engine.answers import Advice, Analysis
-from companion.rules import FLOOR, Move
+from companion.rules import FLOOR, Game, Move, State
 
 
 class Level(NamedTuple):
@@ -12,16 +12,19 @@ class Level(NamedTuple):
     misjudging: float  # the standard deviation of its error, in points
 
 
-SETTINGS = {1: Level(0, 4.5), 2: Level(0, 2.4), 3: Level(0, 1.0), 4: Level(300, 0.0), 5: Level(3_000_000, 0.0)}
+SETTINGS = {1: Level(0, 8.0), 2: Level(0, 3.0), 3: Level(0, 1.2), 4: Level(300, 0.3), 5: Level(3_000_000, 0.0)}
 LONGEST_SECONDS = 1.5  # at any level
-WIDEST_MISS = 2.5  # standard deviations
 
 
-def pick(analysis: Analysis, level: int, rng: Random) -> Advice:
-    """Nobody throws tiles away by accident while there is a line for them."""
+def pick(game: Game, state: State, analysis: Analysis, level: int, rng: Random) -> Advice:
+    """Even a beginner counts. No mistake throws a take away, or spills more tiles than one or than the best move."""
     (best, *others), error = analysis.advice, SETTINGS[level].misjudging
-    moves = [own.decision for own in analysis.advice if isinstance(own.decision, Move)]
-    placeable = {move.take for move in moves if move.to != FLOOR}
-    wasteful = {move for move in moves if move.to == FLOOR and move.take in placeable}
-    plausible = [own for own in others if own.decision not in wasteful and own.worth > best.worth - WIDEST_MISS * error]
-    return max((best, *plausible), key=lambda own: own.worth + rng.gauss(0, error))
+
+    def spilt(advice: Advice) -> int:
+        return game.overflow(state, advice.decision) if isinstance(advice.decision, Move) else 0
+
+    def plausible(advice: Advice) -> bool:
+        thrown_away = isinstance(advice.decision, Move) and advice.decision.to == FLOOR
+        return spilt(advice) <= (0 if thrown_away else max(spilt(best), 1))
+
+    return max((best, *filter(plausible, others)), key=lambda own: own.worth + rng.gauss(0, error))

@@ -106,13 +106,13 @@ class Engine:
 
     def choose_move(self, state: State, level: int, seed: str) -> Decision:
         analysis = self.analyse(state, levels.LONGEST_SECONDS, positions=levels.SETTINGS[level].positions)
-        return levels.pick(analysis, level, Random(seed)).decision
+        return levels.pick(self.game, state, analysis, level, Random(seed)).decision
 
     def choose_columns(self, state: State, player: int, level: int, seed: str) -> tuple[Tiling, ...]:
         """Each of the player's columns for which there is a choice."""
         chosen, rng, positions = list[Any](), Random(seed), levels.SETTINGS[level].positions
         while (analysis := self.analyse(state._replace(turn=player), 0.3, positions=positions, tiling=chosen)).advice:
-            chosen.append(levels.pick(analysis, level, rng).decision)
+            chosen.append(levels.pick(self.game, state, analysis, level, rng).decision)
         return tuple(chosen)
 
     def judge(

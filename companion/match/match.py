@@ -415,7 +415,7 @@ class Match:
         if (aids := aids._replace(levels=levels if any(levels) else ())) != history.aids and history.by_moves:
             self.write(Aided(self.time, aids))
 
-    def aid(self, place: int | None = None, level: int = 0, **switches: bool) -> list[Event]:
+    def aid(self, /, place: int | None = None, level: int = 0, **switches: bool) -> list[Event]:
         """Give a place to the computer at this level, or with 0 to a person; or switch `hints` or `chances`."""
         if (history := self.ledger.game).over or not history.by_moves:
             raise Refused("The computer joins only a game that is being played move by move.")

@@ -1,6 +1,6 @@
 """How "next" and "confirm" reach everything that a finger can."""
 
-from ui.model import Button, Drawing, Group, Pad, Picker, Prompt, Rows, Scores, View
+from ui.model import Button, Drawing, Group, Pad, Picker, Prompt, Results, Rows, Scores, View
 
 
 class Focus:
@@ -10,7 +10,7 @@ class Focus:
         self.groups: dict[str, list[str]] = {}
         stops: list[str] = []
         match view.body:
-            case Prompt(choices=choices):
+            case Prompt(choices=choices) | Results(choices=choices):
                 stops += [choice.id for choice in choices if choice.enabled]
             case Rows(rows=rows):
                 for row in rows:

@@ -1,5 +1,6 @@
 """What must hold. Each list runs in order on a machine of its own, and each check goes on from the one before."""
 
+import json
 from collections.abc import Callable
 
 from scripts.boot.appliance import DROP_INS, SETTINGS, Appliance, expect
@@ -8,6 +9,8 @@ from scripts.boot.machine import eventually
 PAUSE_PIN, LED_PIN = 27, 12
 CONNECTOR = "/sys/class/drm/card0-Virtual-1/status"
 BUTTONS = ("confirm_pin", "next_pin", "undo_pin", "pause_pin")
+FIND_ENGINE = "pgrep -u azul -f companion.computer.engines"
+COMPILED = "find /var/cache/azul -name '*.nbc' | sort"
 VIVID = "modprobe vivid n_devs=1 node_types=0x1 num_inputs=1 input_types=0"  # a webcam that films colour bars
 
 
@@ -118,7 +121,7 @@ def the_watchdog_restarts_a_hung_process_and_the_game_resumes(pi: Appliance) -> 
     eventually("a new process", lambda: pi.unit("MainPID") != hung and pi.unit("ActiveState") == "active")
     expect("Watchdog timeout" in pi.run("journalctl -u azul"), "Something else restarted it.")
     expect("The unfinished game goes on" in pi.log(), "The game was not resumed.")
-    pi.shows("Boards", "after-the-watchdog")
+    pi.shows("Touch the tiles", "after-the-watchdog")
     found = pi.doctor()
     health = [found[part]["health"] for part in ("service", "display", "keyboard", "touch")]
     expect(health == ["note", "ok", "ok", "ok"], f"The doctor should tell of the restart alone, but says {found}")
@@ -133,7 +136,24 @@ def a_game_survives_a_pulled_plug(pi: Appliance) -> None:
     pi.machine.switch_on()
     expect(pi.stored_moves() > before, "The move that was announced is lost.")
     expect("The unfinished game goes on" in pi.log() and "damaged" not in pi.log(), f"The log says: {pi.log()}")
-    pi.shows("Boards", "after-the-pulled-plug")
+    pi.shows("Touch the tiles", "after-the-pulled-plug")
+
+
+def the_computer_makes_a_move_with_what_the_installer_compiled(pi: Appliance) -> None:
+    def has_moved() -> bool:
+        record = json.loads(pi.run("companion export last"))
+        seats = [computer["player"] for computer in record.get("computers", ())]
+        return any(move["player"] in seats for round_ in record["rounds"] for move in round_["moves"])
+
+    expect(not pi.run(FIND_ENGINE, check=False), "The engine runs although nobody has asked for it.")
+    compiled = pi.run(COMPILED)
+    for button in ("Menu", "Computer", "Play with no box", "Casual"):
+        pi.touch(button)
+    pi.enter_a_move()
+    eventually("the computer to move", has_moved, 600)
+    expect("Seccomp:\t2" in pi.run(f"cat /proc/$({FIND_ENGINE})/status"), "The engine is not confined.")
+    expect(compiled and pi.run(COMPILED) == compiled, "The service had to compile the engine itself.")
+    pi.shows("Touch the tiles", "against-the-computer")
 
 
 def a_long_hold_of_pause_switches_off(pi: Appliance) -> None:
@@ -180,6 +200,7 @@ STORIES: dict[str, list[Callable[[Appliance], None]]] = {
         the_doctor_passes_a_sound_machine_and_finds_each_fault,
         the_watchdog_restarts_a_hung_process_and_the_game_resumes,
         a_game_survives_a_pulled_plug,
+        the_computer_makes_a_move_with_what_the_installer_compiled,
         a_long_hold_of_pause_switches_off,
     ],
     "upgrade": [

@@ -9,6 +9,7 @@ from companion.match import Match
 from companion.rules import GAMES
 from companion.tour.screenshots import save_screenshots
 from companion.tour.stops import NAMES, tour
+from tests.companion.engine.player import computer_screens
 from tests.companion.presenter.seat import Seat
 from tests.ui.inspection import faults, laid_out
 
@@ -37,6 +38,14 @@ def test_nothing_is_cut_off_overlapping_or_too_small_to_touch(game, players, lan
     views = dict(tour(game, language, players))
     assert EVERY_GAME | OWN[game] <= views.keys()
     found = {(name, size): faults(laid_out(view, size)) for name, view in views.items() for size in sizes}
+    assert {where: what for where, what in found.items() if what} == {}
+
+
+@pytest.mark.parametrize(("game", "players", "language"), [("classic", 2, "fa"), ("sintra", 4, "en")])
+def test_the_computers_screens_fit_too(game, players, language, fresh_reviews):
+    views = dict(computer_screens(game, language, players))
+    assert {"against", "computer-move", "hint", "analysis", "better", "practice"} <= views.keys()
+    found = {(name, size): faults(laid_out(view, size)) for name, view in views.items() for size in (SMALL, UPRIGHT)}
     assert {where: what for where, what in found.items() if what} == {}
 
 

@@ -69,8 +69,8 @@ class Reach:
         sprites = []
         for row in range(0, height, band):
             end = min(row + band, height) - 1
-            band = np.array([(0, row), (width - 1, row), (width - 1, end), (0, end)], np.float32)
-            area, shared = cv2.intersectConvexConvex(outline.astype(np.float32), band)
+            corners = np.array([(0, row), (width - 1, row), (width - 1, end), (0, end)], np.float32)
+            area, shared = cv2.intersectConvexConvex(outline.astype(np.float32), corners)
             if area < 1:
                 continue
             left, _, across, _ = bounds(shared.reshape(-1, 2), 1)

@@ -78,7 +78,7 @@ def aids_page(c: Context, *actions: Button) -> View | None:
         for p, page in enumerate(seats)
     )
     rows = (
-        Row(w("Seats"), buttons=keys),
+        Row(w("Seats"), w("The computer plays those that are lit"), buttons=keys),
         _switch(c, "hints", w("Hints"), w("The best move, for whoever asks")),
         _switch(c, "chances", w("Chances for watchers"), w("On the scoreboard page")),
     )

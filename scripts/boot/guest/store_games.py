@@ -10,13 +10,10 @@ from random import Random
 sys.path.append(sys.argv[1])
 
 from companion.journal.journal import Journal
-from companion.loop.commands import Do
 from companion.loop.referee import Referee
-from companion.match import Match
-from tests.companion.loop.by_hand import new_game, tell
+from tests.companion.loop.by_hand import new_game
 
 with Journal(Path("/var/lib/azul")) as journal:
     referee = Referee(journal)
-    new_game(referee, Random(1), steps=14)
-    tell(referee, Do(Match.end_game))
+    new_game(referee, Random(1))
     new_game(referee, Random(2), steps=5)

@@ -8,7 +8,6 @@ from subprocess import PIPE, Popen
 import pytest
 
 from companion.cli import run
-from companion.computer.computer import Computer
 from companion.computer.engines import EngineFailed, EngineProcess
 from companion.computer.review import reviewing
 from companion.engine.differences import Kind, differences
@@ -29,45 +28,14 @@ from companion.records.writing import record_of
 from companion.rules import GAMES, Move
 from companion.rules.notation import parse_move, parse_position
 from tests.companion.engine.games import engine_for, engines
-from tests.companion.presenter.seat import Seat, sensible_move
+from tests.companion.engine.player import Player
+from tests.companion.presenter.seat import sensible_move
 from tests.tracker.table import DEAL as LETTERS
 from tests.tracker.table import ROUND, played, tiles
 
 pytestmark = pytest.mark.usefixtures("fresh_reviews")
 CLASSIC = GAMES["classic"]
 DEAL = [tiles(own) for own in LETTERS.split()]
-
-
-class Player(Seat):
-    """The computer does all that it has to do before each look at the screen."""
-
-    def __init__(self, referee=None, own=None):
-        super().__init__(referee)
-        self.computer = Computer(own or engines(), pause=0)
-        self.computer.serve(self.referee)
-
-    @property
-    def view(self):
-        self.presenter.refresh()
-        self.referee.obey()
-        while self.computer.step() and not self.computer.failed:
-            self.referee.obey()
-        return self.presenter.rebuild()
-
-    def play_out(self, seed=0):
-        rng = Random(seed)
-        while (view := self.view).kind != "game-end":
-            history = self.presenter.context.history
-            if view.kind == "enter-take":
-                self.enter_move(sensible_move(history.game, history.state, rng))
-            else:
-                self.tap(next(id for id in self.ids if id in ("skip", "deal", "laid") or id.startswith("column-")))
-        return self.presenter.context.history
-
-
-@pytest.fixture(autouse=True)
-def quick_reviews(monkeypatch):
-    monkeypatch.setattr("companion.computer.review.SECONDS_A_PLAYER", 0.1)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
+from companion.computer.computer import Computer
 from companion.journal.journal import Journal
 from companion.loop.cameras import ChosenCamera
 from companion.loop.live import Live
@@ -30,14 +31,16 @@ def until(condition, seconds=PATIENCE):
 class ServedTable:
     """With `camera`, it has the loop of `play`. Without, the test gives the referee its readings."""
 
-    def __init__(self, folder, camera="none", phones=True):
-        self.folder, self.camera = folder, camera
+    def __init__(self, folder, camera="none", phones=True, engines=None):
+        self.folder, self.camera, self.engines = folder, camera, engines
         self.settings = Settings(camera=camera or "none", phones=phones, phones_address="127.0.0.1:0")
         self.start()
 
     def start(self):
         self.stack = stack = ExitStack()
         self.referee = referee = Referee(stack.enter_context(Journal(self.folder)), settings=self.settings)
+        if self.engines:
+            stack.enter_context(Computer(self.engines, pause=0)).serve(referee)
         feed = stack.enter_context(ChosenCamera(self.settings)) if self.camera else None
         if feed:
             feed.follow(referee)

@@ -19,6 +19,7 @@ from companion.presenter.page_words import page_words
 from companion.records.writing import move_fields
 from companion.rules import CENTRE, FLOOR, GAMES, Phase
 from companion.tour.stops import tour
+from tests.companion.engine.player import computer_screens
 from tests.companion.loop.by_hand import next_command, some_deal
 from tests.companion.phones.served import until
 from tests.companion.presenter.lens import PlacingLens
@@ -210,11 +211,13 @@ def test_a_phone_that_lost_the_network_catches_up_and_keeps_its_language(browser
 
 
 @pytest.mark.parametrize(("game", "players", "language"), [("sintra", 4, "en"), ("nine-row", 2, "fa")])
+@pytest.mark.usefixtures("fresh_reviews")
 def test_every_screen_of_the_touchscreen_fits_a_phone_and_has_its_labels(browser, serve, game, players, language):
     with Handset(browser, serve().url) as phone:
         phone.page.route("**/views?*", lambda route: route.fulfill(body=f"data: {message}\n\n"))
         found = {}
-        for name, view in tour(game, language, players):
+        engines = ((f"engine-{name}", view) for name, view in computer_screens(game, language, players))
+        for name, view in (*tour(game, language, players), *engines):
             message = patch(None, replace(view, kind=name), words=page_words(language))
             phone.page.evaluate("dispatchEvent(new Event('online'))")
             phone.page.locator(f"#page[data-kind='{name}']").wait_for()
