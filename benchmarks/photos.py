@@ -20,12 +20,12 @@ import numpy as np
 from numpy.random import Generator
 
 from companion.records.positions import position_of
-from training import people
 from training.photography import PaintedPhoto
 from vision.arrays import Array, Picture
 from vision.games.classic import finder
 from vision.games.classic import measures as m
 from vision.geometry.plane import Lens, Plane, project, rectangle, rigid
+from vision.render import people
 from vision.render.box import Print
 from vision.render.seating import look_at
 from vision.render.sprites import lay
@@ -175,7 +175,7 @@ def staged(rng: Generator, prints: list[Print], kind: str) -> tuple[Picture, lis
     elif kind == "under a bowl":
         shot.put(people.bowl(rng), tuple(125 + 110 * edge))
     elif kind == "under a head":
-        shot.put(people.head(rng), tuple(125 + 130 * edge))
+        shot.lean_over(people.head(rng), tuple(125 + 130 * edge), tuple(125 + 300 * edge))
     shot.develop()
     return shot.picture, [plane.homography @ rigid(*place) @ rigid(-125, -125) for place in places]
 

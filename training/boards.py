@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training import people
+from training.examples import Examples, Photo, Table
 from training.photography import PaintedPhoto, tile_set
 from vision.arrays import Array
 from vision.games.classic import cells
@@ -17,7 +17,6 @@ from vision.render.classic import board_art, tile_art
 from vision.render.classic.board_art import BoardArt
 from vision.render.classic.box import score_cube
 from vision.render.classic.mini import in_its_tray
-from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.lamp import Reflection
 from vision.render.pen import Pen, ink, mix, rounded
@@ -143,15 +142,6 @@ def paint(
     return shot, labels, middles
 
 
-def cut_off(shot: PaintedPhoto) -> None:
-    """Black out what lies beyond an edge of the picture."""
-    rng, (height, width) = shot.rng, shot.hidden.shape
-    turn = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
-    rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
-    beyond = columns * np.cos(turn) + rows * np.sin(turn) > rng.uniform(0.45, 0.85)
-    shot.picture[beyond], shot.hidden[beyond] = rng.choice([0, 0, 16]), 255
-
-
 def floor_patches(rng: Generator, labels: Array, middles: Array) -> tuple[Array, Array, Array]:
     """Each cell's slide, its class shares, and how far right of the patch's middle its tile stands.
 
@@ -171,24 +161,12 @@ def floor_patches(rng: Generator, labels: Array, middles: Array) -> tuple[Array,
     return slides, shares, shifts
 
 
-def photograph(painted: PaintedPhoto, labels: Array, middles: Array, hands: list[Print], thing: Print) -> list[Array]:
-    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
-    if rng.random() < 0.36:
-        shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-40, 290), rng.uniform(60, 280)))
-    elif rng.random() < 0.12:
-        shot.put(thing, (rng.uniform(-40, 290), rng.uniform(60, 300)))
-    if rng.random() < 0.15:  # a second shadow, which may cross the first
-        shot.picture = shot.unevenly_lit()
-    white = shot.develop()
-    if rng.random() < 0.1:
-        cut_off(shot)
-    cropped = rng.random() < 0.2  # then the lens's axis is not where the reader supposes
-    plane = shot.as_measured(MIDDLE, rng.uniform(0.2, 1.3), 0.18 if cropped else 0.05)
-    view = cells.CellView.of(shot.picture, plane, white if rng.random() < 0.2 else None)
+def labelled(labels: Array, middles: Array, photo: Photo) -> list[Array]:
+    """Patches, facts, and class shares with the direction and size of a shift."""
+    rng = photo.shot.rng
+    view = cells.CellView.of(photo.picture, photo.plane, photo.white if rng.random() < 0.2 else None)
     slides, shares, shifts = floor_patches(rng, labels, middles)
-    hidden = cv2.blur(plane.flatten(shot.hidden, cells.CORNER, cells.SIZE, 1.0, m.TILE_HEIGHT), (19, 19))
-    columns, rows = np.round(cells.MIDDLES + np.outer(slides, (1, 0)) - cells.CORNER).astype(int).T
-    covered = np.clip((hidden[rows, columns] / 255 - 0.17) / 0.3, 0, 1)[:, None]
+    covered = photo.covered(cells.MIDDLES + np.outer(slides, (1, 0)), m.TILE_HEIGHT)[:, None]
     truth = shares * (1 - covered) + np.eye(8)[COVERED] * covered
     kept = np.repeat(np.arange(len(labels)), (KEPT + rng.random(len(labels))).astype(int))
     jitter = rng.normal(0, 0.6, len(kept)) * ~np.isin(kept, FLOOR)
@@ -198,16 +176,15 @@ def photograph(painted: PaintedPhoto, labels: Array, middles: Array, hands: list
     return [patches, facts.astype(np.float32), answers.astype(np.float32)]
 
 
-def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches, one a photograph: patches, facts, and class shares with the direction and size of a shift."""
-    while True:
-        art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
-        hands = [arm(rng), people.arm(rng), people.arm(rng), people.arm(rng)]
-        for _ in range(3):
-            glazes, design, grey = tile_art.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.2
-            glazes = tile_art.patterned(glazes, rng) if rng.random() < 0.25 else glazes
-            board = board_print(rng, art, glazes, design, grey)
-            thing = people.head(rng) if rng.random() < 0.6 else people.bowl(rng)
-            for _ in range(2):
-                painted = paint(rng, board, tile_set(rng, glazes, design), grey, rng.random() < MINI, cloth)
-                yield from (photograph(*painted, hands, thing) for _ in range(2))
+def tables(rng: Generator) -> Iterator[Table]:
+    art, cloth = BoardArt(rng), table_top(rng, (150, 150), 1.0, rng.random() < 0.2)
+    for _ in range(3):
+        glazes, design, grey = tile_art.glazes(rng), int(rng.integers(1 << 31)), rng.random() < 0.2
+        glazes = tile_art.patterned(glazes, rng) if rng.random() < 0.25 else glazes
+        board = board_print(rng, art, glazes, design, grey)
+        for _ in range(2):
+            shot, *truth = paint(rng, board, tile_set(rng, glazes, design), grey, rng.random() < MINI, cloth)
+            yield shot, partial(labelled, *truth)
+
+
+examples = Examples(tables, (125, 170), (165, 120), (0.2, 1.3), second_shadow=0.15, cut_off=0.1, cropped=0.2)

@@ -6,12 +6,14 @@ heads are painted, which is many times quicker than a whole board.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training import people, sintra
+from training import sintra
+from training.examples import Examples, Photo, Table
 from training.heaps import jumble
 from training.photography import PaintedPhoto, any_sintra_box
 from vision.arrays import Array, Picture
@@ -22,7 +24,6 @@ from vision.geometry.plane import rectangle, rigid
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Lying, Print, Solid
-from vision.render.hands import arm
 from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
@@ -68,26 +69,23 @@ def paint(
     return shot, labels
 
 
-def photograph(painted: PaintedPhoto, labels: Array, hand: Print) -> list[Array]:
-    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
-    if rng.random() < 0.2:
-        shot.reach(hand, (rng.uniform(-20, 280), rng.uniform(-20, 60)))
-    white = shot.develop()
+def labelled(labels: Array, photo: Photo) -> list[Array]:
+    shot, white, plane = photo
     colour = np.median(colours_at(shot.picture, shot.plane, ON_SWATCH)[0], axis=0)
-    plane = shot.as_measured(sintra.MIDDLE, rng.uniform(0.1, 0.9))
-    patches = cells.Patches.of_glazier(shot.picture, plane, white, colour * rng.normal(1, 0.08))
-    return sintra.labelled(shot, plane, patches, labels, cells.MIDDLES[cells.PAWNS])
+    patches = cells.Patches.of_glazier(shot.picture, plane, white, colour * shot.rng.normal(1, 0.08))
+    return sintra.labelled(photo, patches, labels, cells.MIDDLES[cells.PAWNS])
 
 
-def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches, one a photograph: patches, facts and labels."""
-    while True:
-        hands, mat = [arm(rng), people.arm(rng)], clutter.place_mat(rng)
-        for _ in range(4):
-            boxes = [any_sintra_box(rng) for _ in range(2)]
-            box = min(boxes, key=lambda box: float(np.ptp(box.players[0])))  # a drab glazier is the hardest to see
-            strips = [box.strip(0, strip, sintra.any_face(rng), sintra.any_face(rng)) for strip in range(m.STRIPS)]
-            strays = [box.moulded(colour, rng) for colour in (*m.COLOURS, MARKER)]
-            for _ in range(12):
-                painted = paint(rng, box, strips, strays, mat)
-                yield from (photograph(*painted, hand) for hand in hands)
+def tables(rng: Generator) -> Iterator[Table]:
+    mat = clutter.place_mat(rng)
+    for _ in range(4):
+        boxes = [any_sintra_box(rng) for _ in range(2)]
+        box = min(boxes, key=lambda box: float(np.ptp(box.players[0])))  # a drab glazier is the hardest to see
+        strips = [box.strip(0, strip, sintra.any_face(rng), sintra.any_face(rng)) for strip in range(m.STRIPS)]
+        strays = [box.moulded(colour, rng) for colour in (*m.COLOURS, MARKER)]
+        for _ in range(12):
+            shot, labels = paint(rng, box, strips, strays, mat)
+            yield shot, partial(labelled, labels)
+
+
+examples = Examples(tables, (sintra.MIDDLE[0], 20), (150, 40), (0.1, 0.9), hands=0.2, things=0.0)

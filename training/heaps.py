@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training import people
+from training.examples import Examples, Photo, Table
 from training.photography import PaintedPhoto, any_sintra_box, reprinted, tile_set
 from vision.arrays import Array, Point
 from vision.games.classic import measures as m
@@ -22,7 +23,6 @@ from vision.render.box import PlacedSolid, Print, Solid
 from vision.render.boxes import open_box
 from vision.render.classic import board_art, tile_art
 from vision.render.glass import Glass
-from vision.render.hands import arm
 from vision.render.heaps import gaps
 from vision.render.pen import Pen, any_ink, arc, around, mix, rounded
 from vision.render.scene import BoardScene
@@ -172,7 +172,7 @@ def lay_out(shot: PaintedPhoto, kit: LooseSet) -> Array:
     return placed
 
 
-def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list[Array]:
+def paint(rng: Generator, kit: LooseSet, stray: Print) -> Table:
     shot, middle = PaintedPhoto.of(rng, (-4, -4), (VIEW + 8, VIEW + 8), steep=not kit.sintra), (VIEW / 2, VIEW / 2)
 
     def outskirts(distance: float) -> Point:
@@ -215,15 +215,15 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
         if not pieces or np.linalg.norm(placed[:, :2] - at, axis=1).min() > 35:
             others.append(PlacedSolid(kit.sintra.pawn(0), at))
     shot.set_out(pieces + others)
-    if rng.random() < 0.2:
-        shot.reach(hand, outskirts(rng.uniform(0, 130)))
-    if not kit.sintra and rng.random() < 0.25:  # a second shadow, which may cross the first
-        shot.picture = shot.unevenly_lit()
-    elif kit.mat and rng.random() < 0.25:  # it takes most of the contrast from white pieces on the kit's grey
+    if kit.mat and rng.random() < 0.2:  # it takes most of the contrast from white pieces on the kit's grey
         shot.glare(0.7)
-    white = shot.develop()
+    return shot, partial(labelled, kit, pieces, kinds)
 
-    plane = shot.as_measured(middle, 1.0).moved(rigid(*middle, 0, rng.normal(1, 0.025)) @ rigid(-VIEW / 2, -VIEW / 2))
+
+def labelled(kit: LooseSet, pieces: list[PlacedSolid], kinds: Array, photo: Photo) -> list[Array]:
+    """A view (BGR, and where hands are), its lean and its pieces."""
+    (shot, white, plane), middle = photo, (VIEW / 2, VIEW / 2)
+    plane = plane.moved(rigid(*middle, 0, shot.rng.normal(1, 0.025)) @ rigid(-VIEW / 2, -VIEW / 2))
     view = balanced(plane.flatten(shot.picture, (0, 0), (VIEW, VIEW), SCALE, kit.height), white)
     hidden = plane.flatten(shot.hidden, (0, 0), (VIEW, VIEW), SCALE, kit.height)
     lean = plane.lean([middle])
@@ -238,12 +238,16 @@ def photograph(rng: Generator, kit: LooseSet, hand: Print, stray: Print) -> list
     return [np.dstack([turn.apply(view), turn.apply(hidden)])[None], facts, labels[None]]
 
 
-def examples(rng: Generator, game: str | None = None) -> Iterator[list[Array]]:
-    """Endless views (BGR, and where hands are), leans and pieces."""
-    while True:
-        classic = game != "sintra" and rng.random() < 0.3
-        stray = board_art.BoardArt(rng).finish(rng, None) if classic else clutter.place_mat(rng)
-        for _ in range(6):
-            kit, hand = components(rng, game), (arm if rng.random() < 0.5 else people.arm)(rng)
-            for _ in range(4):
-                yield photograph(rng, kit, hand, stray)
+def tables(rng: Generator, game: str | None = None) -> Iterator[Table]:
+    classic = game != "sintra" and rng.random() < 0.3
+    stray = board_art.BoardArt(rng).finish(rng, None) if classic else clutter.place_mat(rng)
+    for _ in range(6):
+        kit = components(rng, game)
+        yield from (paint(rng, kit, stray) for _ in range(4))
+
+
+def examples(game: str | None = None) -> Examples:
+    shadowed = 0.0 if game == "sintra" else 0.25
+    return Examples(
+        partial(tables, game=game), (VIEW / 2,) * 2, (85, 85), (1, 1), 1, hands=0.2, things=0, second_shadow=shadowed
+    )

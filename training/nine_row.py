@@ -1,14 +1,12 @@
 """Labelled patches of nine-row boards, cut as the reader cuts them."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training import people
+from training.examples import Examples, Photo, Table
 from training.heaps import counter
 from training.photography import PaintedPhoto
 from vision.arrays import Array
@@ -18,11 +16,9 @@ from vision.games.nine_row.extra_piece import ENDS
 from vision.games.nine_row.flat_view import MIDDLES
 from vision.games.nine_row.lattice import BORDER, SCALE
 from vision.reading import MARKER
-from vision.render.box import PlacedSolid, Print, Solid
-from vision.render.hands import arm
+from vision.render.box import PlacedSolid, Solid
 from vision.render.nine_row.artwork import ENGLISH, Wording
 from vision.render.nine_row.box import NineRowBox
-from vision.render.pen import any_ink
 from vision.render.scene import BoardScene
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
@@ -32,7 +28,6 @@ ROWS = np.concatenate([m.LINES.cells[:, 0], m.WINDOW.cells[:, 0], np.arange(len(
 ON_PAPER = np.arange(len(PLACES)) >= len(MIDDLES)
 NAMES = (*m.COLOURS, "white", "white", "black")  # white and black are the hardest
 LANGUAGES = 60
-BURNT = 0.3  # of the photographs
 CORNER, SIZE = (-BORDER, -BORDER), (m.BOARD_SIZE[0] + 2 * BORDER, m.BOARD_SIZE[1] + 2 * BORDER)
 _BESIDE = np.linalg.norm(PLACES[:, None] - PLACES, axis=2) < 1.5 * m.PITCH
 
@@ -76,34 +71,9 @@ def paint(rng: Generator, box: NineRowBox, looks: list[Solid], cloth: Array) -> 
     return shot, taken
 
 
-def strip(rng: Generator, looks: list[Solid]) -> Print:
-    """A sleeve or a glove with no shading at all, often in a piece's own colour."""
-    colour = looks[rng.integers(len(looks))].side if rng.random() < 0.6 else any_ink(rng)
-    length, width = int(rng.uniform(120, 400)), int(rng.uniform(50, 110))
-    picture = np.full((width, length, 4), (*colour, 255), np.uint8)
-    for top in range(0, width, 20) if rng.random() < 0.5 else ():
-        picture[top + int(rng.uniform(14, 19)) : top + 20, :70] = picture[top : top + 20, : rng.integers(30)] = 0
-    return Print(picture, (length, width))
-
-
-def photograph(painted: PaintedPhoto, taken: Array, hands: list[Print], things: list[Print]) -> list[Array]:
-    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
-    for _ in range(rng.integers(3)):
-        x, y = rng.uniform((0, -40), (m.BOARD_SIZE[0], m.BOARD_SIZE[1] + 40))
-        if rng.random() < 0.7:
-            shot.reach(hands[rng.integers(len(hands))], (x, y))
-        else:
-            shot.put(things[rng.integers(len(things))], (x, y))
-    if rng.random() < 0.4:  # a second shadow, which may cross the first
-        shot.picture = shot.unevenly_lit()
-    white = shot.develop()
-    if rng.random() < BURNT:  # exposed for a dark cloth or a shadow, so that paper and white pieces run together
-        gain = rng.uniform(235, 420) / white.mean()
-        shot.picture, white = cv2.convertScaleAbs(shot.picture, alpha=gain), (white * gain).clip(max=255)
-    plane = shot.as_measured((m.BOARD_SIZE[0] / 2, m.BOARD_SIZE[1] / 2), rng.uniform(0.1, 0.7))
-    hidden = cv2.blur(plane.flatten(shot.hidden, CORNER, SIZE, 1.0), (19, 19))
-    columns, rows = np.round(PLACES + BORDER).astype(int).T
-    covered = np.clip((hidden[rows, columns] / 255 - 0.12) / 0.3, 0, 1)
+def labelled(taken: Array, photo: Photo) -> list[Array]:
+    """Patches, facts and class shares."""
+    (shot, white, plane), covered, rng = photo, photo.covered(PLACES), photo.shot.rng
     truth = np.column_stack([taken * (1 - covered), ~taken * (1 - covered), covered])
     # The reader asks about a bare cell only when its flower is unclear, which is likeliest beside something.
     share = np.select([ON_PAPER, covered > 0.99, taken | (covered > 0)], [1, 0.4, 0.6], 0.15)
@@ -114,17 +84,20 @@ def photograph(painted: PaintedPhoto, taken: Array, hands: list[Print], things: 
     return [*inputs, truth[kept].astype(np.float32)]
 
 
-def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches, one a photograph: patches, facts and class shares."""
-    while True:
-        cloth = table_top(rng, (150, 150), 1.0, rng.random() < 0.4)
-        hands = [arm(rng), arm(rng), people.arm(rng), people.arm(rng)]
-        box = NineRowBox(rng, 1, words=wording(int(rng.integers(LANGUAGES))) if rng.random() < 0.75 else ENGLISH)
-        for own in (False, rng.random() < 0.6):
-            looks = [box.look(name) for name in (*NAMES, MARKER)]
-            if own:
-                shape = rng.uniform(14, 21), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
-                looks = [counter(rng, *shape) for _ in looks]
-            things = [people.head(rng) if rng.random() < 0.8 else people.bowl(rng), strip(rng, looks)]
-            painted = paint(rng, box, looks, cloth)
-            yield from (photograph(*painted, hands, things) for _ in range(3))
+def tables(rng: Generator) -> Iterator[Table]:
+    cloth = table_top(rng, (150, 150), 1.0, rng.random() < 0.4)
+    box = NineRowBox(rng, 1, words=wording(int(rng.integers(LANGUAGES))) if rng.random() < 0.75 else ENGLISH)
+    for own in (False, rng.random() < 0.6):
+        looks = [box.look(name) for name in (*NAMES, MARKER)]
+        if own:
+            shape = rng.uniform(14, 21), rng.uniform(1, 9), rng.choice([9.9, rng.uniform(0.5, 4)])
+            looks = [counter(rng, *shape) for _ in looks]
+        shot, taken = paint(rng, box, looks, cloth)
+        yield shot, partial(labelled, taken)
+
+
+MIDDLE = (m.BOARD_SIZE[0] / 2, m.BOARD_SIZE[1] / 2)
+# Its white pieces run together with the paper when the camera exposes for a dark cloth or a shadow.
+examples = Examples(
+    tables, MIDDLE, (MIDDLE[0], MIDDLE[1] + 40), (0.1, 0.7), 3, hands=0.65, things=0.3, second_shadow=0.4, burnt=0.38
+)

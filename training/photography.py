@@ -10,16 +10,19 @@ from numpy.random import Generator
 from vision.arrays import Array, Picture, Point
 from vision.games.classic import measures as m
 from vision.geometry.plane import Lens, Plane, rectangle, rigid
+from vision.nets.network import WHITE
 from vision.reading import MARKER
 from vision.render.box import PlacedSolid, Print, Solid
+from vision.render.camera import Conditions, SimulatedCamera
 from vision.render.classic import tile_art
-from vision.render.hands import Reach
 from vision.render.lamp import Reflection, TableLamp
 from vision.render.pen import clouds, ink
+from vision.render.people import HEAD_AT, HEAD_SHEET, PALM, WIDTH, Reach
+from vision.render.scene import Light
 from vision.render.seating import look_at
 from vision.render.sintra.box import ClearGlassBox, SintraBox
 from vision.render.solids import shadow, sheen, stand
-from vision.render.sprites import bounds, lay
+from vision.render.sprites import bounds
 
 TILES = (*m.COLOURS, MARKER)
 GLOSSY = 0.25  # of the pictures show the lamp in the pieces
@@ -130,26 +133,32 @@ class PaintedPhoto:
                 sprite = replace(sprite, add=add)
             sprite.paint(self.picture)
 
-    def reach(self, arm: Print, over: Point) -> None:
-        """Hold fingers, a hand or its sleeve over this point."""
-        turn = self.rng.uniform(0, 2 * np.pi)
-        beyond = self.rng.uniform(-90, 20) if self.rng.random() < 0.6 else self.rng.uniform(20, 400)
-        palm = (over[0] - beyond * np.cos(turn), over[1] - beyond * np.sin(turn))
-        shoulder = (palm[0] + np.cos(turn), palm[1] + np.sin(turn))
-        reach = Reach.of(arm, self.plane, palm, shoulder, self.rng.uniform(0.75, 1.45))
+    def lean_over(self, art: Print, at: Point, shoulder: Point, middle: Point = HEAD_AT) -> None:
+        """Hide the table with a head, or with another sheet whose `middle` is given."""
+        reach = Reach.of(art, self.plane, at, shoulder, self.rng.uniform(0.75, 1.45) + (middle == HEAD_AT) / 3, middle)
         for sprite in reach.sprites(*self.hidden.shape[::-1], band=len(self.hidden)):
             sprite.paint(self.picture)
             left, top, right, bottom = sprite.rect
             part = self.hidden[top:bottom, max(left, 0) : right]
             part[sprite.keep[:, max(-left, 0) :, 0][:, : part.shape[1]] < 110] = 255
 
+    def reach(self, arm: Print, over: Point) -> None:
+        """Hold fingers, a hand or its sleeve over this point."""
+        beyond = self.rng.uniform(-90, 20) if self.rng.random() < 0.6 else self.rng.uniform(20, 400)
+        self.lean_over(arm, over, tuple(over + self.rng.normal(0, 1, 2)), (PALM + beyond, WIDTH / 2))
+
     def put(self, thing: Print, at: Point) -> None:
-        """Hide the table with a head, a bowl or the like, whose middle is over this point."""
-        sprite = lay(thing, self.plane, at, self.rng.uniform(0, 360))
-        sprite.paint(self.picture)
-        behind = np.full_like(self.picture, 255)
-        replace(sprite, add=None).paint(behind)
-        self.hidden[behind[..., 0] < 110] = 255
+        """Hide the table with a head, a bowl or the like, any way round."""
+        middle = HEAD_AT if thing.size == HEAD_SHEET else (thing.size[0] / 2, thing.size[1] / 2)
+        self.lean_over(thing, at, tuple(at + self.rng.normal(0, 1, 2)), middle)
+
+    def cut_off(self) -> None:
+        """Black out what lies beyond an edge of the picture."""
+        rng, (height, width) = self.rng, self.hidden.shape
+        turn = np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
+        rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+        beyond = columns * np.cos(turn) + rows * np.sin(turn) > rng.uniform(0.45, 0.85)
+        self.picture[beyond], self.hidden[beyond] = rng.choice([0, 0, 16]), 255
 
     def glare(self, strongest: float) -> None:
         height, width = self.hidden.shape
@@ -172,35 +181,29 @@ class PaintedPhoto:
         levels = cv2.resize(cv2.convertScaleAbs(gain, alpha=128), self.hidden.shape[::-1])
         return cv2.multiply(self.picture, levels, scale=1 / 128)
 
-    def develop(self) -> Array:
-        """Light it, blur it and compress it. Returns what white print has become."""
-        rng, u = self.rng, self.rng.uniform
-        height = len(self.hidden)
+    def develop(self, burnt: float = BURNT) -> Array:
+        """Take it with the simulated camera, and process it as a phone would. Returns what white print has become."""
+        rng, u, size = self.rng, self.rng.uniform, (self.hidden.shape[1], len(self.hidden))
         if u() < 0.25:
             self.glare(0.6)
-        picture = self.unevenly_lit()
-        warmth, level = rng.normal(0.1, 0.5), u(0.6, 1.12) if u() < 0.75 else u(0.22, 0.6)
-        level = u(1.1, 1.6) if u() < BURNT else level
-        tint = level * np.array([1 - 0.2 * warmth, rng.normal(1, 0.03), 1 + 0.12 * warmth]).clip(0.5, 1.2)
-        curve = (255 * (np.arange(256)[:, None] / 255) ** np.exp(rng.normal(0, 0.13)) * tint).clip(0, 255)
+        blur = (0.3, 0.9) if u() < 0.65 else (0.5 * self.scale**0.8, 1.15 * self.scale**0.8)
+        level = (1.1, 1.7) if u() < burnt else (0.6, 1.12) if u() < 0.75 else (0.22, 0.6)
+        camera = SimulatedCamera(rng, size, Conditions(blur, level, (-1, 1.3), (0, 22), (0, 8 * u())))
+        camera.relight(Light(), self.plane)
+        picture = camera.noisy(camera.expose(self.unevenly_lit(), (0, 0, *size)), 0)
+        white = (WHITE * camera.tint).clip(0, 255)
+        curve = (white * (np.arange(256)[:, None] / white) ** np.exp(rng.normal(0, 0.13))).clip(0, 255)
         if u() < 0.25:  # a phone's punchy contrast
-            top = curve[-1]
-            curve += u(0, 0.13) * top * -np.sin(2 * np.pi * curve / top)
+            curve -= u(0, 0.13) * white * np.sin(2 * np.pi * (curve / white).clip(max=1))
         picture = cv2.LUT(picture, curve.astype(np.uint8)[None])
         if u() < 0.12:  # a filter that makes colours vivid
             vivid = u(1.1, 1.7)
             picture = cv2.transform(picture, vivid * np.eye(3) + (1 - vivid) / 3)
-        picture = cv2.GaussianBlur(picture, (0, 0), u(0.3, 0.9) if u() < 0.65 else u(0.5, 1.15) * self.scale**0.8)
         if u() < 0.12:
             streak = np.zeros((9, 9), np.float32)
             x, y = np.round(rng.uniform(-1, 1, 2) * min(1.6 * self.scale, 4)).astype(int).tolist()
             cv2.line(streak, (4 - x, 4 - y), (4 + x, 4 + y), (1,))
             picture = cv2.filter2D(picture, -1, streak / streak.sum())
-        cv2.setRNGSeed(int(rng.integers(1 << 31)))
-        noise = np.empty(picture.shape, np.uint8)
-        cv2.randu(noise.reshape(height, -1), np.zeros(1), np.full(1, 256.0))
-        amount = u(0, 1) ** 2 * 0.09 * level**0.5
-        picture = cv2.addWeighted(picture, 1, noise, amount, -127.5 * amount)
         if u() < 0.45:
             sharpen = u(0.3, 1.4)
             picture = cv2.addWeighted(picture, 1 + sharpen, cv2.GaussianBlur(picture, (0, 0), u(0.8, 2)), -sharpen, 0)
@@ -211,8 +214,7 @@ class PaintedPhoto:
             jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, int(u(30, 95))])[1]
             picture = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
         self.picture = picture
-        white: Array = curve[230]
-        return white
+        return np.asarray(white)
 
     def as_measured(self, middle: Point, error: float, lean_error: float = 0.05) -> Plane:
         """The plane as a reader would have it: about `error` millimetres out, and unsure of the lens."""

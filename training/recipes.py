@@ -1,7 +1,6 @@
 """What each network learns from."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import NamedTuple
 
 from numpy.random import Generator
@@ -21,9 +20,9 @@ class Recipe(NamedTuple):
 RECIPES = {
     "cells": Recipe("CellNet", (boards.examples,), "games/classic/cells.onnx"),
     "glossy-cells": Recipe("CellNet", (boards.examples,), "games/classic/glossy_cells.onnx"),
-    "loose": Recipe("LooseNet", (heaps.examples,), "nets/loose.onnx"),
+    "loose": Recipe("LooseNet", (heaps.examples(),), "nets/loose.onnx"),
     "nine-row-shapes": Recipe("ShapeNet", (nine_row.examples,), "games/nine_row/shapes.onnx"),
-    "nine-row-loose": Recipe("LooseNet", (partial(heaps.examples, game="nine-row"),), "games/nine_row/loose.onnx"),
+    "nine-row-loose": Recipe("LooseNet", (heaps.examples("nine-row"),), "games/nine_row/loose.onnx"),
     "sintra-cells": Recipe("SintraCellNet", (sintra.examples, *[glaziers.examples] * 3), "games/sintra/cells.onnx"),
-    "sintra-loose": Recipe("GlassNet", (partial(heaps.examples, game="sintra"),), "games/sintra/loose.onnx"),
+    "sintra-loose": Recipe("GlassNet", (heaps.examples("sintra"),), "games/sintra/loose.onnx"),
 }

@@ -2,23 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training import people
-from training.boards import cut_off
+from training.examples import Examples, Photo, Table
 from training.heaps import jumble
 from training.photography import PaintedPhoto, any_sintra_box, reprinted
 from vision.arrays import Array
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
 from vision.games.sintra.measures import JOKER
-from vision.geometry.plane import Plane, project, rigid
+from vision.geometry.plane import project, rigid
 from vision.reading import MARKER
 from vision.render.box import PlacedSolid, Print, Solid
-from vision.render.hands import arm
 from vision.render.sintra.box import SintraBox
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
@@ -104,45 +102,31 @@ def paint(rng: Generator, box: SintraBox, cloth: Array) -> tuple[PaintedPhoto, A
     return shot, labels, (holds == CLEAR) | (holds == cells.PAWN) | np.isin(labels[:, PRINT], (CLEAR, CLEAR + 1))
 
 
-def photograph(painted: PaintedPhoto, labels: Array, hard: Array, hands: list[Print], thing: Print) -> list[Array]:
-    rng, shot = painted.rng, replace(painted, picture=painted.picture.copy(), hidden=painted.hidden.copy())
-    if rng.random() < 0.35:
-        shot.reach(hands[rng.integers(len(hands))], (rng.uniform(-20, 280), rng.uniform(-20, 280)))
-    elif rng.random() < 0.08:
-        shot.put(thing, (rng.uniform(-40, 290), rng.uniform(60, 330)))
-    white = shot.develop()
-    if rng.random() < 0.05:
-        cut_off(shot)
-    plane = shot.as_measured(MIDDLE, rng.uniform(0.1, 0.9))
-    measured = cells.white_of(shot.picture, plane)
-    patches = cells.Patches.cut(shot.picture, plane, white if measured is None else measured)
-    kept = hard | (rng.random(len(labels)) < 0.65)
-    return [column[kept] for column in labelled(shot, plane, patches, labels, cells.MIDDLES)]
+def some_labelled(labels: Array, hard: Array, photo: Photo) -> list[Array]:
+    measured = cells.METER.white(photo.picture, photo.plane)
+    patches = cells.Patches.cut(photo.picture, photo.plane, photo.white if measured is None else measured)
+    kept = hard | (photo.shot.rng.random(len(labels)) < 0.65)
+    return [column[kept] for column in labelled(photo, patches, labels, cells.MIDDLES)]
 
 
-def labelled(shot: PaintedPhoto, plane: Plane, patches: cells.Patches, labels: Array, middles: Array) -> list[Array]:
+def labelled(photo: Photo, patches: cells.Patches, labels: Array, middles: Array) -> list[Array]:
     """Patches, facts and labels, with what a hand hides marked as covered, and half of them seen in a mirror."""
-    pictures, facts = patches
-    hidden = cv2.blur(plane.flatten(shot.hidden, (0, 0), (m.BOARD[0], middles[:, 1].max() + 20), 1.0), (21, 21))
-    columns, rows = middles.round().astype(int).T
-    covered = np.clip((hidden[rows, columns] / 255 - 0.15) / 0.3, 0, 1)
-    labels = labels.astype(np.float32)
+    (pictures, facts), covered, labels = patches, photo.covered(middles), labels.astype(np.float32)
     labels[:, cells.HOLDS] *= 1 - covered[:, None]
     labels[:, cells.COVERED], labels[covered > 0.3, PRINT:] = covered, UNKNOWN
-    flipped = shot.rng.random(len(labels)) < 0.5
+    flipped = photo.shot.rng.random(len(labels)) < 0.5
     pictures[flipped], facts[flipped, 0] = pictures[flipped, :, ::-1], -facts[flipped, 0]
     labels[flipped & (labels[:, MIRRORED] == 0), MIRRORED] = 1
     labels[flipped, ICON] = labels[flipped, ICON][:, [0, 1, 3, 2]]
     return [pictures, facts, labels]
 
 
-def examples(rng: Generator) -> Iterator[list[Array]]:
-    """Endless batches, one a photograph: patches, facts and labels."""
-    while True:
-        hands = [arm(rng), arm(rng), people.arm(rng), people.arm(rng)]
-        thing = people.head(rng) if rng.random() < 0.7 else people.bowl(rng)
-        for _ in range(10):
-            size = (200, 200)
-            cloth = jumble(rng, size, 1.0) if rng.random() < 0.15 else table_top(rng, size, 1.0, rng.random() < 0.4)
-            painted = paint(rng, any_sintra_box(rng), cloth)
-            yield from (photograph(*painted, hands, thing) for _ in range(2))
+def tables(rng: Generator) -> Iterator[Table]:
+    for _ in range(10):
+        size = (200, 200)
+        cloth = jumble(rng, size, 1.0) if rng.random() < 0.15 else table_top(rng, size, 1.0, rng.random() < 0.4)
+        shot, *truth = paint(rng, any_sintra_box(rng), cloth)
+        yield shot, partial(some_labelled, *truth)
+
+
+examples = Examples(tables, MIDDLE, (150, 160), (0.1, 0.9), cut_off=0.05)

@@ -10,7 +10,8 @@ from vision.arrays import Array, Picture
 from vision.boards import advice
 from vision.boards.seat import Seat
 from vision.draft import ring
-from vision.draft.area import GONE_SECONDS, DraftArea
+from vision.draft.area import DraftArea
+from vision.draft.places import GONE_SECONDS
 from vision.games.search import Found, find_game
 from vision.geometry.plane import Lens, Plane, project, rectangle
 from vision.layout import BoardReader

@@ -12,7 +12,7 @@ from companion.journal.bg_stats import play_link
 from companion.journal.held import HeldGame
 from companion.journal.shelf import PastGame, quick_history, stored_entries, stored_games, stored_ledger
 from companion.presenter.catalogue import LANGUAGES
-from companion.reporting.fields import game_fields
+from companion.presenter.fields import game_fields
 
 
 @click.command("export")

@@ -14,11 +14,11 @@ from companion.journal.shelf import PastGame, awaiting_rescue, opened, stored_ga
 from companion.journal.spreadsheet import games_csv, standings_csv
 from companion.journal.standings import Period, Standing, Tables, standings, standings_by_game
 from companion.presenter.doubts import provisional_sentence
+from companion.presenter.fields import provisional_fields
 from companion.presenter.stored import marks
 from companion.presenter.words import Words, capital
 from companion.records.results import standing_line, winners_line
 from companion.records.writing import aids_fields
-from companion.reporting.fields import provisional_fields
 
 
 @click.command("games")

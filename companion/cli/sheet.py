@@ -13,13 +13,13 @@ from companion.history.sheet import ScoredBoard, SheetRound, sheet_of
 from companion.match import Ledger
 from companion.match.claims import tiles_in
 from companion.presenter.doubts import provisional_sentence
+from companion.presenter.fields import provisional_fields
 from companion.presenter.flags import flag_sentence
 from companion.presenter.photos import answer_words, note_words, question_words, verdict_words
 from companion.presenter.reasons import reason_sentence
 from companion.presenter.words import Words
 from companion.records.results import winners_line
 from companion.records.writing import Fields, from_one, tiling_fields
-from companion.reporting.fields import provisional_fields
 from companion.rules import Reasons, total
 
 

@@ -13,13 +13,13 @@ import click
 from companion.cli.output import discard, say, say_error, say_json
 from companion.history import Event
 from companion.journal.database import NO_ROOM
+from companion.loop.bulletin import Listener
 from companion.loop.live import Live
-from companion.loop.referee import Listener
 from companion.loop.status import Camera, Status
+from companion.presenter.announcements import announcements
 from companion.presenter.presenter import Presenter
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields
-from companion.reporting.announcements import announcements
 from companion.reporting.outputs import display_of, run_headless
 from companion.settings import Settings
 from hardware.watchdog import HEADLESS, SHOWING

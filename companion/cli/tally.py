@@ -86,7 +86,7 @@ def command(
         sheet.say()
     if store:
         from companion.cli.storing import store_recorded
-        from companion.reporting.fields import game_fields
+        from companion.presenter.fields import game_fields
 
         store_recorded([game_fields(match.ledger)], sheet.files, data_dir)
 

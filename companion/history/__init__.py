@@ -44,7 +44,6 @@ from companion.history.events import (
 )
 from companion.history.fold import Correction, History, Result
 from companion.history.rounds import Round, Turn
-from companion.history.steps import Entry
 
 __all__ = [
     "Accusation",
@@ -59,7 +58,6 @@ __all__ = [
     "Dealt",
     "Denied",
     "Ended",
-    "Entry",
     "Event",
     "Evidence",
     "Flagged",

@@ -82,7 +82,7 @@ class Recorder:
         if self._bytes + len(data) > self._limit:
             self._stop(About.RECORDING_FULL, f"{self._folder} has reached its limit of {self._limit / 1e6:g} MB.")
             return False
-        if (calibration := self._referee.sight.calibration) != self._calibration:
+        if (calibration := self._referee.vision_setup.calibration) != self._calibration:
             save_calibration(self._folder, calibration)
             self._calibration = calibration
         self._draft.write_bytes(data)  # renamed when whole, so that a crash leaves no half picture
@@ -92,4 +92,4 @@ class Recorder:
 
     def _stop(self, code: About, text: str) -> None:
         self._stopped = True
-        self._referee.notify(Notice(code, f"{text} Play goes on."))
+        self._referee.notify(Notice(code, text))

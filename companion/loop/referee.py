@@ -1,16 +1,14 @@
 """The hub: readings and commands go in, the journal is written, and only then a new Status comes out."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from companion.errors import CompanionError
 from companion.history import Asked, Event, Started
 from companion.history.questions import Answer, Ask, Question
-from companion.journal.calibration import UNCALIBRATED, Calibration, save_calibration
-from companion.journal.standings import known_names
+from companion.journal.calibration import UNCALIBRATED, Calibration
 from companion.loop.commands import (
     AddPhoto,
     AsSeen,
@@ -27,34 +25,19 @@ from companion.loop.commands import (
 from companion.loop.gaps import GapWatch, Progress
 from companion.loop.past_games import ResumeGame, ShelfCommand
 from companion.loop.status import About, Camera, Notice, Status, TakenBack, is_timed
+from companion.loop.storage import Storage
 from companion.loop.stretches import Stretches
+from companion.loop.viewing import Viewing
 from companion.match import Match, NextGame, Refused, Stage
 from companion.match.plans import awaited
 from companion.settings import Settings, SettingsFile, settings_path
 from companion.tracker.cubes import CubeWatch
 from companion.tracker.witness import CameraWitness
 from hardware.power import can_power_off
-from vision.arrays import Picture
-from vision.palette import Palette, PaletteError
 from vision.reading import Advice, Reading
 
 if TYPE_CHECKING:
     from companion.journal.journal import Journal
-
-Listener: TypeAlias = Callable[[Status, Status, Sequence[Event]], None]  # before, after, and what happened between
-
-RETRY_SECONDS = 5.0  # between attempts to write to a full disk
-PREVIEW_SECONDS = 2.0  # previews stop this long after the last was asked for
-MOST_NAMES = 24
-NOT_SAVING = (About.DISK_FULL, About.NOT_SAVED)
-
-
-@dataclass(frozen=True, eq=False)
-class Sight:
-    """What vision has been told. A new one means that it should start again."""
-
-    game: str | None
-    calibration: Calibration
 
 
 def _taken_back(command: Do, before: Status) -> TakenBack | None:
@@ -64,8 +47,11 @@ def _taken_back(command: Do, before: Status) -> TakenBack | None:
     return TakenBack(before.history, None if command.command is Match.redo else what)
 
 
-class Referee:
-    """One thread calls `observe` and `tick`, and any may call the rest. With no journal, nothing is stored."""
+class Referee(Viewing):
+    """One thread calls `observe` and `tick`, and any may call the rest. With no journal, nothing is stored.
+
+    The match's lock is never held during a search.
+    """
 
     def __init__(
         self,
@@ -78,8 +64,6 @@ class Referee:
         explain: Callable[[str], None] | None = None,
         events: Sequence[Event] = (),
     ) -> None:
-        self.listeners: list[Listener] = []
-        self.sight = Sight(game, calibration)
         self.stretches = Stretches()
         self._game = game
         self._journal = journal
@@ -87,31 +71,25 @@ class Referee:
         self._camera = CameraWitness(self._match)
         self._camera.explain = explain
         self._commands: SimpleQueue[Command] = SimpleQueue()
-        self._lock = self._match.lock  # never held during a search
         self._look_again = False
         self._following = False
         self._gaps = GapWatch()
         self._cubes = CubeWatch()
         self._shown: tuple[object, ...] = ()
-        self._preview: Picture | None = None
-        self._preview_until = self._retry_at = 0.0
-        self._set_aside: object = None
-        self.status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
-        self._publish(**self._game_fields(), **self._shelf())
+        status = Status(settings=settings or Settings(), calibration=calibration, camera=camera)
+        super().__init__(status, self._match.lock, game, journal.folder if journal else None)
+        self._storage = Storage(journal, self)
+        self._publish(**self._game_fields(), **self._storage.shelf_fields())
         if fresh := self._match.drain():
             self._commit(fresh)
         if journal and self.status.history and not self.status.history.over:
-            self.notify(Notice(About.RESUMED, "The unfinished game goes on."))
-        self._report_storage()
+            self.notify(Notice(About.RESUMED))
+        self._storage.report()
 
     # For the screen and the buttons
 
     def submit(self, command: Command) -> None:
         self._commands.put(command)
-
-    def preview(self) -> Picture | None:
-        self._preview_until = time.monotonic() + PREVIEW_SECONDS
-        return self._preview
 
     # For the camera's loop
 
@@ -152,50 +130,13 @@ class Referee:
         if not any(notice.code is About.CUBE for notice in status.notices) and (
             found := self._cubes.miscount(status.history, status.reading, self._match.time)
         ):
-            name = status.history.names[found.player] if status.history else ""
-            text = f"{name}'s cube is on {found.cube}. By the referee's count it is {found.score}."
-            self.notify(Notice(About.CUBE, text, player=found.player, numbers=(found.cube, found.score)))
-
-    def report(self, **facts: Any) -> None:
-        """Fields of the status that others know: the camera's state, the phones' links and the like."""
-        if any(getattr(self.status, name) != value for name, value in facts.items()):
-            self._publish(**facts)
-
-    def report_camera(self, camera: Camera, problem: str = "") -> None:
-        self.report(camera=camera, camera_problem=problem)
+            self.notify(Notice(About.CUBE, player=found.player, numbers=(found.cube, found.score)))
 
     def change_camera(self, camera: Camera) -> None:
-        """Forget what the last camera saw, and the corners that were marked in its picture."""
         with self._lock:
-            calibration, self._preview = self.status.calibration, None
-            self.sight = Sight(self.sight.game, calibration)
-            if calibration.corners:
-                self._calibrate(replace(calibration, corners=(), picture_size=None))
-            unseen = {"reading": None, "advice": (), "picture_size": None, "camera_problem": "", "teaching": False}
+            unseen = self._forget_view()
             self._camera.change_camera()
             self._commit(self._match.drain(), camera=camera, **unseen)
-
-    @property
-    def wants_preview(self) -> bool:
-        return time.monotonic() < self._preview_until
-
-    def show_preview(self, picture: Picture | None) -> None:
-        self._preview = picture
-
-    def taught(self, result: Palette | PaletteError) -> None:
-        with self._lock:
-            self._publish(teaching=False)
-            if isinstance(result, PaletteError):
-                notice = Notice(About.NOT_TAUGHT, str(result), detail=result.code, colours=result.colours)
-                self.notify(notice, instead_of=(About.TAUGHT,))
-            else:
-                self.notify(Notice(About.TAUGHT, "The colours are taught."), instead_of=(About.NOT_TAUGHT,))
-                self._calibrate(replace(self.status.calibration, palette=result))
-
-    def notify(self, notice: Notice, instead_of: Sequence[About] = ()) -> None:
-        with self._lock:
-            others = (old for old in self.status.notices if old.code not in (notice.code, *instead_of))
-            self._publish(notices=(*others, notice))
 
     # Commands
 
@@ -209,11 +150,8 @@ class Referee:
             with self._lock:
                 self._try(command)
             wait = 0.0
-        if self._journal and self._journal.problem and time.monotonic() >= self._retry_at:
-            with self._lock:
-                self._retry_at = time.monotonic() + RETRY_SECONDS
-                self._journal.flush()
-                self._report_storage()
+        with self._lock:
+            self._storage.retry()
 
     def _try(self, command: Command) -> None:
         try:
@@ -249,20 +187,14 @@ class Referee:
                 self._cubes, self._look_again = CubeWatch(), True
                 self._gaps.start_game(match.time, joined=False)
                 self._commit(events + match.drain(), gap_log=self._gaps.gaps, disputed=None)
-                if self.sight.game and match.history:
+                if self.vision_setup.game and match.history:
                     self._expect(match.history.game.name)
             case ShelfCommand() if self._journal:
-                self._commit(command.carry_out(self._journal, self._match), **self._shelf())
+                self._commit(command.carry_out(self._journal, self._match), **self._storage.shelf_fields())
             case AddPhoto():
                 command.reply(self._add_photo(command))
-            case SetCorners():
-                self._calibrate(replace(status.calibration, corners=command.corners, picture_size=status.picture_size))
-            case TeachColours(forget=True):
-                self._calibrate(replace(status.calibration, palette=None))
-            case TeachColours() if status.camera is Camera.RUNNING:
-                self._publish(teaching=True)
-            case TeachColours():
-                self.taught(PaletteError("There is no picture to learn the colours from.", "no-board"))
+            case SetCorners() | TeachColours():
+                self._adjust_vision(command)
             case ChangeSettings():
                 self._change_settings(dict(command.changes), command.save)
             case Dismiss():
@@ -275,7 +207,7 @@ class Referee:
     def _offer_case(self, step: int) -> None:
         if stretch := self.stretches.of(self._match.ledger.game, step):
             self._publish(disputed=stretch)
-            self.notify(Notice(About.CASE, "This round can be saved as a test case, from the page for phones."))
+            self.notify(Notice(About.CASE))
 
     def _add_photo(self, command: AddPhoto) -> Refused | None:
         try:
@@ -283,22 +215,6 @@ class Referee:
         except Refused as error:
             return error
         return None
-
-    def _expect(self, game: str | None) -> None:
-        """Vision keeps what it has learnt of the table, unless it was looking for the wrong game."""
-        seen = self.status.reading.game if self.status.reading else None
-        if game != self.sight.game and (game is None or game != seen):
-            self.sight = Sight(game, self.sight.calibration)
-            self._publish(reading=None)
-
-    def _calibrate(self, calibration: Calibration) -> None:
-        self.sight = Sight(self.sight.game, calibration)
-        self._publish(calibration=calibration)
-        if self._journal:
-            try:
-                save_calibration(self._journal.folder, calibration)
-            except CompanionError as error:
-                self.notify(Notice(About.SETTINGS, str(error)))
 
     def _change_settings(self, changes: dict[str, Any], save: bool) -> None:
         self._publish(settings=replace(self.status.settings, **changes))  # they hold for now, even if not saved
@@ -316,29 +232,9 @@ class Referee:
             changes["notices"] = tuple(notice for notice in notices if notice.code is not About.RESUMED)
         if self._journal and (events or history is not before):
             self._journal.append(events, self._match.ledger)
-            changes |= self._shelf()
+            changes |= self._storage.shelf_fields()
         self._publish(events, **self._game_fields(), **changes)
-        self._report_storage()
-
-    def _shelf(self) -> dict[str, Any]:
-        if self._journal is None:
-            return {}
-        kept = (past for past in reversed(self._journal.games) if not past.summary.deleted)
-        return {"shelf": self._journal.shelf, "names": known_names(kept)[:MOST_NAMES]}
-
-    def _report_storage(self) -> None:
-        if (journal := self._journal) is None:
-            return
-        if journal.set_aside and journal.set_aside != self._set_aside:
-            self._set_aside = journal.set_aside
-            self.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report, detail=journal.set_aside.name))
-        if bool(journal.problem) != self.status.unsaved:
-            self._publish(unsaved=bool(journal.problem))
-            if journal.problem:
-                text = f"{journal.problem} Play goes on, and is saved as soon as it can be."
-                self.notify(Notice(About.DISK_FULL if journal.disk_full else About.NOT_SAVED, text), (About.SAVED,))
-            else:
-                self.notify(Notice(About.SAVED, "All is saved again."), NOT_SAVING)
+        self._storage.report()
 
     def _glance(self) -> tuple[object, ...]:
         match = self._match
@@ -376,14 +272,6 @@ class Referee:
 
     def _publish(self, events: Sequence[Event] = (), **changes: Any) -> None:
         with self._lock:
-            before = self.status
-            seeing = changes.get("camera", before.camera) in (Camera.RUNNING, Camera.NONE)
-            self.status = after = replace(
-                before,
-                following=self._following and seeing and not self._gaps.open,
-                time=self._match.time,
-                made=time.monotonic(),
-                **changes,
-            )
-            for listener in self.listeners:
-                listener(before, after, events)
+            seeing = changes.get("camera", self.status.camera) in (Camera.RUNNING, Camera.NONE)
+            following = self._following and seeing and not self._gaps.open
+            super()._publish(events, following=following, time=self._match.time, **changes)

@@ -59,7 +59,7 @@ class Notice:
     """Something to tell the players. Each is a new object, and replaces an earlier one with the same code."""
 
     code: About
-    text: str  # in English, with the cause
+    text: str = ""  # the message of the error behind it, if there was one
     violation: Violation | None = None
     detail: str = ""
     colours: tuple[str, ...] = ()

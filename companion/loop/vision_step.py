@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from companion.journal.calibration import Calibration
-from companion.loop.referee import Referee, Sight
+from companion.loop.referee import Referee
+from companion.loop.viewing import VisionSetup
 from hardware import memory
 from vision.arrays import Array
 from vision.frame import Frame
@@ -33,7 +34,7 @@ class VisionStep:
         self.referee = referee
         self.time = 0.0
         self._watcher: Watcher | None = None
-        self._sight: Sight | None = None
+        self._vision_setup: VisionSetup | None = None
         self._size: tuple[int, int] | None = None
         self._small_shape: tuple[int, ...] = ()  # it changes when the picture turns
         self._blind = False
@@ -49,7 +50,7 @@ class VisionStep:
         if (
             self._size is None
             or self._blind
-            or self._sight is not referee.sight
+            or self._vision_setup is not referee.vision_setup
             or frame.small().shape != self._small_shape
         ):
             self._small_shape = frame.small().shape
@@ -61,13 +62,15 @@ class VisionStep:
             referee.show_preview(None)  # or the next to ask would be shown an old one
         elif not 0 <= frame.time - self._previewed < PREVIEW_SECONDS:
             self._preview(frame)
-        if self._watcher is None or self._sight is not referee.sight:
-            self._sight = sight = referee.sight
-            self._watcher = Watcher(sight.game, sight.calibration.palette, corners_in(sight.calibration, self._size))
+        if self._watcher is None or self._vision_setup is not referee.vision_setup:
+            self._vision_setup = vision_setup = referee.vision_setup
+            self._watcher = Watcher(
+                vision_setup.game, vision_setup.calibration.palette, corners_in(vision_setup.calibration, self._size)
+            )
         reading = self._watcher.see(frame)
         if self._blind:
             self._blind, reading = False, reading or self._watcher.reading
-        return reading if self._sight is referee.sight else None
+        return reading if self._vision_setup is referee.vision_setup else None
 
     def report(self, frame: Frame, reading: Reading | None) -> None:
         """The tracker's half."""
@@ -103,6 +106,6 @@ class VisionStep:
 
     def _teach(self, frame: Frame, size: tuple[int, int]) -> None:
         try:
-            self.referee.taught(teach_colours(frame.picture(), corners_in(self.referee.sight.calibration, size)))
+            self.referee.taught(teach_colours(frame.picture(), corners_in(self.referee.vision_setup.calibration, size)))
         except PaletteError as error:
             self.referee.taught(error)

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from companion.history import Event
 from companion.loop.status import Status
+from companion.presenter.announcements import announcements
+from companion.presenter.fields import flag_fields, next_player, provisional_fields
 from companion.records.writing import Fields, from_one, result_fields
-from companion.reporting.announcements import announcements
-from companion.reporting.fields import flag_fields, next_player, provisional_fields
 
 BACKLOG = 256  # events. A listener that falls further behind is cut off, rather than miss some unawares
 PRIVATE = ("notice", "camera")  # messages that may name a path or a camera's address

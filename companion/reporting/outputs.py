@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from companion.history import Event
+from companion.loop.bulletin import Listener
 from companion.loop.live import Live
-from companion.loop.referee import Listener, Referee
+from companion.loop.referee import Referee
 from companion.loop.status import Camera, Desk, Status
 from companion.presenter import signals
 from companion.presenter.presenter import Presenter

@@ -9,9 +9,9 @@ from companion.loop.gaps import Gap
 from companion.loop.referee import Referee
 from companion.loop.status import Camera, Status
 from companion.loop.vision_step import VisionStep
+from companion.presenter.fields import flag_fields, provisional_fields, question_fields
 from companion.presenter.sentences import sentence
 from companion.records.writing import Fields, record_of, seconds
-from companion.reporting.fields import flag_fields, provisional_fields, question_fields
 from vision.frame import Frame
 
 

@@ -39,7 +39,7 @@ from companion.rules.state import (
     Tiling,
     Unknown,
 )
-from companion.rules.verdicts import Appraisal, Code, IllegalMove, Reason, Reasons, SetupError, Violation, Why, total
+from companion.rules.verdicts import Code, IllegalMove, Reason, Reasons, SetupError, Violation, Why, total
 
 GAMES: Mapping[str, Game] = {game.name: game for game in (NineRow(), Classic(), Grey(), Sintra())}
 
@@ -52,7 +52,6 @@ __all__ = [
     "PAWN",
     "PLAYERS",
     "UNSAID",
-    "Appraisal",
     "Cell",
     "Cells",
     "Choice",

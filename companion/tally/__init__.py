@@ -4,6 +4,6 @@
 """
 
 from companion.tally.accounts import Given
-from companion.tally.proposal import Proposal, propose
+from companion.tally.proposal import propose
 
-__all__ = ["Given", "Proposal", "propose"]
+__all__ = ["Given", "propose"]

@@ -1,4 +1,6 @@
-"""Sampling a board's print, and evening out the light on it."""
+"""Sampling a board's print, measuring the light on it, and evening that out."""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,6 +10,7 @@ from vision.geometry.plane import Plane
 from vision.nets.network import WHITE
 
 DARKEST, BRIGHTEST = 0.3, 2.0  # shares of the white beyond which a place is taken for a thing, not for light
+NOISE = 2  # levels
 SHRINK = 4  # pixels of a view to one of its light
 SPAN = 13  # such pixels: about 50 mm, in which even a full wall has something red, yellow or white
 
@@ -16,6 +19,33 @@ def colours_at(picture: Picture, plane: Plane, points: Array) -> Array:
     """The BGR values at these millimetres (rows x columns x 2). Off the picture they are black."""
     grid = cv2.perspectiveTransform(points.astype(np.float32), plane.homography)
     return cv2.remap(picture, grid, None, cv2.INTER_LINEAR).astype(np.float32)
+
+
+def brighter(samples: Array, low: float = 0.55, high: float = 0.8) -> Array:
+    """The mean of the colours between these ranks. The darker may be shaded, and the very brightest in glare."""
+    if not len(samples):
+        return np.zeros(3)
+    order = np.argsort(samples.prod(axis=1))
+    white: Array = samples[order[int(len(order) * low) : int(len(order) * high) + 1]].mean(axis=0, dtype=float)
+    return white
+
+
+class WhiteMeter(NamedTuple):
+    """Pale spots of a board's print. Each counts while it stands out from dark print beside it, as no hand does."""
+
+    pale: Array  # spots x samples x 2 millimetres
+    dark: Array
+    channel: int  # in which the two differ most
+    contrast: float
+    least: int  # spots that must show
+    tint: tuple[float, float, float] = (1, 1, 1)  # of the pale print: BGR, as shares of white
+
+    def white(self, picture: Picture, plane: Plane) -> Array | None:
+        """The BGR value that white print has, or would have."""
+        pale, dark = colours_at(picture, plane, self.pale), colours_at(picture, plane, self.dark)
+        palest, darkest = (own[..., self.channel].min(axis=1) for own in (pale, dark))
+        shows = (palest > self.contrast * darkest + NOISE) & dark[:, -1].any(axis=1)
+        return brighter(pale[shows].mean(axis=1)) / self.tint if shows.sum() >= self.least else None
 
 
 def evenly_lit(view: Picture, white: Array) -> Picture:

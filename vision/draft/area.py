@@ -1,160 +1,25 @@
-"""The middle of the table as a whole: finding the factories, keeping their order, and reading them and the centre."""
+"""Reading the factories and the centre, and knowing when an arm is in the way."""
 
 from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from vision.arrays import Array, Picture
-from vision.draft import ring
-from vision.draft.backdrop import Backdrop
-from vision.draft.centre import Centre
+from vision.arrays import Array
 from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
-from vision.draft.leftovers import Leftovers
-from vision.geometry.plane import Plane
-from vision.layout import Disc, Layout
-from vision.motion.change import Movement
+from vision.draft.places import DraftPlaces
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
 
-AROUND_BOARDS_MM = 420.0  # how far from the boards' middle the ring may be, when they all stand on one side of it
-AROUND_RING_MM = 110.0
-IN_PLACE_MM = 1.5
-NUDGE_MM, MOST_NUDGED = 25.0, 2  # with more factories astray, the whole ring may have been pushed
-GONE_SECONDS = 5.0  # between games, a part unseen for this long has been put away
 SEARCH_SECONDS = 1.0  # between searches for a factory that is not where it was
 COVERED_SECONDS = 1.0  # between looks at a part that an arm lies over
 MOST_OUT_OF_VIEW = 0.2  # of a factory
+ARM_OVER, BARE_RIM = 0.6, 0.3  # shares of a factory and of its rim: with more arm and less rim, nothing is looked for
+TOUCHED = 0.05  # of a factory. Less is too little hand to hide its rim
+HAND_TO_RIM = 3.0  # a hand hides at most so many times the share of the rim that it hides of the factory
+SPARE = 4  # pixels round what is read
 
 
-class DraftArea:
-    def __init__(self, layout: Layout, table: Plane, full: int) -> None:
-        """`full` is how many pieces a factory is dealt."""
-        self._layout, self.table, self._full = layout, table, full
-        self.factories: list[Factory] = []
-        self.centre = Centre(layout)
-        self.mats: list[Disc] = []
-        self.expected = 0  # factories
-        self.between_games = True  # the boards are bare
-        self.watched = False  # a game is being played on it. A lone picture may be of anything
-        self._backdrop: Backdrop | None = None
-        self._leftovers: Leftovers | None = None
-        self._searched_at = -np.inf
-
-    @property
-    def parts(self) -> list[Part]:
-        return [*self.factories, self.centre]
-
-    @property
-    def short(self) -> bool:
-        return len(self.factories) < self.expected
-
-    # Where things are
-
-    def reframe(self, table: Plane) -> None:
-        """The same millimetres, in another view."""
-        self.table = table
-        for factory in self.factories:
-            factory.put(table, factory.disc)
-        if self._backdrop and self._leftovers:
-            self._backdrop.table = self._leftovers.table = table
-            self.centre.put(table, self.factories, self.mats)
-
-    def find(self, picture: Picture, time: float, table: Plane | None = None) -> None:
-        """Look for the factories all over the table. With `table`, those are the millimetres from now on."""
-        self._match(self._anywhere(picture, table or self.table), picture, time, table=table)
-
-    def _match(
-        self,
-        discs: Sequence[Disc],
-        picture: Picture,
-        time: float,
-        astray: Collection[Factory] = (),
-        table: Plane | None = None,
-    ) -> set[Factory]:
-        """Take these discs for the factories, keeping their order, and return those that were seen.
-
-        `astray` ones have just left their places.
-        """
-        in_use = self.table.pixels(self.centre.places_in_use)
-        homes = self.table.pixels(np.array([each.known_place for each in self.factories]))
-        known, self.table, self._searched_at = self.factories, table or self.table, time
-        old = self.table.millimetres([factory.reading.at for factory in known])
-        mats, discs = [disc for disc in discs if disc.is_centre], [disc for disc in discs if not disc.is_centre]
-        new = np.array([disc.centre for disc in discs]).reshape(-1, 2)
-        homes = self.table.millimetres(homes)
-        shift = ring.common_shift(homes, new)  # not of where they lie: those in a stack would agree on any shift
-        homes = homes + shift
-        # A factory that was taken away may come back anywhere. If all are there, so may one that has left its place.
-        gone = [each in astray or each.lost_since is not None or table is not None for each in known]
-        loose = [a for a, each in enumerate(known) if each.sought or (gone[a] and len(old) == len(new))]
-        pairs, far = ring.pair_up_anywhere(homes, new, loose)
-        for index, factory in enumerate(known):
-            factory.home = homes[index] if index in far or (index not in pairs and factory.home is not None) else None
-        seen = {known[index] for index in pairs}
-        factories = [each for each in known if each in seen or not self._put_away(each, time)]
-        fresh = [disc for index, disc in enumerate(discs) if index not in pairs.values()]
-        if not (self.short or self.between_games) or len(seen) < len(factories):
-            fresh = []  # a coaster set down beside a game in progress is no factory
-        moved = {a for a, b in pairs.items() if known[a].away or np.linalg.norm(old[a] - new[b]) > IN_PLACE_MM}
-        if not (table or moved or fresh or factories != known):
-            return seen
-        for index, factory in enumerate(known):
-            x, y = old[index] + shift
-            if index in moved or (table and index in pairs):
-                factory.put(self.table, discs[pairs[index]], picture)
-            elif table or shift.any():
-                factory.put(self.table, Disc((x, y), factory.radius))
-        for disc in fresh:
-            factories.append(Factory(self._layout))
-            factories[-1].put(self.table, disc, picture)
-        self.factories = factories
-        self.mats = mats or [Disc((m.centre[0] + shift[0], m.centre[1] + shift[1]), m.radius) for m in self.mats]
-        if table or np.linalg.norm(shift) > IN_PLACE_MM:
-            self._leftovers = self._backdrop = None
-        self.centre.leftovers = self.table.millimetres(in_use) + shift
-        self._lay()
-        return seen
-
-    def changed_at_a_home(self, change: Movement) -> bool:
-        """Whether a factory that is still sought may have come back. Its old place may by now be in the centre."""
-        return any(
-            change.near(self.table.pixels(each.home), np.ptp(each.outline[:, 0]) / 2).any()
-            for each in self.factories
-            if each.home is not None
-        )
-
-    def _within(self, picture: Picture, table: Plane, low: Array, high: Array) -> list[Disc]:
-        found = self._layout.find_factories(picture, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
-        return ring.the_ring(found, self.centre.boards, self.expected)
-
-    def _anywhere(self, picture: Picture, table: Plane) -> list[Disc]:
-        """Round the boards first. A ring that is short may go on beyond there, so then round what was found of it."""
-        reach = np.full(2, AROUND_BOARDS_MM + (150 if len(self.centre.boards) == 1 else 0))
-        discs = self._within(picture, table, -reach, reach)
-        places = np.array([disc.centre for disc in discs if not disc.is_centre]).reshape(-1, 2)
-        if not 0 < len(places) < self.expected or np.abs(places).max() < reach[0] - ring.NEIGHBOURS * discs[0].radius:
-            return discs
-        middle = places.mean(axis=0)
-        return max(discs, self._within(picture, table, middle - reach, middle + reach), key=len)
-
-    def _put_away(self, factory: Factory, time: float) -> bool:
-        gone = factory.away and time - factory.reading.time >= GONE_SECONDS
-        return gone and self.between_games and len(self.factories) > self.expected
-
-    def _lay(self) -> None:
-        """Mark out the centre, once the factories have their places."""
-        if not self.factories:
-            self._backdrop = self._leftovers = None
-            return
-        self.centre.put(self.table, self.factories, self.mats)
-        reach = self.factories[0].radius + 25
-        spots = np.vstack([self.centre.shape, *(factory.centre for factory in self.factories)])
-        low, high = spots.min(axis=0) - reach, spots.max(axis=0) + reach
-        self._backdrop = Backdrop(self.table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]), self._backdrop)
-        self._leftovers = self._leftovers or Leftovers(self._layout, self.table, self.factories)
-
-    # What is on them
-
+class DraftArea(DraftPlaces):
     def read(self, view: SteadyPicture, white: Array, parts: Collection[Part], time: float, settled: bool) -> None:
         if self._backdrop is None:
             self.centre.saw(self.centre.reading.zones, time)
@@ -176,7 +41,7 @@ class DraftArea:
                 self.centre.leftovers = np.vstack([self.centre.leftovers, strays])
                 self._lay()
                 self._backdrop.look(view, white, time, settled)
-                self.centre.patch.read(view.around(self.centre.patch.outline, 4), white)
+                self.centre.patch.read(view.around(self.centre.patch.outline, SPARE), white)
                 self.centre.learn_cloth(pieces)
                 self._read_centre(view, white, time)
             self.centre.due = self.centre.due or self._leftovers.due
@@ -189,18 +54,20 @@ class DraftArea:
         assert backdrop is not None
         for factory in factories:
             factory.stale, spots = False, factory.samples
-            picture, under_arm = view.around(factory.patch.outline, 4), backdrop.under_arm(spots)
+            picture, under_arm = view.around(factory.patch.outline, SPARE), backdrop.under_arm(spots)
             out_of_view = 1 - view.shows(self.table.pixels(spots)).mean() > MOST_OUT_OF_VIEW
-            if self.watched and (out_of_view or (under_arm.mean() > 0.6 and factory.rim_share(picture) < 0.3)):
+            if self.watched and (
+                out_of_view or (under_arm.mean() > ARM_OVER and factory.rim_share(picture) < BARE_RIM)
+            ):
                 factory.hide()
                 factory.due = time + COVERED_SECONDS
                 continue
             factory.patch.read(picture, white, backdrop.shade, pale_print=True)
             share = factory.rim_share(picture)
-            # Bare wood passes for skin where a factory has been stacked away. Flecks explain no rim that has gone.
+            # Bare wood passes for skin where a factory has been stacked away.
             vacant = not factory.colours and not len(factory.pieces())
-            hand = not vacant and factory.patch.under_hand(spots).mean() > max(0.05, (1 - share) / 3)
-            if (hand or under_arm.mean() > 0.05) and share < WHOLE_RIM:
+            hand = not vacant and factory.patch.under_hand(spots).mean() > max(TOUCHED, (1 - share) / HAND_TO_RIM)
+            if (hand or under_arm.mean() > TOUCHED) and share < WHOLE_RIM:
                 factory.hide()
                 factory.due = time + COVERED_SECONDS
             else:
@@ -228,39 +95,19 @@ class DraftArea:
             astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)
         for factory in astray:
             if factory in seen:  # it is there after all: shade or glare lies on its rim
-                factory.rim_share(view.around(factory.patch.outline, 4), sure=True)
+                factory.rim_share(view.around(factory.patch.outline, SPARE), sure=True)
                 factory.accept(time, self.factories)
             elif factory.away or not (factory.pieces()[:, -1] < 0.5).any():
                 factory.leave(time)
             else:
                 factory.lose(time)
 
-    def _nudged(self, view: SteadyPicture, astray: Sequence[Factory]) -> tuple[Picture, list[Disc]] | None:
-        """The ring, if these few are all that have moved, and only as far as one does that is tipped and put back."""
-        if len(astray) > MOST_NUDGED:
-            return None
-        discs = {each: each.disc for each in self.factories if not each.away and each.lost_since is None}
-        for factory in astray:
-            picture, (x, y) = view.around(factory.outline, float(np.ptp(factory.outline, axis=0).max())), factory.centre
-            found = self._layout.find_factories(picture, self.table, (x - NUDGE_MM, y - NUDGE_MM), (2 * NUDGE_MM,) * 2)
-            near = [disc for disc in found if np.linalg.norm(factory.centre - disc.centre) <= NUDGE_MM]
-            if not near:
-                return None
-            discs[factory] = near[0]
-        return picture, list(discs.values())
-
-    def _ring(self, view: SteadyPicture) -> tuple[Picture, list[Disc]]:
-        """The discs in and about the ring, with a picture that shows them."""
-        middles, picture = np.array([factory.centre for factory in self.factories]), view.whole()
-        low, high = middles.min(axis=0) - AROUND_RING_MM, middles.max(axis=0) + AROUND_RING_MM
-        return picture, self._within(picture, self.table, low, high)
-
     def _read_centre(self, view: SteadyPicture, white: Array, time: float) -> None:
         centre, backdrop = self.centre, self._backdrop
         assert backdrop is not None
         centre.stale = centre.moving
         if centre.can_be_read(backdrop.under_arm(centre.samples), time):
-            centre.patch.read(view.around(centre.patch.outline, 4), white, backdrop.shade)
+            centre.patch.read(view.around(centre.patch.outline, SPARE), white, backdrop.shade)
             dealt = all(each.reading.clear and each.colours.total() >= self._full for each in self.factories)
             fresh = dealt and self.watched and self.between_games and not self.short
             centre.accept(time, bare=fresh)

@@ -1,10 +1,12 @@
 """From evenly lit paint to a camera's picture: uneven light, glare, blur and noise."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array, Picture, Point
 from vision.geometry.plane import Plane
 from vision.render.pen import clouds
 from vision.render.scene import Light
@@ -15,18 +17,31 @@ COARSE = 16  # light is worked out on a grid of this many pixels
 BLUR_REACH = 4  # pixels
 
 
+class Conditions(NamedTuple):
+    """The range of each."""
+
+    blur: Point  # pixels
+    level: Point  # of the light
+    warmth: Point
+    sheen: Point  # grey levels, as the noise is
+    noise: Point
+
+
+USUAL = Conditions((0.45, 0.8), (0.75, 1.02), (-0.4, 0.5), (0, 22), (1, 2.5))
+HARD = Conditions((0.7, 1.4), (0.4, 0.9), (-0.8, 1), (0, 90), (2.5, 5))
+
+
 class SimulatedCamera:
-    def __init__(self, rng: Generator, size: tuple[int, int], hard: bool) -> None:
+    def __init__(self, rng: Generator, size: tuple[int, int], conditions: Conditions) -> None:
         u = rng.uniform
         self._size = width, height = size
-        self._blur = u(0.7, 1.4) if hard else u(0.45, 0.8)
-        self._level, self._warmth = (u(0.4, 0.9), u(-0.8, 1)) if hard else (u(0.75, 1.02), u(-0.4, 0.5))
+        self._blur, self._level, self._warmth = u(*conditions.blur), u(*conditions.level), u(*conditions.warmth)
         columns, rows = np.meshgrid(np.arange(0, width, COARSE), np.arange(0, height, COARSE))
         self._grid = np.stack([columns, rows], -1) + COARSE / 2
         off_lamp = np.linalg.norm(self._grid - rng.uniform(0.3, 0.7, 2) * size, axis=-1) / max(size)
         self._falloff = 1 - u(0.2, 0.9) * off_lamp**2 + 0.02 * clouds(rng, columns.shape[1], len(rows), 5, 4)
-        self._sheen = self._patch(rng.uniform(0.1, 0.9, 2) * size, u(0.04, 0.1) * width) * u(0, 90 if hard else 22)
-        spread = u(2.5, 5) if hard else u(1, 2.5)
+        self._sheen = self._patch(rng.uniform(0.1, 0.9, 2) * size, u(0.04, 0.1) * width) * u(*conditions.sheen)
+        spread = u(*conditions.noise)
         grain = rng.standard_normal((384, 384, 1)) + 0.5 * rng.standard_normal((384, 384, 3))
         self._grain = (grain * spread + 128.5).clip(0, 255).astype(np.uint8)
         grain = self.noise(width + 384, height + 384)

@@ -14,9 +14,9 @@ import numpy as np
 from vision.arrays import Array, Picture
 from vision.geometry.plane import project, rigid
 from vision.render.figures import Figure, Figures
-from vision.render.hands import Reach
 from vision.render.lighting import Lighting
 from vision.render.painter import Painter, grown
+from vision.render.people import Reach
 from vision.render.restless import Restless
 from vision.render.scene import Scene
 from vision.render.shake import Shake

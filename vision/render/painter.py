@@ -12,9 +12,9 @@ from vision.geometry.plane import Plane, project, rigid
 from vision.reading import MARKER
 from vision.render import clutter
 from vision.render.box import Print, Solid, TowerBox
-from vision.render.camera import BLUR_REACH, GRAINS, SimulatedCamera
-from vision.render.hands import Reach, arm
+from vision.render.camera import BLUR_REACH, GRAINS, HARD, USUAL, SimulatedCamera
 from vision.render.lamp import Reflection, TableLamp
+from vision.render.people import Reach, arm
 from vision.render.restless import Restless
 from vision.render.scene import Hand, Loose, Scene
 from vision.render.seating import free_spot
@@ -53,7 +53,7 @@ class Painter:
         self._table, rng = table, table.random("studio")
         self.size = table.size[0] + 2 * margin[0], table.size[1] + 2 * margin[1]
         self._to_canvas = rigid(*margin)
-        self._lamp, self.camera = TableLamp.any(rng), SimulatedCamera(rng, self.size, table.hard)
+        self._lamp, self.camera = TableLamp.any(rng), SimulatedCamera(rng, self.size, HARD if table.hard else USUAL)
         if Restless.GLOSS in table.restless:
             self._lamp = replace(self._lamp, reflection=self._reflection())
         self._cloth = table_top(rng, (CLOTH, CLOTH), 1.5, rng.random() < (0.4 if table.clutter else 0.0))

@@ -8,7 +8,7 @@ from companion.errors import StorageError
 from companion.journal.database import FILE_NAME
 from companion.journal.journal import Journal
 from companion.journal.shelf import stored_games, stored_history
-from companion.loop import referee as referee_module
+from companion.loop import storage
 from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import About
@@ -154,7 +154,7 @@ def test_a_newer_file_is_refused_and_left_alone(tmp_path, stored):
 
 
 def test_a_full_disk_is_reported_and_the_journal_catches_up(tmp_path, rng, monkeypatch):
-    monkeypatch.setattr(referee_module, "RETRY_SECONDS", 0.0)
+    monkeypatch.setattr(storage, "RETRY_SECONDS", 0.0)
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         journal._connection.execute("PRAGMA max_page_count = 3")

@@ -74,7 +74,7 @@ def unplugged(tmp_path_factory):
     """Three games that are all in the log, as the first release left them when the plug was pulled."""
     folder, rng = tmp_path_factory.mktemp("unplugged"), Random(2)
     with Journal(folder) as journal, pytest.MonkeyPatch.context() as patch:
-        patch.setattr("companion.journal.journal.empty_log", lambda connection: True)
+        patch.setattr("companion.journal.store.empty_log", lambda connection: True)
         referee = Referee(journal)
         for name in ("Ann", "Bo"):
             new_game(referee, rng, names=(name, "Di"), steps=12)

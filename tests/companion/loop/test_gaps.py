@@ -8,7 +8,7 @@ from companion.loop.commands import Do
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
 from companion.match import Match
-from companion.reporting.announcements import announcements
+from companion.presenter.announcements import announcements
 from companion.reporting.replay import report
 from tests.companion.presenter.seat import Seat
 from tests.tracker.table import ROUND, Table, tiles

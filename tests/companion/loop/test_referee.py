@@ -15,9 +15,9 @@ from companion.loop.referee import Referee
 from companion.loop.status import About, Camera
 from companion.loop.vision_step import corners_in
 from companion.match import Match
+from companion.presenter.announcements import announcements
 from companion.records.expectations import game_differences
 from companion.records.writing import record_of
-from companion.reporting.announcements import announcements
 from companion.reporting.outputs import signaller
 from companion.rules import Code, Move
 from companion.settings import SettingsFile, settings_path

@@ -8,7 +8,6 @@ import pytest
 
 from tests.vision.render.dealing import dealt
 from tests.vision.tables import cells_of
-from training import people
 from training.photography import PaintedPhoto
 from vision.games.classic import cells
 from vision.games.classic import measures as m
@@ -16,9 +15,10 @@ from vision.games.classic.board import ClassicBoard, Sides
 from vision.games.classic.leaning import extra_lean, leaning
 from vision.geometry.plane import Lens, project, rigid
 from vision.reading import SURE, PartReading
+from vision.render import people
 from vision.render.box import PlacedSolid
 from vision.render.classic.box import ClassicBox, GreyBox, PatternedBox
-from vision.render.hands import Reach
+from vision.render.people import Reach
 from vision.render.scene import BoardScene, Light
 from vision.render.seating import look_at
 from vision.render.sprites import lay
@@ -51,7 +51,7 @@ def photo(position=POSITION, kind=ClassicBox, floor=(), hand=None, skin=0, head=
         for sprite in arm.sprites(560, 560):
             sprite.paint(shot.picture)
     if head:
-        shot.put(people.head(rng), head)
+        shot.lean_over(people.head(rng), head, (head[0], head[1] + 100))
     return cv2.GaussianBlur(shot.picture, (0, 0), 0.6)
 
 

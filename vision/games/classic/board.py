@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.boards.changes import Looks
+from vision.boards.cover import COVERED, UNCOVERED, Cover, in_picture
 from vision.games.classic import cells, finder, fit, light, overflow, twins
 from vision.games.classic import measures as m
 from vision.games.classic.cube import Cube
@@ -18,11 +19,8 @@ from vision.reading import EMPTY, MARKER, SURE, Zone
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY)
 SHAPES = {"lines": (5, 5), "wall": (5, 5), "floor": (1, 7)}
-COVERED = 0.5
-NEXT_TO_COVERED = 0.04  # beside a covered cell, this much doubt is taken for the hand's edge
 MAYBE_HELD = 0.2  # the chance that a tile beside a hand is in its fingers, with only one picture to go by
 IN_PICTURE = 0.55  # the share of a cell that must be in the picture
-UNCOVERED = 6  # cells that must come into sight for the pose to be fitted again
 PACKED_PITCH = 21.0  # millimetres between the middles of tiles that touch
 LOWER = 5.0  # millimetres below its space's middle at which a doubtful floor tile is looked for again
 MISCOUNT = 0.12  # the chance that a row of tiles that touch has one fewer, once it has drifted by half a space
@@ -34,7 +32,7 @@ _ZONES = np.array([zone for zone, _, _ in m.CELLS])
 _FLOOR = np.flatnonzero(_ZONES == "floor")
 _ROWS, _COLUMNS = np.array([(row, column) for _, row, column in m.CELLS]).T
 _LINES = np.array([(_ZONES == "lines") & (row == _ROWS) for row in range(overflow.LINES)])
-_NEIGHBOURS = np.linalg.norm(cells.MIDDLES[:, None] - cells.MIDDLES, axis=2) < 40
+_COVER = Cover(cells.MIDDLES, reach=40, edge=0.04)
 _TOPS = cells.MIDDLES[:, None] + np.mgrid[-8:9:4, -8:9:4].reshape(2, -1).T
 _EMPTY = cells.CLASSES.index(EMPTY)
 
@@ -97,9 +95,8 @@ class ClassicBoard:
         changed = (changed | self._outside) & ~outside
         self._ask(view, changed)
         self._p[outside] = np.eye(len(cells.CLASSES))[-1]
-        covered = self._p[:, -1] > COVERED
-        beside = _NEIGHBOURS[covered & ~outside].any(axis=0)
-        visible = ~covered & ~(beside & (self._p[:, -1] > NEXT_TO_COVERED))
+        hand = self._p[:, -1]
+        covered, beside, visible = hand > COVERED, _COVER.beside(hand, outside), _COVER.visible(hand, outside)
         if visible.any():
             self._white = view.white
         self._refit_once_uncovered(picture, plane, int(covered.sum()))
@@ -112,7 +109,7 @@ class ClassicBoard:
             return self._zones
         # What the network leaves to "covered" on a cell that counts as visible is doubt about every class.
         p = self._p[:, :-1] + self._p[:, -1:] / len(CLASSES)
-        self._side.see(picture, plane, view.white, p, changed & visible & (self._p[:, -1] < NEXT_TO_COVERED))
+        self._side.see(picture, plane, view.white, p, changed & visible & (hand < _COVER.edge))
         if self._side.coloured is not None:
             self._sides.coloured = self._side.coloured
         p = _with_one_marker(self._side.weighed(p), visible)
@@ -176,13 +173,10 @@ def _with_one_marker(p: Array, visible: Array) -> Array:
 
 def _outside(picture: Picture, plane: Plane) -> Array:
     """Which cells lie beyond the picture's edge."""
-    limits = np.array(picture.shape[1::-1])
-    corners = plane.pixels(rectangle(m.BOARD, m.BOARD), m.TILE_HEIGHT)
-    if (corners >= 0).all() and (corners < limits).all():
+    if in_picture(picture, plane.pixels(rectangle(m.BOARD, m.BOARD), m.TILE_HEIGHT)).all():
         return np.zeros(len(m.CELLS), bool)
-    pixels = plane.pixels(_TOPS, m.TILE_HEIGHT).reshape(_TOPS.shape)
-    outside: Array = ((pixels >= 0) & (pixels < limits)).all(axis=2).mean(axis=1) < IN_PICTURE
-    return outside
+    tops = in_picture(picture, plane.pixels(_TOPS, m.TILE_HEIGHT).reshape(_TOPS.shape))
+    return np.asarray(tops.mean(axis=1) < IN_PICTURE)
 
 
 def _zone(name: str, p: Array, visible: Array) -> Zone:

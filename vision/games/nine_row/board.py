@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
+from vision.boards.cover import in_picture
 from vision.games.nine_row import lattice
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.broken_glass import BrokenGlass
@@ -158,7 +159,7 @@ class NineRowBoard:
 def _in_picture(picture: Picture, homography: Array, points: Array, reach: float = 0.0) -> Array:
     """Which points are in the picture, with `reach` millimetres round them."""
     corners = project(homography, points[:, None] + rectangle(2 * reach, 2 * reach) - reach).reshape(len(points), 4, 2)
-    return np.asarray(((corners >= 0) & (corners < picture.shape[1::-1])).all(axis=(1, 2)))
+    return np.asarray(in_picture(picture, corners).all(axis=1))
 
 
 def _proof(sheet: _Sheet) -> tuple[bool, bool]:

@@ -7,10 +7,10 @@ neighbour would not hide.
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.boards.cover import Cover
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import GROUND, TOP, TOP_RADIUS, Colours, middle_colour
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
@@ -24,6 +24,7 @@ FLOOR_OF_DOUBT = 0.001
 # Gains, and the log odds against them. The light is metered on bare cells, and a shadow's edge may run between.
 OTHER_LIGHTS, LIGHT_DOUBT = (0.65, 1.5), 2.0
 MARKER_DOUBT = 3.0  # log odds: it has no place in a cell, and red in a blue shadow comes near its colour
+_COVER = Cover(SQUARES, reach=1.5, edge=1 - SURE)
 _MARKER = len(m.COLOURS)
 
 
@@ -80,9 +81,7 @@ def read_cells(view: BoardView, leans: Array, colours: Colours, shapes: Array) -
     if (crowded := taken & _behind_a_neighbour(view, leans)).any():
         # From so low an angle, what was seen may be the neighbour. Look past it too, and be sure only of what agrees.
         named[crowded] = (named + names(top_colours(view, MIDDLES, leans, np.inf), colours))[crowded] / 2
-    hand = on_grid(shapes[:, COVERED] > 0.5).astype(np.uint8)
-    beside = cv2.dilate(hand, np.ones((3, 3), np.uint8))[SQUARES[:, 0], SQUARES[:, 1]] > 0
-    return Cells(seen, classes(named, shapes), beside & (shapes[:, BARE] < SURE))
+    return Cells(seen, classes(named, shapes), ~_COVER.visible(shapes[:, COVERED], doubt=1 - shapes[:, BARE]))
 
 
 def _behind_a_neighbour(view: BoardView, leans: Array) -> Array:

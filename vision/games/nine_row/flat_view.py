@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.boards.light import brighter
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import chroma, sample
 from vision.games.nine_row.lattice import BORDER, SCALE
@@ -71,7 +72,7 @@ class BoardView:
         paper = self.raw(_PAPER) / (self._at(self._ground, _PAPER) + 1)
         brightest = np.argsort(paper.min(axis=1) - chroma(paper))[len(paper) // 2 :]
         self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], 1.15, 3.0)
-        self.white: Array = np.sort(ground[self.bare], axis=0)[self.bare.sum() // 2] * self._paper
+        self.white: Array = brighter(ground[self.bare], 0.4, 0.6) * self._paper
         self.ground_level = WHITE / float(self._paper.mean())
         # Times this, a balanced colour is grey if it is the ground's, even where overexposure has tinted the paper.
         self.untint: Array = self._paper / self._paper.mean()

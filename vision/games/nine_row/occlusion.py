@@ -13,6 +13,12 @@ from vision.nets.network import WHITE
 INSIDE = 8.0
 OUTSIDE = 18.0  # millimetres from a margin's middle to the table, past where any piece could lean
 BURNT_OUT = 250.0
+# Paper, in balanced levels
+BRIGHT, DARKEST = 0.78 * WHITE, 0.5 * WHITE
+MOST_CHROMA, MOST_WHEN_BRIGHT = 30, 60  # overexposure tints it, for one channel gives out first
+# Differences of balanced colours
+SAME, NEARLY_SAME = 30, 70
+FOREIGN, TABLES_OWN = 22, 1.5  # so many levels from the table, beyond so many times the table's own variety
 _SLOPE = np.arange(m.ROWS - 1), np.arange(m.ROWS - 1, 0, -1)  # the first cell of each row that has bare paper beside it
 
 
@@ -28,8 +34,8 @@ def _not_paper(view: BoardView, spots: Array) -> Array:
     """Too coloured to be white paper, or darker than any shadow on it. Where glare burns it out, its tint is lost."""
     raw = view.raw(spots)
     colours = view.balance(raw, spots)
-    bright = colours.min(axis=1) > 0.78 * WHITE  # overexposure tints it, for one channel gives out first
-    other: Array = (chroma(colours) > np.where(bright, 60, 30)) | (colours.max(axis=1) < 0.5 * WHITE)
+    bright = colours.min(axis=1) > BRIGHT
+    other: Array = (chroma(colours) > np.where(bright, MOST_WHEN_BRIGHT, MOST_CHROMA)) | (colours.max(axis=1) < DARKEST)
     other &= (raw.max(axis=1) < BURNT_OUT) | (raw.min(axis=1) < 0.8 * BURNT_OUT)
     return other
 
@@ -48,10 +54,10 @@ def _crossed(view: BoardView, spots: Array, way: Point, bare: Array, leans: Arra
         return np.zeros_like(gone)  # nothing is there, or this margin was trimmed off
     inside, outside = (view.balance(view.raw(spots + reach * outward), spots) for reach in (-INSIDE, OUTSIDE))
     from_table = np.abs(outside - np.median(outside[~gone], axis=0)).max(axis=1)
-    foreign = from_table > 22 + 1.5 * from_table[~gone].max()
+    foreign = from_table > FOREIGN + TABLES_OWN * from_table[~gone].max()
     outwards, inwards = (np.abs(other - paper).max(axis=1) for other in (outside, inside))
     upright = (leans @ outward).max() < 2.0  # no piece leans over this margin
-    goes_on = np.maximum(outwards, inwards) < 30  # as a leaning piece also does, on a table of its own colour
-    over = gone & ~bare & (foreign & (outwards < 70) | goes_on & (upright | (from_table > 30)))
+    goes_on = np.maximum(outwards, inwards) < SAME  # as a leaning piece also does, on a table of its own colour
+    over = gone & ~bare & (foreign & (outwards < NEARLY_SAME) | goes_on & (upright | (from_table > SAME)))
     crossed: Array = _in_groups(over[None], 2)[0] | over & upright & foreign
     return crossed

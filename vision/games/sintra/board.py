@@ -7,6 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.boards.changes import Looks
+from vision.boards.cover import UNCOVERED, in_picture
 from vision.boards.light import colours_at
 from vision.games.sintra import cells, sketch
 from vision.games.sintra import measures as m
@@ -15,7 +16,6 @@ from vision.geometry.plane import Plane, rectangle
 from vision.nets.network import WHITE
 from vision.reading import Zone
 
-UNCOVERED = 6  # cells that must come into sight for the pose to be fitted again
 OUT_OF_PLACE = 1.5  # millimetres by which a new fit must differ, to be worth taking
 ORNAMENTS, PLAIN_PILLARS = -0.25, -0.12  # how much darker every other pillar is than the rest, in log brightness
 
@@ -63,7 +63,7 @@ class SintraBoard:
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         refit = plane.homography is not self._lay or self._hidden <= self._hidden_at_fit - UNCOVERED
         plane = self._refitted(picture, plane) if refit else plane
-        if (white := cells.white_of(picture, plane)) is not None:
+        if (white := cells.METER.white(picture, plane)) is not None:
             self._white = self._palaces.white = white
         patches = cells.Patches.cut(picture, plane, self._white)
         changed = self._looks.changed(patches.pictures)
@@ -71,9 +71,8 @@ class SintraBoard:
             return self._zones
         if changed.any():
             self._answers[changed] = patches.answers(changed)
-        pixels, first = plane.pixels(cells.MIDDLES), not self._zones
-        outside = np.asarray(((pixels < 0) | (pixels >= picture.shape[1::-1])).any(axis=1))
-        self._zones = zones_of(self._answers, outside)
+        first = not self._zones
+        self._zones = zones_of(self._answers, ~in_picture(picture, plane.pixels(cells.MIDDLES)))
         self._hidden = sum(int((~self._zones[name].visible).sum()) for name in ("strips", "windows"))
         if refit or first:
             self._hidden_at_fit = self._hidden

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.boards.changes import PATCH
-from vision.boards.light import colours_at, evenly_lit
+from vision.boards.light import WhiteMeter, colours_at, evenly_lit
 from vision.games.sintra import measures as m
 from vision.geometry.plane import Plane
 from vision.nets.network import WHITE, Network, balanced
@@ -27,8 +27,6 @@ STEEPEST = 1.8  # the longest lean that was trained on
 CORNER, SIZE = (-8.0, 12.0), (276.0, 256.0)  # the part of a board that its patches come from, at a pixel a millimetre
 PAWN_SCALE = 0.75  # pixels a millimetre: it is tall, and stands less exactly
 PAWN_INWARDS = 3.0  # millimetres, since some people stand it on the strip's head
-PANE = np.array([0.88, 0.98, 0.95])  # BGR, as shares of white: the pale glass between the upper spaces
-PANE_CONTRAST, LEAST_PANES = 1.3, 6  # against the lead beside it. A hand or a gap has none
 
 _KINDS = np.eye(len(_SHAPES))[[list(_SHAPES).index(zone) for zone, _, _ in CELLS]]
 _PANES = np.array(
@@ -38,18 +36,10 @@ _PANES = np.array(
         for side in (-1, 1)
     ]
 )
+# The pale glass between the upper spaces, against the lead beside it
+METER = WhiteMeter(_PANES[:, :1], _PANES[:, 1:], channel=1, contrast=1.3, least=6, tint=(0.88, 0.98, 0.95))
 _BAND = np.array([[m.place(strip + side, m.SPIRE + 0.15) for strip in range(m.STRIPS) for side in (-0.42, 0.42)]])
 _NETWORK = Network("vision.games.sintra", "cells.onnx")
-
-
-def white_of(picture: Picture, plane: Plane) -> Array | None:
-    """The BGR value that white print would have, if enough of the strips shows."""
-    seen = colours_at(picture, plane, _PANES)
-    panes = seen[seen[:, 0, 1] > PANE_CONTRAST * seen[:, 1:, 1].min(axis=1) + 2, 0]
-    if len(panes) < LEAST_PANES:
-        return None
-    white: Array = np.median(panes[np.argsort(panes[:, 1])[len(panes) // 2 :]], axis=0) / PANE
-    return white
 
 
 def _facts(plane: Plane, which: slice, colour: Array) -> Array:

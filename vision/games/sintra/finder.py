@@ -168,7 +168,7 @@ def find_boards(picture: Picture) -> tuple[list[Array], bool]:
         if not fit.is_board or any(inside(outline, middles)[0] for outline in outlines):
             continue
         plane = Plane.seen(fit.homography, Lens.fit([fit.homography], *picture.shape[1::-1]))
-        white = cells.white_of(picture, plane)
+        white = cells.METER.white(picture, plane)
         patches = cells.Patches.cut(picture, plane, np.full(3, WHITE) if white is None else white)
         if _shows_print(patches, fit):
             found.append((fit, 0.0 if white is None else _mirror_odds(patches)))

@@ -8,6 +8,7 @@ strip's other face, as the icon on its head tells it. The layout's extras are "r
 import numpy as np
 
 from vision.arrays import Array
+from vision.boards.cover import Cover
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
 from vision.games.sintra.measures import JOKER
@@ -17,7 +18,6 @@ from vision.reading import EMPTY, MARKER, PAWN, Zone
 CLASSES = (*m.COLOURS, MARKER, EMPTY)
 TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the network's certainty is softened
 DOUBT = 2e-4  # no class is less likely than this
-NEXT_TO_COVERED = 0.1  # beside a covered cell, this much doubt is taken for the hand's edge
 NOVEL_FACE = 0.002  # the weight of a face that is not in the box, against one that is
 PLAIN_GAP = PLAIN_GLAZIER = 0.9
 LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, and for one in a covered patch
@@ -25,7 +25,8 @@ LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, a
 _FACES = np.array([[m.PRINTS.index(name) for name in face] for face in m.FACES])
 _ICONS = np.array([[m.PRINTS.index(name) for name in m.icon(face)[1:]] for face in m.FACES])
 _SPELT = np.eye(len(m.PRINTS))[_FACES]
-_NEIGHBOURS = np.linalg.norm(cells.MIDDLES[:, None] - cells.MIDDLES, axis=2) < 1.3 * m.STEP
+_COVER = Cover(cells.MIDDLES, reach=1.3 * m.STEP, edge=0.1)
+_PAWNS = np.arange(len(cells.CELLS)) >= cells.PAWNS.start
 
 
 def _hedged(p: Array) -> Array:
@@ -67,9 +68,7 @@ def zones_of(answers: Array, outside: Array) -> dict[str, Zone]:
     hand = holds[:, cells.COVERED]
     gone = _gaps(holds, prints, hand < 0.5)
     hand[cells.SPACES][np.repeat(gone, m.SPACES)] = hand[cells.HEADS][gone] = 0
-    covered = (hand > 0.5) & ~outside
-    covered[cells.PAWNS] = False
-    seen = (hand < 0.5) & ~(_NEIGHBOURS[covered].any(axis=0) & (hand > NEXT_TO_COVERED))
+    seen = _COVER.visible(hand, outside | _PAWNS)
     # What is left to a hand on a cell that counts as seen is doubt about every class.
     pieces = holds[:, : cells.COVERED] + hand[:, None] / len(CLASSES)
     pieces[:, CLASSES.index(MARKER)] = 0
