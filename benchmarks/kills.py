@@ -22,7 +22,8 @@ from companion.history import Moved, Stood
 from companion.history.stored import from_json
 from companion.journal.shelf import list_entries, opened, stored_games, stored_history
 from companion.records.expectations import game_differences
-from companion.records.writing import move_fields, record_of
+from companion.records.writing import record_of
+from companion.rules import GAMES
 from companion.simulation import Simulation, Story
 from hardware.pictures import save_picture
 
@@ -61,8 +62,12 @@ def missing_moves(announced: list[dict[str, Any]], data: Path) -> int:
     """How many of these are not in the journal, in this order. Opening it also checks that it is sound."""
     games = stored_games(data)
     with opened(data) as connection:
-        events = [from_json(entry) for game in games if connection for entry in list_entries(connection, game.id)]
-    stored = (move_fields(event.move) for event in events if isinstance(event, Moved | Stood) and event.move)
+        events = [
+            (GAMES[game.summary.game], from_json(entry))
+            for game in games
+            for entry in list_entries(connection, game.id)
+        ]
+    stored = (game.move_fields(event.move) for game, event in events if isinstance(event, Moved | Stood) and event.move)
     return sum(not any(fields.items() <= move.items() for fields in stored) for move in announced)
 
 

@@ -74,19 +74,3 @@ class FakePanel:
 
     def close(self) -> None:
         self.light = PanelLight.OFF
-
-
-class FakeWatchdog:
-    def __init__(self) -> None:
-        self.beaten: set[str] = set()
-        self.status = ""
-        self.stopped = False
-
-    def beat(self, part: str) -> None:
-        self.beaten.add(part)
-
-    def report(self, status: str) -> None:
-        self.status = status
-
-    def stopping(self) -> None:
-        self.stopped = True

@@ -86,7 +86,6 @@ class Simulation:
         self.story, self.game, self.table = story, stage.game, stage.table
         self.seats = stage.seats  # for each player of the truth, the index of their board in scenes and readings
         self.state = stage.state  # at the end
-        self.unstaged = director.cues  # those that never found their chance
         self.timeline = stage.timeline()
         self._truth = director.truth()
         self.film_size = story.size  # a square that holds the picture both ways up, if it turns by a quarter

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.draft import prints, rim
+from vision.draft import rim
+from vision.draft.cloth import PIECE_REACH, PLAINLY, Cloth, coloured
 from vision.draft.factory import Factory
 from vision.draft.heap import OVERHANG_MM, Heap
 from vision.geometry.plane import Plane, inside
@@ -75,7 +76,7 @@ class Centre(Heap):
         self.leftovers: Array = np.zeros((0, 2))  # where they have been seen outside the first guess
         self._pieces: Array = np.zeros((0, 2))
         self.boards: Sequence[Array] = ()  # outlines, in the table's millimetres
-        self._cloths: dict[int, prints.Cloth] = {}  # by how many leftovers had been seen outside then
+        self._cloths: dict[int, Cloth] = {}  # by how many leftovers had been seen outside then
         self._moving: Array | None = None  # the samples over which something moves in this frame
         self._unseen: Array = np.zeros(0, bool)  # those that the reading leaves out
         self._hidden_since: float | None = None
@@ -156,14 +157,14 @@ class Centre(Heap):
 
     def learn_cloth(self, pieces: Array) -> None:
         """It has just grown and been read. Whatever shows in it, but for the heap of these pieces, is the cloth."""
-        others = self.patch.spots[self.patch.p[:, -1] < 1 - prints.PLAINLY]
+        others = self.patch.spots[self.patch.p[:, -1] < 1 - PLAINLY]
         others = others[self.owns(others)]
         while (joining := _near(others, pieces, NEXT_PIECE_MM)).any():
             pieces, others = np.vstack([pieces, others[joining]]), others[~joining]
         view = self.patch.view.copy()
         for x, y in self.patch.in_view(pieces).round().astype(int).tolist():
-            cv2.circle(view, (x, y), round(prints.PIECE_REACH) + 8, (128, 128, 128), cv2.FILLED)
-        self._cloths[len(self.leftovers)] = prints.Cloth(view, self.patch.in_view(np.zeros(2)))
+            cv2.circle(view, (x, y), PIECE_REACH, (128, 128, 128), cv2.FILLED)
+        self._cloths[len(self.leftovers)] = Cloth(view, self.patch.in_view(np.zeros(2)))
 
     def accept(self, time: float, bare: bool = False) -> None:
         """Take what was last found as its reading. `bare` says that no piece but the marker can be lying here."""
@@ -174,8 +175,8 @@ class Centre(Heap):
             on_mat = [np.linalg.norm(spots - mat.centre, axis=1) < mat.radius + 6 for mat in self._mats]
             own &= np.any(on_mat, axis=0) | (patch.p[:, -1] < 1 - SURE)
         origin = patch.in_view(np.zeros(2))
-        if bare and prints.coloured(patch.p[own]).any():
-            self._cloths = {0: prints.Cloth(patch.view, origin)}
+        if bare and coloured(patch.p[own]).any():
+            self._cloths = {0: Cloth(patch.view, origin)}
         p = patch.p[own]
         for cloth in self._cloths.values():
             p = cloth.doubted(patch.view, origin, patch.in_view(spots[own]), p)

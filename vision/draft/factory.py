@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.draft import prints, rim
+from vision.draft import rim
 from vision.draft.heap import OVERHANG_MM, Heap
 from vision.geometry.plane import Plane
 from vision.layout import Disc
@@ -18,7 +18,6 @@ SAME_LOOK = 0.06  # of its mean grey level in the tiny view
 
 
 class Factory(Heap):
-    _bare: prints.Witness | None = None  # as it last looked with nothing on it
     _look: Picture = np.zeros((0, 0), np.uint8)  # it and what is round it in the tiny view, at the last read
     away = False  # it has been emptied and taken off its place, to be stacked until the next deal
     # Where it lay before it was found far from there. Until pieces lie on it, the find may be a mug or a spare disc.
@@ -95,16 +94,8 @@ class Factory(Heap):
         apart = np.linalg.norm(self.patch.spots[:, None] - middles, axis=2)
         index = factories.index(self)
         own = (apart.argmin(axis=1) == index) & (apart[:, index] <= self.radius + OVERHANG_MM)
-        p = self.patch.p[own]
-        if prints.questionable(p).any():
-            others = [other for other in factories if other is not self and not other.away]
-            others.sort(key=lambda other: 0 if other._bare else 1 + int((other.patch.p[:, -1] < 0.1).sum()))
-            witnesses = [other._bare or other._witness() for other in others[: prints.WITNESSES]]
-            p = prints.doubted(self._witness(), self.patch.in_view(self.patch.spots[own]), p, witnesses)
-        if (p[:, -1] > prints.HARDLY).all():
-            self._bare = self._witness()
         self.away = False
-        self._holds(own, p, time)
+        self._holds(own, self.patch.p[own], time)
         if self.colours:
             self.home = None
 
@@ -112,7 +103,3 @@ class Factory(Heap):
         """It is no longer where it was, so nothing lies on it there."""
         self.away = True
         self._holds(np.zeros(len(self.patch.spots), bool), self.patch.p[:0], time)
-
-    def _witness(self) -> prints.Witness:
-        middle = self._table.millimetres(self._table.pixels(self.centre), self._layout.piece_height)
-        return prints.Witness(self.patch.view, self.patch.in_view(middle)[0])

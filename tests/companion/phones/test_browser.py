@@ -16,7 +16,6 @@ from companion.loop.commands import Do
 from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.page_words import page_words
-from companion.records.writing import move_fields
 from companion.rules import CENTRE, FLOOR, GAMES, Phase
 from companion.tour.stops import tour
 from tests.companion.engine.player import computer_screens
@@ -173,7 +172,7 @@ def test_a_film_given_to_the_browser_as_its_camera_is_followed_over_https(launch
     flags = "--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"
 
     def same(history):
-        seen = [move_fields(turn.move) for turn in history.turns[:2] if turn.move]
+        seen = [history.game.move_fields(turn.move) for turn in history.turns[:2] if turn.move]
         return [(m["colour"], m["to"]) for m in seen] == [(m["colour"], m["to"]) for m in moves]
 
     with (
