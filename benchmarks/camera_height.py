@@ -1,4 +1,4 @@
-"""Print docs/mount.md's tables of camera heights, from the sizes of the components and each module's field of view."""
+"""Print tables of camera heights, from the sizes of the components and each module's field of view."""
 
 import math
 from collections.abc import Callable

@@ -52,7 +52,7 @@ def command(
     options: dict[str, object],
     data_dir: Path,
 ) -> None:
-    """Score a game from a picture of each round, taken once its last tiles are gone.
+    """Score a game from its photos, about one a round.
 
     Each shows the whole table, from any side, or one board. They may come in any order, tiled or not.
     """

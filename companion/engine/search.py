@@ -21,7 +21,6 @@ ENDLESS, UNLIMITED = 1e9, 1 << 60
 EXACT, AT_LEAST, AT_MOST = range(3)
 TRIED_FIRST = 4  # at the last ply, so many moves are picked by how they did elsewhere
 VALUED, LIMIT, GUESSES, SALT = range(4)  # the counters; another thread ends a search by setting LIMIT to 0
-# Chosen by matches between two players.
 PLY_WORTH = 1.5  # a move that looks this much worse than the best is searched one ply less
 PLY_RANK = 4.0  # so is one that comes so many places later
 

@@ -1,4 +1,4 @@
-"""What a client may ask for. docs/phones.md lists these too."""
+"""What a client may ask for."""
 
 import time
 from dataclasses import dataclass, field

@@ -24,6 +24,7 @@ PYTHON = f"""case "$*" in
 "-m venv"*) mkdir "$4/bin" && cp "$0" "$4/bin/python" ;;
 "-m pip"*) exit "${{PIP_STATUS:-0}}" ;;
 *numpy.__version__*) echo "${{NUMPY:-1.24.2}}" ;;
+*precompile*) exit "${{COMPILE_STATUS:-0}}" ;;
 *picamera2*) exit "${{IMPORT_STATUS:-0}}" ;;
 *) exec "{sys.executable}" "$@" ;;
 esac"""
@@ -80,6 +81,12 @@ def test_a_fresh_install_on_lite(pi, numpy):
         "azul-power-off.path",
         "azul-power-off.service",
     }
+
+
+def test_the_engine_is_compiled_as_the_services_user_and_a_failure_does_not_stop_the_install(pi):
+    result = pi.run("install.sh", COMPILE_STATUS="1")
+    assert result.returncode == 0 and "tried again at the first game" in result.stdout
+    assert f"runuser -u azul -- env XDG_CACHE_HOME={pi.root}/var/cache/azul " in pi.log.read_text()
 
 
 def test_only_without_a_desktop_does_the_service_take_the_console(pi):

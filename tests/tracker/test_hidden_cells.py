@@ -1,5 +1,7 @@
 """Hands, heads and the picture's edge hide single cells. Play goes on, and nobody is accused for what is hidden."""
 
+from itertools import permutations
+
 import pytest
 
 from companion.rules import CENTRE, FLOOR, Code
@@ -33,6 +35,27 @@ def test_the_round_ends_on_a_take_to_a_hidden_floor():
     table.hidden = FLOORS
     table.take("white", CENTRE).put(1, FLOOR).wait(12).tidy().wait(3)
     assert table.moves[-1] == (1, CENTRE, "white", FLOOR) and table.undisturbed
+
+
+def last_takes_to_hidden_floors(colours, *covered):
+    """The centre has 4 blue, 2 white and 1 red."""
+    table = played(ROUND[:5])
+    table.hidden, table.covered = FLOORS, set(covered)
+    for turn, colour in enumerate(colours, 1):
+        table.play(turn % 2, CENTRE, colour, FLOOR)
+    table.covered = set()
+    return table.wait(15).tidy().wait(35)
+
+
+@pytest.mark.parametrize("colours", list(permutations(("blue", "white", "red"))), ids="-".join)
+def test_the_centre_tells_who_took_what_to_hidden_floors_while_every_board_was_covered(colours):
+    table = last_takes_to_hidden_floors(colours, 0, 1)
+    assert tuple(move[2] for move in table.moves[5:]) == colours and table.undisturbed
+
+
+def test_the_players_are_asked_who_took_what_if_the_centre_was_covered_too():
+    table = last_takes_to_hidden_floors(("red", "blue", "white"), 0, 1, "centre")
+    assert len(table.moves) == 8 and table.tracker.question and table.tracker.ledger.doubts
 
 
 def test_a_move_under_a_resting_hand_does_not_put_the_next_player_out_of_turn():

@@ -9,7 +9,8 @@ from companion.tracker.decisions import Decision
 from companion.tracker.edits import turn_is_unknown
 from companion.tracker.open_moves import common_length
 from companion.tracker.policy.agreement import agreed_moves, recording
-from companion.tracker.policy.questions import guess_moves
+from companion.tracker.policy.floor_order import FloorOrder
+from companion.tracker.policy.questions import close_calls, guess
 from companion.tracker.policy.situation import Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
@@ -74,17 +75,19 @@ class MovePolicy:
         self.params = situation.params
         self._tied_since: tuple[History | None, float] = None, 0.0  # since when this history has had no clear sequel
         self._waiting: tuple[Move, ...] = ()  # the moves that last had to stand for a while
+        self._floors = FloorOrder()
 
     def follow(
         self, search: HypothesisSearch, trusted: Callable[[Hypothesis], bool]
     ) -> Generator[Decision, None, Hypothesis | None]:
         """Returns the hypothesis that moves were entered from, if any were."""
+        self._floors.note(search)
         if not search.observation.whole:
             self._timers.pause(self._waiting)
         if search.best.violation:  # the time that a mistake stands is no wait for a move to become clear
             self._tied_since = None, 0.0
         if (endings := last_takes(search)) and self._timers.stood("last take", self.params.delay.last_take):
-            yield from guess_moves(self._situation, search, endings)
+            yield guess(self._situation, search, self._floors.weighed(search, close_calls(search, endings)))
             return endings[0]
         hypotheses, recorded = _without_weak_accusations(search), search.recorded
         if (moves := agreed_moves(search, hypotheses)) == recorded and (finished := self._finished(search)):
@@ -93,10 +96,11 @@ class MovePolicy:
         if search.claim(best) == recorded or not trusted(best):
             return None
         if moves == recorded and self._must_guess(search, best):
-            yield from guess_moves(self._situation, search, hypotheses)
+            yield guess(self._situation, search, self._floors.weighed(search, close_calls(search, hypotheses)))
             return best
         if moves != recorded and self._has_stood(search, best, moves):
-            yield recording(search, moves)
+            options = self._floors.weighed(search, [moves])
+            yield recording(search, moves) if options == [moves] else guess(self._situation, search, options)
             return best
         return None
 
@@ -104,7 +108,8 @@ class MovePolicy:
         """New moves that the table bears out are entered at once. Others take a moment, as does undoing."""
         recorded, observation = search.recorded, search.observation
         kept = common_length(moves, recorded)
-        may_be_an_arm = not observation.uncovered or len(moves) > kept + 1  # one that vision missed empties the centre
+        # An arm that vision missed makes the centre look empty.
+        may_be_an_arm = not observation.uncovered or len(moves) > kept + 1
         undone, traceless = recorded[kept:], may_be_an_arm and _traceless(search, best)
         if (traceless and not observation.whole) or not _in_view(search, undone):
             return False

@@ -13,15 +13,19 @@ from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
 
-def guess_moves(situation: Situation, search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> Decisions:
-    """Enter the likeliest moves, and ask if others are nearly as likely."""
+def close_calls(search: HypothesisSearch, hypotheses: Sequence[Hypothesis]) -> list[tuple[Move, ...]]:
+    """The likeliest moves, and others that are nearly as likely."""
     best = hypotheses[0].moves
     innocent = [rival for rival in rivals(hypotheses, search) if not rival.violation]
     outcomes = {rival.state.key: rival.moves for rival in reversed(innocent)}.values()  # the likeliest way to each
     others = (rival.moves for rival in innocent if rival.moves in outcomes)
-    options = list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
+    return list(dict.fromkeys([best, *(moves for moves in others if len(moves) > common_length(moves, best))]))
+
+
+def guess(situation: Situation, search: HypothesisSearch, options: list[tuple[Move, ...]]) -> RecordMoves:
+    """Enter the likeliest moves, and ask if there are others."""
     question = _question(situation.now, search, options[: search.params.count.answers]) if len(options) > 1 else None
-    yield RecordMoves(best, inferred=True, question=question)
+    return RecordMoves(options[0], inferred=True, question=question)
 
 
 def _question(now: float, search: HypothesisSearch, options: list[tuple[Move, ...]]) -> Question:
