@@ -128,7 +128,7 @@ def times(game: Game, games: int) -> None:
     print(f"    the latest of {len(late)} answers {1000 * max(late):.1f} ms late")
 
 
-MEASURES = {"simulator": (simulator, 20), "levels": (levels, 20), "chances": (chances, 300), "times": (times, 3)}
+MEASURES = {"simulator": (simulator, 40), "levels": (levels, 20), "chances": (chances, 200), "times": (times, 3)}
 
 
 @click.command(help=__doc__)

@@ -59,7 +59,7 @@ def to_json(event: Event) -> str:
 
 def check(text: str) -> None:
     """Raises ValueError if it is garbled. This is much quicker than reading it."""
-    if not is_sealed(text) and json.loads(text)["version"] >= FIRST_SEALED:
+    if not is_sealed(text) and FIRST_SEALED <= json.loads(text)["version"] <= VERSION:
         raise ValueError("a checksum is missing")
 
 

@@ -12,6 +12,7 @@ from companion.tracker.model.factories import contents
 from companion.tracker.model.observer import Observer
 from companion.tracker.params import DEFAULTS, Trust
 from companion.tracker.search.budget import Reserve
+from tests.frozen import frozen_game
 from tests.tracker.positions import SintraTable
 from tests.tracker.table import MODELS, ROUND, ROUND_SCORES, Table, played
 from vision.reading import EMPTY, MARKER, PartReading, Reading, Zone
@@ -79,9 +80,9 @@ def test_a_flag_stays_up_while_a_part_of_the_table_is_not_searched():
     assert flag and table.cover("factory 4").flag == flag
 
 
-def followed(simulation, spoil):
+def followed(readings, spoil):
     tracker = Tracker(options={"side": "A"})
-    for _, reading in simulation.readings(stills=True):
+    for _, reading in readings:
         tracker.observe(spoil(reading, tracker))
     return tracker
 
@@ -94,7 +95,7 @@ def test_pieces_in_a_line_elsewhere_do_not_overrule_the_round_colours():
         late = tracker.history and tracker.history.state.round >= 3
         return replace(reading, extras={"round": heap(*[EMPTY] * 4, colours[1], colours[4])}) if late else reading
 
-    tracker = followed(simulation, spoil)
+    tracker = followed(simulation.readings(stills=True), spoil)
     assert tracker.history.setup.table_layout == colours and tracker.history.state.scores == simulation.state.scores
 
 
@@ -114,13 +115,13 @@ def test_a_clear_piece_that_was_missed_in_the_deal_is_put_back_into_it():
         factories[index] = replace(factories[index], zones={"heap": heap(*seen)})
         return replace(reading, factories=tuple(factories))
 
-    history = followed(simulation, spoil).history
+    history = followed(simulation.readings(stills=True), spoil).history
     assert [list(tiles) for tiles in history.rounds[0].factories] == round_["factories"]
     assert len(history.turns) == len(round_["moves"]) and history.state.phase is Phase.DEAL
 
 
 def test_half_seen_pieces_do_not_fill_up_a_short_deal():
-    simulation = Simulation(Story("sintra", 4, seed=134, messy=True, rounds=4))
+    readings, truth = frozen_game("short-deal-in-round-four")
 
     def spoil(reading, tracker):
         factories = list(reading.factories)
@@ -134,9 +135,9 @@ def test_half_seen_pieces_do_not_fill_up_a_short_deal():
             else reading
         )
 
-    dealt = simulation.truth()["rounds"][3]["factories"]
+    dealt = truth["rounds"][3]["factories"]
     assert min(map(len, dealt)) == 3
-    history = followed(simulation, spoil).history
+    history = followed(readings, spoil).history
     assert [list(tiles) for tiles in history.rounds[3].factories] == dealt
 
 

@@ -10,6 +10,7 @@ from companion.rules.sintra.moves import GLAZIER
 from companion.simulation import Cue, Incident, Simulation, Story
 from companion.simulation.grading import grade
 from companion.tracker import Ask, Tracker
+from tests.frozen import frozen_game
 
 
 def follow(readings, options=None):
@@ -19,15 +20,19 @@ def follow(readings, options=None):
     return tracker
 
 
-def differences(story, **view):
+def differences(story, stills=False):
     simulation = Simulation(story)
-    tracker = follow(simulation.readings(**view))
+    return graded(simulation.readings(stills=stills), simulation.truth(stills=stills))
+
+
+def graded(readings, truth):
+    tracker = follow(readings)
     flags = [
         {"time": f.time, "cleared": f.cleared, "player": None if f.player is None else f.player + 1, "code": f.code}
         for f in tracker.flag_log
     ]
     replay = record_of(tracker.history) | {"flags": flags, "questions": tracker.question_log}
-    return grade(simulation.truth(stills=view.get("stills", False)), replay).differences
+    return grade(truth, replay).differences
 
 
 @pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey", "sintra"])
@@ -87,17 +92,17 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
 
 
 @pytest.mark.parametrize(
-    "story",
+    "case",
     [
-        pytest.param(Story("classic-grey", 3, 10033, True), id="the last take is floored beside a line with no cell"),
-        pytest.param(Story("classic", 4, 203, True, rounds=2), id="three unseen turns among nine factories"),
-        pytest.param(Story("classic", 4, 302, True, rounds=4), id="an unseen take from the centre, then a factory"),
-        pytest.param(Story("sintra", 2, 102, True, rounds=3), id="an unseen return of the glazier is no mistake"),
-        pytest.param(Story("sintra", 4, 116, True, rounds=1), id="an unseen run begins with the glazier's return"),
-        pytest.param(Story("sintra", 3, 103, True, rounds=3), id="a piece that would have broken is left behind"),
-        pytest.param(Story("sintra", 3, 11011, True, rounds=2), id="a move is changed to one that fills a strip"),
-        pytest.param(Story("sintra", 2, 111, True, rounds=2), id="pieces broken by choice rewrite no old move"),
+        "last-take-floored-beside-a-line-with-no-cell",
+        "three-unseen-turns-among-nine-factories",
+        "unseen-take-from-the-centre-then-a-factory",
+        "unseen-return-of-the-glazier",
+        "unseen-run-begins-with-the-glaziers-return",
+        "piece-that-would-have-broken-is-left-behind",
+        "move-changed-to-one-that-fills-a-strip",
+        "pieces-broken-by-choice",
     ],
 )
-def test_tables_that_nearly_fit_another_story(story):
-    assert differences(story) == []
+def test_tables_that_nearly_fit_another_story(case):
+    assert graded(*frozen_game(case)) == []

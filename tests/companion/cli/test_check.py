@@ -48,4 +48,4 @@ def test_a_case_that_cannot_be_run_is_named_and_the_others_go_on(check, tmp_path
 def test_explanations_are_printed_line_by_line(tmp_path, capsys):
     assert run(["replay", str(STILLS), "--explain", "--data-dir", str(tmp_path)]) == 0
     first, second, *_ = capsys.readouterr().err.splitlines()
-    assert "Move: player" in first and second.startswith(" " * 10) and "Move" not in second
+    assert "Move: 1:5/black/3" in first and second.startswith(" " * 10) and "Move" not in second

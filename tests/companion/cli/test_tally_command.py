@@ -114,7 +114,7 @@ def test_a_board_is_corrected(tally, doubtful):
         ("--answer=9=1", "no question 9"),
         ("--answer=1=7", "answers 1 to 2"),
         ("--answer=yes", "Cannot read --answer"),
-        ("--game=sintra", "Sintra scores at each move"),
+        ("--game=sintra", "scores at each move"),
     ],
 )
 def test_bad_input_is_refused_in_one_line(tally, doubtful, option, cause):

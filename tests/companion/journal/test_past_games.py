@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from companion.journal import store
+from companion.journal import journal as journal_module
 from companion.journal.database import FILE_NAME
 from companion.journal.dates import believable
 from companion.journal.journal import Journal
@@ -141,7 +141,7 @@ def test_games_keep_their_order_when_the_clock_goes_back(tmp_path, rng, monkeypa
         def now(cls):
             return datetime(*next(days))
 
-    monkeypatch.setattr(store, "datetime", Clock)
+    monkeypatch.setattr(journal_module, "datetime", Clock)
     with Journal(tmp_path) as journal:
         referee = Referee(journal)
         for name in "ABCD":

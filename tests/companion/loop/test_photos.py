@@ -1,5 +1,6 @@
 """A game scored from photos at the table: stored, resumed, provisional and settled."""
 
+import csv
 import json
 from itertools import chain
 
@@ -134,7 +135,10 @@ def test_a_provisional_result_says_why_and_counts_only_once_it_is_settled(tmp_pa
         assert (seat.view.kind, seat.view.body.note) == ("game-end", f"Provisional. {why}")
         for fields in (json.loads(listed("games", "--json"))[0], json.loads(listed("export", "last"))):
             assert (fields["provisional"], fields["provisional_because"]) == (True, why)
-        assert why in listed("games") and listed("games", "--csv").splitlines()[1].endswith("true")
+        assert (
+            why in listed("games")
+            and next(csv.DictReader(listed("games", "--csv").splitlines()))["provisional"] == "true"
+        )
         assert not standings(stored_games(tmp_path))
         assert not seat.tap("settle").body.note and len(standings(stored_games(tmp_path))) == 2
         assert seat.tap("undo").body.note and not standings(stored_games(tmp_path))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from benchmarks.evenings import anyhow, once_a_round
+from benchmarks.evenings import anyhow, once_a_round, score
+from tests.frozen import frozen_evening
 
 
 @pytest.mark.parametrize(("name", "count"), [("classic", 12), ("classic-grey", 5), ("nine-row", 3)])
@@ -12,15 +13,13 @@ def test_no_result_is_wrong_unless_provisional_and_nobody_is_falsely_accused(nam
     assert any(outcome.exact for outcome in outcomes.values())
 
 
-@pytest.mark.parametrize(
-    ("name", "seed"), [("nine-row", 10), ("nine-row", 17), ("classic", 26), ("classic", 63), ("classic-grey", 96)]
-)
-def test_rounds_that_are_hard_to_number_give_no_wrong_result(name, seed):
-    assert not anyhow(name, seed).silently_wrong
+@pytest.mark.parametrize("case", ["nine-row-1", "nine-row-2", "classic-3", "classic-4", "classic-grey-5"])
+def test_rounds_that_are_hard_to_number_give_no_wrong_result(case):
+    assert not score(*frozen_evening(f"hard-to-number-{case}")).silently_wrong
 
 
 def test_a_photo_that_is_put_at_the_wrong_moment_accuses_nobody():
-    outcome = anyhow("nine-row", 6034)
+    outcome = score(*frozen_evening("photo-put-at-the-wrong-moment"))
     assert not (outcome.accused or outcome.silently_wrong)
 
 

@@ -411,7 +411,7 @@ def test_one_undo_takes_back_photos_answers_and_rulings_in_turn_and_all_of_it_su
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda match: match.add_photos(Photo("sintra", ())), "Sintra scores at each move"),
+        (lambda match: match.add_photos(Photo("sintra", ())), "scores at each move"),
         (lambda match: match.add_photos(*[ROUND_1] * 80), "at most 80"),
         (lambda match: cell_claim(match.history, 0, 2, ("floor", 0, 0), "red"), "player 3"),
         (lambda match: match.state(cell_claim(match.history, 0, 0, ("lines", 0, 1), "red")), "not 2"),

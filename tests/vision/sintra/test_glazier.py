@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from companion.simulation import Simulation, Story
+from tests.frozen import frozen_picture
 from vision.games.sintra.zones import glazier_of
 from vision.table import read_picture
 
@@ -18,10 +18,8 @@ def test_a_hand_over_another_place_hides_nothing():
     assert zone.p[5, 0, 0] > 0.9 and zone.visible.all()
 
 
-@pytest.mark.parametrize(("seed", "players"), [(32016, 2), (32020, 3)])
-def test_each_is_read_surely_on_a_striped_cloth(seed, players):
-    simulation = Simulation(Story("sintra", players, seed, rounds=1))
-    *_, (_, scene) = simulation.scenes(stills=True)
-    places = [board.zones["glazier"].p[:, 0, 0] for board in read_picture(simulation.table.draw(scene)).boards]
-    wanted = [strip for board in scene.boards for zone, strip, _ in board.cells if zone == "glazier"]
-    assert sorted(p.argmax() for p in places) == sorted(wanted) and min(p.max() for p in places) > 0.99
+@pytest.mark.parametrize("strips", [[1, 1], [4, 5, 6]])
+def test_each_is_read_surely_on_a_striped_cloth(strips):
+    boards = read_picture(frozen_picture(f"striped-cloth-{len(strips)}")).boards
+    places = [board.zones["glazier"].p[:, 0, 0] for board in boards]
+    assert sorted(p.argmax() for p in places) == strips and min(p.max() for p in places) > 0.99

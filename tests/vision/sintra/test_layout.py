@@ -6,6 +6,7 @@ import pytest
 
 from companion.simulation import Simulation, Story
 from hardware.frames import PictureFrame
+from tests.frozen import frozen_picture
 from tests.vision.sintra.tables import board, cells_of, in_sight, indicator, set_up, with_board
 from tests.vision.tables import dealt, nearest
 from vision.games.sintra import measures as m
@@ -94,24 +95,18 @@ def test_factories_on_their_colour_blind_side_are_found_and_read():
         assert sorted(seen) == sorted(piece.colour for piece in factory.pieces)
 
 
-def first_picture(story, stills=True):
-    return next(iter(Simulation(story).frames(stills=stills))).picture()
-
-
 def test_large_factories_on_a_black_table_are_found_at_their_own_size():
-    story = Story("sintra", 3, 54028, True, (), 2, {"side": "B"})
-    factories = Table.find(first_picture(story)).draft.factories
+    factories = Table.find(frozen_picture("black-table")).draft.factories
     assert [factory.radius for factory in factories] == pytest.approx([39] * 7, abs=1)
 
 
 def test_a_small_factory_that_four_dark_pieces_fill_is_known_by_its_company():
-    story = Story("sintra", 4, 55004, True, (), 2, {"side": "A"})
-    assert len(Table.find(first_picture(story, stills=False)).draft.factories) == 9
+    assert len(Table.find(frozen_picture("small-dark-factory")).draft.factories) == 9
 
 
 def test_nearly_every_board_is_found_in_a_steep_view():
     stories = [Story("sintra", 2 + seed % 3, seed, rounds=1, hard=True) for seed in (60001, 60017, 60045, 60117)]
-    pictures = (first_picture(story) for story in stories)
+    pictures = (next(Simulation(story).frames(stills=True)).picture() for story in stories)
     found = sum(len(SintraLayout().find_boards(picture)) for picture in pictures)
     assert sum(story.players for story in stories) - found in (0, 1)
 
@@ -158,10 +153,9 @@ def test_a_cloth_with_rows_of_coloured_dots_is_not_claimed():
     assert not SintraLayout().find_boards(cloth)
 
 
-@pytest.mark.parametrize(("seed", "players"), [(37014, 2), (37021, 3), (44001, 2)], ids=["gingham", "flowers", "check"])
-def test_a_cloth_that_repeats_as_strips_do_is_not_another_player(seed, players):
-    story = Story("sintra", players, seed, True, (), 2, {"side": "AB"[seed // 3 % 2]})
-    assert len(SintraLayout().find_boards(first_picture(story, stills=False))) == players
+@pytest.mark.parametrize(("cloth", "players"), [("gingham", 2), ("flowers", 3), ("check", 2)])
+def test_a_cloth_that_repeats_as_strips_do_is_not_another_player(cloth, players):
+    assert len(SintraLayout().find_boards(frozen_picture(f"{cloth}-cloth"))) == players
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (2, 3000, 3), (40, 30, 3), (720, 1280, 3)])
