@@ -10,7 +10,7 @@ from ui.theme import GAP
 # The width and the height that each style of card keeps for itself, and the least in which it can be read.
 STYLES = {"tall": (14, 152, 200, 200), "wide": (124, 14, 250, 140), "slim": (14, 66, 185, 90)}
 TALL_BONUS = 1.12  # its large score is worth slightly smaller tiles
-AROUND_BONUS = 1.15  # and so is sitting round the factories
+AROUND_BONUS = 1.15  # and so is sitting round the factories, unless moves are entered on them
 SHOWN, TOUCHED = 1.2, 0.3  # the factories' tiles count as this share of their size, against the boards'
 
 Lanes = tuple[tuple[int, ...], ...]
@@ -52,7 +52,7 @@ def arrangement(
         if offer:
             lane_size = (along, way.offer)[:: 1 if way.in_rows else -1]
             tile = weight * min(side / cells for side, cells in zip(lane_size, offer, strict=True))
-            cell = (min(cell, tile) + 0.01 * cell) * (AROUND_BONUS if way.lanes[0] else 1)
+            cell = (min(cell, tile) + 0.01 * cell) * (AROUND_BONUS if way.lanes[0] and not touched else 1)
         return card[0] >= least_width and card[1] >= least_height, cell
 
     ways = (

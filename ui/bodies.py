@@ -47,8 +47,7 @@ def _with_news(scores: Scores) -> bool:
 def _plan(scores: Scores) -> Arrangement:
     board, offer = scores.cards[0].drawing, scores.offer
     sizes = (extent(each) if each else None for each in (board, offer))
-    touched = bool(offer and any(cell.id for cell in offer.cells))
-    return arrangement(len(scores.cards), scores.corner, touched, look.room(_with_news(scores)), *sizes)
+    return arrangement(len(scores.cards), scores.corner, scores.played_here, look.room(_with_news(scores)), *sizes)
 
 
 class ScoresBody(Column):

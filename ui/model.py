@@ -119,6 +119,7 @@ class Scores:
     last_pieces: Drawing | None = None
     offer: Drawing | None = None  # the factories and the centre, round which the cards lie
     corner: int = 0  # the card whose board lies nearest to the bottom left of that picture
+    played_here: bool = False  # moves are entered on the factories, so they stay large between turns
 
 
 @dataclass(frozen=True)

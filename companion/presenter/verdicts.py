@@ -90,7 +90,10 @@ def reason(w: Words, history: History, point: Point) -> str:
     found = differences(history.game, history.entries[point.step].before, line, better_line) if line else []
     sentences = [
         w(message, text=w("; ").join(clauses))
-        for in_better, message in ((False, N_("As played, {text}.")), (True, N_("With the better move, {text}.")))
+        for in_better, message in (
+            (False, N_("After the move played, with best play, {text}.")),
+            (True, N_("With the better move, {text}.")),
+        )
         if (clauses := [_clause(w, own) for own in found if own.in_better == in_better])
     ]
     return capital(" ".join(sentences) or w("It gains nothing this round, but leaves a better board for later."))

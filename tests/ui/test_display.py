@@ -90,3 +90,10 @@ def test_touchscreens_are_read_directly_where_there_is_no_desktop(tmp_path, monk
     (tmp_path / "settings.toml").write_text(written)
     monkeypatch.setenv("SDL_VIDEODRIVER", driver)
     assert display.reads_touchscreens(display_of(SettingsFile(tmp_path / "settings.toml").load())) == directly
+
+
+def test_the_bare_panel_waits_for_vsync(tmp_path):
+    code = "from ui import display; display.driver = lambda: 'kmsdrm'; display._prepare(Display())\n"
+    assert (
+        run(code + "from kivy.config import Config; print(Config.get('graphics', 'vsync'))", tmp_path).stdout == "1\n"
+    )

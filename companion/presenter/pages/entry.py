@@ -124,7 +124,13 @@ class MoveEntry:
         elif history.turns and (history.rounds[-1].turns or history.turns[-1].reasons):
             text, marks = turn_with_reasons(w, history.turns[-1]), last_take(history, len(history.entries) - 1)
         cards = player_cards(c) if state == history.state else still_cards(w, history, state)
-        return Scores(cards, text, offer=offer(w, game, state, places(c), marks, target=target), corner=corner(c))
+        return Scores(
+            cards,
+            text,
+            offer=offer(w, game, state, places(c), marks, target=target),
+            corner=corner(c),
+            played_here=True,
+        )
 
     def _places(self, c: Context) -> Prompt:
         w, game, state, first = c.w, c.history.game, self.state, self.chosen[0]

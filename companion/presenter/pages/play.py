@@ -178,7 +178,7 @@ def play(c: Context, *actions: Button) -> View:
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
     elif not history.turns and not history.joined and not any(history.aids.levels) and history.has_box:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
-    body = replace(body, offer=_offer(c), corner=corner(c))
+    body = replace(body, offer=_offer(c), corner=corner(c), played_here=not c.history.has_box)
     view = c.view(kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_mark(history, state))
     return replace(view, clocks=clocks(c))
 

@@ -23,3 +23,12 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path, capsys):
     (tmp_path / "file").touch()
     assert run(["kit", str(tmp_path / "file" / "kit.pdf"), "--players", "2"]) == 2
     assert "Cannot write" in capsys.readouterr().err
+
+
+def test_the_kits_rules_follow_its_house_option(tmp_path):
+    def rules(*option):
+        out = tmp_path / "kit.pdf"
+        assert run(["kit", str(out), "--players", "2", *option]) == 0
+        return " ".join(pypdfium2.PdfDocument(out.read_bytes())[1].get_textpage().get_text_bounded().split())
+
+    assert "cell 9" in rules() and "cell 9" not in rules("--option", "window_fill=left")

@@ -100,7 +100,7 @@ def test_replay_takes_house_options(companion, tmp_path):
 
 def test_play_stores_what_it_announces_and_resumes_it(companion, stills):
     played = companion("play", "--camera", stills, "--speed", 3, "--headless", "--json")
-    assert played.status == 0
+    assert played.status == 0 and "no-gpio" not in played.out  # this is no Pi
     announced = [event for event in played.lines if event["type"] == "move"]
     stored = companion("export", "last").json["rounds"][0]["moves"]
     assert stored[-1].items() <= announced[-1].items()

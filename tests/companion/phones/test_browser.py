@@ -18,6 +18,7 @@ from companion.match import Match
 from companion.presenter.page_words import page_words
 from companion.rules import CENTRE, FLOOR, GAMES, Phase
 from companion.tour.stops import tour
+from tests.companion.engine.games import engines
 from tests.companion.engine.player import computer_screens
 from tests.companion.loop.by_hand import next_command, some_deal
 from tests.companion.phones.served import until
@@ -215,8 +216,8 @@ def test_every_screen_of_the_touchscreen_fits_a_phone_and_has_its_labels(browser
     with Handset(browser, serve().url) as phone:
         phone.page.route("**/views?*", lambda route: route.fulfill(body=f"data: {message}\n\n"))
         found = {}
-        engines = ((f"engine-{name}", view) for name, view in computer_screens(game, language, players))
-        for name, view in (*tour(game, language, players), *engines):
+        others = ((f"engine-{name}", view) for name, view in computer_screens(game, language, players))
+        for name, view in (*tour(game, language, players), *others):
             message = patch(None, replace(view, kind=name), words=page_words(language))
             phone.page.evaluate("dispatchEvent(new Event('online'))")
             phone.page.locator(f"#page[data-kind='{name}']").wait_for()
@@ -250,3 +251,17 @@ def test_a_flag_is_read_aloud_if_asked_seen_close_up_and_denied(browser, serve):
         ann.tap("camera-wrong").shows("camera-wrong").tap("deny")
         omid.shows("play")
         assert len(ann.page.evaluate("heard")) == 2
+
+
+def test_a_game_against_the_computer_is_played_and_reviewed_on_the_page(browser, serve, fresh_reviews):
+    served, rng = serve(engines=engines()), Random(4)
+    with Handset(browser, served.url) as phone:
+        phone.tap("against", "game-classic", "level-1")
+        while not (history := until(lambda: served.status.awaited is None and served.history)).over:
+            if history.state.phase is Phase.DEAL:
+                phone.tap("skip", "deal")
+            else:
+                move = sensible_move(history.game, history.state, rng)
+                phone.tap(f"take-{move.source}-{move.colour}", f"to-{move.to}")
+            until(lambda history=history: served.history is not history)
+        phone.tap("skip", "review").shows("analysis").says("Accuracy").tap("point-3").says("Round 1")

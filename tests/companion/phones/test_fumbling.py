@@ -1,5 +1,6 @@
 """The page under clumsy fingers, and on phones and televisions that differ from this browser."""
 
+import os
 import re
 from random import Random
 
@@ -102,6 +103,38 @@ def test_a_photo_that_did_not_arrive_is_sent_again_as_bytes(browser, serve, tmp_
         phone.page.route("**/photo?*", lose_the_first)
         phone.tap("photos").upload(photo).says("being sent again", "#trouble").says("no picture that", "#trouble")
         assert sent == ["no picture"] * 2
+
+
+def test_a_gallery_goes_in_the_order_of_its_dates_from_an_input_that_is_in_the_page(browser, serve, tmp_path):
+    for name, date in (("a", 3), ("b", 1), ("c", 2)):
+        (photo := tmp_path / f"{name}.jpg").write_text(name)
+        os.utime(photo, (date * 10**8,) * 2)
+    with Handset(browser, serve().url) as phone:
+        sent = []
+        phone.page.on("request", lambda request: "/photo?" in request.url and sent.append(request.post_data))
+        with phone.page.expect_file_chooser() as chooser:
+            phone.tap("photos", "choose-photos")
+        assert chooser.value.element.evaluate("input => input.isConnected")
+        chooser.value.set_files(sorted(tmp_path.glob("*.jpg")))
+        phone.says("a.jpg", "#trouble")
+        assert sent == ["b", "c", "a"]
+
+
+def test_a_frame_is_encoded_without_waiting_for_idle_time(browser, serve):
+    with Handset(browser, serve().url) as phone:
+        encoded = phone.page.evaluate("""async () => {
+          HTMLCanvasElement.prototype.toBlob = () => { throw new Error("it waits for idle time"); };
+          const blob = await (await import("./jpeg.js")).jpeg(new ImageData(64, 48), 32, 0.8);
+          return [blob.type, (await createImageBitmap(blob)).width];
+        }""")
+        assert encoded == ["image/jpeg", 32]
+
+
+def test_a_player_is_told_when_the_page_cannot_keep_the_phone_awake(browser, serve):
+    served = serve()
+    served.tell(Do(Match.new_game, "classic", 2))
+    with Handset(browser, served.url.replace("127.0.0.1", "table.test")) as phone:
+        phone.sit(0, "Ann").says("Keep this", "#trouble")
 
 
 def test_the_voice_is_woken_by_the_first_tap_after_a_reload(browser, serve):

@@ -1,6 +1,7 @@
 """Stray, late and doubled touches, and things that the screen must not say."""
 
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 import pytest
@@ -10,12 +11,18 @@ from companion.history import Keeping
 from companion.history.stored import from_json, to_json
 from companion.journal.journal import Journal
 from companion.loop.commands import Do
+from companion.loop.past_games import DeleteGame, EraseGame
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
+from companion.loop.vision_step import VisionStep
 from companion.match import Ledger, Match
 from companion.presenter.context import Session, Visitor
+from companion.presenter.notices import notice_sentence
 from companion.presenter.presenter import Presenter
+from companion.presenter.words import Words
 from companion.rules import FLOOR, Move
+from companion.simulation import Simulation, demo_story
+from tests.companion.journal.disks import no_room
 from tests.companion.loop.by_hand import next_command
 from tests.companion.presenter.lens import PlacingLens
 from tests.companion.presenter.seat import Seat
@@ -237,3 +244,29 @@ def test_the_keyboard_is_qwerty_and_can_be_cancelled():
 def test_the_scoring_example_is_legal_and_worth_what_the_text_says(fill):
     cells, newest = scoring_example(fill)
     assert (GAME.problems(cells, {"window_fill": fill}), newest.points) == ((), 5)
+
+
+def test_a_full_disk_is_named_when_it_refuses_something(tmp_path, monkeypatch):
+    with Journal(tmp_path) as journal:
+        seat = Seat(tell(finished(playing(Referee(journal))), Do(Match.new_game, "classic", 2), DeleteGame(1)))
+        monkeypatch.setattr("companion.journal.store._free_bytes", lambda folder: 0)
+        with no_room():
+            tell(seat.referee, EraseGame(1))
+        [refusal] = (notice for notice in seat.referee.status.notices if notice.code == "refused")
+        assert notice_sentence(Words(), refusal).startswith("The disk is full")
+
+
+def test_a_laptop_is_not_told_to_wait_for_the_pis_light():
+    assert Seat().tap("menu", "shut-down", "yes").body.text == ""
+
+
+def test_the_demo_never_opens_on_no_board_and_no_old_picture_is_kept_for_a_close_up():
+    seat = Seat(Referee(camera=Camera.RUNNING))
+    step, frames, said = VisionStep(seat.referee), Simulation(demo_story("nine-row")).frames(), [seat.view]
+    for frame in islice(frames, 3):
+        step.see(frame)
+        said.append(seat.view)
+    assert "No board" not in repr(said) and seat.referee.preview() is not None
+    seat.referee._preview_until = 0  # nobody has asked for a while
+    step.see(next(frames))
+    assert seat.referee.preview() is None

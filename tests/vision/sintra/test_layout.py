@@ -169,8 +169,7 @@ def test_real_photos_of_the_classic_game_are_not_claimed(shared):
 
 
 def test_a_board_that_is_found_across_two_known_ones_is_not_another_player():
-    story = Story("sintra", 3, 44017, rounds=1)
-    picture = first_picture(story)
+    picture = next(Simulation(Story("sintra", 3, 44017, rounds=1)).frames(stills=True)).picture()
     table = Table.find(picture)
     table.read(picture, table.parts, 0.0, settled=True)
     boards = list(table.find_boards(picture))

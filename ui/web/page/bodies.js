@@ -84,17 +84,16 @@ function chips(players) {
   return players && html("ul", { class: "chips" }, players.map(chip));
 }
 
-function Scores({ cards, last_move, last_pieces, offer }) {
+function Scores({ cards, last_move, last_pieces, offer, played_here }) {
   const own = cards.filter(isOwn);
   const others = cards.filter((each) => !own.includes(each));
-  const touched = offer && offer.targets.length > 0;
   return [
     view.own && !cards[0].large && html("div", { "aria-hidden": "true" }, chips(cards)),
     last_move && html("div", { class: "last" }, sketch(last_pieces, 26, true), paragraph(last_move)),
     html(
       "div",
       { class: offer ? "cards round" : "cards", "data-count": cards.length },
-      offer && html("div", { class: touched ? "offer touched" : "offer" }, sketch(offer, 90)),
+      offer && html("div", { class: played_here ? "offer touched" : "offer" }, sketch(offer, 90)),
       (view.own ? [...own, ...others] : cards).map(card),
     ),
   ];
