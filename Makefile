@@ -7,7 +7,7 @@ INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-
 
 help:
 	@echo "make demo      watch the referee follow a simulated table"
-	@echo "make test      run the tests"
+	@echo "make test      run the tests; the longest with ARGS=\"-m long\""
 	@echo "make lint      run ruff, deno lint, mypy and import-linter"
 	@echo "make bench     measure this machine's speed"
 	@echo "make accuracy  referee simulated messy games and count the errors"

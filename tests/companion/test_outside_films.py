@@ -22,6 +22,7 @@ def replay(shared, tmp_path, capsys):
     return run
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "name", [*(f"films/{name}" for name in FILMS), *(f"restless/{name}" for name in RESTLESS), *TRACED]
 )
@@ -33,6 +34,7 @@ def test_every_move_score_and_mistake_is_right(shared, replay, name):
     assert json.loads(output)["gaps"] == []
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["hole-60s", "hole-75s"])
 def test_after_a_hole_the_walls_and_the_cubes_give_the_score(replay, name):
     record = json.loads(replay(f"faults/{name}.mp4"))

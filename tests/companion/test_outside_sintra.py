@@ -42,6 +42,7 @@ def test_an_altered_copy_passes(shared, name, copy):
     assert passed, said
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["calm-2p", "messy-3p"])
 def test_a_film_is_followed_with_no_question_and_no_gap(graded, name):
     record, truth = graded("replay", f"{name}.mp4")

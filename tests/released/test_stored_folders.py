@@ -110,6 +110,7 @@ def test_a_folder_of_the_third_release_lists_and_exports_as_it_did(later_folder,
         assert without_additions(json.loads(capsys.readouterr().out)) == old["record"]
 
 
+@pytest.mark.long
 def test_each_unfinished_game_of_photos_from_that_release_goes_on_with_its_scores(later_folder):
     with Journal(later_folder) as journal:
         referee = Referee(journal)
@@ -122,6 +123,7 @@ def test_each_unfinished_game_of_photos_from_that_release_goes_on_with_its_score
             assert bool(history.photos) == (before.by_photos and bool(before.rounds))
 
 
+@pytest.mark.long
 def test_the_photos_file_of_that_release_is_taken_in_unless_that_would_change_the_points(shared):
     folder = shared / "released" / "af06a8e" / "pad-and-photos"
     stored = stored_history(folder, 40)

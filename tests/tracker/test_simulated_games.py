@@ -91,6 +91,7 @@ def test_sintra_asks_for_the_side_and_for_a_round_colour_that_it_cannot_see():
     assert tracker.history.setup.options == {"side": "B"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "case",
     [

@@ -25,6 +25,7 @@ OWN = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "players", "language", "sizes"),
     [
@@ -41,6 +42,7 @@ def test_nothing_is_cut_off_overlapping_or_too_small_to_touch(game, players, lan
     assert {where: what for where, what in found.items() if what} == {}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "players", "language"), [("classic", 2, "fa"), ("sintra", 4, "en")])
 def test_the_computers_screens_fit_too(game, players, language, fresh_reviews):
     views = dict(computer_screens(game, language, players))
@@ -63,6 +65,7 @@ def test_the_fullest_offer_and_every_place_fit(name, size):
     assert faults(laid_out(seat.tap("to-0"), size)) == []
 
 
+@pytest.mark.long
 def test_long_names_are_shortened_and_break_no_layout(monkeypatch):
     monkeypatch.setitem(NAMES, "en", ("W" * 16, "Wolfgang-Amadeus", "M" * 16, "Tom"))
     views = [view for _, view in tour("classic", "en", 3)]

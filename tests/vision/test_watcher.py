@@ -1,5 +1,7 @@
 """Things that happen at a table, and what the watcher makes of them."""
 
+from dataclasses import replace
+
 import cv2
 import pytest
 
@@ -49,6 +51,16 @@ def test_what_a_resting_hand_hides_is_no_evidence(evening):
     assert not evening.show(hands=(Hand(0, evening.table.factory(2)),)).factories[evening.order()[1][2]].clear
     evening.show(hands=())
     evening.check()
+
+
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_a_hand_on_the_centre_hides_it_even_if_its_sleeve_cannot_be_seen(seed):
+    evening = Evening(seed)
+    evening.show(1.6)
+    bare, (x, y) = evening.table.draw(evening.scene).copy(), evening.table.plane.pixels([evening.table.centre])[0]
+    reaching = evening.table.draw(replace(evening.scene, hands=(Hand(0, evening.table.centre),)))
+    near = cv2.circle(bare[..., 0] * 0, (int(x), int(y)), int(75 * evening.table.least_resolution()), 1, cv2.FILLED)
+    assert not evening.watch(cv2.copyTo(reaching, near, bare), 0.6).centre.clear
 
 
 def test_what_stays_on_a_board_is_named_and_the_rest_of_the_board_is_read(evening):

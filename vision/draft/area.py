@@ -24,12 +24,12 @@ class DraftArea(DraftPlaces):
         if self._backdrop is None:
             self.centre.saw(self.centre.reading.zones, time)
             return
-        self._backdrop.look(view, white, time, settled)
+        self._look(view, white, time, settled)
         unproven = [each for each in self.factories if each.home is not None]
         astray = self._read_factories(view, white, [each for each in self.factories if each in parts], time)
         if any(each.home is None for each in unproven):  # pieces lie on it, so the ring has a new shape
             self._lay()
-            self._backdrop.look(view, white, time, settled)
+            self._look(view, white, time, settled)
         if astray:
             self._follow(view, white, astray, time, settled)
         if self.centre in parts or (self.centre.stale and not self.centre.moving):
@@ -40,11 +40,19 @@ class DraftArea(DraftPlaces):
                 pieces = np.vstack([self.centre.patch.spots[self.centre.owns(self.centre.patch.spots)], strays])
                 self.centre.leftovers = np.vstack([self.centre.leftovers, strays])
                 self._lay()
-                self._backdrop.look(view, white, time, settled)
+                self._look(view, white, time, settled)
                 self.centre.patch.read(view.around(self.centre.patch.outline, SPARE), white)
                 self.centre.learn_cloth(pieces)
                 self._read_centre(view, white, time)
             self.centre.due = self.centre.due or self._leftovers.due
+
+    def _look(self, view: SteadyPicture, white: Array, time: float, settled: bool) -> None:
+        def skin(points: Array) -> Array:
+            self.centre.patch.read(view.around(self.centre.patch.outline, SPARE), white)
+            return self.centre.patch.under_hand(points)
+
+        assert self._backdrop is not None
+        self._backdrop.look(view, white, time, settled, skin)
 
     def _read_factories(
         self, view: SteadyPicture, white: Array, factories: Sequence[Factory], time: float
@@ -91,7 +99,7 @@ class DraftArea(DraftPlaces):
         picture, discs = self._nudged(view, astray) or self._ring(view)
         seen = self._match(discs, picture, time, astray)
         if self._backdrop and (moved := [each for each in self.factories if each.stale]):
-            self._backdrop.look(view, white, time, settled)
+            self._look(view, white, time, settled)
             astray = [each for each in astray if each not in moved] + self._read_factories(view, white, moved, time)
         for factory in astray:
             if factory in seen:  # it is there after all: shade or glare lies on its rim

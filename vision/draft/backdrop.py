@@ -4,6 +4,8 @@ A shadow changes only brightness, and gently from place to place, so it can be d
 detail, is wide, and reaches in from outside.
 """
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
@@ -22,6 +24,7 @@ EVEN_LIGHT = 0.07  # gains within this are not worth applying
 SETTLING = 0.02  # a second: how fast a light that stays becomes the usual one
 
 LEAST_AREA_MM = 3500.0  # less than a hand
+HAND_SHARE = 0.25  # of a hand that the network must know, when its sleeve is the colour of the table
 STAYS_SECONDS = 5.0  # what has lain still for longer is taken for part of the table: a drink, a patch of light
 STILL_SHARE = 0.85  # of its pixels
 GHOST = 0.8  # an outline that is fainter than this against the ground's is of something that has gone
@@ -30,6 +33,8 @@ MOST_SHARE = 0.6  # when more than this differs, it is another lamp or another c
 _WIDE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # 35 mm: wider than a piece, narrower than a wrist
 _NEAR = np.ones((3, 3), np.uint8)
 _MEAN = np.full((1, 3), 1 / 3, np.float32)
+
+Skin = Callable[[Array], Array]  # which of these points of the table a network takes for a hand
 
 
 def _response(view: Array, other: Array) -> Array:
@@ -93,14 +98,14 @@ class Backdrop:
         self._last: Array | None = None
         self._time = 0.0
 
-    def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool) -> None:
+    def look(self, picture: SteadyPicture, white: Array, time: float, settled: bool, skin: Skin) -> None:
         view = log_view(picture, self.table, self._corner, self._size, white)
         if (ground := self._ground) is None:
             ground = self._first_ground(view)
             self._former[:], self._proven_at[:] = ground, time + PROVEN_SECONDS
         light, odd = compare(view, ground)
         proven = self._proven_at <= time
-        wide = self._reaching(odd, view, ground, proven)
+        wide = self._reaching(odd, view, ground, proven, skin)
         plain = 1 - cv2.dilate(np.maximum(odd, wide.astype(np.uint8)), _NEAR).astype(np.float32)
         self._light = self._spread(light, plain)
         staying = self._staying(wide, view, time, settled)
@@ -143,7 +148,7 @@ class Backdrop:
             spread = (cv2.blur(light * plain, (span, span)) + doubt * spread) / (cv2.blur(plain, (span, span)) + doubt)
         return spread
 
-    def _reaching(self, odd: Picture, view: Array, ground: Array, proven: Array) -> Array:
+    def _reaching(self, odd: Picture, view: Array, ground: Array, proven: Array, skin: Skin) -> Array:
         """Where arms are. The place from which one has gone differs too, but its outline is in the ground.
 
         A bold cloth has stronger outlines than any arm, so that is asked only where the ground could hold one.
@@ -157,8 +162,10 @@ class Backdrop:
         for label in range(1, count):
             x, y, width, height, area = stats[label]
             at_edge = min(x, y, odd.shape[1] - x - width, odd.shape[0] - y - height) <= 1
-            if at_edge and area >= LEAST_AREA_MM * SCALE**2:
-                own = (labels == label).astype(np.uint8)
+            own = (labels == label).astype(np.uint8)
+            if area >= LEAST_AREA_MM * SCALE**2 and (
+                at_edge or skin(np.argwhere(own)[:, ::-1] / SCALE + self._corner).mean() > HAND_SHARE
+            ):
                 outline = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, _NEAR) > 0
                 now, before = (_coarse_edges(each)[outline].sum() for each in (view, ground))
                 arms |= (own > 0) & (now > GHOST * before or proven[own > 0].mean() > 0.5)

@@ -46,6 +46,7 @@ def test_an_outside_set_passes(shared, tally, name):
     assert json.loads(output)["flags"] == json.loads(output)["notes"] == []
 
 
+@pytest.mark.long
 def test_every_outside_evening_passes(shared):
     cases = json.loads((shared / "evenings" / "cases.json").read_text())
     photos = {path.stem: look(load_picture(path)) for path in (shared / "evenings").glob("*.jpg")}

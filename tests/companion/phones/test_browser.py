@@ -124,6 +124,7 @@ def test_a_whole_game_with_a_flag_a_question_a_correction_and_a_restart(browser,
     assert [move.source for move in (turn.move for turn in served.history.turns[:6])] == [0, 1, 3, 2, 4, CENTRE]
 
 
+@pytest.mark.long
 def test_a_game_is_scored_from_uploaded_photos_and_a_cell_is_corrected(browser, serve, tmp_path):
     game, rounds, rng, paths = GAMES["classic"], played("classic", 3, 1), Random(1), []
     for number, round_ in enumerate(rounds):
@@ -165,6 +166,7 @@ def as_y4m(film, seconds, path):
             out.write(b"FRAME\n" + frame.to_ndarray(format="yuv420p").tobytes())
 
 
+@pytest.mark.long
 def test_a_film_given_to_the_browser_as_its_camera_is_followed_over_https(launch, serve, tmp_path):
     moves = json.loads(FILM.with_suffix(".json").read_text())["rounds"][0]["moves"][:2]
     as_y4m(FILM, 22, film := tmp_path / "film.y4m")
@@ -210,6 +212,7 @@ def test_a_phone_that_lost_the_network_catches_up_and_keeps_its_language(browser
         phone.says("نوبت", "h1")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "players", "language"), [("sintra", 4, "en"), ("nine-row", 2, "fa")])
 @pytest.mark.usefixtures("fresh_reviews")
 def test_every_screen_of_the_touchscreen_fits_a_phone_and_has_its_labels(browser, serve, game, players, language):

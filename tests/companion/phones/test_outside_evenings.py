@@ -11,6 +11,7 @@ from companion.match import Match
 from tests.companion.phones.served import WirePage, until
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("number", range(15))
 def test_an_evening_comes_out_right_through_the_page_and_across_a_restart(shared, serve, number):
     cases = json.loads((shared / "evenings/cases.json").read_text())

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.vision.render.dealing import heap
+from vision.draft.backdrop import HAND_SHARE
 from vision.games.classic import measures as m
 from vision.games.nine_row.layout import NineRowLayout
 from vision.games.sintra.layout import SintraLayout
@@ -54,7 +55,7 @@ def test_a_hand_is_marked_and_the_bare_table_is_not():
     view, lean = centre_view(table, replace(scene, hands=(Hand(0, (0, 0)),)))
     hands = search(view, lean)[1]
     assert hands.shape == view.shape[:2]
-    assert hands[REACH - 30 : REACH + 30, REACH - 30 : REACH + 30].mean() > 0.5
+    assert (hands[REACH - 50 : REACH + 50, REACH - 50 : REACH + 50] > 0.5).mean() > HAND_SHARE
 
 
 @pytest.mark.parametrize("level", [0, 128, 255])

@@ -23,6 +23,7 @@ from vision.table import read_picture
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("paper", ["a4", "letter", "letter fa"])
 def test_every_page_keeps_inside_a_printers_margins(paper):
     assert len(document(paper)) == 15
