@@ -36,6 +36,7 @@ SHARES = {2: 0.7, 3: 0.15, 4: 0.15}  # of the time
 LONGEST_GAME = 400  # moves: two players who will not finish a row could go on for ever
 TRACE = 0.75  # lambda
 EXPLORING = 0.08  # the share of moves that are not the best, so that the network knows the positions that it rejects
+SURER = 1.15  # without those moves, a lead between two players holds more often. With more it makes no difference
 DEPTHS = ((0.15, 1), (0.55, 2), (1.0, 3))  # up to each share of the time
 REMEMBERED, FRESH, BATCH, REUSES = 400_000, 10_000, 512, 3  # positions
 LEARNING_RATE = 1e-3
@@ -187,6 +188,7 @@ def train(name, players, seconds, seed, resume):
             print(
                 f"{name} for {players}: {share:.0%}, {games} games, {np.mean(errors) ** 0.5:.2f} points off", flush=True
             )
+    learner.weights["last_bias"][SURENESS] += math.log(SURER if players == 2 else 1)
     np.savez_compressed(file, **in_whole_numbers(learner.weights))
 
 

@@ -1,5 +1,7 @@
 from random import Random
 
+import pytest
+
 from benchmarks.kills import kill_through_a_game
 from tests.companion.loop.tables import STORY
 
