@@ -158,14 +158,11 @@ class Backdrop:
             return arms
         odd = cv2.min(odd, compare(view, self._former)[1])  # what looks as it did before is the table again
         whole = cv2.morphologyEx(cv2.morphologyEx(odd, cv2.MORPH_CLOSE, _NEAR), cv2.MORPH_OPEN, _WIDE)
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(whole)
-        for label in range(1, count):
-            x, y, width, height, area = stats[label]
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(whole)
+        for label in 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= LEAST_AREA_MM * SCALE**2):
+            (x, y, width, height, _), own = stats[label], (labels == label).astype(np.uint8)
             at_edge = min(x, y, odd.shape[1] - x - width, odd.shape[0] - y - height) <= 1
-            own = (labels == label).astype(np.uint8)
-            if area >= LEAST_AREA_MM * SCALE**2 and (
-                at_edge or skin(np.argwhere(own)[:, ::-1] / SCALE + self._corner).mean() > HAND_SHARE
-            ):
+            if at_edge or skin(np.argwhere(own)[:, ::-1] / SCALE + self._corner).mean() > HAND_SHARE:
                 outline = cv2.morphologyEx(own, cv2.MORPH_GRADIENT, _NEAR) > 0
                 now, before = (_coarse_edges(each)[outline].sum() for each in (view, ground))
                 arms |= (own > 0) & (now > GHOST * before or proven[own > 0].mean() > 0.5)
