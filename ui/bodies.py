@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 
 from ui import theme
 from ui.arrangement import Arrangement, arrangement
-from ui.drawing import Sketch
+from ui.drawing import DrawingView
 from ui.model import Group, Invitation, Pad, Picker, Prompt, Results, Row, Rows, Scores
 from ui.painter import extent
 from ui.text import Text, width_of
@@ -55,7 +55,7 @@ class ScoresBody(Column):
 
     def on_kv_post(self, _base: Any) -> None:
         scores = self.model
-        plan, self._offer = _plan(scores), Sketch(drawing=scores.offer, largest=56)
+        plan, self._offer = _plan(scores), DrawingView(drawing=scores.offer, largest=56)
         styles: dict[str, Any] = {"tall": PlayerCard, "wide": partial(PlayerCard, wide=True), "slim": SlimCard}
         self.cards = [(LargeCard if card.large else styles[plan.style])(model=card) for card in scores.cards]
         table = self.ids.table
@@ -262,7 +262,9 @@ class ResultsBody(Box):
             self.ids.table.add_widget(box)
             if line is names and results.cards[0].drawing:
                 walls = Box(spacing=u(4), size_hint_y=4)
-                walls.add([Widget(size_hint_x=label_share), *(Sketch(drawing=card.drawing) for card in results.cards)])
+                walls.add(
+                    [Widget(size_hint_x=label_share), *(DrawingView(drawing=card.drawing) for card in results.cards)]
+                )
                 self.ids.table.add_widget(walls)
         self.ids.table.add(Key(model=choice, size_hint_y=1.7) for choice in results.choices)
         self.keep(chart=results.chart, headline=results.headline)

@@ -70,7 +70,7 @@ class Spot:
         return max(self.x - x, x - self.x - self.width, self.y - y, y - self.y - self.height)
 
 
-class Sketch(Painted):
+class DrawingView(Painted):
     drawing = ObjectProperty(None, allownone=True)
     largest = NumericProperty(48)  # a cell's side, in units
     watched = ("drawing",)

@@ -14,7 +14,7 @@ from kivy.lang import Builder
 from ui import raster, theme
 from ui.bodies import InvitationBody, PadBody, PickerBody, PromptBody, ResultsBody, RowsBody, ScoresBody
 from ui.commands import Command
-from ui.drawing import Graph, QrCode, Sketch, place
+from ui.drawing import DrawingView, Graph, QrCode, place
 from ui.model import Aim, Body, Drawing, Invitation, Pad, Picker, Prompt, Results, Rows, Scores, View
 from ui.text import Painted, Text
 from ui.theme import look, u
@@ -144,7 +144,9 @@ class Screen(Box):
     def targets(self) -> Iterator[Any]:
         """Every widget that can be touched or can have the focus."""
         for widget in self.walk(restrict=True):
-            yield from widget.spots() if isinstance(widget, Sketch) else [widget] * bool(getattr(widget, "target", ""))
+            yield from (
+                widget.spots() if isinstance(widget, DrawingView) else [widget] * bool(getattr(widget, "target", ""))
+            )
 
     def _ring(self, focus: str | None) -> None:
         self.canvas.after.clear()

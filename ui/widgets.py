@@ -10,7 +10,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from ui import theme
-from ui.drawing import Sketch
+from ui.drawing import DrawingView
 from ui.model import Drawing
 from ui.painter import extent
 from ui.text import Text, width_of
@@ -105,7 +105,7 @@ class Key(Touchable):
             self.add_widget(
                 sketch_beside(button.drawing, 36, 110 if look.upright else 150)
                 if beside
-                else Sketch(drawing=button.drawing, largest=54)
+                else DrawingView(drawing=button.drawing, largest=54)
             )
         if words.children:
             self.add_widget(words)
@@ -129,9 +129,9 @@ class Grid(Stack):
         self.size_hint_max_y = len(rows) * u(row_height + theme.GAP) - u(theme.GAP)
 
 
-def sketch_beside(drawing: Drawing, side: float, widest: float = 150) -> Sketch:
+def sketch_beside(drawing: Drawing, side: float, widest: float = 150) -> DrawingView:
     """A drawing that takes only the width it needs."""
-    return Sketch(drawing=drawing, largest=side, size_hint_x=None, width=u(min(widest, extent(drawing)[0] * side)))
+    return DrawingView(drawing=drawing, largest=side, size_hint_x=None, width=u(min(widest, extent(drawing)[0] * side)))
 
 
 def natural_width(label: str) -> int:

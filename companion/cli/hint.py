@@ -13,7 +13,7 @@ from companion.cli.output import say, say_json, say_table
 from companion.cli.score import breach_sentence, error_fields
 from companion.cli.thinking import own_engines
 from companion.computer.engines import OwnEngines
-from companion.engine.answers import Advice
+from companion.engine.answers import RatedMove
 from companion.errors import InputError
 from companion.history import History
 from companion.presenter.computer import decision_phrase
@@ -60,7 +60,7 @@ def _documents(file: Path) -> Iterator[tuple[float, Document]]:
         yield monotonic(), document
 
 
-def _advice(engines: OwnEngines, history: History, place: str, until: float, seconds: float) -> tuple[Advice, ...]:
+def _advice(engines: OwnEngines, history: History, place: str, until: float, seconds: float) -> tuple[RatedMove, ...]:
     game, state = history.game, history.state
     if not history.by_moves or state.phase in (Phase.OVER, Phase.DEAL):
         cause = "the game is over" if history.over else "the next round has not been dealt"
@@ -76,7 +76,7 @@ def _advice(engines: OwnEngines, history: History, place: str, until: float, sec
     return engine.analyse(state, until - monotonic(), tiling=history.tiling).advice
 
 
-def _fields(history: History, advice: Advice) -> Fields:
+def _fields(history: History, advice: RatedMove) -> Fields:
     (leads, chances), player = advice.outlook, advice.decision.player
     return decision_fields(history.game, advice.decision) | {
         "points": round(leads[player], 1),
@@ -84,7 +84,7 @@ def _fields(history: History, advice: Advice) -> Fields:
     }
 
 
-def _say_advice(history: History, advice: tuple[Advice, ...]) -> None:
+def _say_advice(history: History, advice: tuple[RatedMove, ...]) -> None:
     w, player = Words("en", history.game.name, history.names), advice[0].decision.player
     rows = [
         (

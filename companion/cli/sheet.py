@@ -24,7 +24,7 @@ from companion.rules import Reasons, total
 
 
 @dataclass
-class Sheet:
+class Report:
     ledger: Ledger
     files: Sequence[Path]  # of each photo
     refused: Mapping[Path, str]  # the other pictures, and why

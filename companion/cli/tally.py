@@ -56,7 +56,7 @@ def command(
 
     Each shows the whole table, from any side, or one board. They may come in any order, tiled or not.
     """
-    from companion.cli.sheet import Sheet
+    from companion.cli.sheet import Report
     from companion.history import Keeping
     from companion.history.questions import Ask
     from companion.match import Match
@@ -79,7 +79,7 @@ def command(
             raise InputError(f"There is no question {number}. Run without that --answer to see the questions.")
         match.answer(choice - (match.question_log[asked[number - 1]].kind is not Ask.SCORE), asked[number - 1])
         asked = list(dict.fromkeys((*asked, *match.ledger.open_questions())))
-    sheet = Sheet(match.ledger, [file for file, _ in photos], refused, asked)
+    sheet = Report(match.ledger, [file for file, _ in photos], refused, asked)
     if as_json:
         say_json(sheet.fields())
     else:

@@ -15,14 +15,16 @@ class Outlook(NamedTuple):
     chances: tuple[float, ...]  # of winning
 
 
-class Advice(NamedTuple):
+class RatedMove(NamedTuple):
     decision: Decision
     outlook: Outlook  # after it
     worth: float  # to whoever decides: their lead, and their chance as so many more points
 
 
 class Analysis(NamedTuple):
-    advice: tuple[Advice, ...]  # best first; but for the best and one that was asked about, each is an upper estimate
+    advice: tuple[
+        RatedMove, ...
+    ]  # best first; but for the best and one that was asked about, each is an upper estimate
     depth: int  # in plies, along the best-looking lines
     solved: bool  # every line was followed to the end of the round
 
@@ -30,8 +32,8 @@ class Analysis(NamedTuple):
 class Judgement(NamedTuple):
     """A decision that was made, beside the best that there was."""
 
-    made: Advice
-    best: Advice
+    made: RatedMove
+    best: RatedMove
     choices: int
     # Where the two differ by much: the rest of the round after each, beginning with itself, as the engine would play
     line: tuple[Move, ...] = ()

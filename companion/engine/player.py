@@ -12,7 +12,7 @@ import numpy as np
 
 from companion.engine import levels
 from companion.engine import table as t
-from companion.engine.answers import Advice, Analysis, Decision, Judgement, Outlook
+from companion.engine.answers import Analysis, Decision, Judgement, Outlook, RatedMove
 from companion.engine.network import Floats, Network, chance, input_offsets, network_of
 from companion.engine.search import LIMIT, SOLVED, UNLIMITED, Workspace, forget, prepare, think, workspace
 from companion.rules import Game, Move, Phase, State, Tiling
@@ -98,7 +98,7 @@ class Engine:
             alarm.join()
         found = zip(work.moves[0, :count].tolist(), work.values[0], work.worths[0].tolist(), strict=False)
         advice = [
-            Advice(decision, self._outlook(value), worth)
+            RatedMove(decision, self._outlook(value), worth)
             for code, value, worth in found
             for decision in decisions.get(code, ())
         ]
@@ -129,7 +129,7 @@ class Engine:
             replies = self.analyse(after, seconds).advice
             outlook = replies[0].outlook if replies else self.outlook(after)
             lost = best.outlook.leads[made.player] - outlook.leads[made.player]
-            return Judgement(Advice(made, outlook, best.worth - lost), best, len(advice))
+            return Judgement(RatedMove(made, outlook, best.worth - lost), best, len(advice))
         if best.worth - own.worth < notable or not (isinstance(made, Move) and isinstance(best.decision, Move)):
             return Judgement(own, best, len(advice))
         return Judgement(own, best, len(advice), self._line(state, made), self._line(state, best.decision))

@@ -13,7 +13,7 @@ from vision.render.scene import Hand, Loose, Scene
 from vision.render.table import SimulatedTable
 
 ARM = 45.0  # millimetres hidden on each side of the line from shoulder to palm
-SURE = 0.995
+PLAINLY_READ = 0.995
 HEAP_POINTS = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 HEAP_SIZE = 30  # a row with more cells than this is a heap on the table
 
@@ -59,13 +59,13 @@ class SceneReader:
 
     def _chances(self, classes: tuple[str, ...], names: Sequence[str], errs: bool = True) -> Array:
         right = np.array([classes.index(name) for name in names], int)
-        p = np.full((len(names), len(classes)), (1 - SURE) / (len(classes) - 1))
-        p[np.arange(len(names)), right] = SURE
+        p = np.full((len(names), len(classes)), (1 - PLAINLY_READ) / (len(classes) - 1))
+        p[np.arange(len(names)), right] = PLAINLY_READ
         if self._misreads and errs:
             rates = np.where(right == len(classes) - 1, self._misreads / 5, self._misreads)
             for cell in np.flatnonzero(self._rng.random(len(names)) < rates):
                 wrong = (right[cell] + self._rng.integers(1, len(classes))) % len(classes)
-                moved = SURE * self._rng.uniform(0.55, 0.95)
+                moved = PLAINLY_READ * self._rng.uniform(0.55, 0.95)
                 p[cell, [right[cell], wrong]] += (-moved, moved)
         return p
 

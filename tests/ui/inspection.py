@@ -42,7 +42,7 @@ def faults(screen):
             found.append(f"under 9 mm: {name}")
         if (
             widget is not screen
-            and type(widget).__name__ != "Sketch"
+            and type(widget).__name__ != "DrawingView"
             and any(overlap(a, b) for a, b in combinations(widget.children, 2))
         ):
             found.append(f"overlapping children: {name}")

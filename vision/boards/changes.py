@@ -15,22 +15,22 @@ _SLOPE = np.column_stack([np.ones_like(_X), _X, _Y, _X * _Y]).astype(np.float32)
 
 
 class Looks:
-    """A coarse copy of each patch."""
+    """A coarse copy of each patch, so that a network is asked only about those that have changed."""
 
     def __init__(self) -> None:
         self._looks: Array | None = None
+        self._wanted: Array | bool = False
 
-    def changed(self, patches: Picture) -> Array:
-        """Which of these patches differ from their copies, as booleans. Those are copied anew."""
+    def changed(self, patches: Picture, wanted: Array | bool = True) -> Array:
+        """Which `wanted` patches differ from their copies, or were not wanted last time. Those are copied anew."""
         column = np.ascontiguousarray(patches).reshape(-1, PATCH, 3)
         small = cv2.resize(column, (SPOTS, SPOTS * len(patches)), interpolation=cv2.INTER_AREA)
         looks = small.reshape(len(patches), -1, 3).astype(np.float32)
-        if self._looks is None:
-            self._looks = looks
-            return np.ones(len(patches), bool)
+        self._looks = looks if self._looks is None else self._looks
         changed: Array = np.abs(looks - self._looks).reshape(len(looks), -1).max(axis=1) > CHANGED
         if changed.any():
             changed[changed] = _beyond_light(self._looks[changed], looks[changed]) > CHANGED
+        changed, self._wanted = (changed | np.logical_not(self._wanted)) & wanted, wanted
         self._looks[changed] = looks[changed]
         return changed
 

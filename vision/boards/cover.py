@@ -13,7 +13,7 @@ def in_picture(picture: Picture, pixels: Array) -> Array:
     return np.asarray(((pixels >= 0) & (pixels < picture.shape[1::-1])).all(axis=-1))
 
 
-class Cover:
+class CellCover:
     """A fingertip passes for a piece. So within `reach` of a covered cell, more doubt than `edge` hides a cell too."""
 
     def __init__(self, middles: Array, reach: float, edge: float) -> None:

@@ -15,7 +15,7 @@ from vision.layout import BoardReader
 from vision.reading import MARKER, Zone
 
 BESIDE_MM = 36.0  # between the middles of cells that touch, even at a corner
-PLAIN = 0.98  # a changed cell that is read this surely, and the same,
+BEYOND_DOUBT = 0.98  # a changed cell that is read this surely, and the same,
 STEADY_SECONDS = 2.0  # for this long, is believed even beside a hand
 MOST_COVERED_BESIDE = 0.4  # of its neighbours: with more covered, it is in the middle of the hand
 BLOCK = 8  # cells in a square of nine. So many do not gain pieces at once: that is a sleeve,
@@ -95,15 +95,15 @@ class Sightings:
         block = gained & (self._beside @ gained.astype(int) >= BLOCK) & (not settled)
         block = gained & self.around(block)
         self._since[~changed | (best != self._candidate)] = time
-        self._plain_since = np.where(sure < PLAIN, time, np.maximum(self._plain_since, self._since))
+        self._plain_since = np.where(sure < BEYOND_DOUBT, time, np.maximum(self._plain_since, self._since))
         block &= time < self._since + BLOCK_SECONDS - 1e-6
         covered |= block
         self._candidate = np.where(changed, best, -1)
         at_edge = (self._beside @ covered.astype(int)) <= MOST_COVERED_BESIDE * self._beside.sum(axis=1)
-        plain = at_edge & (sure >= PLAIN)
+        plain = at_edge & (sure >= BEYOND_DOUBT)
         doubted = changed & ~(plain & (settled or time >= self._plain_since + STEADY_SECONDS - 1e-6))
         suspect = doubted & self.around(covered)
-        suspect |= doubted & self.around(suspect & (sure < PLAIN))
+        suspect |= doubted & self.around(suspect & (sure < BEYOND_DOUBT))
         untouched = changed & (~self.hidden | self._untouched) & (time < self._since + UNTOUCHED_SECONDS - 1e-6)
         # Fingers are too thin to show as movement, so they may have reached two cells beyond it.
         far = stirred is not None and not settled and ~self.around(self.around(stirred | self._covered))

@@ -14,7 +14,7 @@ from vision.render.scene import Cover, Hand
 FINGERS = 75.0  # millimetres of an arm's sheet that are fingers
 
 
-class Figure:
+class Cutout:
     """Artwork that points left, ready to be laid over a picture in colour or in grey."""
 
     def __init__(self, picture: Picture, to_millimetres: Array, tint: Array) -> None:
@@ -31,13 +31,13 @@ class Figures:
         self._box, self._tint = box, np.ones(3)
         self._arms = [people.arm(rng).picture for _ in range(players)]
         self._head_seed = int(rng.integers(1 << 31))
-        self._drawn: dict[tuple[object, ...], Figure] = {}
+        self._drawn: dict[tuple[object, ...], Cutout] = {}
 
     def relight(self, tint: Array) -> None:
         if not np.array_equal(tint, self._tint):
             self._tint, self._drawn = tint, {}
 
-    def reaching(self, hand: Hand) -> Figure:
+    def reaching(self, hand: Hand) -> Cutout:
         key = ("reaching", hand.seat, *hand.holding[:4])
         if key not in self._drawn:
             for old in [old for old in self._drawn if old[:2] == key[:2] and len(old) > 2]:
@@ -45,17 +45,17 @@ class Figures:
             self._drawn[key] = self._arm(self._holding(self._arms[hand.seat], hand.holding[:4]))
         return self._drawn[key]
 
-    def covering(self, cover: Cover) -> Figure:
+    def covering(self, cover: Cover) -> Cutout:
         key = ("head" if cover.head else "lying", cover.seat, cover.curl)
         if key not in self._drawn and cover.head:
             picture = people.head(np.random.default_rng([self._head_seed, cover.seat])).picture
-            self._drawn[key] = Figure(picture, rigid(-HEAD_AT[0], -HEAD_AT[1], scale=1 / SCALE), self._tint)
+            self._drawn[key] = Cutout(picture, rigid(-HEAD_AT[0], -HEAD_AT[1], scale=1 / SCALE), self._tint)
         elif key not in self._drawn:
             self._drawn[key] = self._arm(self._curled(cv2.flip(self._arms[cover.seat], 0), cover.curl))
         return self._drawn[key]
 
-    def _arm(self, picture: Picture) -> Figure:
-        return Figure(picture, rigid(-people.PALM, -people.WIDTH / 2, scale=1 / SCALE), self._tint)
+    def _arm(self, picture: Picture) -> Cutout:
+        return Cutout(picture, rigid(-people.PALM, -people.WIDTH / 2, scale=1 / SCALE), self._tint)
 
     @staticmethod
     def _curled(arm: Picture, millimetres: int) -> Picture:

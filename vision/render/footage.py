@@ -13,7 +13,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture
 from vision.geometry.plane import project, rigid
-from vision.render.figures import Figure, Figures
+from vision.render.figures import Cutout, Figures
 from vision.render.lighting import Lighting
 from vision.render.painter import Painter, grown
 from vision.render.people import Reach
@@ -207,7 +207,7 @@ class Footage:
     def _unturned(self, points: Array, scene: Scene, shake: Array) -> Array:
         return self._table.barrel.bent(project(shake @ self._table.nudged_plane(scene).homography, points))
 
-    def _people(self, scene: Scene, shake: Array) -> Iterator[tuple[Figure, Array]]:
+    def _people(self, scene: Scene, shake: Array) -> Iterator[tuple[Cutout, Array]]:
         """Each figure, lowest first, and the affine map from its pixels to the picture's."""
         figures = self._figures
         people = [(figures.covering(cover), cover.at, cover.towards, cover.size) for cover in scene.covers]

@@ -85,10 +85,10 @@ def flowers(rng: Generator, size: Point, scale: float, dyes: list[Array] | None 
 
 
 Surface = Callable[[Generator, Point, float], Picture]
-PLAIN: tuple[Surface, ...] = (wood, wood, paint, felt, weave)
+UNPATTERNED: tuple[Surface, ...] = (wood, wood, paint, felt, weave)
 PATTERNED: tuple[Surface, ...] = (checks, flowers)
 
 
 def table_top(rng: Generator, size: Point, scale: float, patterned: bool) -> Picture:
-    kinds = PATTERNED if patterned else PLAIN
+    kinds = PATTERNED if patterned else UNPATTERNED
     return kinds[rng.integers(len(kinds))](rng, size, scale)

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from companion.presenter.boards.plan import Plan
+from companion.presenter.boards.plan import BoardPlan
 from companion.presenter.words import Words
 from companion.rules import FLOOR, Cells, Game, State
 from ui import model
@@ -11,11 +11,11 @@ PITCH = 1.12
 TRACK_ROWS = 8
 
 
-def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> Plan:
+def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> BoardPlan:
     strips, spaces = game.zones["strips"].rows, game.zones["strips"].columns
     values = cast(tuple[int, ...], game.option(state.setup, "window_values"))
     track = cast(tuple[int, ...], game.option(state.setup, "track"))
-    board = Plan(strips * PITCH + 1.3, spaces + 3.2)
+    board = BoardPlan(strips * PITCH + 1.3, spaces + 3.2)
     for strip in range(strips):
         x = strip * PITCH
         board.places["glazier", strip, 0] = (x, 0)

@@ -1,13 +1,13 @@
 """The plan of a board with pattern lines, a wall and a floor."""
 
-from companion.presenter.boards.plan import Plan
+from companion.presenter.boards.plan import BoardPlan
 from companion.presenter.words import Words
 from companion.rules import FLOOR, Cells, Game, State
 
 
-def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> Plan:
+def plan(w: Words, game: Game, state: State, player: int, cells: Cells) -> BoardPlan:
     size = game.zones["wall"].rows
-    board = Plan(2 * size + 0.8, size + (1.25 if game.floor_costs else 0))
+    board = BoardPlan(2 * size + 0.8, size + (1.25 if game.floor_costs else 0))
     for row in range(size):
         board.label(size - 0.1, row, w.number(row + 1))
         board.lanes[row] = (size - 1 - row, row, row + 1.9, 1)

@@ -5,7 +5,7 @@ from ui import model
 
 
 @dataclass
-class Plan:
+class BoardPlan:
     """Where a board's cells lie in its drawing."""
 
     width: float

@@ -17,11 +17,11 @@ from ui.model import Card, Chart, Prompt, Results, View
 
 def review_page(c: Context, w: Words, history: History) -> Page:
     """A game with no moves can only be stepped through."""
-    return Analysis(w, history) if c.status.computer and history.turns else Review(w, history)
+    return AnalysisPage(w, history) if c.status.computer and history.turns else Review(w, history)
 
 
 @dataclass
-class Analysis:
+class AnalysisPage:
     w: Words
     history: History
 

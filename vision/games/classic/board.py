@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.arrays import Array, Picture, Point
 from vision.boards.changes import Looks
-from vision.boards.cover import COVERED, UNCOVERED, Cover, in_picture
+from vision.boards.cover import COVERED, UNCOVERED, CellCover, in_picture
 from vision.games.classic import cells, finder, fit, light, overflow, twins
 from vision.games.classic import measures as m
 from vision.games.classic.cube import Cube
@@ -32,7 +32,7 @@ _ZONES = np.array([zone for zone, _, _ in m.CELLS])
 _FLOOR = np.flatnonzero(_ZONES == "floor")
 _ROWS, _COLUMNS = np.array([(row, column) for _, row, column in m.CELLS]).T
 _LINES = np.array([(_ZONES == "lines") & (row == _ROWS) for row in range(overflow.LINES)])
-_COVER = Cover(cells.MIDDLES, reach=40, edge=0.04)
+_COVER = CellCover(cells.MIDDLES, reach=40, edge=0.04)
 _TOPS = cells.MIDDLES[:, None] + np.mgrid[-8:9:4, -8:9:4].reshape(2, -1).T
 _EMPTY = cells.CLASSES.index(EMPTY)
 
@@ -91,8 +91,8 @@ class ClassicBoard:
         if not self._top:
             self._cube.read(picture, plane)
         view = cells.CellView.of(picture, plane, light.white_of_plaster(picture, plane) if self._top else None)
-        changed, outside = self._looks.changed(view.patches(_ALL)), _outside(picture, plane)
-        changed = (changed | self._outside) & ~outside
+        outside = _outside(picture, plane)
+        changed = self._looks.changed(view.patches(_ALL), ~outside)
         self._ask(view, changed)
         self._p[outside] = np.eye(len(cells.CLASSES))[-1]
         hand = self._p[:, -1]

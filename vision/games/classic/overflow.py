@@ -12,7 +12,7 @@ from vision.nets import loose
 LINES = 4  # the fifth ends at the board's border
 CORNER, SIDE = (2.0, 82.0), 104  # millimetres: the square that holds their open ends
 IN_LINE = 8.0  # millimetres from where the next space would be
-SURE = 0.7
+LIKELY_ENOUGH = 0.7
 SECOND_OPINION = 0.02  # the least that the cells' network, which is also asked, can leave to a colour
 HAND_REACH = 34.0  # millimetres: nearer than this to a covered cell, a tile may be in the fingers, or be a finger
 
@@ -55,6 +55,6 @@ def _tiles_beyond(view: cells.CellView, rows: list[int]) -> dict[int, Array]:
         as_cell = view.name(_ENDS[[row]], _BEYOND[row, 0] - cells.MIDDLES[_ENDS[row], 0])[0][0, : len(tile)]
         both = tile * (as_cell + SECOND_OPINION)
         p = max(sure, as_cell.sum()) * both / both.sum()
-        if p[: len(m.COLOURS)].max() > SURE:
+        if p[: len(m.COLOURS)].max() > LIKELY_ENOUGH:
             tiles[row] = np.append(p, 1 - p.sum())
     return tiles

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.arrays import Array
-from vision.boards.cover import Cover
+from vision.boards.cover import CellCover
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import GROUND, TOP, TOP_RADIUS, Colours, middle_colour
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
@@ -24,7 +24,7 @@ FLOOR_OF_DOUBT = 0.001
 # Gains, and the log odds against them. The light is metered on bare cells, and a shadow's edge may run between.
 OTHER_LIGHTS, LIGHT_DOUBT = (0.65, 1.5), 2.0
 MARKER_DOUBT = 3.0  # log odds: it has no place in a cell, and red in a blue shadow comes near its colour
-_COVER = Cover(SQUARES, reach=1.5, edge=1 - SURE)
+_COVER = CellCover(SQUARES, reach=1.5, edge=1 - SURE)
 _MARKER = len(m.COLOURS)
 
 

@@ -66,13 +66,14 @@ class SintraBoard:
         if (white := cells.METER.white(picture, plane)) is not None:
             self._white = self._palaces.white = white
         patches = cells.Patches.cut(picture, plane, self._white)
-        changed = self._looks.changed(patches.pictures)
+        inside = in_picture(picture, plane.pixels(cells.MIDDLES))
+        changed = self._looks.changed(patches.pictures, inside)
         if not (changed.any() or refit):
             return self._zones
         if changed.any():
             self._answers[changed] = patches.answers(changed)
         first = not self._zones
-        self._zones = zones_of(self._answers, ~in_picture(picture, plane.pixels(cells.MIDDLES)))
+        self._zones = zones_of(self._answers, ~inside)
         self._hidden = sum(int((~self._zones[name].visible).sum()) for name in ("strips", "windows"))
         if refit or first:
             self._hidden_at_fit = self._hidden

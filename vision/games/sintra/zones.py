@@ -8,7 +8,7 @@ strip's other face, as the icon on its head tells it. The layout's extras are "r
 import numpy as np
 
 from vision.arrays import Array
-from vision.boards.cover import Cover
+from vision.boards.cover import CellCover
 from vision.games.sintra import cells
 from vision.games.sintra import measures as m
 from vision.games.sintra.measures import JOKER
@@ -25,7 +25,7 @@ LIFTED, UNDER_A_HAND = 0.1, 0.4  # the odds for a glazier that is in no patch, a
 _FACES = np.array([[m.PRINTS.index(name) for name in face] for face in m.FACES])
 _ICONS = np.array([[m.PRINTS.index(name) for name in m.icon(face)[1:]] for face in m.FACES])
 _SPELT = np.eye(len(m.PRINTS))[_FACES]
-_COVER = Cover(cells.MIDDLES, reach=1.3 * m.STEP, edge=0.1)
+_COVER = CellCover(cells.MIDDLES, reach=1.3 * m.STEP, edge=0.1)
 _PAWNS = np.arange(len(cells.CELLS)) >= cells.PAWNS.start
 
 
