@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # With no allocation there is no reference counting, which would cost more than the search itself.
 OPTIONS: Any = {"_nrt": False, "error_model": "numpy", "fastmath": True}
-COMPILATIONS = 150  # about so many, with each function once for each type of argument
+COMPILATIONS = 105  # about so many, with each function once for each type of argument
 
 
 def _cache_folder() -> Path:

@@ -30,9 +30,6 @@ def lay_out(shared: Path, release: str) -> None:
     git = ["git", "-c", f"safe.directory={CHECKOUT}", "archive", release]
     archive = subprocess.run(git, cwd=CHECKOUT, stdout=subprocess.PIPE, check=True).stdout
     subprocess.run(["tar", "-x", "-C", shared / "old"], input=archive, check=True)
-    installer = (shared / "old/install.sh").read_text(encoding="utf-8")
-    installer = installer.replace("on_a_pi=true", "on_a_pi=false")
-    (shared / "old/install.sh").write_text(installer, encoding="utf-8")
     for name in PRODUCT:
         shutil.copy(CHECKOUT / name, shared / "new")
     for name in PRODUCT_FOLDERS:

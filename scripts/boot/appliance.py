@@ -24,11 +24,11 @@ class Appliance:
         self.turned = 0  # degrees by which the picture must be turned to be read
         self._screenshots = screenshots
 
-    def install(self, version: str) -> None:
-        """The service is then on its way up."""
+    def install(self, version: str, compiling: bool = True) -> None:
+        """The service is then on its way up. An emulator takes half an hour to compile the engine."""
         if self.machine.emulated:  # many times slower than a Pi
             self.run(rf"printf '[Service]\nWatchdogSec=120\nTimeoutStartSec=600\n' >{DROP_INS}/slow.conf")
-        self.run(f"/mnt/{version}/install.sh" + " --pc" * (version == "new"), seconds=3600)
+        self.run(f"NUMBA_DISABLE_JIT={int(not compiling)} /mnt/{version}/install.sh --pc", seconds=3600)
 
     def set(self, **settings: object) -> None:
         for key, value in settings.items():

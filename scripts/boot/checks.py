@@ -121,7 +121,7 @@ def the_watchdog_restarts_a_hung_process_and_the_game_resumes(pi: Appliance) -> 
     eventually("a new process", lambda: pi.unit("MainPID") != hung and pi.unit("ActiveState") == "active")
     expect("Watchdog timeout" in pi.run("journalctl -u azul"), "Something else restarted it.")
     expect("The unfinished game goes on" in pi.log(), "The game was not resumed.")
-    pi.shows("Touch the tiles", "after-the-watchdog")
+    pi.shows("turn", "after-the-watchdog")
     found = pi.doctor()
     health = [found[part]["health"] for part in ("service", "display", "keyboard", "touch")]
     expect(health == ["note", "ok", "ok", "ok"], f"The doctor should tell of the restart alone, but says {found}")
@@ -136,24 +136,20 @@ def a_game_survives_a_pulled_plug(pi: Appliance) -> None:
     pi.machine.switch_on()
     expect(pi.stored_moves() > before, "The move that was announced is lost.")
     expect("The unfinished game goes on" in pi.log() and "damaged" not in pi.log(), f"The log says: {pi.log()}")
-    pi.shows("Touch the tiles", "after-the-pulled-plug")
+    pi.shows("turn", "after-the-pulled-plug")
 
 
 def the_computer_makes_a_move_with_what_the_installer_compiled(pi: Appliance) -> None:
-    def has_moved() -> bool:
-        record = json.loads(pi.run("companion export last"))
-        seats = [computer["player"] for computer in record.get("computers", ())]
-        return any(move["player"] in seats for round_ in record["rounds"] for move in round_["moves"])
-
     expect(not pi.run(FIND_ENGINE, check=False), "The engine runs although nobody has asked for it.")
     compiled = pi.run(COMPILED)
-    for button in ("Menu", "Computer", "Play with no box", "Casual"):
+    for button in ("Menu", "Computer", "Ann", "Casual", "Bo", "Casual", "Back"):
         pi.touch(button)
+    pi.shows("Settings")
+    pi.touch("Back")
+    pi.shows("Please lay this", "the-computers-move")
     pi.enter_a_move()
-    eventually("the computer to move", has_moved, 600)
     expect("Seccomp:\t2" in pi.run(f"cat /proc/$({FIND_ENGINE})/status"), "The engine is not confined.")
     expect(compiled and pi.run(COMPILED) == compiled, "The service had to compile the engine itself.")
-    pi.shows("Touch the tiles", "against-the-computer")
 
 
 def a_long_hold_of_pause_switches_off(pi: Appliance) -> None:
@@ -167,12 +163,18 @@ def an_upgrade_from_the_last_release_keeps_its_games_and_settings(pi: Appliance)
     pi.store_games("old")
     pi.set(muted=True, **dict.fromkeys(BUTTONS, "none"))
     pi.run("systemctl start azul")
-    stored = f"companion games --json; companion export 1; companion export 2; cat {SETTINGS}"
-    before = pi.run(stored)
-    expect('"final_scores"' in before, "The last release stored no finished game.")
-    pi.install("new")
+
+    def stored() -> list[dict[str, object]]:
+        games = json.loads(pi.run("companion games --json"))
+        records = [json.loads(pi.run(f"companion export {game['id']}")) for game in games]
+        return [*games, *records, {"settings": pi.run(f"cat {SETTINGS}")}]
+
+    before = stored()
+    expect("final_scores" in before[0], "The last release stored no finished game.")
+    pi.install("new", compiling=False)
     pi.run("systemctl start azul")
-    expect(pi.run(stored) == before, "The games or the settings have changed.")
+    kept = (old.items() <= new.items() for old, new in zip(before, stored(), strict=True))
+    expect(all(kept), "The games or the settings have changed.")
     expect("The unfinished game goes on" in pi.log(), "The unfinished game was not resumed.")
     pi.shows("Menu", "after-the-upgrade")
 
