@@ -15,6 +15,11 @@ FAR_MM = 130.0  # how far around its old place a pushed board is looked for
 SURE_SHARE = 0.75  # of the landmarks: a board that has moved by one row of its grid can match nearly this well
 FRESH_SHARE = 0.85
 LEAST_SHARE = 0.2  # of the landmarks: hands and new tiles may hide the rest
+STEADY_SHARE = 0.45  # with so many in place, and few elsewhere, no new pose is fitted
+MOST_SHARE = 0.55  # enough to fit a change of perspective, and to believe a small shift
+FEWEST = 12  # landmarks or features
+MOST_ERROR = 15  # grey levels by which a landmark that is seen may differ
+RESCALED, FAR_RESCALED = 0.08, 0.15  # the most that a board's size may seem to change, nearby and in a search
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +31,7 @@ class Match:
     @property
     def faded(self) -> bool:
         """So much of the board looks otherwise that its look is worth remembering anew."""
-        return 0.4 < self.share < FRESH_SHARE
+        return 2 * LEAST_SHARE < self.share < FRESH_SHARE
 
 
 class Landmarks:
@@ -51,7 +56,7 @@ class Landmarks:
         seen, found, error = cv2.calcOpticalFlowPyrLK(
             self._view, view, self._points, None, winSize=(13, 13), maxLevel=levels, criteria=stop
         )
-        good = (found.ravel() == 1) & (error.ravel() < 15)
+        good = (found.ravel() == 1) & (error.ravel() < MOST_ERROR)
         return self._points[good], seen.reshape(-1, 2)[good]
 
     def _steady(self, view: Picture) -> tuple[float, bool]:
@@ -62,7 +67,7 @@ class Landmarks:
 
     def in_place(self, picture: Picture, plane: Plane) -> Match | None:
         """A match, if the board has surely not moved. What a hand hides of it does not count against it for long."""
-        if len(self._points) < 12:
+        if len(self._points) < FEWEST:
             return Match(plane, 1.0, moved=False)  # a featureless board cannot be followed, only trusted
         share, most = self._steady(self._look(picture, plane))
         enough = share > max(LEAST_SHARE, min(SURE_SHARE, self._proven - 0.1))
@@ -70,11 +75,13 @@ class Landmarks:
 
     def follow(self, picture: Picture, plane: Plane) -> Match | None:
         """Where the board is now, if enough of it shows: at `plane`, near it or anywhere around it."""
-        if len(self._points) < 12:
+        if len(self._points) < FEWEST:
             return Match(plane, 1.0, moved=False)
         view = self._look(picture, plane)
         steady, most = self._steady(view)
-        near = Match(plane, steady, moved=False) if most and steady > 0.45 else self._settle(picture, plane, view)
+        near = (
+            Match(plane, steady, moved=False) if most and steady > STEADY_SHARE else self._settle(picture, plane, view)
+        )
         if near and near.share > SURE_SHARE:
             return near
         # Boards repeat themselves, so a weak match may be one square out. Ask the features too, and take the better.
@@ -90,14 +97,14 @@ class Landmarks:
         plane, share = start, 0.0
         for levels in (2, 0):
             old, new = self._track(view, levels)
-            if len(old) < LEAST_SHARE * len(self._points) or len(old) < 6:
+            if len(old) < LEAST_SHARE * len(self._points) or len(old) < FEWEST // 2:
                 return None
             change, agree = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=1.2 if levels else 0.8)
-            if change is None or abs(np.hypot(*change[0, :2]) - 1) > 0.08:
+            if change is None or abs(np.hypot(*change[0, :2]) - 1) > RESCALED:
                 return None
             share = float(agree.sum()) / len(self._points)
             step = np.vstack([change, (0, 0, 1)])
-            if share > 0.55 and not levels:  # a moved camera changes the perspective as well
+            if share > MOST_SHARE and not levels:  # a moved camera changes the perspective as well
                 bent = cv2.findHomography(old, new, cv2.RANSAC, 0.6)[0]
                 step = step if bent is None else bent
             to_view = rigid(scale=self._scale)
@@ -108,7 +115,7 @@ class Landmarks:
             return None
         corners = rectangle(*self._size)
         drift = np.linalg.norm(start.millimetres(plane.pixels(corners)) - corners, axis=1).max()
-        moved = bool(drift > (1.3 if share > 0.55 else 3) * IN_PLACE_MM)
+        moved = bool(drift > (1.3 if share > MOST_SHARE else 3) * IN_PLACE_MM)
         return Match(plane if moved else start, share, moved)
 
     def _search(self, picture: Picture, plane: Plane) -> Plane | None:
@@ -118,17 +125,17 @@ class Landmarks:
             cv2.ORB.create(count, nlevels=1, edgeThreshold=12, patchSize=23).detectAndCompute(view, None)
             for view, count in ((self._view, 400), (wide, 1500))
         )
-        if len(old) < 12 or len(new) < 12:
+        if len(old) < FEWEST or len(new) < FEWEST:
             return None
         pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
-        if len(pairs) < 12:
+        if len(pairs) < FEWEST:
             return None
         before = project(rigid(scale=1 / self._scale), np.array([old[pair.queryIdx].pt for pair in pairs]))
         after = project(
             rigid(-FAR_MM, -FAR_MM, scale=1 / self._scale), np.array([new[pair.trainIdx].pt for pair in pairs])
         )
         change, agree = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=3.0, maxIters=3000)
-        if change is None or agree.sum() < 10 or abs(np.hypot(*change[0, :2]) - 1) > 0.15:
+        if change is None or agree.sum() < 10 or abs(np.hypot(*change[0, :2]) - 1) > FAR_RESCALED:
             return None
         middle = np.divide(self._size, 2)
         if np.linalg.norm(change @ (*middle, 1) - middle) > FAR_MM:  # that is the neighbour's, which looks the same

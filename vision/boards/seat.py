@@ -19,6 +19,7 @@ from vision.reading import EMPTY, PAWN, Zone
 
 REACH_MM = 15.0  # movement this near to a cell's middle hides it
 MARGIN_MM = 30.0  # what a reader may look at beyond the board's edge
+TAKEN = 0.05  # a cell that is less likely than this to be empty shows that a game is on
 LONG_SECONDS = 8.0  # a cell that has been hidden for so long is worth a word
 SURE, SECOND_LOOK_SECONDS = 0.9, 1.0  # a cell that has become less sure is read again: a shadow may have been passing
 
@@ -153,7 +154,7 @@ class Seat(Part):
     def bare(self) -> bool:
         """No piece stands on it."""
         return not any(
-            (zone.p[..., zone.classes.index(EMPTY)] < 0.05)[zone.visible].any()
+            (zone.p[..., zone.classes.index(EMPTY)] < TAKEN)[zone.visible].any()
             for zone in self.reading.zones.values()
             if zone.holds_pieces
         )

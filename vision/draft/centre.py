@@ -23,6 +23,7 @@ AROUND_MM = 75.0  # the centre reaches this far round a leftover that was seen o
 NEXT_PIECE_MM = 42.0  # pieces this near to each other lie in one heap
 BESIDE_BOARD_MM = 28.0
 STEP_MM = 14.0  # between the points at which cover is tested; two of them make room for a piece
+FEWEST_COVERED = 3  # such points: fewer hide no piece
 RESTING_SHARE = 0.25  # of the centre: no more may be covered for the rest to be read
 RESTING_SECONDS = 1.5  # and only once it has been kept from view for this long
 
@@ -145,7 +146,7 @@ class Centre(Heap):
     def can_be_read(self, covered: Array, time: float) -> bool:
         """Given which samples an arm lies over. A hand that has long rested at its edge does not hide the rest."""
         unseen = covered if self._moving is None else covered | self._moving
-        if unseen.sum() < 3:
+        if unseen.sum() < FEWEST_COVERED:
             self._unseen, self._hidden_since, self.due = np.zeros(len(unseen), bool), None, None
         elif self._long_hidden(time) and unseen.mean() < RESTING_SHARE:
             apart = np.linalg.norm(self.samples[:, None] - self.samples[unseen], axis=2).min(axis=1)

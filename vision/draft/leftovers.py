@@ -25,6 +25,7 @@ REACH_MM = 330.0  # from the factories
 WAIT_SECONDS = 0.5  # between looks
 MOST_LOOKS = 8  # for one take: a slow player pushes the leftovers across late
 LARGEST_MM = 150.0  # across what a few leftovers change: anything larger is an arm or a lid
+ON_NOVEL_MM = 8.0  # from a new piece to a place that has changed
 NOVEL = 0.08  # in log brightness
 MOST_PLACES = 4  # that are searched in one look
 
@@ -102,7 +103,7 @@ class Leftovers:
             corner = left + self._corner[0] - CONTEXT_MM, top + self._corner[1] - CONTEXT_MM
             patch = Patch(self._layout, self.table, corner, (width + 2 * CONTEXT_MM, height + 2 * CONTEXT_MM))
             patch.read(view.around(patch.outline, 4), white)
-            new = (np.linalg.norm(patch.spots[:, None] - fresh[outside], axis=2) < 8).any(axis=1)
+            new = (np.linalg.norm(patch.spots[:, None] - fresh[outside], axis=2) < ON_NOVEL_MM).any(axis=1)
             new &= (patch.p[:, -1] < 1 - SURE) & free_table(patch.spots, factories, centre.boards)
             new &= ~centre.owns(patch.spots)
             names = Counter(self._layout.classes[index] for index in patch.p[new].argmax(axis=1))

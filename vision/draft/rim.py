@@ -10,6 +10,7 @@ OUTWARD = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=1)
 _DEPTHS = np.arange(-8.0, 1.1, 1.0)  # millimetres from the edge
 _SPREAD = np.radians([-3.5, 0.0, 3.5])
 _RAYS = np.stack([np.cos(_ANGLES[:, None] + _SPREAD), np.sin(_ANGLES[:, None] + _SPREAD)], axis=2).reshape(-1, 1, 2)
+TELLING = 0.3  # of a rim must look alike for it to have a look of its own
 ALIKE = 0.5  # the correlation above which a stretch of rim looks as it did
 
 
@@ -31,7 +32,7 @@ class Rim:
         usual = np.median(seen, axis=0)
         self._usual = usual / (np.linalg.norm(usual) + 1e-9)
         self._own = np.zeros_like(seen)
-        self.telling = bool(self.matches(seen).mean() > 0.3)  # a rim with no look of its own tells nothing
+        self.telling = bool(self.matches(seen).mean() > TELLING)
         self._own = seen.copy()
 
     def matches(self, seen: Array) -> Array:

@@ -12,6 +12,7 @@ from vision.layout import Disc
 NEIGHBOURS = 5.5  # radii: factories further apart than this are not in one ring
 WIDE_NEIGHBOURS = 9.0  # unless that makes the ring whole and round
 OFF_RING_MM = 50.0  # when there are too many, one this far out of the ring is a spare
+SAME_SHIFT_MM = 12.0  # factories that end up this near to their places agree on a shift
 PUSHED_MM = 70.0
 
 
@@ -82,7 +83,7 @@ def common_shift(old: Array, new: Array) -> Array:
         return np.zeros(2)
     shifts = np.vstack([np.zeros(2), (new[None] - old[:, None]).reshape(-1, 2)])
     misses = np.linalg.norm((old + shifts[:, None])[:, :, None] - new, axis=3).min(axis=2)
-    agree = (misses < 12).sum(axis=1)
+    agree = (misses < SAME_SHIFT_MM).sum(axis=1)
     best = int((agree - np.linalg.norm(shifts, axis=1) / 500).argmax())
     shift: Array = shifts[best] * (agree[best] > len(old) / 2)
     return shift

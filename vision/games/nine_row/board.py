@@ -23,6 +23,8 @@ from vision.nets.network import WHITE
 from vision.reading import Zone
 
 IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for
+MOSTLY_IN_PLACE, AGREEING = 0.75, 0.6  # shares of the flowers: to leave a sheet's pose alone, and to correct it
+ON_ITS_CELL = 2.0  # millimetres from a cell's middle to its flower
 SLIP = 8.0  # when the board is this far from where it was said to be, `homography` says where it is
 _MODULES = (np.indices((MODULES, MODULES)).T + 0.5) * m.TAG / MODULES
 
@@ -56,14 +58,14 @@ def _look(picture: Picture, sheet: m.Sheet, homography: Array, faintest: float, 
     seen, shows, beside = lattice.seek(lattice.bloom(flat), sheet, faintest)
     misses = np.linalg.norm(seen - sheet.middles, axis=1)
     tags = frozenset(number for number in sheet.tags if _tag_shows(flat, sheet, number))
-    as_it_is = _Sheet(homography, flat, shows & (misses < 2.0), tags, beside)
+    as_it_is = _Sheet(homography, flat, shows & (misses < ON_ITS_CELL), tags, beside)
     if not corrections or shows.sum() < lattice.ENOUGH:
         return as_it_is
-    in_place = (misses[shows] < IN_PLACE).mean() > 0.75
+    in_place = (misses[shows] < IN_PLACE).mean() > MOSTLY_IN_PLACE
     if in_place and len(tags) == len(sheet.tags):
         return as_it_is
     change, agree = lattice.correction(sheet.middles[shows], seen[shows], freedom=1.0)
-    if agree.mean() < 0.6 or np.abs(project(change, sheet.middles) - sheet.middles).max() < IN_PLACE / 2:
+    if agree.mean() < AGREEING or np.abs(project(change, sheet.middles) - sheet.middles).max() < IN_PLACE / 2:
         return as_it_is
     corrected = _look(picture, sheet, homography @ change, faintest, corrections - 1)
     # A pose that was fitted round a hand can suit the flowers, and yet be out at a corner that has none.

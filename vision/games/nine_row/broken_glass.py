@@ -7,7 +7,7 @@ from vision.arrays import Array, Picture
 from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
 from vision.games.nine_row.flat_view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
-from vision.games.nine_row.loose_pieces import NETWORK, name_pieces
+from vision.games.nine_row.loose_pieces import APART, NETWORK, name_pieces
 from vision.geometry.plane import Plane
 from vision.layout import Pieces
 from vision.nets import loose
@@ -23,6 +23,14 @@ LIT_MARGIN = 1.2  # times the white of the paper between the cells
 CROSSED = 0.6  # of the paper's level: something lies over a margin that is darker
 BURNT_OUT, UNSEEN_WHITE = 235, 6  # on a ground of this level, so many white pieces may lie and not show
 HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
+FEWEST_CHANGED = 7  # samples
+COLOURED = 30  # the chroma of a sample that is no ground
+# Levels, as shares of the ground's
+EDGE, EDGED_APART = 0.2, 0.18  # a step between samples; how far from the ground a sample beside one must be to count
+ALWAYS_DARK = 0.45  # a darker sample counts with no edge
+SOLID_DARK, SOLID_PALE = 0.55, 1.25
+ON_TOP, SOLID_SHARE = 8.0, 0.4  # millimetres from a piece's middle; the share of those samples that confirm it
+MISSED_SHARE, MISSED_CHANCE = 0.6, 0.7  # of a piece's area that must be unexplained; how likely a piece then is
 
 # A pale patch in which the finder sees no piece may be a white one, or ground in the sun.
 _PALE = np.array([{"white": 0.44, EMPTY: 0.5}.get(name, 0.01) for name in m.CLASSES])
@@ -53,7 +61,7 @@ class BrokenGlass:
 
     def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
         seen = _evenly_lit(view)
-        if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) > 6:
+        if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) >= FEWEST_CHANGED:
             self._last = seen, self._count(picture, sheet, view, seen)
         zone = self._last[1]
         if zone.visible.all() and np.median(view.raw(_POINTS[::7]).max(axis=1)) > BURNT_OUT:
@@ -62,13 +70,13 @@ class BrokenGlass:
 
     def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
         self.spots = np.zeros((0, 2))
-        grey, coloured = seen.mean(axis=1), np.minimum(chroma(seen), chroma(seen * view.untint)) > 30
+        grey, coloured = seen.mean(axis=1), np.minimum(chroma(seen), chroma(seen * view.untint)) > COLOURED
         plain = ~coloured & (np.abs(np.log((grey + 1) / view.ground_level)) < 0.35)
         ground = float(np.median(grey[plain])) if plain.mean() > 0.1 else view.ground_level
         # Glare and shade are light or dark too, but they have no edges.
         steps = cv2.morphologyEx(_spread(grey / ground, 1.0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        edged = cv2.dilate(steps * _WELL_INSIDE, np.ones((7, 7), np.uint8))[_INSIDE] > 0.2
-        marked = _wide(coloured | edged & (np.abs(grey / ground - 1) > 0.18) | (grey < 0.45 * ground), 2)
+        edged = cv2.dilate(steps * _WELL_INSIDE, np.ones((7, 7), np.uint8))[_INSIDE] > EDGE
+        marked = _wide(coloured | edged & (np.abs(grey / ground - 1) > EDGED_APART) | (grey < ALWAYS_DARK * ground), 2)
         if not marked.any():
             return Zone.heap(m.CLASSES, np.zeros((0, len(m.CLASSES))))
 
@@ -86,7 +94,7 @@ class BrokenGlass:
         own = _depth(tops - m.USUAL_HEIGHT * lean) > -OVERHANG
         tops, sure = tops[own], found.sure[own]
 
-        solid = marked & (coloured | (grey < 0.55 * ground) | (grey > 1.25 * ground))
+        solid = marked & (coloured | (grey < SOLID_DARK * ground) | (grey > SOLID_PALE * ground))
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
         strange = left | solid & (sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5)
         strange[strange.copy()] = self._colours.likelihoods(seen[strange]).argmax(axis=1) >= SKIN
@@ -100,7 +108,7 @@ class BrokenGlass:
             return Zone.hidden_heap(m.CLASSES)
         pale = _missed(left & ~coloured & (grey > max(ground, 0.82 * paper)), lean)
         missed = _missed(left & (coloured | (grey < ground)), lean)
-        tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), 0.7))
+        tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), MISSED_CHANCE))
         self.spots = tops - m.USUAL_HEIGHT * lean
         pieces = Pieces(found.view, loose.SCALE, (tops - low) * loose.SCALE, sure, np.zeros((len(sure), 6)))
         p = name_pieces(pieces, self._colours)
@@ -126,10 +134,10 @@ def _shown_by(tops: Array, lean: Array) -> Array:
 def _confirmed(tops: Array, sure: Array, solid: Array) -> Array:
     """On a plain ground, a doubtful piece is real if it is solid and no likelier piece is in its place."""
     sure = sure.copy()
-    on_top = np.abs(_POINTS @ (1, 1j) - (tops @ (1, 1j))[:, None]) < 8.0
+    on_top = np.abs(_POINTS @ (1, 1j) - (tops @ (1, 1j))[:, None]) < ON_TOP
     apart = np.linalg.norm(tops[:, None] - tops, axis=2)
-    for index in np.flatnonzero((on_top & solid).sum(axis=1) > 0.4 * np.maximum(on_top.sum(axis=1), 10)):
-        if (apart[index, :index][sure[:index] > 0.5] > 13.5).all():
+    for index in np.flatnonzero((on_top & solid).sum(axis=1) > SOLID_SHARE * np.maximum(on_top.sum(axis=1), 10)):
+        if (apart[index, :index][sure[:index] > 0.5] > APART).all():
             sure[index] += 0.85 * (1 - sure[index])
     return sure
 
@@ -137,7 +145,7 @@ def _confirmed(tops: Array, sure: Array, solid: Array) -> Array:
 def _missed(left: Array, lean: Array) -> Array:
     """Tops that would account for these samples."""
     tops = []
-    while (share := cv2.blur(_spread(left), (5, 5))[_INSIDE]).max() >= 0.6:
+    while (share := cv2.blur(_spread(left), (5, 5))[_INSIDE]).max() >= MISSED_SHARE:
         tops.append(_POINTS[np.flatnonzero(share > share.max() - 0.05)[0]])  # the first: a row is taken from its end
         left = left & ~_shown_by(tops[-1], lean)
     return np.array(tops).reshape(-1, 2)
