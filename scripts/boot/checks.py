@@ -142,10 +142,10 @@ def a_game_survives_a_pulled_plug(pi: Appliance) -> None:
 def the_computer_makes_a_move_with_what_the_installer_compiled(pi: Appliance) -> None:
     expect(not pi.run(FIND_ENGINE, check=False), "The engine runs although nobody has asked for it.")
     compiled = pi.run(COMPILED)
-    for button in ("Menu", "Computer", "Ann", "Casual", "Bo", "Casual", "Back"):
+    seats = [step for name in ("Ann", "Bo") for step in (("Seats", name), ("Who plays", "Casual"))]
+    for page, button in (("turn", "Menu"), ("Settings", "Computer"), *seats, ("Seats", "Back"), ("Settings", "Back")):
+        pi.shows(page)
         pi.touch(button)
-    pi.shows("Settings")
-    pi.touch("Back")
     pi.shows("Please lay this", "the-computers-move")
     pi.enter_a_move()
     expect("Seccomp:\t2" in pi.run(f"cat /proc/$({FIND_ENGINE})/status"), "The engine is not confined.")
