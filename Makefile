@@ -21,7 +21,7 @@ demo: setup
 test: setup $(VENV)/.test
 	@command -v chromium >/dev/null || scripts/system-packages.sh chromium \
 		|| echo "Going on without it: the tests of the page for phones will skip."
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 OPENCV_FOR_THREADS_NUM=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -79,9 +79,9 @@ def test_every_setting_keeps_its_value(folder):
     written = tomllib.loads(settings_path(folder).read_text(encoding="utf-8"))
     del written["version"]
     settings = SettingsFile(settings_path(folder)).load()
-    touch = written["touch"].replace("mouse", "auto")  # which has always meant the same
+    written |= {"touch": "auto"} if written.get("touch") == "mouse" else {}  # which has always meant the same
     spelt = {key: "none" if (value := getattr(settings, key)) is None else value for key in written}
-    assert json.loads(json.dumps(spelt)) == written | {"camera": str(written["camera"]), "touch": touch}
+    assert json.loads(json.dumps(spelt)) == written | {"camera": str(written["camera"])}
 
 
 def test_the_calibration_keeps_its_corners_and_colours(folder):

@@ -83,6 +83,7 @@ def test_the_inspection_notices_a_screen_that_is_too_full():
     }
 
 
+@pytest.mark.long
 def test_screenshots_are_all_different_and_of_the_size_asked_for(tmp_path):
     paths = save_screenshots(tmp_path / "new", "classic", "en", SMALL)
     assert EVERY_GAME | OWN["classic"] <= {path.stem for path in paths}

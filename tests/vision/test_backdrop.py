@@ -21,7 +21,7 @@ def with_arm(cloth):
 def arms_seen(*looks):
     backdrop, seen = Backdrop(Plane(np.eye(3), np.zeros(3)), (0, 0), (500, 500)), []
     for time, picture in looks:
-        backdrop.look(SteadyPicture.of(picture), np.full(3, 230.0), time, False)
+        backdrop.look(SteadyPicture.of(picture), np.full(3, 230.0), time, False, lambda points: np.zeros(len(points)))
         seen.append(bool(backdrop.under_arm(MIDDLE)[0]))
     return seen
 

@@ -1,5 +1,7 @@
 from functools import cache
 
+import pytest
+
 from companion.computer.engines import OwnEngines
 from companion.engine.player import Engine
 from companion.games import part
@@ -24,3 +26,8 @@ def some_options(game, rng):
 
 def dealt(game, state, rng):
     return game.deal(state, game.draw(state, rng))
+
+
+def compiled(*names):
+    """Compiling takes a quarter of a minute a game, so only classic is among the quick tests."""
+    return [pytest.param(name, marks=[pytest.mark.long] * (name != "classic")) for name in names or GAMES]

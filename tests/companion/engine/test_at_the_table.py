@@ -27,7 +27,7 @@ from companion.records.scoring import score
 from companion.records.writing import record_of
 from companion.rules import GAMES, Move
 from companion.rules.notation import parse_move, parse_position
-from tests.companion.engine.games import engine_for, engines
+from tests.companion.engine.games import compiled, engine_for, engines
 from tests.companion.engine.player import Player
 from tests.companion.presenter.seat import sensible_move
 from tests.tracker.table import DEAL as LETTERS
@@ -38,7 +38,7 @@ CLASSIC = GAMES["classic"]
 DEAL = [tiles(own) for own in LETTERS.split()]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", compiled())
 def test_a_game_with_no_box_is_two_touches_away_and_is_stored_reviewed_and_tried_again(game, tmp_path):
     with Journal(tmp_path) as journal:
         seat = Player(Referee(journal))
@@ -182,6 +182,7 @@ def whole_game(name="classic"):
     return seat.play_out()
 
 
+@pytest.mark.long
 def test_review_gives_every_move_a_verdict_and_the_same_again_at_once(tmp_path, capsys):
     history = whole_game("classic-grey")
     (file := tmp_path / "game.json").write_text(json.dumps(record_of(history)))

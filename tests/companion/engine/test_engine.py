@@ -13,7 +13,7 @@ from companion.records.files import Document
 from companion.records.scoring import score
 from companion.rules import FLOOR, GAMES, Phase
 from companion.rules.notation import move_text, parse_position
-from tests.companion.engine.games import dealt, engine_for, some_options
+from tests.companion.engine.games import compiled, dealt, engine_for, some_options
 
 
 def root(engine):
@@ -54,7 +54,7 @@ def has_choices(game, state):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", compiled())
 def test_random_games_are_played_alike(name, players):
     game, rng = GAMES[name], Random(players)
     for _ in range(4):
@@ -92,7 +92,7 @@ def tiled(game, state, player, rng):
     return way
 
 
-@pytest.mark.parametrize("name", ["classic", "nine-row", "sintra"])
+@pytest.mark.parametrize("name", compiled("classic", "nine-row", "sintra"))
 def test_the_reference_games_are_played_alike(shared, name):
     for line in (shared / "games" / f"{name}.jsonl").read_text().splitlines()[::6]:
         history = score(Document(name, json.loads(line))).history
@@ -112,7 +112,7 @@ def plain_search(game, state):
     return [own - max(ranks[:player] + ranks[player + 1 :]) for player, own in enumerate(ranks)]
 
 
-@pytest.mark.parametrize("name", ["classic", "nine-row"])
+@pytest.mark.parametrize("name", compiled("classic", "nine-row"))
 def test_the_end_of_a_last_round_is_solved_exactly(name):
     game, engine, checked = GAMES[name], engine_for(name), 0
     for seed in range(4):
@@ -141,7 +141,7 @@ def test_it_takes_a_sure_win_and_sees_the_floor_that_it_leaves():
     assert best.outlook.chances == pytest.approx((0, 1))
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", compiled())
 def test_the_lowest_level_never_throws_away_tiles_that_the_best_move_would_place(name):
     game, engine, rng = GAMES[name], engine_for(name), Random(1)
     state = dealt(game, game.start(game.shuffled_setup(2, rng)), rng)

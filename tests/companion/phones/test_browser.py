@@ -256,6 +256,7 @@ def test_a_flag_is_read_aloud_if_asked_seen_close_up_and_denied(browser, serve):
         assert len(ann.page.evaluate("heard")) == 2
 
 
+@pytest.mark.long
 def test_a_game_against_the_computer_is_played_and_reviewed_on_the_page(browser, serve, fresh_reviews):
     served, rng = serve(engines=engines()), Random(4)
     with Handset(browser, served.url) as phone:
@@ -267,4 +268,5 @@ def test_a_game_against_the_computer_is_played_and_reviewed_on_the_page(browser,
                 move = sensible_move(history.game, history.state, rng)
                 phone.tap(f"take-{move.source}-{move.colour}", f"to-{move.to}")
             until(lambda history=history: served.history is not history)
-        phone.tap("skip", "review").shows("analysis").says("Accuracy").tap("point-3").says("Round 1")
+        phone.tap("skip", "review").shows("analysis").says("Accuracy").tap("point-3")
+        phone.page.locator("#page:is([data-kind=review], [data-kind=better])").wait_for()
