@@ -180,6 +180,7 @@ def test_pixels_that_are_not_square_are_made_so(tmp_path, name, aspect, shape):
     assert frame.small().shape[0] / frame.small().shape[1] == pytest.approx(shape[0] / shape[1], abs=0.01)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["joined.ts", "anamorphic.mp4"])
 def test_the_outside_films_that_were_once_misread(shared, capfd, name):
     assert run(["replay", str(shared / "faults" / name), "--json"]) == 0

@@ -106,6 +106,7 @@ def endure(name, seed, readings):
     return tracker, events
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("name", GAMES)
 def test_no_reading_crashes_the_tracker(name, seed):

@@ -30,6 +30,7 @@ def correct_and_put_back(appliance, work):
     assert work("back", "back").kind == "play"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("hand", "game"), [("touch", "nine-row"), ("choose", "classic")], ids=["touch", "buttons"])
 def test_a_game_with_a_flag_a_question_a_correction_and_a_restart(appliance, hand, game):
     work, evening = getattr(appliance, hand), Evening(appliance, Story(game, players=2, seed=3, cues=FLAGS))

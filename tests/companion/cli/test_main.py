@@ -133,6 +133,7 @@ def test_streams_that_are_closed_or_full(tmp_path, line, status, complaint):
     assert (done.returncode, done.stdout, done.stderr) == (status, "", complaint)
 
 
+@pytest.mark.long
 def test_a_referee_outlasts_the_reader_of_its_output(tmp_path):
     for still in sorted(STILLS.iterdir())[:3]:
         shutil.copy(still, tmp_path)

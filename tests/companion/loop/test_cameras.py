@@ -44,6 +44,7 @@ def test_a_camera_that_can_never_work_is_a_lost_one_with_its_reason(tmp_path):
     assert seat.referee.status.camera is Camera.LOST and "does not exist" in feed.problem
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("resolution", "opened"), [(1.1, [False, True]), (1.8, [False])])
 def test_every_pixel_is_used_once_the_boards_look_small(monkeypatch, resolution, opened):
     asked = []

@@ -40,6 +40,7 @@ def provisional_game(referee):
     add(referee, table(*(game.game.cells(last, p) for p in (0, 1)), centre=last.centre))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "players", "singly"), [("classic", 4, True), ("classic-grey", 2, False), ("nine-row", 3, False)]
 )

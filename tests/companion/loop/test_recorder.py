@@ -3,6 +3,7 @@ import threading
 from contextlib import closing
 
 import numpy as np
+import pytest
 
 from companion.loop.recorder import Recorder
 from companion.loop.referee import Referee
@@ -28,6 +29,7 @@ def record(pictures, folder, limit=10**9, before=lambda: None):
     return [notice.code for notice in referee.status.notices]
 
 
+@pytest.mark.long
 def test_a_recording_replays_even_across_a_restart(tmp_path):
     pictures = short_game()[0]
     assert record(pictures[:6], tmp_path) == record(pictures[5:], tmp_path) == []
@@ -54,6 +56,7 @@ def test_a_folder_that_goes_away_is_a_notice(tmp_path):
     assert notices == [About.RECORDING_FAILED]
 
 
+@pytest.mark.long
 def test_a_slow_card_loses_no_picture(tmp_path, monkeypatch):
     slow, write = threading.Event(), Recorder._write
     monkeypatch.setattr(Recorder, "_write", lambda self, data: slow.wait() and write(self, data))

@@ -65,6 +65,7 @@ def play_out(table, served, rng):
         assert served.history is not history
 
 
+@pytest.mark.long
 def test_a_whole_game_with_a_flag_a_question_a_correction_and_a_restart(browser, serve):
     served, table = serve(camera=None), Table(deal=None)
     table.tracker = Lens(served)

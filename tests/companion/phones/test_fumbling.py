@@ -52,6 +52,7 @@ TWICE = """async ([clientX, clientY]) => {
 }"""
 
 
+@pytest.mark.long
 def test_a_game_with_double_taps_backs_and_reloads_is_what_single_taps_give(browser, serve):
     served, rng, game = serve(), Random(5), GAMES["classic"]
     served.tell(Do(Match.new_game, "classic", 2, ("Ann", "Bo")))

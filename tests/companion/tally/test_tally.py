@@ -75,6 +75,7 @@ def is_exact(match, game):
 # Moments and order
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "players", "singly"),
     [("classic", 2, True), ("classic", 4, False), ("classic-grey", 3, True), ("nine-row", 2, True)],
