@@ -38,14 +38,21 @@ def milliseconds(game: str, on_screen: bool) -> list[float]:
     referee.obey()
     presenter = Presenter(referee)
     window = Window(Display((800, 480), offscreen=True), presenter.view, presenter.handle) if on_screen else None
+
+    def frame() -> None:
+        from kivy.graphics.opengl import glFinish
+
+        window.step()
+        glFinish()  # with no display, Mesa would put off drawing, and charge several frames to one later tap
+
     for _ in range(TAPS):
         tap, start = next_tap(before := presenter.view(), rng), time.process_time()
         presenter.handle(Tap(tap))
         referee.obey()
-        window.step() if window else patch(before, presenter.view())
+        frame() if window else patch(before, presenter.view())
         spent.append(1000 * (time.process_time() - start))
         if window:
-            window.step()  # a quiet frame, as between any two taps
+            frame()  # a quiet frame, as between any two taps
     if window:
         window.close()
     return spent[1:]

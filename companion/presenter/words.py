@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from companion.presenter.catalogue import DIGITS, RIGHT_TO_LEFT, plural_form, translations
 from companion.presenter.terms import Terms, terms_of
@@ -42,16 +43,17 @@ class Words:
     def _fill(self, template: str, fields: dict[str, object]) -> str:
         if "{" not in template:
             return template
-        terms = {
-            term: self._look_up(getattr(self.terms, term)) for term in ("piece", "pieces", "wall", "floor", "cube")
-        }
         values = {key: self.number(value) if isinstance(value, int) else value for key, value in fields.items()}
-        for term, word in terms.items():  # Persian joins a noun to its adjective with a hamza, but only after heh
+        for term, word in self._nouns.items():  # Persian joins a noun to its adjective with a hamza, only after heh
             if not word.endswith(HEH):
                 template = template.replace(f"{{{term}}}{HAMZA}", word)
-        return template.format_map(terms | values)
+        return template.format_map(self._nouns | values)
 
-    @property
+    @cached_property
+    def _nouns(self) -> dict[str, str]:
+        return {term: self._look_up(getattr(self.terms, term)) for term in ("piece", "pieces", "wall", "floor", "cube")}
+
+    @cached_property
     def terms(self) -> Terms:
         return terms_of(self.game)
 
