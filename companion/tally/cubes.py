@@ -70,6 +70,8 @@ def with_cube(count: Count, cube: Cube, points: RoundPoints) -> Iterator[tuple[C
             yield count._replace(out_by=out), cost + costs.MISCOUNT, True
     if cube.unmoved:
         yield count, costs.LATE_CUBE, False
+    if cube.tiled is None and after is None:  # it may be on its way, and then tells nothing
+        yield count, costs.COUNTING, False
     if cube.tiled is not False and before is not None and points.wall is not None:
         low, high = before + out_by, before + out_by + points.wall
         if 0 < points.spaces <= cube.on_floor and cube.square == square_of(high):  # the floor has yet to be taken off

@@ -63,6 +63,10 @@ def _tiled_wrongly(rules: Ruleset, row: int, state: Row) -> bool:
     return state.after != regular and (regular is not None or bool(forbidden(rules, row, state.after or ())))
 
 
+def _dropped(rules: Ruleset, row: int, state: Row) -> bool:
+    return rules.game.chooses_columns and len(state.line) > row and state.after == state.wall
+
+
 # What a sight says
 
 
@@ -91,14 +95,14 @@ def seen_as(rules: Ruleset, sight: Sight, row: int, ended: bool, state: Row, par
     tiled = wall_cost(sight, row, after) + min(rests)
     if full := outline(sight).full - {row}:
         tiled += part * (costs.FROM_THE_TOP if row < min(full) else 1)
-    if after == wall and rules.game.chooses_columns:
-        tiled += costs.DROPPED if _blocked(sight, row, wall, colour) else UNREAD
+    if _dropped(rules, row, state) and not _blocked(sight, row, wall, colour):
+        tiled += UNREAD
     return min(as_it_lay, tiled)
 
 
 def against_the_rules(rules: Ruleset, sight: Sight | None, row: int, state: Row) -> float:
-    """The cost of a state's own mistakes."""
-    total = costs.IRREGULAR * _tiled_wrongly(rules, row, state)
+    """The cost of a state's own mistakes and mishaps. It is paid once, however many photos show the state."""
+    total = costs.IRREGULAR * _tiled_wrongly(rules, row, state) + costs.DROPPED * _dropped(rules, row, state)
     if _bad_line(rules, row, state.wall, state.line):
         plain = sight is None or None not in map(surely, sight.lines[row][: row + 1])
         total += costs.BREACH * (1 if plain else 2)
