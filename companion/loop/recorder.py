@@ -14,7 +14,9 @@ from companion.loop.referee import Referee
 from companion.loop.status import About, Notice
 from vision.arrays import Picture
 
-QUALITY = 65  # WebP; about 0.1 MB at 2304x1296
+PICTURE_BYTES = 85_000  # aimed at; a game has about 200 pictures
+# WebP's quality. The first pictures get the best, since the table is found in them and a thin rim soon loses its colour.
+BEST, WORST, STEP = 92, 50, 4
 MOST_UNPACKED = 4  # pictures that wait to be packed, which are large. With more, vision waits too
 BACKLOG = 256  # and that wait for a slow memory card
 
@@ -33,7 +35,7 @@ class Recorder:
         except OSError as error:
             raise InputError(f"Cannot record into {folder}: {error.strerror}.") from error
         self._number = max((int(file.stem) for file in earlier), default=0)
-        self._stopped = False
+        self._stopped, self._quality = False, BEST
         self._calibration = UNCALIBRATED
         self._pictures: Queue[Future[bytes] | None] = Queue(BACKLOG)
         self._packer, self._room = ThreadPoolExecutor(1, "packer"), threading.Semaphore(MOST_UNPACKED)
@@ -55,7 +57,9 @@ class Recorder:
 
     def _packed(self, picture: Picture) -> bytes:
         try:
-            return cv2.imencode(".webp", picture, [cv2.IMWRITE_WEBP_QUALITY, QUALITY])[1].tobytes()
+            data = cv2.imencode(".webp", picture, [cv2.IMWRITE_WEBP_QUALITY, self._quality])[1].tobytes()
+            self._quality = min(max(self._quality + (STEP if len(data) < PICTURE_BYTES else -STEP), WORST), BEST)
+            return data
         finally:
             self._room.release()
 

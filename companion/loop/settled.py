@@ -1,16 +1,30 @@
 """Which frames of a live table are worth keeping: one for each time that it has changed and come to rest."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from companion.loop.status import Status
 from vision.arrays import Picture
 from vision.frame import Frame
 from vision.motion.change import Motion
+from vision.reading import PartReading
 
 REST_SECONDS = 0.4  # with no board found, a view has settled when it stays the same for this long
 
 
+@lru_cache(maxsize=32)
+def _shown(part: PartReading) -> object:
+    """Its pieces, without their chances: a second look that finds the same ones is no news."""
+    return part.cube, [
+        sorted(zone.pieces()) if name == "heap" else np.where(zone.visible, zone.p.argmax(axis=2), -1).tolist()
+        for name, zone in part.zones.items()
+    ]
+
+
 class SettledViews:
     def __init__(self) -> None:
-        self._kept_zones: list[object] = []
+        self._kept: list[object] = []
         self._steps = self._rounds = 0
         self._kept_view: Picture | None = None
         self._earlier: tuple[float, Picture] | None = None
@@ -23,12 +37,13 @@ class SettledViews:
         if (reading := status.reading) is None:
             return self._rests_anew(frame)
         steps, rounds = (len(status.history.entries), len(status.history.rounds)) if status.history else (0, 0)
-        zones: list[object] = [part.zones for part in (*reading.boards, *reading.factories, reading.centre)]
-        changed = list(map(id, zones)) != list(map(id, self._kept_zones))
-        # At a lively table, a move may be announced before all is still.
-        news = rounds > self._rounds or (changed and (reading.still or steps > self._steps))
-        self._kept_zones, self._steps, self._rounds = zones if news else self._kept_zones, steps, rounds
-        return news
+        steps += len(status.flag_log)
+        dealt, announced = rounds > self._rounds, steps > self._steps  # at a lively table, before all is still
+        self._steps, self._rounds = steps, rounds
+        if not (dealt or announced or reading.still):
+            return False
+        kept, self._kept = self._kept, [_shown(part) for part in (*reading.boards, *reading.factories, reading.centre)]
+        return dealt or kept != self._kept
 
     def _rests_anew(self, frame: Frame) -> bool:
         """A table on which vision finds nothing is the one most worth sending in."""

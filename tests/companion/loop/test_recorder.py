@@ -5,7 +5,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from companion.loop.recorder import Recorder
+from companion.loop.recorder import PICTURE_BYTES, Recorder
 from companion.loop.referee import Referee
 from companion.loop.settled import SettledViews
 from companion.loop.status import About, Camera
@@ -42,8 +42,26 @@ def test_recording_stops_at_the_cap_and_keeps_the_start(tmp_path):
     record(short_game()[0][:1], tmp_path)
     first = (tmp_path / "000001.webp").read_bytes()
     assert record(short_game()[0][1:6], tmp_path, limit=2.9 * len(first)) == [About.RECORDING_FULL]
-    assert sorted(file.name for file in tmp_path.iterdir()) == ["000001.webp", "000002.webp"]
+    sizes = [file.stat().st_size for file in tmp_path.iterdir()]
+    assert len(sizes) >= 2 and sum(sizes) <= 2.9 * len(first)
     assert (tmp_path / "000001.webp").read_bytes() == first
+
+
+def test_a_passing_shadow_costs_no_picture(tmp_path):
+    dealt = short_game()[0][1]
+    shaded = dealt.copy()
+    shaded[:, : dealt.shape[1] // 2] = 0.75 * dealt[:, : dealt.shape[1] // 2]
+    record([dealt, shaded, dealt], tmp_path)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_the_first_pictures_are_the_finest_and_large_ones_then_shrink(tmp_path):
+    grain = np.random.default_rng(0).integers(90, 160, (500, 500, 3), np.uint8)
+    with closing(Recorder(Referee(), tmp_path, 10**9)) as recorder:
+        for _ in range(8):
+            recorder.keep(grain)
+    sizes = [file.stat().st_size for file in sorted(tmp_path.iterdir())]
+    assert sizes[0] > 1.3 * PICTURE_BYTES and sizes[-1] < 1.1 * PICTURE_BYTES
 
 
 def test_a_table_on_which_no_board_is_found_is_recorded_too(tmp_path):
