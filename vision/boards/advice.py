@@ -15,6 +15,7 @@ LEAST_RESOLUTION = 0.85  # pixels a millimetre in the worst direction: a tile is
 MOST_TILT = 57.0  # degrees from straight down: beyond, tiles hide the cells behind them
 LEAST_WHITE = 55  # the level of white print below which colours drown in noise
 GLARE_SHARE = 0.12  # of a board, washed out to white
+WASHED_OUT, EDGE_MM = 248, 12  # a level; how much of a board's edge may be out of the picture
 LEAST_COLOUR = 6.0  # levels in full light, which the most colourful spots must differ by from others as bright
 LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
 
@@ -42,13 +43,13 @@ def colourless(picture: Picture, or_tinted: bool = False) -> bool:
 def _faults(steady: SteadyPicture, seat: Seat) -> list[str]:
     picture, size = steady.around(seat.outline, 8), seat.board.size
     middle = (size[0] / 2, size[1] / 2)
-    inner = seat.plane.pixels(rectangle(size[0] - 24, size[1] - 24) + 12)
+    inner = seat.plane.pixels(rectangle(size[0] - 2 * EDGE_MM, size[1] - 2 * EDGE_MM) + EDGE_MM)
     view = seat.plane.flatten(picture, (0, 0), size, 0.8)
     grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
     soft = cv2.GaussianBlur(grey, (0, 0), 1.2)
     fine, coarse = (cv2.norm(one, other) for one, other in ((grey, soft), (soft, cv2.GaussianBlur(soft, (0, 0), 3))))
     # White print may be overexposed and still be read. Glare whitens the dark lines between it as well.
-    washed = cv2.erode(cv2.inRange(view, np.full(3, 248), np.full(3, 255)), np.ones((17, 17), np.uint8))
+    washed = cv2.erode(cv2.inRange(view, np.full(3, WASHED_OUT), np.full(3, 255)), np.ones((17, 17), np.uint8))
     checks = {
         "cut-off": not steady.shows(inner).all(),
         "too-steep": np.degrees(np.arctan(np.linalg.norm(seat.plane.lean([middle])))) > MOST_TILT,

@@ -28,6 +28,8 @@ OVAL = 12.0  # millimetres between a rim's longest and shortest radius at which 
 LEAST_VOTE = 0.06  # of the vote for a perfect circle
 DOUBTFUL = 0.72  # of the least score: enough for a disc among sure ones that look like it
 NEIGHBOURS, ALIKE_HUE = 4.5, 0.2  # how near it must be to one, in radii and in the colour of its rim
+ALIKE_SIZE = 0.7 * SIZE_ERROR
+FIRST_TRACE, SECOND_TRACE = 0.6, 0.8  # of the least score: the share of a rim that must show to go on
 
 _TURNS = np.arange(RAYS) * 2 * np.pi / RAYS
 _OUTWARDS = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1).astype(np.float32)
@@ -80,7 +82,7 @@ def _in_company(traced: Sequence[_Traced], look: DiscPrint) -> Iterator[tuple[fl
             other
             for other in sure
             if np.hypot(*np.subtract(each.centre, other.centre)) < NEIGHBOURS * look.radius
-            and abs(each.radius - other.radius) < 0.7 * SIZE_ERROR * look.radius
+            and abs(each.radius - other.radius) < ALIKE_SIZE * look.radius
             and doubt * np.abs(each.hue - other.hue).max() < ALIKE_HUE
         ]
         if each.score >= look.least_score or (alike and len(sure) >= 2):
@@ -185,8 +187,8 @@ def _traced(picture: Picture, table: Plane, middles: Array, look: DiscPrint) -> 
     shapes = np.column_stack([middles, np.zeros((len(middles), 3))])
     on_rim, shares = np.zeros((0, RAYS), bool), np.zeros(0)
     for slack, needed in (
-        (SIZE_ERROR * look.rim_radius + 3, 0.6 * look.least_score),
-        (3.0, 0.8 * look.least_score),
+        (SIZE_ERROR * look.rim_radius + 3, FIRST_TRACE * look.least_score),
+        (3.0, SECOND_TRACE * look.least_score),
     ):
         if len(shapes) == 0:
             break

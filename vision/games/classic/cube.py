@@ -20,6 +20,7 @@ EDGE = 0.58  # of the cube's contrast: its shadow has less
 LEAST_FIT, LEAD = 22.0, 14.0  # square millimetres: of the best square's fit, and of its lead over any other
 MOST_BESIDE = 0.3  # of the patch under the outline: with more than that just outside, it is a tile or a finger
 RIVAL = 0.6  # of the best fit: with as good a one elsewhere, either thing may be the cube
+ELSEWHERE = 35  # millimetres
 BAR_CONTRAST, SHOWING = 1.1, 0.72  # a square against the bar below it, and the share of squares that must have it
 SHOWING_NEARBY = 0.6  # the cube itself hides some
 CHANGED = 0.15  # the share by which a square's colour must move, beyond the light's, for another look
@@ -89,7 +90,7 @@ def cube_on(picture: Picture, plane: Plane) -> int | None:
     fits = sums[spots[..., 1], spots[..., 0]] - OFF_COST * (_MISSES**2).sum(axis=1)
     best = fits.max(axis=1)
     score, second = np.argsort(-best)[:2]
-    elsewhere = np.linalg.norm(_SQUARES - _SQUARES[score], axis=1) > 35
+    elsewhere = np.linalg.norm(_SQUARES - _SQUARES[score], axis=1) > ELSEWHERE
     if best[score] < max(LEAST_FIT, best[second] + LEAD, best[elsewhere].max() / RIVAL):
         return None
     spot = spots[score, fits[score].argmax()]
@@ -121,9 +122,7 @@ def _unlike_print(flat: Picture) -> Array:
     off = (smooth + np.float32(4)) / cv2.warpAffine(lights, to_pixels, _SIZE, borderMode=cv2.BORDER_REPLICATE) - 1
     way = orange - 1  # glare and blur leave an orange square anywhere between its own colour and white
     along = cv2.transform(off, way[None] / (way @ way + 1e-3)).clip(0, 1.15) * _MAY_BE_ORANGE
-    off = np.minimum(
-        off - cv2.merge([along * share for share in way]), 0.15
-    )  # nothing is much brighter than white, but for glare
+    off = np.minimum(off - cv2.merge([along * share for share in way]), 0.15)  # only glare is much brighter than white
     distance: Array = np.sqrt(cv2.transform(off * off, np.full((1, 3), 1 / 3)))
     return distance
 

@@ -29,6 +29,9 @@ LEAST_BUSY = 0.33  # from the dark to the pale of the middle; a plate is plain
 LEAST_RING = 0.1  # how far the rim differs from the table, or from the dark line inside it
 UNEVEN = 0.16  # how far the rim's hue may stray on one ray
 LEAST_SCORE = 0.42  # boards, cloths and other games' pieces reached 0.38
+# Millimetres from the rim's middle, outwards
+MIDDLE, SCROLLS, PALE_EDGE = (-20, -8), (-11.3, -6.5), (-5.3, -3.7)
+DARK_LINE, RIM, TABLE = (-3.1, -1), (-0.8, 0.8), (2, 5)
 
 
 def _lifted(colours: Array) -> Array:
@@ -67,14 +70,14 @@ def _median(values: Array) -> Array:
 def _agreeing(colours: Array) -> float:
     """The share of these rays that have one colour of rim, if together they show a factory."""
     levels = np.log(colours + BLACK)
-    levels -= _between(levels, -0.8, 0.8).mean(axis=1, keepdims=True)
+    levels -= _between(levels, *RIM).mean(axis=1, keepdims=True)
     usual = _median(levels)[None]
-    _, green, red = _between(usual, -5.3, -3.7).mean(axis=1)[0]
-    inner = np.sort(_between(levels, -20, -8)[..., 1], axis=None)
+    _, green, red = _between(usual, *PALE_EDGE).mean(axis=1)[0]
+    inner = np.sort(_between(levels, *MIDDLE)[..., 1], axis=None)
     dark, pale = inner[len(inner) // 10], inner[9 * len(inner) // 10]
-    bands = np.sort(_between(levels, -11.3, -6.5)[..., 0].max(axis=1))
+    bands = np.sort(_between(levels, *SCROLLS)[..., 0].max(axis=1))
     band = bands[int(MOST_UNDER_TILES * len(bands))]
-    ring = max(np.abs(_between(usual, 2, 5)).max(), -_between(usual, -3.1, -1)[..., 2].min())
+    ring = max(np.abs(_between(usual, *TABLE)).max(), -_between(usual, *DARK_LINE)[..., 2].min())
     if green - red < LEAST_REDDER or band < LEAST_BAND or pale - dark < LEAST_BUSY or ring < LEAST_RING:
         return 0.0
     rim = np.log(_between(colours, -1.6, 1.6).mean(axis=1) + BLACK + LIFT * _median(_median(colours)))

@@ -36,6 +36,8 @@ SHORTLIST = 40  # guesses that are compared with the whole sketch
 WORTH_A_TRY, WORTH_A_FIT = 0.22, 0.33  # likeness to the sketch, of a guess as it comes and once it is aligned
 GUESSED_MM, WORTH_MOVING_MM = 6.0, 1.5  # how far out a board's hidden part may be, and what the network minds
 LEAST_IN_VIEW = 0.3  # the share of a board's cells; with fewer in the picture, it is somebody else's or a spare
+OUTCLASSED, TRIED_NEARBY = 0.25, 0.85  # likeness by which a guess on a found board may trail it; and keeps after a try
+BETTER = 0.02  # what a second look must gain, in likeness or in score
 
 _OUTLINE = rectangle(m.BOARD, m.BOARD)
 _ALIGNED = pose.knowledge(_OUTLINE, 8.0)
@@ -179,7 +181,7 @@ class _Search:
         while in_vain < TRIES_IN_VAIN and len(candidates):
             for each in self._found:
                 on_it = each.covers(places).reshape(-1, 2).any(axis=1)
-                likeness[on_it & (each.is_at_least(EXACT) | (likeness < each.likeness - 0.25))] = -1
+                likeness[on_it & (each.is_at_least(EXACT) | (likeness < each.likeness - OUTCLASSED))] = -1
             if likeness.max() < 0:
                 return
             index = likeness.argmax()
@@ -190,7 +192,7 @@ class _Search:
             in_vain += not (sighting and sighting.is_at_least(GOOD) and self._keep(sighting))
             # Give other places a turn before this one has another.
             reach = np.linalg.norm(np.subtract(*project(self._back @ best.guess, [(80, 125), (170, 125)])))
-            likeness[np.linalg.norm(places[:, 0] - places[index, 0], axis=1) < reach] *= 0.85
+            likeness[np.linalg.norm(places[:, 0] - places[index, 0], axis=1) < reach] *= TRIED_NEARBY
             likeness[index] = -1
 
     def _prove(self, guess: Array, anchors: Array, error: float) -> Sighting | None:
@@ -222,9 +224,9 @@ class _Search:
             poses = features.lookalikes(own)
             poses = poses[self._likeliest(poses, SHORTLIST)]
             likeness = self._sketch.likeness(poses)
-            guess = poses[likeness.argmax()] if likeness.max(initial=-1) > sighting.likeness + 0.02 else own
+            guess = poses[likeness.argmax()] if likeness.max(initial=-1) > sighting.likeness + BETTER else own
             other = self._prove(guess, project(np.linalg.inv(self._back @ guess), sighting.fit.core()), CORE_ERROR)
-            if other is None or other.score < sighting.score + 0.02:
+            if other is None or other.score < sighting.score + BETTER:
                 break
             sighting = other
             if sighting.is_at_least(EXACT):
@@ -235,7 +237,7 @@ class _Search:
         """Boards do not overlap, so of two sightings that do, only the better is kept."""
         spots = project(sighting.fit.homography, _SPREAD[_SPREAD[:, 1] > sighting.top])
         rivals = [each for each in self._found if each.covers(spots).any()]
-        if any(each.score > sighting.score - 0.01 for each in rivals):
+        if any(each.score > sighting.score - BETTER / 2 for each in rivals):
             return False
         self._found = [each for each in self._found if each not in rivals] + [sighting]
         return True

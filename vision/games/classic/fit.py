@@ -24,6 +24,10 @@ PLAINLY = 0.7  # and one that is seldom reached by chance
 ROUNDS = 7
 LEAST_REACH = 2.5  # millimetres
 PROBE_ERROR = 1.2  # millimetres; more than one probe's own, since neighbours err together
+FEWEST_PROBES, LEAST_RIGHT = 8, 0.15  # with fewer in reach, or a smaller share of them in place, a guess is dropped
+WORTHLESS = 0.45  # a probe that matches no better has no say in a fit
+FAR_PENALTY = 0.3  # of a match at the end of a probe's reach
+BORNE_OUT = 0.6  # of a mark's neighbours
 # Painted shadows move the palest of the mortar and of the sockets' joints left and down by about this much.
 MORTAR_SHIFT, JOINT_SHIFT = (-0.5, 0.5), (-0.1, 0.4)
 _ALONG = np.array([-1.8, 0.0, 1.8])
@@ -42,13 +46,7 @@ _SHAPES /= np.linalg.norm(_SHAPES, axis=1, keepdims=True)
 EDGE, LINE, BAR, MORTAR, JOINT = range(5)
 BLUE, GREEN, RED = range(3)
 TRACK, FRAME, LINES, WALL, FLOOR = range(5)
-INDEPENDENT = (
-    0.7,
-    0.5,
-    1.0,
-    1.0,
-    1.0,
-)  # what a probe of each is worth: one straight edge can please many of the frame's
+INDEPENDENT = (0.7, 0.5, 1.0, 1.0, 1.0)  # what a probe of each is worth: one edge can please many of the frame's
 BY_CHANCE = 0.22  # the share of probes that find something in place on any busy print
 
 
@@ -141,7 +139,7 @@ def _measure(picture: Picture, homography: Array, which: Array, reaches: Array) 
     windows = np.lib.stride_tricks.sliding_window_view(profile, len(_OFFSETS), axis=1)
     response = np.einsum("pwk,pk->pw", windows, _SHAPES[_SHAPE[which]].astype(np.float32))
     far = np.abs(across[6:-6]) / reaches[:, None]
-    best = (response * (1 - 0.3 * far**2) * (far <= 1)).argmax(axis=1).clip(1, 2 * steps - 1)
+    best = (response * (1 - FAR_PENALTY * far**2) * (far <= 1)).argmax(axis=1).clip(1, 2 * steps - 1)
     before, peak, after = (response[rows, best + shift] for shift in (-1, 0, 1))
     between = np.clip((after - before) / (2 * np.maximum(2 * peak - before - after, 1e-3)), -1, 1)
     chosen = windows[rows, best]
@@ -174,7 +172,9 @@ def marks(picture: Picture, homography: Array) -> Marks:
     # A lens bends lines smoothly, so a mark that its neighbours do not bear out is something else.
     near = (_NEAR[which][:, which] > 0) & (np.abs(_ACROSS[which] @ _ACROSS[which].T) > 0.5) & (match > MATCHING)
     shifts = misses * _ACROSS[which].sum(axis=1)
-    kept = (match > MATCHING) & ((near & (np.abs(shifts - shifts[:, None]) < IN_PLACE)).sum(1) > 0.6 * near.sum(1))
+    kept = (match > MATCHING) & (
+        (near & (np.abs(shifts - shifts[:, None]) < IN_PLACE)).sum(1) > BORNE_OUT * near.sum(1)
+    )
     at, across = _AT[which[kept]], _ACROSS[which[kept]]
     return Marks(at, across, project(homography, at + across * misses[kept, None]))
 
@@ -196,17 +196,17 @@ def fit(whole: Picture, guess: Array, given: Array) -> Fit | None:
         doubts = np.sqrt(((_SLOPES @ np.linalg.inv(known)) * _SLOPES).sum(axis=1))
         shown = _shown(picture, homography)
         which = np.flatnonzero(shown & (1.5 * doubts < _FURTHEST))
-        if len(which) < 8:
+        if len(which) < FEWEST_PROBES:
             return None
         reaches = np.clip(3 * doubts[which] + 1.5, LEAST_REACH, _FURTHEST[which])
         misses, match = _measure(picture, homography, which, reaches)
-        trust, slopes = np.clip(2 * (match - 0.45), 0, 1) / PROBE_ERROR**2, _SLOPES[which]
+        trust, slopes = np.clip(2 * (match - WORTHLESS), 0, 1) / PROBE_ERROR**2, _SLOPES[which]
         widest = float(np.median(reaches))
         change = robust_fit(slopes, misses, (2 * widest, widest, widest / 2, 1.2, 0.8), trust, given / 4)
         misses -= slopes @ change
         homography = pose.changed(homography, change)
         right = (np.abs(misses) < IN_PLACE) & (match > MATCHING)
-        if right.mean() < 0.15:
+        if right.mean() < LEAST_RIGHT:
             return None
         known = given + (slopes.T * (trust * right)) @ slopes
         if turn and len(which) == shown.sum() and np.abs(slopes @ change).max() < IN_PLACE / 2:

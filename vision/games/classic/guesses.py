@@ -14,6 +14,12 @@ from vision.geometry.plane import project
 
 FLOOR_CELL = (m.FLOOR_Y - 0.5, 27.0)  # the middle and height of a floor space's pale print, in millimetres
 MOST_REDS = 80
+ON_GRID, NEAR_BEST = (
+    0.75,
+    0.2,
+)  # shares of a lattice's cells: that must lie on a feature, and by which a guess may trail
+ROW_ERROR, ORANGE_ERROR, RED_ERROR = 3.0, 4.0, 4.5  # millimetres by which each kind of guess may be out
+NEXT_RED, SAME_SIZE = (1.25, 2.8), 0.5  # between two red squares, in their own sides; a logarithm
 LEAST_REDNESS = 6  # levels of `track.logarithm`. Red print has 15 under glare and 50 without
 _TURNS = [np.array([[a, 0], [0, b]])[::swap] for swap in (1, -1) for a in (1, -1) for b in (1, -1)]
 _REDS = np.array([m.cell("wall", r, c) for r in range(5) for c in range(5) if m.printed_colour(r, c) == "red"])
@@ -63,7 +69,7 @@ def from_lattice(lattice: Lattice) -> Guesses:
             if (np.array(mask.shape) > np.add(cells.shape, 2)).any():
                 continue
             hits = cv2.filter2D(np.pad(cells, 2), -1, mask, anchor=(0, 0), borderType=cv2.BORDER_CONSTANT)
-            shifts = np.argwhere(hits > max(0.75 * len(nodes), hits.max() - 0.2 * len(nodes)) - 0.1) - 2 - low
+            shifts = np.argwhere(hits > max(ON_GRID * len(nodes), hits.max() - NEAR_BEST * len(nodes)) - 0.1) - 2 - low
             back = np.tile(np.eye(3), (len(shifts), 1, 1))
             back[:, :2, :2], back[:, :2, 2] = turn.T, -shifts @ turn
             found.append(lattice.homography @ back @ to_steps)
@@ -71,7 +77,7 @@ def from_lattice(lattice: Lattice) -> Guesses:
     seen = project(lattice.homography, lattice.nodes)
     if lattice.is_row:  # a row's height is known roughly, from its cells' shapes
         seen = project(lattice.homography, np.vstack([lattice.nodes + np.array([0, side]) for side in (-0.5, 0.5)]))
-    error = 3.0 if lattice.is_row else 0.8 + 6 / len(lattice.nodes)  # a few cells may be tiles' tops, which lean
+    error = ROW_ERROR if lattice.is_row else 0.8 + 6 / len(lattice.nodes)  # a few cells may be tiles' tops, which lean
     return Guesses(homographies, np.broadcast_to(seen, (len(homographies), *seen.shape)), error)
 
 
@@ -101,7 +107,7 @@ def from_orange(picture: Picture) -> Guesses:
     mirror = np.array([[-1, 0, track.COLUMN_X[0] + track.COLUMN_X[-1]], [0, 1, 0], [0, 0, 1]])
     homographies = np.concatenate([plain, plain @ mirror])
     seen = np.column_stack([track.SQUARES[[0, 4, -5, -1]], np.ones(4)]) @ homographies.swapaxes(1, 2)
-    return Guesses(homographies, seen[..., :2], 4.0)
+    return Guesses(homographies, seen[..., :2], ORANGE_ERROR)
 
 
 def from_reds(picture: Picture) -> Guesses:
@@ -109,7 +115,7 @@ def from_reds(picture: Picture) -> Guesses:
     middles, shapes = _red_squares(picture)
     steps = (middles - middles[:, None]) @ np.linalg.inv(shapes)  # in each square's own sides
     sizes, apart = np.sqrt(np.linalg.det(shapes)), np.linalg.norm(steps, axis=2)
-    near = (apart > 1.25) & (apart < 2.8) & (np.abs(np.log(sizes / sizes[:, None])) < 0.5)
+    near = (apart > NEXT_RED[0]) & (apart < NEXT_RED[1]) & (np.abs(np.log(sizes / sizes[:, None])) < SAME_SIZE)
     first, second = np.nonzero(near & near.T)
     shape, along = (shapes[first] + shapes[second]) / 2, middles[second] - middles[first]
     across = shape @ (np.array([[0, -1], [1, 0]]) @ np.linalg.solve(shape, along[..., None]))
@@ -121,7 +127,8 @@ def from_reds(picture: Picture) -> Guesses:
             affine[:, :2, :2], affine[:, :2, 2] = axes, middles[first] - axes @ start
             found.append(_snapped(affine, middles))
     homographies = np.concatenate(found)
-    return Guesses(homographies, (np.column_stack([_REDS, np.ones(5)]) @ homographies.swapaxes(1, 2))[..., :2], 4.5)
+    seen = np.column_stack([_REDS, np.ones(5)]) @ homographies.swapaxes(1, 2)
+    return Guesses(homographies, seen[..., :2], RED_ERROR)
 
 
 def _snapped(affine: Array, middles: Array) -> Array:

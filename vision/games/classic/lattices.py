@@ -20,6 +20,13 @@ MOST_SEEDS = 16  # in one picture
 NEIGHBOURS = 8
 LEAST_CELLS = 4
 MOST_SCATTER = 0.06  # steps, of cells about their nodes. Print has under 0.04, and the grain of wood about 0.1
+OVER_NOISE, LINE_CUT = 1.5, 0.3  # a line must reach so many times the usual ridge, and this share of its own height
+LEAST_FILL = 0.3  # of a cell's upright box
+SAME_SIZE, SAME_SIZE_AFAR = 0.3, 0.4  # logarithms: between cells side by side, and anywhere in one lattice
+NEXT_CELL = (0.9, 1.42)  # how far a cell's neighbour is, in the cell's own sides
+OPPOSITE, RIGHT_ANGLE = 0.2, 0.22  # the most by which the steps to two neighbours may miss being so
+ROW_SUPPORT, GRID_SUPPORT = 1.9, 2.5  # see `_axes`
+ON_NODE = 0.2  # steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +45,9 @@ def thin_lines(shade: Picture, dark: bool, faintest: int) -> Picture:
     """A mask of the dark, or pale, lines that stand out by at least `faintest` levels and by more than the noise."""
     window = np.ones((LINE_WIDTH, LINE_WIDTH), np.uint8)
     ridges = cv2.morphologyEx(shade, cv2.MORPH_BLACKHAT if dark else cv2.MORPH_TOPHAT, window)
-    faintest = max(faintest, int(1.5 * np.median(ridges[::7, ::7])))
+    faintest = max(faintest, int(OVER_NOISE * np.median(ridges[::7, ::7])))
     # Cut each line at part of its own height, so that bold lines stay thin and faint ones still count.
-    part = cv2.convertScaleAbs(cv2.dilate(ridges, window), alpha=0.3)
+    part = cv2.convertScaleAbs(cv2.dilate(ridges, window), alpha=LINE_CUT)
     return cv2.compare(ridges, cv2.max(part, faintest), cv2.CMP_GE)
 
 
@@ -69,7 +76,7 @@ def parallelograms(mesh: Picture) -> tuple[Array, Array]:
     """The four-sided holes in a mask: their middles, and the symmetric 2 x 2 maps from a unit square onto each."""
     _, holes, measured, _ = cv2.connectedComponentsWithStats(cv2.bitwise_not(mesh), connectivity=4)
     width, height, pixels = measured[:, 2:].T
-    likely = (pixels > AREAS[0]) & (pixels < AREAS[1]) & (pixels > 0.3 * width * height)
+    likely = (pixels > AREAS[0]) & (pixels < AREAS[1]) & (pixels > LEAST_FILL * width * height)
     likely[0] = False
     rows = []
     for label in np.flatnonzero(likely)[np.argsort(-pixels[likely], kind="stable")][:MOST_CELLS].tolist():
@@ -98,11 +105,11 @@ def _lattices_of(middles: Array, shapes: Array, pale: bool) -> Iterator[Lattice]
     free = np.ones(len(middles), bool)
     for _ in range(MOST_SEEDS):
         seed = int((support * free).argmax())
-        if support[seed] * free[seed] < 1.9:
+        if support[seed] * free[seed] < ROW_SUPPORT:
             return
         start = np.vstack([np.column_stack([axes[seed], middles[seed]]), (0, 0, 1)])
-        alike = np.flatnonzero(np.abs(np.log(sizes / sizes[seed])) < 0.4)
-        homography, nodes, members = _grow(start, middles[alike], row=support[seed] < 2.5)
+        alike = np.flatnonzero(np.abs(np.log(sizes / sizes[seed])) < SAME_SIZE_AFAR)
+        homography, nodes, members = _grow(start, middles[alike], row=support[seed] < GRID_SUPPORT)
         free[seed] = free[alike[members]] = False
         misses = project(np.linalg.inv(homography), middles[alike[members]]) - nodes
         if len(nodes) >= LEAST_CELLS and np.sqrt((misses**2).sum() / (2 * len(nodes) - 6)) < MOST_SCATTER:
@@ -120,12 +127,12 @@ def _axes(middles: Array, shapes: Array, sizes: Array) -> tuple[Array, Array]:
     # In a cell's own frame it is a unit square, and those beside it lie a little over 1 away, at right angles.
     flat = (middles[near] - middles[:, None]) @ np.linalg.inv(shapes)
     steps = flat[..., 0] + 1j * flat[..., 1]
-    alike = np.abs(np.log(sizes[near] / sizes[:, None])) < 0.3
-    beside = alike & (np.abs(steps) > 0.9) & (np.abs(steps) < 1.42)
+    alike = np.abs(np.log(sizes[near] / sizes[:, None])) < SAME_SIZE
+    beside = alike & (np.abs(steps) > NEXT_CELL[0]) & (np.abs(steps) < NEXT_CELL[1])
     turns = steps[:, None] / np.where(beside, steps, 1)[:, :, None]
     both = beside[:, :, None] & beside[:, None]
-    opposite = (both & (np.abs(turns + 1) < 0.2)).any(axis=2)
-    square = both & (np.abs(turns.real) < 0.22) & (np.abs(np.log(np.abs(turns) + 1e-9)) < 0.3)
+    opposite = (both & (np.abs(turns + 1) < OPPOSITE)).any(axis=2)
+    square = both & (np.abs(turns.real) < RIGHT_ANGLE) & (np.abs(np.log(np.abs(turns) + 1e-9)) < SAME_SIZE)
     support = beside * (1 + opposite + 1.6 * square.any(axis=2) + 0.5 * square.sum(axis=2)) - 0.2 * np.abs(steps) + 0.3
     rows = np.arange(count)
     first = support.argmax(axis=1)
@@ -143,7 +150,7 @@ def _grow(homography: Array, middles: Array, row: bool) -> tuple[Array, Array, A
         flat = project(np.linalg.inv(homography), middles)
         whole = flat.round()
         near = (whole >= nodes.min(axis=0) - 2).all(axis=1) & (whole <= nodes.max(axis=0) + 2).all(axis=1)
-        found = np.flatnonzero(near & (np.abs(flat - whole).max(axis=1) < 0.2) & ~(row & (whole[:, 1] != 0)))
+        found = np.flatnonzero(near & (np.abs(flat - whole).max(axis=1) < ON_NODE) & ~(row & (whole[:, 1] != 0)))
         if len(found) <= max(len(members), 2):
             break
         nodes, members = whole[found], found

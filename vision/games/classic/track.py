@@ -11,6 +11,14 @@ SQUARES = np.array([(x, y) for x in COLUMN_X for y in measures.TRACK_Y])
 MOST_BLOBS = 700  # a patterned cloth can give thousands, and pairing them is quadratic
 MOST_COLUMNS = 90
 MOST_GUESSES = 8000
+SPOT_CUT, FAINTEST = 0.58, 18  # a spot is cut at this share of its own height, and at no lower level than this
+AREAS = (6, 12000)  # pixels, of a square or a whole column
+SQUARE_FILL, LONGEST_SQUARE = 0.5, 3.6  # of its box; its length over its width
+BAR_FILL, SHORTEST_BAR = 0.4, 16  # the same of a column whose squares run together; pixels
+SAME_AREA, SAME_LENGTH, PARALLEL = 0.9, 0.35, 0.95  # logarithms, for squares and for columns; a cosine
+NEXT_SQUARE = (0.6, 2.6)  # in the squares' own sides
+IN_LINE = (0.25, 0.36, 0.48)  # steps by which the third, fourth and fifth squares may miss their places
+COLUMN_PAIRS = ((1, 0.36, 2.8), (2, 0.75, 1.35))  # columns apart, and the least and most that a slant stretches that
 _LOG = np.round(60 * np.log((np.arange(256) + 10) / 10)).astype(np.uint8)
 
 
@@ -39,20 +47,20 @@ def _orangeness(picture: Picture) -> Picture:
 def orange_columns(picture: Picture) -> Array:
     """The ends (n x 2 x 2) of what may be columns of orange squares."""
     proud = _orangeness(picture)
-    # Cut each spot at about half its own height, so that glare and dim corners need no threshold of their own.
-    half = cv2.convertScaleAbs(cv2.dilate(proud, np.ones((9, 9), np.uint8)), alpha=0.58)
-    mask = cv2.compare(proud, np.maximum(half, 18), cv2.CMP_GT)
+    # Each spot is cut by its own height, so that glare and dim corners need no threshold of their own.
+    half = cv2.convertScaleAbs(cv2.dilate(proud, np.ones((9, 9), np.uint8)), alpha=SPOT_CUT)
+    mask = cv2.compare(proud, np.maximum(half, FAINTEST), cv2.CMP_GT)
     spots, bars = [], []
     for contour in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         area = cv2.contourArea(contour, True)  # a hole's is positive
-        if not -12000 < area < -6:
+        if not AREAS[0] < -area < AREAS[1]:
             continue
         (x, y), (width, height), angle = cv2.minAreaRect(contour)
         long, short = max(width, height) + 1, min(width, height) + 1
         fill = -area / max(width * height, 1)
-        if fill > 0.5 and long < 3.6 * short:
+        if fill > SQUARE_FILL and long < LONGEST_SQUARE * short:
             spots.append((x, y, long * short, fill * proud[int(y), int(x)] + 20 * fill))
-        if fill > 0.4 and long > max(2.0 * short, 16):  # far away, a column's squares run together
+        if fill > BAR_FILL and long > max(2 * short, SHORTEST_BAR):
             turn = np.radians(angle + (90 if height > width else 0))
             reach = 0.425 * long * np.array([np.cos(turn), np.sin(turn)])
             bars.append((fill, np.subtract((x, y), reach), np.add((x, y), reach)))
@@ -71,12 +79,14 @@ def _chains(spots: Array) -> Array:
     area = spots[:, 2]
     apart = np.abs(at[:, None] - at[None])
     side = np.sqrt(area)
-    alike = np.abs(np.log(area[:, None] / area[None])) < 0.9
-    first, second = np.nonzero(alike & (apart > 0.6 * side[:, None]) & (apart < 2.6 * side[:, None]))
+    alike = np.abs(np.log(area[:, None] / area[None])) < SAME_AREA
+    first, second = np.nonzero(
+        alike & (apart > NEXT_SQUARE[0] * side[:, None]) & (apart < NEXT_SQUARE[1] * side[:, None])
+    )
     step = at[second] - at[first]
     wanted = at[first, None] + step[:, None] * np.arange(5, dtype=np.float32)
     miss = np.abs(wanted[:, 2:, None] - at) / np.abs(step)[:, None, None] + ~alike[first][:, None]
-    hit = miss.min(axis=2) < (0.25, 0.36, 0.48)
+    hit = miss.min(axis=2) < IN_LINE
     wanted[:, 2:] = np.where(hit, at[miss.argmin(axis=2)], wanted[:, 2:])
     count = hit.sum(axis=1)
     count += hit.all(axis=1) & (miss.min(axis=2)[:, 2] < 0.3)
@@ -94,14 +104,16 @@ def guesses(columns: Array) -> Array:
     length = np.linalg.norm(along, axis=1)
     span = measures.TRACK_Y[-1] - measures.TRACK_Y[0]
     cosine = along @ along.T / np.outer(length, length)
-    one, other = np.nonzero((np.abs(cosine) > 0.95) & (np.abs(np.log(length[:, None] / length[None])) < 0.35))
+    one, other = np.nonzero(
+        (np.abs(cosine) > PARALLEL) & (np.abs(np.log(length[:, None] / length[None])) < SAME_LENGTH)
+    )
     across = middle[other] - middle[one]
     down = (along[one] + np.sign(cosine[one, other])[:, None] * along[other]) / (2 * span)
     spread = (across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0]) / (down**2).sum(axis=1)
     down *= np.sign(spread)[:, None]
     abreast = np.abs(spread) * np.linalg.norm(down, axis=1) > 0.6 * np.linalg.norm(across, axis=1)
     found = []
-    for gap, least, most in ((1, 0.36, 2.8), (2, 0.75, 1.35)):
+    for gap, least, most in COLUMN_PAIRS:
         width = COLUMN_X[gap] - COLUMN_X[0]
         kept = abreast & (least * width < np.abs(spread)) & (np.abs(spread) < most * width)
         for x in COLUMN_X[:-gap]:

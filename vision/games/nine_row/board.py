@@ -25,6 +25,7 @@ from vision.reading import Zone
 IN_PLACE = 0.9  # millimetres that a sheet may be from where it was looked for
 MOSTLY_IN_PLACE, AGREEING = 0.75, 0.6  # shares of the flowers: to leave a sheet's pose alone, and to correct it
 ON_ITS_CELL = 2.0  # millimetres from a cell's middle to its flower
+LIKE_ITS_TAG = 0.75  # a correlation
 SLIP = 8.0  # when the board is this far from where it was said to be, `homography` says where it is
 _MODULES = (np.indices((MODULES, MODULES)).T + 0.5) * m.TAG / MODULES
 
@@ -83,7 +84,7 @@ def _tag_shows(flat: Picture, sheet: m.Sheet, number: int) -> bool:
     spots = _MODULES[outer].reshape(-1, 2) + sheet.tags[number] - lattice.corner_of(sheet)
     white, levels = modules(number)[outer].ravel(), sample(flat, spots * lattice.SCALE)[:, 1]
     white, levels = white - white.sum() / white.size, levels - levels.sum() / levels.size
-    return bool(white @ levels > 0.75 * np.linalg.norm(white) * np.linalg.norm(levels) + 2)
+    return bool(white @ levels > LIKE_ITS_TAG * np.linalg.norm(white) * np.linalg.norm(levels) + 2)
 
 
 class NineRowBoard:

@@ -31,6 +31,9 @@ ALWAYS_DARK = 0.45  # a darker sample counts with no edge
 SOLID_DARK, SOLID_PALE = 0.55, 1.25
 ON_TOP, SOLID_SHARE = 8.0, 0.4  # millimetres from a piece's middle; the share of those samples that confirm it
 MISSED_SHARE, MISSED_CHANCE = 0.6, 0.7  # of a piece's area that must be unexplained; how likely a piece then is
+NEAR_GROUND, LEAST_GROUND = 0.35, 0.1  # a logarithm; the share of samples from which the ground's own level is taken
+PALE = 0.82  # of the paper's level
+CONFIRMED = 0.85  # of the doubt about a piece that is solid
 
 # A pale patch in which the finder sees no piece may be a white one, or ground in the sun.
 _PALE = np.array([{"white": 0.44, EMPTY: 0.5}.get(name, 0.01) for name in m.CLASSES])
@@ -71,8 +74,8 @@ class BrokenGlass:
     def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
         self.spots = np.zeros((0, 2))
         grey, coloured = seen.mean(axis=1), np.minimum(chroma(seen), chroma(seen * view.untint)) > COLOURED
-        plain = ~coloured & (np.abs(np.log((grey + 1) / view.ground_level)) < 0.35)
-        ground = float(np.median(grey[plain])) if plain.mean() > 0.1 else view.ground_level
+        plain = ~coloured & (np.abs(np.log((grey + 1) / view.ground_level)) < NEAR_GROUND)
+        ground = float(np.median(grey[plain])) if plain.mean() > LEAST_GROUND else view.ground_level
         # Glare and shade are light or dark too, but they have no edges.
         steps = cv2.morphologyEx(_spread(grey / ground, 1.0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         edged = cv2.dilate(steps * _WELL_INSIDE, np.ones((7, 7), np.uint8))[_INSIDE] > EDGE
@@ -106,7 +109,7 @@ class BrokenGlass:
         darkest, *_, paper, _, _ = np.sort(view.colours(_ROUND_IT).mean(axis=1))
         if darkest < CROSSED * paper and len(_missed(left & ~coloured & (grey < ground), lean)):
             return Zone.hidden_heap(m.CLASSES)
-        pale = _missed(left & ~coloured & (grey > max(ground, 0.82 * paper)), lean)
+        pale = _missed(left & ~coloured & (grey > max(ground, PALE * paper)), lean)
         missed = _missed(left & (coloured | (grey < ground)), lean)
         tops, sure = np.vstack([tops, missed]), np.append(sure, np.full(len(missed), MISSED_CHANCE))
         self.spots = tops - m.USUAL_HEIGHT * lean
@@ -138,7 +141,7 @@ def _confirmed(tops: Array, sure: Array, solid: Array) -> Array:
     apart = np.linalg.norm(tops[:, None] - tops, axis=2)
     for index in np.flatnonzero((on_top & solid).sum(axis=1) > SOLID_SHARE * np.maximum(on_top.sum(axis=1), 10)):
         if (apart[index, :index][sure[:index] > 0.5] > APART).all():
-            sure[index] += 0.85 * (1 - sure[index])
+            sure[index] += CONFIRMED * (1 - sure[index])
     return sure
 
 

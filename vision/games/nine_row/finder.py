@@ -15,6 +15,8 @@ from vision.geometry.plane import project, rectangle, rigid, shrink
 SEARCH_SIDE = 2400  # pixels; four boards in view leave a marker some 30 of them
 WIDEST_JOIN = 75.0  # millimetres; two A4 pages laid side by side uncut are 57 further apart than they should be
 MOST_TRIES = 24  # markers followed up in one picture
+# Millimetres from the markers out to which flowers are trusted, fit by fit: with no plane known, and with one.
+FROM_NOTHING, IN_A_PLANE = (55, 100, 160, np.inf, np.inf), (120, np.inf, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +78,7 @@ def _from_tag(grey: Picture, seed: Tag, tags: Sequence[Tag]) -> Place | None:
     own += [
         tag for tag in tags if tag.sheet is seed.sheet and tag.number != seed.number and tag.lies_on(_affine(own), 50)
     ][:1]
-    first = settle(grey, seed.sheet, _affine(own), own, (55, 100, 160, np.inf, np.inf), freedom=8.0)
+    first = settle(grey, seed.sheet, _affine(own), own, FROM_NOTHING, freedom=8.0)
     if first.flowers < ENOUGH:
         return None
     second = _beside(grey, m.LINES if seed.sheet is m.WINDOW else m.WINDOW, first, tags)
@@ -99,7 +101,7 @@ def _beside(picture: Picture, sheet: m.Sheet, known: SheetPose, tags: Sequence[T
         return placing if placing.flowers >= ENOUGH else SheetPose(plane, 0)
     seen = project(np.linalg.inv(plane), np.vstack([tag.corners for tag in own]))
     rough = plane @ _shift_and_turn(np.vstack([tag.printed for tag in own]), seen)
-    placing = settle(picture, sheet, rough, own, (120, np.inf, np.inf), freedom, known.faintest)
+    placing = settle(picture, sheet, rough, own, IN_A_PLANE, freedom, known.faintest)
     return placing if placing.flowers >= ENOUGH else SheetPose(rough, 0)
 
 

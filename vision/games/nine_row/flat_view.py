@@ -17,6 +17,9 @@ PATCH = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)  # what is
 _CURVES = np.column_stack([np.ones(len(PATCH)), PATCH, PATCH**2])
 _LIGHT = (_CURVES @ np.linalg.pinv(_CURVES)).astype(np.float32)
 NODE = 20.0  # millimetres between the points at which the light is worked out
+LIKE_A_FLOWER = 0.8  # a correlation
+CRISP, MOST_WASHED = 0.88, 0.8  # shares of the crisper flowers' contrast: with less there is glare; the most made good
+PAPER = (1.15, 3.0)  # the least and the most that the paper's level is of a cell's
 _NODES = np.stack(np.meshgrid(np.arange(27), np.arange(13)), axis=-1) * NODE - BORDER
 _APART = np.linalg.norm(_NODES.reshape(-1, 1, 2) - MIDDLES, axis=2)
 _NEARNESS = ((1 + (_APART / 28) ** 2) ** -3).astype(np.float32)
@@ -59,19 +62,19 @@ class BoardView:
         flower = np.sort(shapes, axis=0)[len(shapes) // 2]
         level, likeness, strength = _correlate(greys, flower)
         likeness = np.maximum(likeness, _correlate(_evenly_lit(greys), _evenly_lit(flower))[1])
-        self.bare = flowers & (likeness >= min(0.8, np.sort(likeness[flowers])[len(shapes) // 2]))
+        self.bare = flowers & (likeness >= min(LIKE_A_FLOWER, np.sort(likeness[flowers])[len(shapes) // 2]))
         nearness = _NEARNESS * self.bare
         nearness /= nearness.sum(axis=1, keepdims=True)
         # Shade dims a flower and its ground alike. Glare lifts the ground and leaves the flower fainter.
         crispness = strength / (level + 1)
-        washed = np.clip(0.88 - crispness / np.sort(crispness[self.bare])[3 * self.bare.sum() // 4], 0, 0.8)
+        washed = np.clip(CRISP - crispness / np.sort(crispness[self.bare])[3 * self.bare.sum() // 4], 0, MOST_WASHED)
         ground = np.einsum("npc->nc", patches) / len(PATCH)
         shape = (*_NODES.shape[:2], -1)
         self._ground = (nearness @ ground).reshape(shape)
         self._washed = (nearness @ washed.astype(np.float32)).reshape(shape)
         paper = self.raw(_PAPER) / (self._at(self._ground, _PAPER) + 1)
         brightest = np.argsort(paper.min(axis=1) - chroma(paper))[len(paper) // 2 :]
-        self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], 1.15, 3.0)
+        self._paper = np.clip(np.sort(paper[brightest], axis=0)[len(brightest) // 2], *PAPER)
         self.white: Array = brighter(ground[self.bare], 0.4, 0.6) * self._paper
         self.ground_level = WHITE / float(self._paper.mean())
         # Times this, a balanced colour is grey if it is the ground's, even where overexposure has tinted the paper.

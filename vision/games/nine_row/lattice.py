@@ -19,6 +19,9 @@ PETAL = 2  # pixels from a flower's middle to a petal's, each way
 REACH = 6  # pixels that a flower may be from its place; at 9 the corners of pieces would pass for one
 FAINTEST = 0.05  # the least that light petals exceed dark ones by, as a share of their mean; a sharp print has 0.6
 ENOUGH = 8  # flowers that prove a sheet is there
+LOPSIDED = 0.7  # what a difference between opposite petals takes from a flower
+AS_CLEAR, AS_CLEAR_BESIDE = 0.4, 0.25  # of a sheet's clearest flowers: the least for one on it, and on the other sheet
+AGREES = 1.5  # millimetres from a fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ def bloom(flat: Picture) -> Array:
     far = 2 * PETAL
     a, b, c, d = soft[:-far, :-far], soft[:-far, far:], soft[far:, :-far], soft[far:, far:]
     twist = a + d - b - c
-    result: Array = (twist - 0.7 * (np.abs(a - d) + np.abs(b - c))) / (0.5 * (a + b + c + d) + 8)
+    result: Array = (twist - LOPSIDED * (np.abs(a - d) + np.abs(b - c))) / (0.5 * (a + b + c + d) + 8)
     return result
 
 
@@ -61,7 +64,7 @@ def seek(blooms: Array, sheet: m.Sheet, faintest: float) -> tuple[Array, Array, 
     fine = np.clip((after - before) / np.maximum(2 * (2 * peak - before - after), 1e-6), -0.5, 0.5)
     clearest = float(np.sort(peak)[-ENOUGH // 2])
     places = (np.stack([x, y]) + fine).T / SCALE + corner_of(sheet)
-    return places, peak > max(faintest, 0.4 * clearest), max(FAINTEST, 0.25 * clearest)
+    return places, peak > max(faintest, AS_CLEAR * clearest), max(FAINTEST, AS_CLEAR_BESIDE * clearest)
 
 
 def correction(printed: Array, seen: Array, freedom: float) -> tuple[Array, Array]:
@@ -81,7 +84,7 @@ def correction(printed: Array, seen: Array, freedom: float) -> tuple[Array, Arra
     fitted = robust_fit(terms, offsets.ravel(), (0.05, 0.025, 0.015, 0.012), damping=stiffness, start=shift, axes=2)
     misses = 100 * np.hypot(*(offsets - (terms @ fitted).reshape(2, -1)))
     frame = rigid(middle[0], middle[1], scale=100)
-    return frame @ (np.eye(3) + np.append(fitted, 0).reshape(3, 3)) @ np.linalg.inv(frame), misses < 1.5
+    return frame @ (np.eye(3) + np.append(fitted, 0).reshape(3, 3)) @ np.linalg.inv(frame), misses < AGREES
 
 
 def settle(

@@ -16,6 +16,9 @@ LIGHT_DOUBT = 1.0  # log odds against glare or shade, which change a piece and t
 DEEPEST_SHADE = 0.35  # the least share of the ground's level that is left in it
 SHADE_TINT = 0.45  # and the most chroma that it gives the ground, over its level
 STANDS_OUT = 12.0  # what a clear colour on the kit's ground multiplies the odds of a piece by
+FOUND_ODDS = 3  # log odds: the finder has seldom taken print or skin for a piece
+GOES_ON, SHADY, SHADE_ODDS = 0.4, 0.7 * WHITE, 5  # a share of the samples round it; a level; log odds for the ground
+GROUND_SPREAD, MOST_AGAINST_GROUND = 0.12, 8  # of the ground's log level; log odds
 # In balanced levels
 GREY_CHROMA, GREY_LEVELS = 22, (93, 201)  # what may be the ground
 SAME_GROUND, SAME_IN_SHADE, SAME_COLOUR, EVEN_TOP = 14, 12, 16, 35  # the most by which samples of each differ
@@ -42,13 +45,12 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
         axis=1
     )
     scores[~even, : c.GROUND] = np.maximum(scores, colours.likelihoods(darkest) - LIGHT_DOUBT)[~even, : c.GROUND]
-    scores[:, c.GROUND : c.OTHER] -= 3  # the finder has seldom taken print or skin for a piece
+    scores[:, c.GROUND : c.OTHER] -= FOUND_ODDS
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
-    goes_on = (np.abs(around - seen[:, None]).max(axis=2) < SAME_COLOUR).mean(axis=1) > 0.4
-    scores[:, c.GROUND] -= np.where(
-        goes_on & (seen.mean(axis=1) < 0.7 * WHITE), -5, on_ground * np.minimum(0.5 * (contrast / 0.12) ** 2, 8)
-    )
+    goes_on = (np.abs(around - seen[:, None]).max(axis=2) < SAME_COLOUR).mean(axis=1) > GOES_ON
+    against = on_ground * np.minimum(0.5 * (contrast / GROUND_SPREAD) ** 2, MOST_AGAINST_GROUND)
+    scores[:, c.GROUND] -= np.where(goes_on & (seen.mean(axis=1) < SHADY), -SHADE_ODDS, against)
 
     kinds = softmax(scores)
     set_off = (contrast > SOLID_CONTRAST) | (c.chroma(seen) > SOLID_CHROMA)

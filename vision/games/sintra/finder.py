@@ -19,6 +19,8 @@ HUES, MOST_SPOTS = 16, 70  # of each
 MOST_TRIES, MOST_BOARDS = 10, 4
 SAME_HUE = 0.92  # the cosine between two spots' colours
 ON_LATTICE = 0.22  # steps
+NEXT_SPOT, IN_LINE = 0.35, 0.3  # steps by which a spot may miss being a step away, and three may miss a line
+SEARCH_STEPS = 4.5  # round a lattice's middle, for the board's
 # How far a steep view may stretch (as a logarithm) or turn (in radians) the way to the next strip, and to the next but
 # one. Half the way to the next strip must not pass for that.
 MOST_ASKEW = (0.8, 0.5)
@@ -66,13 +68,13 @@ def _seeds(spots: Array, hues: Array) -> Iterator[tuple[int, Array]]:
     """
     places = spots @ (1, 1j)
     apart = places - places[:, None]
-    near = (np.abs(np.abs(apart) / STEP_PIXELS - 1) < 0.35) & (hues @ hues.T > SAME_HUE)
+    near = (np.abs(np.abs(apart) / STEP_PIXELS - 1) < NEXT_SPOT) & (hues @ hues.T > SAME_HUE)
     for index in np.flatnonzero(near.sum(axis=1) >= 2).tolist():
         ways = apart[index, near[index]]
         bends = np.abs(ways + ways[:, None])
         first, second = np.unravel_index(bends.argmin(), bends.shape)
         down = (ways[first] - ways[second]) / 2
-        if bends.min() > 0.3 * STEP_PIXELS:
+        if bends.min() > IN_LINE * STEP_PIXELS:
             continue
         others = apart[index] / down
         others = np.where(others.imag > 0, -others, others)
@@ -163,7 +165,7 @@ def find_boards(picture: Picture) -> tuple[list[Array], bool]:
             continue
         tried.append(middle)
         x, y = project(np.linalg.inv(lattice.homography), middle)[0]
-        fit = sketch.fitted(picture, lattice.homography @ rigid(x, y) @ to_lattice, 4.5 * m.STEP)
+        fit = sketch.fitted(picture, lattice.homography @ rigid(x, y) @ to_lattice, SEARCH_STEPS * m.STEP)
         middles = project(fit.homography, np.divide(m.BOARD, 2))
         if not fit.is_board or any(inside(outline, middles)[0] for outline in outlines):
             continue
