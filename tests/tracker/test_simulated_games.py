@@ -36,6 +36,7 @@ def graded(readings, truth):
 
 
 @pytest.mark.parametrize("game", ["nine-row", "classic", "classic-grey", "sintra"])
+@pytest.mark.long
 def test_a_messy_game_is_followed_with_every_mistake_flagged(game):
     assert differences(Story(game, 3, seed=1, messy=True)) == []
 

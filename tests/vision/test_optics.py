@@ -39,6 +39,7 @@ def test_a_picture_of_any_size_is_corrected_as_its_points_are(shrink):
 
 
 @pytest.mark.parametrize(("bend", "mirrored"), [(-0.12, False), (-0.3, True)])
+@pytest.mark.long
 def test_a_classic_table_is_read_through_a_wide_lens(bend, mirrored):
     table, scene = dealt(5, players=3, size=SIZE)
     optics = Optics(SIZE, mirrored, bend)

@@ -25,6 +25,7 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path, capsys):
     assert "Cannot write" in capsys.readouterr().err
 
 
+@pytest.mark.long
 def test_the_kits_rules_follow_its_house_option(tmp_path):
     def rules(*option):
         out = tmp_path / "kit.pdf"

@@ -98,6 +98,7 @@ def test_replay_takes_house_options(companion, tmp_path):
     assert record["options"] == {"window_fill": "left"}
 
 
+@pytest.mark.long
 def test_play_stores_what_it_announces_and_resumes_it(companion, stills):
     played = companion("play", "--camera", stills, "--speed", 3, "--headless", "--json")
     assert played.status == 0 and "no-gpio" not in played.out  # this is no Pi

@@ -136,6 +136,7 @@ def flipped(data, at, bit):
     return data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
 
 
+@pytest.mark.long
 def test_bits_of_the_log(unplugged, tmp_path):
     log, rng = unplugged.files[LOG], Random(4)
     frames = range(LOG_HEADER, len(log), FRAME)

@@ -49,6 +49,7 @@ def table(journal=None, picture=None, **options):
 
 
 @pytest.mark.parametrize("mishap", [FakeCamera.unplug, FakeCamera.stall])
+@pytest.mark.long
 def test_a_lost_camera_is_shown_and_the_game_catches_up_when_it_returns(mishap):
     with table() as (camera, referee):
         mishap(camera)

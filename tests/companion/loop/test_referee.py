@@ -98,6 +98,7 @@ def test_a_mistake_is_announced_lit_and_sounded():
     assert panel.sounds.count(Sound.FLAG) == 1
 
 
+@pytest.mark.long
 def test_games_follow_one_another_and_leave_nothing_behind(tmp_path):
     with Journal(tmp_path) as journal:
         referee, histories = Referee(journal, camera=Camera.RUNNING), []

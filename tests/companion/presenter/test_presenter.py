@@ -197,6 +197,7 @@ def test_no_run_of_taps_and_presses_breaks_the_screen_or_leaves_it_with_no_way_o
     assert len({wander(seat, rng) for _ in range(900)}) > 8
 
 
+@pytest.mark.long
 def test_no_page_breaks_when_the_game_changes_under_it():
     rng, statuses = Random(0), []
     for game, players in (("classic-grey", 4), ("sintra", 2)):

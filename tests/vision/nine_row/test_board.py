@@ -45,6 +45,7 @@ def on_table(left, top, width, height):
 
 
 @pytest.mark.parametrize("join", [(-12, 9, 0), (-8, -5, 4), (-57, 3, 1), (3, 0, 0)])
+@pytest.mark.long
 def test_sheets_may_be_joined_badly_or_not_cut_at_all(join):
     assert misread(read(photograph(join=join, distance=700)), CELLS) == []
 
