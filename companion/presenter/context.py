@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from companion.games.usual.pages import Pages
 
 TOAST_SECONDS = 4.0
-CORRECTIONS = (Match.correct, Match.keep_score, Match.tell)
+CORRECTIONS = (Match.correct, Match.keep_score, Match.tell, Match.state)
 
 Action: TypeAlias = Callable[[], object]
 Page: TypeAlias = Callable[["Context"], View | None]  # None: it has nothing to show any more, and closes

@@ -154,3 +154,16 @@ def test_a_past_game_is_settled_from_its_result(tmp_path):
         assert seat.tap("menu", "past").body.rows[0].detail.endswith("provisional") and "standings" not in seat.ids
         assert seat.tap("game-1").body.note and not seat.tap("settle").body.note
     assert stored_games(tmp_path)[0].summary.counts
+
+
+def test_correcting_a_finished_game_of_photos_asks_first():
+    seat = Seat()
+    tell(seat.referee, START)
+    add(seat.referee, *chain(*photos_of(evening(cubes=False))))
+    before, change = seat.history, ("score-1", "digit-9", "digit-0", "done")
+    view = seat.tap("rounds", "scores", *change)
+    assert (view.kind, seat.history) == ("correct-finished", before)
+    assert (seat.tap("back").kind, seat.history) == ("photo-scores", before)
+    seat.tap(*change, "yes")
+    assert [line.value for line in view.body.lines] == [str(score) for score in seat.history.result.scores]
+    assert seat.history.result.scores[1] > before.result.scores[1]
