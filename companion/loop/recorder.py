@@ -15,7 +15,7 @@ from companion.loop.status import About, Notice
 from vision.arrays import Picture
 
 PICTURE_BYTES = 85_000  # aimed at; a game has about 200 pictures
-# WebP's quality. The first pictures get the best, since the table is found in them and a thin rim soon loses its colour.
+# WebP's quality. The table is found in the first pictures, so they get the best: a thin rim soon loses its colour.
 BEST, WORST, STEP = 92, 50, 4
 MOST_UNPACKED = 4  # pictures that wait to be packed, which are large. With more, vision waits too
 BACKLOG = 256  # and that wait for a slow memory card

@@ -12,7 +12,7 @@ from companion.presenter.context import Context
 from companion.presenter.reasons import reason_lines, sheet_sentence, turn_sentence
 from companion.presenter.words import Words
 from companion.rules import MARKER, Cell, Phase, State
-from ui.model import Button, Card, Drawing, Line, Mark, Prompt, Scores, View
+from ui.model import Button, Card, Drawing, Line, Mark, Point, Prompt, Scores, View
 
 
 def round_title(w: Words, history: History, state: State) -> str:
@@ -114,15 +114,10 @@ def corner(c: Context) -> int:
     return 0 if c.status.settings.large_scores else kept
 
 
-def _offer(c: Context) -> Drawing | None:
-    history = c.history
-    if c.status.settings.large_scores:
-        return None
+@lru_cache(maxsize=32)  # pages that were opened in one round differ a little in their places
+def _offer(w: Words, history: History, at: tuple[tuple[int, Point], ...]) -> Drawing:
     marks = last_take(history, len(history.entries) - 1) if history.state.phase is Phase.DRAFT else {}
-    offered: Drawing = c.kept(
-        "offer", (c.w, history, at := places(c)), lambda: offer(c.w, history.game, history.state, at, marks)
-    )
-    return offered
+    return offer(w, history.game, history.state, dict(at), marks)
 
 
 def seconds_left(c: Context) -> int | None:
@@ -178,7 +173,8 @@ def play(c: Context, *actions: Button) -> View:
         body = Scores(cards, turn_sentence(w, turn), boards.pieces(taken) if taken else None)
     elif not history.turns and not history.joined and not any(history.aids.levels) and history.has_box:
         title, body = w("Ready"), Scores(cards, w("Anyone may start. Play goes clockwise."))
-    body = replace(body, offer=_offer(c), corner=corner(c), played_here=not c.history.has_box)
+    offered = None if c.status.settings.large_scores else _offer(w, history, tuple(places(c).items()))
+    body = replace(body, offer=offered, corner=corner(c), played_here=not c.history.has_box)
     view = c.view(kind, title, body, *actions, subtitle=round_title(w, history, state), mark=round_mark(history, state))
     return replace(view, clocks=clocks(c))
 
