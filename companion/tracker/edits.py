@@ -163,6 +163,9 @@ def _turn_given(history: History, player: int, now: float) -> list[Event]:
         return [Corrected(now, len(history.entries) - 1, replace(last, turn=player))]
     if joined and joined.marker is not None and len(history.rounds) == 2 and not history.rounds[-1].turns:
         return [replace(joined, time=now, marker=player)]  # the marker's holder starts the round after the joined one
+    if not history.rounds[-1].turns and any(turn.stood and turn.stood.is_gap for turn in history.rounds[-2].turns):
+        state = history.state  # who took the marker in the missed turns was only a guess
+        return [_stood(history.game, state, state._replace(turn=player), Code.UNEXPLAINED, None, None, now)]
     return []
 
 

@@ -155,3 +155,32 @@ def test_a_mistake_that_was_left_standing_goes_only_if_it_is_put_right_after_all
     table.wait(3).play(1, 3, "yellow", 3).wait(3)
     assert [bool(turn.stood) for turn in table.history.turns] == [False, False, not mended, False]
     assert len(table.tracker.flag_log) == 1
+
+
+def test_after_missed_turns_whoever_starts_the_next_round_had_the_marker():
+    table = played(ROUND[:1]).cover("lens")
+    table.factories, table.centre = [[] for _ in range(5)], tiles("WW")
+    table.rows[0] |= {3: tiles("KKK"), 4: tiles("WWW")}
+    table.rows[1] |= {3: tiles("BBB"), 4: tiles("RRRR")}
+    table.cover().wait(10).play(1, CENTRE, "white", 1).wait(3).tidy().wait(3).deal(SECOND).wait(3)
+    other = 1 - table.history.state.turn
+    assert table.play(other, 1, "yellow", 0).wait(5).moves[-1] == (other, 1, "yellow", 0)
+    assert table.tracker.flag_log == () and table.tracker.provisional
+
+
+def test_the_unfinished_lines_of_a_missed_round_are_taken_from_the_table():
+    table = played(ROUND).tidy().wait().cover("lens")
+    table.walls[0] |= {(0, 3): "black", (1, 3): "red", (2, 2): "blue"}
+    table.walls[1] |= {(0, 0): "blue", (2, 1): "white"}
+    table.rows[0][4] = tiles("YYY")
+    table.cover().wait(10).deal(SECOND).wait(10)
+    assert table.history.state.boards[0].lines[4] == ("yellow",) * 3 and table.tracker.flag_log == ()
+
+
+def test_a_game_that_is_far_behind_the_table_accuses_nobody():
+    table = played(ROUND).tidy().deal(SECOND).play(1, 2, "black", 0).cover("lens")
+    table.rows[1].pop(3)
+    table.walls[1][3, 1] = "black"  # as if tiled from a line that is not full
+    table.rows[0] |= {2: tiles("KKK"), 4: tiles("WWWWW")}
+    table.rows[1] |= {1: tiles("RR"), 3: tiles("YYY")}
+    assert table.cover().wait(10).tracker.flag_log == ()

@@ -237,7 +237,7 @@ class Model(BoardModel):
                 return BoardFault(fault._replace(allowed=allowed), (("wall", row, column),), right, as_is)
         return None
 
-    def untiled(self, state: State, player: int, seen: BoardEvidence) -> tuple[State, tuple[Tiling, ...]]:
+    def untiled(self, state: State, player: int, seen: BoardEvidence, latest: bool) -> tuple[State, tuple[Tiling, ...]]:
         board: Board = state.boards[player]
         wall, lines, chosen = seen.grids["wall"], list(board.lines), []
         for line, tiles in enumerate(board.lines):
@@ -245,5 +245,7 @@ class Model(BoardModel):
             if column is not None and wall.cell(line, column, "") >= self.params.plain.noticed:
                 lines[line] = (wall.seen[line][column],) * (line + 1)
                 chosen.append(Tiling(player, line, column))
+            elif latest and len(tiles) < len(shown := seen.rows["lines"][line].seen) <= line + 1:
+                lines[line] = shown
         boards = replaced(state.boards, player, board._replace(lines=tuple(lines)))
         return state._replace(boards=boards), tuple(chosen)

@@ -112,8 +112,11 @@ class BoardModel(ABC):
         """A mistake made in tidying up."""
         return None
 
-    def untiled(self, state: State, player: int, seen: BoardEvidence) -> tuple[State, tuple[Tiling, ...]]:
-        """The board as it must have been at the end of a round that nobody saw, and the columns then chosen."""
+    def untiled(self, state: State, player: int, seen: BoardEvidence, latest: bool) -> tuple[State, tuple[Tiling, ...]]:
+        """The board as it must have been at the end of a round that nobody saw, and the columns then chosen.
+
+        If no round has been played since, it is the `latest`, and what lies on the lines is its own.
+        """
         return state, ()
 
     # The set-up

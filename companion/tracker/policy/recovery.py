@@ -1,37 +1,55 @@
 """Going on from the table as it is, when the game has been lost."""
 
+from collections.abc import Container
+
 from companion.history.questions import Answer, Ask, Question
 from companion.rules import MARKER, Phase, Position, State, Tiles
 from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
 from companion.tracker.model.fit import TableFit
-from companion.tracker.model.mismatches import Area, Mismatches
+from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
+from companion.tracker.params import Parameters
 from companion.tracker.policy import flags
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
 
 
+def _plain(params: Parameters, unexplained: Mismatches) -> list[Mismatch]:
+    return [
+        m for m, cost in unexplained.items() if cost >= params.plain.tile and (m.area is not Area.CENTRE or m.size > 1)
+    ]
+
+
+def _walls_ahead(params: Parameters, unexplained: Mismatches) -> bool:
+    """Whether the walls show a round that the game has not had. Tiles on one wall alone may be a head."""
+    gains = [m.player for m in _plain(params, unexplained) if m.area is Area.WALL and m.extra]
+    return len(gains) >= params.count.lost_tiles and len(set(gains)) > 1
+
+
 def is_a_guess(search: HypothesisSearch, hypothesis: Hypothesis, unexplained: Mismatches) -> bool:
     """Whether the walls have run ahead of it, or it has so many unseen turns that only a perfect fit could prove it."""
-    plain = [
-        m
-        for m, cost in unexplained.items()
-        if cost >= search.params.plain.tile and (m.area is not Area.CENTRE or m.size > 1)
-    ]
-    gains = [m.player for m in plain if m.area is Area.WALL and m.extra]
-    if len(gains) >= search.params.count.lost_tiles and len(set(gains)) > 1:  # on one wall alone, they may be a head
-        return True
     unseen = len(hypothesis.moves) - len(search.recorded) + hypothesis.played_on
     floors_gone = not hypothesis.drafting and search.observation.factories_hold_tiles
-    return unseen >= search.params.count.long_run and (floors_gone or bool(plain))
+    unproven = unseen >= search.params.count.long_run and (floors_gone or bool(_plain(search.params, unexplained)))
+    return unproven or _walls_ahead(search.params, unexplained)
+
+
+def far_behind(search: HypothesisSearch, outvoted: Container[Mismatch]) -> bool:
+    """Whether more is out of place than any mistake could account for."""
+    unexplained = search.fit.blamable(search.mismatches(search.best), outvoted)
+    astray = search.fit.tiles_astray(unexplained)
+    return astray > 2 * search.params.count.lost_tiles or _walls_ahead(search.params, unexplained)
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
     """The boards as they must have been at the end of a round that nobody saw, and how many tiles the walls gained."""
-    gained = 0
+    gained, between_rounds = (
+        0,
+        not any(row and row.seen for row in (*fit.observation.factories, fit.observation.centre)),
+    )
     for player, seen in enumerate(fit.observation.boards):
         if seen:
-            state, columns = fit.model.untiled(state, player, seen)
+            state, columns = fit.model.untiled(state, player, seen, between_rounds)
             gained += len(columns)
     return state, gained
 
