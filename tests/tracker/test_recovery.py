@@ -184,3 +184,19 @@ def test_a_game_that_is_far_behind_the_table_accuses_nobody():
     table.rows[0] |= {2: tiles("KKK"), 4: tiles("WWWWW")}
     table.rows[1] |= {1: tiles("RR"), 3: tiles("YYY")}
     assert table.cover().wait(10).tracker.flag_log == ()
+
+
+def test_a_turn_that_does_not_fit_after_many_unseen_ones_is_asked_about_and_not_flagged():
+    table = Table().cover("lens")
+    for move in ROUND[:5]:
+        table.play(*move)
+    assert len(table.cover().wait(3).moves) == 5
+    table.play(0, CENTRE, "red", 0).wait(5)
+    assert table.tracker.flag_log == () and table.tracker.question.kind is Ask.TABLE
+
+
+def test_one_wall_that_is_a_round_ahead_is_no_slip():
+    table = played(ROUND).tidy().wait().cover("lens")
+    table.rows[1].pop(3)
+    table.walls[1] |= {(3, 1): "black", (0, 0): "blue", (1, 3): "red"}
+    assert table.cover().wait(10).tracker.flag_log == ()

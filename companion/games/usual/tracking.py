@@ -205,9 +205,10 @@ class Model(BoardModel):
         board: Board = state.boards[player]
         wall, old = seen.grids["wall"], tidying.board
         strays = list(self._strays(board, player, wall, forgiven))
-        for row, column, tile in (
-            strays if len(strays) < self.params.count.lost_tiles else ()
-        ):  # more are a sleeve, not a slip
+        foreign = sum(tile not in old.lines[row] for row, _, tile in strays)
+        if len(strays) >= self.params.count.lost_tiles or foreign >= self.params.count.misread_tiles:
+            return None  # a sleeve, or a round that was missed
+        for row, column, tile in strays:
             for line in sorted(range(self.game.size), key=lambda line: abs(line - row)):
                 tiles, lying = old.lines[line], seen.rows["lines"][line]
                 plain = line == row and tile in tiles and _plain(wall, row, column, self.params.trust.wall.cell)

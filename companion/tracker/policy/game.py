@@ -22,7 +22,7 @@ from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy, all_broken
 from companion.tracker.policy.questions import review_moves
-from companion.tracker.policy.recovery import far_behind, is_a_guess
+from companion.tracker.policy.recovery import disproves_a_run, far_behind, is_a_guess, take_up
 from companion.tracker.policy.seating import other_mover
 from companion.tracker.policy.setup import ask_for_layout, learn_setup
 from companion.tracker.policy.situation import Decisions, Situation
@@ -194,10 +194,15 @@ class GamePolicy:
         situation, history, best, observation = self._situation, search.history, search.best, search.observation
         if observation.whole:
             self._note_if_lost(search)
+        if disproves_a_run(search):
+            if observation.whole and situation.timers.stood("disproved", self.params.delay.mistake):
+                yield from take_up(situation, search.fit)
+                self.accept(observation)
+            return
         behind = far_behind(search, self.suppressed.outvoted)  # then it can accuse nobody
         if not behind:
             yield from judge_deal(situation, search)
-        yield from judge_turn(situation, search, self._trusted(search, best))
+        yield from judge_turn(situation, search, not behind and self._trusted(search, best))
         if behind:
             return
         on_the_table = not best.drafting and history.state.phase is Phase.DRAFT  # the round has ended only there

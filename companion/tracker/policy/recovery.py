@@ -1,9 +1,11 @@
 """Going on from the table as it is, when the game has been lost."""
 
+from collections import Counter
 from collections.abc import Container
+from itertools import takewhile
 
 from companion.history.questions import Answer, Ask, Question
-from companion.rules import MARKER, Phase, Position, State, Tiles
+from companion.rules import MARKER, Code, Phase, Position, State, Tiles
 from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
@@ -39,6 +41,18 @@ def far_behind(search: HypothesisSearch, outvoted: Container[Mismatch]) -> bool:
     unexplained = search.fit.blamable(search.mismatches(search.best), outvoted)
     astray = search.fit.tiles_astray(unexplained)
     return astray > 2 * search.params.count.lost_tiles or _walls_ahead(search.params, unexplained)
+
+
+def disproves_a_run(search: HypothesisSearch) -> bool:
+    """Whether somebody seems to be out of turn in a round for which many turns were worked out at once.
+
+    Those turns are likelier to be wrong than the player.
+    """
+    if not (violation := search.best.violation) or violation.code is not Code.OUT_OF_TURN:
+        return False
+    since_a_gap = takewhile(lambda turn: not turn.stood, reversed(search.history.rounds[-1].turns))
+    runs = Counter(turn.time for turn in since_a_gap if turn.inferred)
+    return max(runs.values(), default=0) > search.params.count.long_run
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
