@@ -1,5 +1,7 @@
 """What else lies on a table: place mats, drinks, phones and the lid."""
 
+from copy import deepcopy
+
 from numpy.random import Generator
 
 from vision.render.box import Print, Solid
@@ -32,7 +34,7 @@ def drink(rng: Generator) -> Solid:
     pen.dot(china * 0.6, 0, 0, 18)
     pen.dot(ink(rng.uniform(10, 40), rng.uniform(0.3, 0.9), rng.uniform(0.12, 0.7)), 0, 0, 16)
     face = pen.cut(arc(19.8, steps=48))
-    clear = Glass.any(rng.spawn(1)[0], china, 0.35) if glass else None
+    clear = Glass.any(deepcopy(rng), china, 0.35) if glass else None
     return Solid(face, tuple(china), rng.uniform(62, 84), rng.uniform(60, 95), clear)
 
 
