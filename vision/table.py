@@ -24,6 +24,7 @@ MOST_BOARDS = 4
 SAME_PLACE_MM = 90.0
 PUSHED_SHARE = 0.08  # of a board's side
 OVERLAP = 0.3  # of its area: the most by which a new board may lie over the others
+EXTRAS_SECONDS = 30.0  # a shared board is read after each deal, and this often in case a deal was missed
 OTHER_LIGHT = 0.25  # the change in white after which the advice is worked out anew
 
 
@@ -34,7 +35,7 @@ class Table:
         self._lens = Lens.fit([board.homography for board in found.boards], *self.shape[1::-1])
         self.seats = [self._seat(board, found.picture) for board in found.boards[:MOST_BOARDS]]
         self._extras: Mapping[str, Zone] = {}
-        self._extras_due = True  # they change between rounds, so they are read after each deal
+        self._extras_due = 0.0
         self._advice: list[Advice] = []
         self._advised_at: float | None = None  # the level of white then
         self.draft = DraftArea(self._layout, self._surveyed(), self.components.pieces)
@@ -168,9 +169,10 @@ class Table:
         if any(not isinstance(part, Seat) for part in parts):
             self.draft.between_games = self.between_games
             self.draft.read(view, white, parts, time, settled)
-            self._extras_due |= settled or all(factory.colours for factory in factories)
-        if self.components.extras and self._extras_due and not any(part.moving for part in self.draft.parts):
-            self._extras, self._extras_due = self._layout.extras(view.whole(), self.plane), False
+            if settled or all(factory.colours for factory in factories):
+                self._extras_due = time
+        if self.components.extras and time >= self._extras_due and not any(part.moving for part in self.draft.parts):
+            self._extras, self._extras_due = self._layout.extras(view.whole(), self.plane), time + EXTRAS_SECONDS
         level = float(white.max())
         if any(moved) or self._advised_at is None or abs(level - self._advised_at) > OTHER_LIGHT * level:
             self._advice, self._advised_at = advice.about_boards(view, self.seats), level

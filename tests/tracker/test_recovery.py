@@ -5,7 +5,9 @@ import pytest
 from companion.history import Started
 from companion.rules import CENTRE, FLOOR, Move, Tiling
 from companion.tracker import Ask, Refused, Stage, Tracker
+from tests.tracker.positions import ROUND_COLOURS, SINTRA, SintraTable, heap_of, reading_of
 from tests.tracker.table import DEAL, ROUND, ROUND_SCORES, Table, played, tiles
+from vision.reading import EMPTY
 
 SECOND = "BBBB YYRW KKKR WWYB RRKY"
 
@@ -186,13 +188,47 @@ def test_a_game_that_is_far_behind_the_table_accuses_nobody():
     assert table.cover().wait(10).tracker.flag_log == ()
 
 
-def test_a_turn_that_does_not_fit_after_many_unseen_ones_is_asked_about_and_not_flagged():
+def after_five_unseen_turns():
     table = Table().cover("lens")
     for move in ROUND[:5]:
         table.play(*move)
     assert len(table.cover().wait(3).moves) == 5
-    table.play(0, CENTRE, "red", 0).wait(5)
-    assert table.tracker.flag_log == () and table.tracker.question.kind is Ask.TABLE
+    return table
+
+
+@pytest.mark.parametrize(
+    "oddity",
+    [
+        lambda table: table.play(0, CENTRE, "red", 0),
+        lambda table: table.take("blue", CENTRE).put(1, 4, count=2).drop(CENTRE),
+        lambda table: table.rows[0][4].extend(tiles("KK")),
+    ],
+    ids=["out of turn", "tiles left behind", "strays"],
+)
+def test_what_does_not_fit_after_many_unseen_turns_is_asked_about_and_not_flagged(oddity):
+    oddity(table := after_five_unseen_turns())
+    assert table.wait(8).tracker.flag_log == () and table.tracker.question.kind is Ask.TABLE
+    assert table.tracker.provisional
+
+
+def test_a_board_that_is_wrong_in_itself_is_flagged_even_after_many_unseen_turns():
+    table = after_five_unseen_turns().take("white", CENTRE).put(1, 3)
+    assert table.wait(3).flag.code == "mixed-colours"
+
+
+@pytest.mark.parametrize("missed", [True, False])
+def test_sintras_round_follows_its_indicator_only_after_missed_turns(missed):
+    table = SintraTable().fill_a_strip()
+    if missed:
+        boards = tuple(
+            board._replace(pieces=(*board.pieces[:5], *(strip.front[:4] + ("",) for strip in strips[5:])))
+            for board, strips in zip(table.state.boards, table.state.setup.board_layouts, strict=True)
+        )
+        table.state = table.state._replace(boards=boards)
+        assert table.wait(70).tracker.question.kind is Ask.TABLE
+    extras = {"round": heap_of(SINTRA, [EMPTY, *ROUND_COLOURS[1:]])}
+    table.reading = lambda: reading_of(SINTRA, SINTRA.position(table.state), table.time, extras)
+    assert table.wait(10).history.state.round == missed and table.tracker.flag_log == ()
 
 
 def test_one_wall_that_is_a_round_ahead_is_no_slip():

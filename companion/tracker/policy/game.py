@@ -6,7 +6,7 @@ from functools import partial
 from companion.history import Moved
 from companion.match.testimony import dealt_by_hand
 from companion.rules import Phase
-from companion.tracker.decisions import TakeBack, Trouble
+from companion.tracker.decisions import RaiseFlag, TakeBack, Trouble
 from companion.tracker.model.boards import BoardModel, Tidying
 from companion.tracker.model.centre import CentreRecord
 from companion.tracker.model.fit import TableFit
@@ -22,7 +22,7 @@ from companion.tracker.policy.misdeals import judge_deal
 from companion.tracker.policy.mistakes import judge_tiling, judge_turn, tiling_fault
 from companion.tracker.policy.moves import MovePolicy, all_broken
 from companion.tracker.policy.questions import review_moves
-from companion.tracker.policy.recovery import disproves_a_run, far_behind, is_a_guess, take_up
+from companion.tracker.policy.recovery import far_behind, is_a_guess, rests_on_guesses, take_up
 from companion.tracker.policy.seating import other_mover
 from companion.tracker.policy.setup import ask_for_layout, learn_setup
 from companion.tracker.policy.situation import Decisions, Situation
@@ -194,30 +194,36 @@ class GamePolicy:
         situation, history, best, observation = self._situation, search.history, search.best, search.observation
         if observation.whole:
             self._note_if_lost(search)
-        if disproves_a_run(search):
-            if observation.whole and situation.timers.stood("disproved", self.params.delay.mistake):
-                yield from take_up(situation, search.fit)
-                self.accept(observation)
-            return
         behind = far_behind(search, self.suppressed.outvoted)  # then it can accuse nobody
         if not behind:
             yield from judge_deal(situation, search)
-        yield from judge_turn(situation, search, not behind and self._trusted(search, best))
-        if behind:
+        yield from self._founded(search, judge_turn(situation, search, not behind and self._trusted(search, best)))
+        if behind or situation.history is not history:
             return
         on_the_table = not best.drafting and history.state.phase is Phase.DRAFT  # the round has ended only there
         if not (on_the_table or (self.lost and is_a_guess(search, best, search.mismatches(best)))):
             yield from judge_tiling(situation, search, self.suppressed.outvoted)
         if situation.history is not history or history.over:
             return
-        yield from strays.judge_strays(situation, search, self.suppressed, self.blind)
-        if search.idle:
+        yield from self._founded(search, strays.judge_strays(situation, search, self.suppressed, self.blind))
+        if search.idle and situation.history is history:
             self.suppressed.drop_mended(observation, search.mismatches(best))
             if not search.only_glanced:
                 self._centre.note(history, observation)
             if observation.whole and search.first_time("review"):
                 yield from review_moves(situation, search)
         yield from ask_for_layout(situation, self.model)
+
+    def _founded(self, search: HypothesisSearch, decisions: Decisions) -> Decisions:
+        """These decisions, but in place of an accusation that rests on guesses, the game goes on from the table."""
+        for decision in decisions:
+            new = isinstance(decision, RaiseFlag) and decision.topic not in self._situation.raised
+            if new and rests_on_guesses(search, decision.flag):
+                if search.observation.whole:
+                    yield from take_up(self._situation, search.fit)
+                    self.accept(search.observation)
+                return
+            yield decision
 
     def _note_if_lost(self, search: HypothesisSearch) -> None:
         history, mismatches = search.history, search.mismatches(search.best)

@@ -56,11 +56,6 @@ def _suspicion(search: HypothesisSearch) -> Suspicion | None:
     if not _in_view(observation, mistake.move, code) or not observation.boards[mistake.before.turn]:
         return None
     plain = search.innocent.cost >= best.cost + search.params.margin.mistake and not _blames_another(search)
-    if (
-        code in LEFT_IN_CENTRE
-        and sum(turn.inferred for turn in search.history.rounds[-1].turns) >= search.params.count.long_run
-    ):
-        plain &= not search.history.turns[-1].inferred  # what lay there depends on the order of the unseen turns
     delay = search.params.delay.slow_hand if code in SOON_MENDED else search.params.delay.mistake
     return Suspicion(
         _flag(search.fit, mistake, mistake.violation),

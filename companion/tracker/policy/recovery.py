@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Container
 from itertools import takewhile
 
+from companion.history import History
+from companion.history.flags import Flag
 from companion.history.questions import Answer, Ask, Question
-from companion.rules import MARKER, Code, Phase, Position, State, Tiles
+from companion.rules import MARKER, Code, Phase, Position, State
 from companion.tracker.decisions import AdoptTable, AskQuestion, RecordColumns, RecordDeal, Trouble
 from companion.tracker.model.fit import TableFit
 from companion.tracker.model.mismatches import Area, Mismatch, Mismatches
+from companion.tracker.open_moves import common_length
 from companion.tracker.params import Parameters
 from companion.tracker.policy import flags
 from companion.tracker.policy.situation import Decisions, Situation
@@ -43,16 +46,24 @@ def far_behind(search: HypothesisSearch, outvoted: Container[Mismatch]) -> bool:
     return astray > 2 * search.params.count.lost_tiles or _walls_ahead(search.params, unexplained)
 
 
-def disproves_a_run(search: HypothesisSearch) -> bool:
-    """Whether somebody seems to be out of turn in a round for which many turns were worked out at once.
+def _round_is_a_guess(search: HypothesisSearch) -> bool:
+    """Whether this round has been played on from a table that was taken up, or from many turns worked out at once."""
+    turns = search.history.rounds[-1].turns
+    runs = Counter(turn.time for turn in takewhile(lambda turn: not turn.stood, reversed(turns)) if turn.inferred)
+    taken_up = any(turn.stood and turn.stood.is_gap for turn in turns[:-1])
+    return taken_up or max(runs.values(), default=0) > search.params.count.long_run
 
-    Those turns are likelier to be wrong than the player.
-    """
-    if not (violation := search.best.violation) or violation.code is not Code.OUT_OF_TURN:
-        return False
-    since_a_gap = takewhile(lambda turn: not turn.stood, reversed(search.history.rounds[-1].turns))
-    runs = Counter(turn.time for turn in since_a_gap if turn.inferred)
-    return max(runs.values(), default=0) > search.params.count.long_run
+
+def rests_on_guesses(search: HypothesisSearch, flag: Flag) -> bool:
+    """Whether turns that nobody saw are likelier to have been misjudged than this mistake to have been made."""
+    best, count = search.best, search.params.count
+    if flag.code is Code.UNEXPLAINED:
+        return _round_is_a_guess(search)
+    if search.fit.game.problems(dict(flag.seen)):
+        return False  # a board that is wrong in itself needs no history to prove it
+    left_over = sum(len(mismatch.extra) for mismatch in _plain(search.params, search.mismatches(best)))
+    unseen = len(best.moves) - common_length(best.moves, search.recorded) + 1 + best.played_on
+    return _round_is_a_guess(search) or unseen >= count.long_run or left_over >= count.lost_tiles
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
@@ -68,12 +79,20 @@ def untiled(fit: TableFit, state: State) -> tuple[State, int]:
     return state, gained
 
 
-def take_up(situation: Situation, fit: TableFit) -> Decisions:
+def rounds_behind(history: History, shown: int | None) -> int:
+    """How many rounds went by in a recent gap, by the round that the table shows."""
+    gaps = (turn for round_ in history.rounds[-2:] for turn in round_.turns if turn.stood and turn.stood.is_gap)
+    return max(0, shown - history.state.round) if shown and history.state.phase is Phase.DRAFT and any(gaps) else 0
+
+
+def take_up(situation: Situation, fit: TableFit, missed_rounds: int = 0) -> Decisions:
     """Any end of a round that was missed is scored as well as can be, and the players are asked to check."""
     game, seen = fit.game, fit.observation.position()
     yield from flags.clear_all(situation, Trouble.TURN, Trouble.TILING)
     if not situation.ledger.open_questions(Ask.TABLE):
         yield AskQuestion(Question(situation.now, Ask.TABLE, (Answer(),)))
+    for _ in range(missed_rounds):
+        yield from _end_round(situation, fit, _emptied(situation.history.state))
     for _ in range(game.zones[game.wall_zone].columns):  # a row of the wall gains at most one tile a round
         if (ended := _missed_end(fit, situation.history.state)) is None:
             break
@@ -94,10 +113,11 @@ def _missed_end(fit: TableFit, state: State) -> State | None:
         for row, tiles in zip(fit.observation.factories, state.factories, strict=True)
     )
     signs = max(gained, refilled if state.phase is Phase.DRAFT else 0)
-    empty: tuple[Tiles, ...] = ((),) * len(state.factories)
-    if state.phase is Phase.OVER or signs < fit.params.count.misread_tiles:
-        return None
-    return ended._replace(factories=empty, centre=())
+    return None if state.phase is Phase.OVER or signs < fit.params.count.misread_tiles else _emptied(ended)
+
+
+def _emptied(state: State) -> State:
+    return state._replace(factories=((),) * len(state.factories), centre=())
 
 
 def _end_round(situation: Situation, fit: TableFit, ended: State) -> Decisions:

@@ -17,7 +17,7 @@ from companion.tracker.model.observer import Observer
 from companion.tracker.policy import flags
 from companion.tracker.policy.game import GamePolicy
 from companion.tracker.policy.opening import TableKind, joining, kind_of_table, swept
-from companion.tracker.policy.recovery import take_up, untiled
+from companion.tracker.policy.recovery import rounds_behind, take_up, untiled
 from companion.tracker.policy.scores import ScorePolicy
 from companion.tracker.policy.seating import Seating, rotated
 from companion.tracker.policy.situation import Decisions, Situation
@@ -234,10 +234,12 @@ class TablePolicy:
     # A lost game
 
     def _recover(self, game: GamePolicy, observation: Observation, reading: Reading) -> Decisions:
+        situation, history = self._situation, self._situation.history
+        extras = self._observers[history.game.name].extras(reading)
+        missed = rounds_behind(history, game.model.round_seen(extras))
         if game.lost:
             if not self._stays_lost(game, observation) or (search := game.search(observation)).only_glanced:
                 return
-            situation, history, fit = self._situation, self._situation.history, search.fit
             kind, dealt = (
                 kind_of_table(game.model, observation),
                 all(row and row.seen for row in observation.factories),
@@ -246,14 +248,16 @@ class TablePolicy:
                 yield from self._start(reading, may_join=False)
             elif kind is not TableKind.BARE and not history.turns and not dealt_by_hand(history):
                 yield from flags.clear_all(situation)
-                extras = self._observers[history.game.name].extras(reading)
                 yield joining(game.model, history.state, observation, extras)
                 self._game = game if history.joined else None
-            elif kind is not TableKind.BARE or untiled(fit, history.state)[1] >= self.params.count.misread_tiles:
-                yield from take_up(situation, fit)
+            elif kind is not TableKind.BARE or untiled(search.fit, history.state)[1] >= self.params.count.misread_tiles:
+                yield from take_up(situation, search.fit)
                 game.accept(observation)
             else:
                 return
+        elif missed and self._timers.stood("behind", self.params.delay.slow_hand):
+            yield from take_up(situation, game.search(observation).fit, missed)
+            game.accept(observation)
         game.blind = False
         self._lost_looks.clear()
 
