@@ -42,6 +42,14 @@ def assert_found(discs, places, within=2.0):
     assert apart.min(axis=0).max() < within
 
 
+def test_a_factory_under_a_veil_of_glare_is_found_beside_the_others():
+    table, picture, places = dealt()
+    glare = np.zeros(picture.shape, np.uint8)
+    paint(glare, table, places[2] + 60 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]), (255, 255, 255))
+    veil = 0.6 * cv2.blur(glare, (15, 15)) / 255
+    assert_found(find_factories((picture * (1 - veil) + 250 * veil).astype(np.uint8), table.plane, *EVERYWHERE), places)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_factories_are_told_from_boards_drinks_and_cloths_even_side_by_side(seed):
     table, picture, places = dealt(seed=seed, hard=seed == 3, clutter=True, restless=(Restless.ASIDE,))

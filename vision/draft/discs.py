@@ -5,7 +5,7 @@ closely: each game gives a `DiscPrint`, and the rim is traced along rays.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -28,6 +28,8 @@ OVAL = 12.0  # millimetres between a rim's longest and shortest radius at which 
 LEAST_VOTE = 0.06  # of the vote for a perfect circle
 DOUBTFUL = 0.72  # of the least score: enough for a disc among sure ones that look like it
 NEIGHBOURS, ALIKE_HUE = 4.5, 0.2  # how near it must be to one, in radii and in the colour of its rim
+DARKEST = 15  # a percentile of a disc's levels. Darker still are the pieces' sides, on which no glare falls
+VEIL = 0.9  # the share of that level that is put down to glare
 ALIKE_SIZE = 0.7 * SIZE_ERROR
 FIRST_TRACE, SECOND_TRACE = 0.6, 0.8  # of the least score: the share of a rim that must show to go on
 
@@ -66,8 +68,29 @@ def find_printed(picture: Picture, table: Plane, corner: Point, size: Point, pri
     """The discs of these kinds whose middles lie in this rectangle of the table."""
     edges = _Edges(picture, table, corner, size, max(each.radius for each in prints) * (1 + SIZE_ERROR))
     low, high = np.array(corner), np.add(corner, size)
-    found = [scored for each in prints for scored in _in_company(list(_scored(picture, table, edges, each)), each)]
+    found = [scored for each in prints for scored in _in_company(_candidates(picture, table, edges, each), each)]
     return _apart([(score, disc) for score, disc in found if ((low <= disc.centre) & (disc.centre <= high)).all()])
+
+
+def _candidates(picture: Picture, table: Plane, edges: "_Edges", look: DiscPrint) -> list[_Traced]:
+    """Beside sure discs, a place that shows none is looked at again as if it lay under glare. That makes none sure."""
+    places = edges.millimetres(edges.faced(look.rim_radius, 0.4 * SIZE_ERROR * look.rim_radius, look.candidates))
+    traced = list(_scored(picture, table, edges, places, look))
+    sure = np.array([each.centre for each in traced if each.score >= look.least_score]).reshape(-1, 2)
+    apart = np.linalg.norm(places[:, None] - sure, axis=2).min(axis=1, initial=np.inf) / look.radius
+    agreeing = look.agreeing or (lambda _: 1.0)
+    veiled = replace(look, rim=lambda rays: look.rim(_unveiled(rays)), agreeing=lambda rays: agreeing(_unveiled(rays)))
+    again = _scored(picture, table, edges, places[(apart > 2 * OVERLAP) & (apart < NEIGHBOURS)], veiled)
+    return traced + [each._replace(score=min(each.score, np.nextafter(look.least_score, 0))) for each in again]
+
+
+def _unveiled(rays: Array) -> Array:
+    """Each disc's rays, less the light that glare has added to all of them."""
+    darkest = np.percentile(rays[..., ::2, DEPTHS < 1, :], DARKEST, axis=(-3, -2), keepdims=True).min(
+        axis=-1, keepdims=True
+    )
+    clear: Array = np.maximum(rays - VEIL * darkest, 0).astype(np.float32)
+    return clear
 
 
 def _in_company(traced: Sequence[_Traced], look: DiscPrint) -> Iterator[tuple[float, Disc]]:
@@ -207,10 +230,9 @@ def _traced(picture: Picture, table: Plane, middles: Array, look: DiscPrint) -> 
     return shapes, on_rim, shares
 
 
-def _scored(picture: Picture, table: Plane, edges: _Edges, look: DiscPrint) -> Iterator[_Traced]:
-    """Each likely disc of this kind. It scores by how much of its rim shows, how sharp it is, and how round."""
-    places = edges.faced(look.rim_radius, 0.4 * SIZE_ERROR * look.rim_radius, look.candidates)
-    shapes, on_rim, shares = _traced(picture, table, edges.millimetres(places), look)
+def _scored(picture: Picture, table: Plane, edges: _Edges, places: Array, look: DiscPrint) -> Iterator[_Traced]:
+    """The likely discs at these places. Each scores by how much of its rim shows, how sharp it is, and how round."""
+    shapes, on_rim, shares = _traced(picture, table, places, look)
     if len(shapes) == 0:
         return
     radii = _radii(look, shapes)

@@ -1,7 +1,8 @@
 """Checks the network's name for a loose tile against the colour of its top.
 
 With its pattern blurred away, a white tile passes for a blue one and a yellow one for a red one. No blue one is so
-light. Red and yellow differ in hue, but by box and by lamp, so their hues are learnt from this table's own tiles.
+light, unless the lamp mirrors in it. Red and yellow differ in hue, but by box and by lamp, so their hues are learnt
+from this table's own tiles.
 """
 
 from collections import deque
@@ -15,6 +16,7 @@ from vision.layout import Pieces
 from vision.reading import SURE
 
 LIGHTER_THAN_BLUE = (175, 210)  # levels of green in a tile's top; real blue ones have about 105
+MOST_WHITER = 3.0  # the odds on white for a light top that the network took for blue, which leave it unsure
 RED_HUE, YELLOW_HUE = 9.0, 29.0  # degrees, until they are learnt: the most orange of real reds, and a plain yellow
 FEWEST, REMEMBERED = 3, 64  # tiles of a colour from which its hue is learnt
 LEAST_APART = 10.0  # degrees; hues that are nearer tell nothing
@@ -40,6 +42,7 @@ class Glazes:
         self._reds.extend(hues[real & (tiles[:, _RED] > SURE)])
         self._yellows.extend(hues[real & (named == _YELLOW)])
         tiles[:, _WHITE] *= np.exp(np.interp(green.mean(axis=1), LIGHTER_THAN_BLUE, (0, MOST_ODDS)) * (named == _BLUE))
+        tiles[:, _WHITE] = np.minimum(tiles[:, _WHITE], np.where(named == _BLUE, MOST_WHITER * tiles[:, _BLUE], 1))
         tiles[:, _YELLOW] *= np.exp(self._yellowness(hues) * (named == _RED))
         tiles /= tiles.sum(axis=1, keepdims=True)
         return tiles
