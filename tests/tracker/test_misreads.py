@@ -72,6 +72,18 @@ def test_a_tile_that_had_another_colour_in_the_deal_is_mended_from_the_centre():
     assert table.history.rounds[0].factories[0] == ("blue", "red", "red", "red") and table.undisturbed
 
 
+def test_two_glared_tiles_are_worked_out_though_a_move_was_entered_from_them_and_the_next_too():
+    table = Unsure(deal=None)
+    table.doubts = {"factory 0": lambda zones: [believe(zones["heap"], 0, at, white=0.75, blue=0.25) for at in (0, 1)]}
+    table.deal("BBRW KRWW BBYY YYYY KKKR").play(0, 3, "yellow", 4).doubts = {}
+    table.misread = {(1, 3): lambda _: ["red"], "centre": lambda heap: [heap[0], "white", "white", *heap[2:]]}
+    table.play(1, 0, "blue", 3).play(0, 1, "white", 3)
+    assert table.moves[1] == (1, 0, "red", 3)
+    table.misread = {}
+    assert table.wait(5).moves[1:] == [(1, 0, "blue", 3), (0, 1, "white", 3)] and table.undisturbed
+    assert table.history.rounds[0].factories[0] == ("blue", "blue", "red", "white")
+
+
 def test_a_line_whose_tiles_all_seem_to_change_colour_accuses_nobody():
     table = played(ROUND[:2])
     table.misread[0, 2] = lambda row: ["white"] * len(row)

@@ -221,7 +221,7 @@ def test_sintras_round_follows_its_indicator_only_after_missed_turns(missed):
     table = SintraTable().fill_a_strip()
     if missed:
         boards = tuple(
-            board._replace(pieces=(*board.pieces[:5], *(strip.front[:4] + ("",) for strip in strips[5:])))
+            board._replace(pieces=(*board.pieces[:5], *((*strip.front[:4], "") for strip in strips[5:])))
             for board, strips in zip(table.state.boards, table.state.setup.board_layouts, strict=True)
         )
         table.state = table.state._replace(boards=boards)

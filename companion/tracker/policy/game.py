@@ -216,14 +216,15 @@ class GamePolicy:
 
     def _founded(self, search: HypothesisSearch, decisions: Decisions) -> Decisions:
         """These decisions, but in place of an accusation that rests on guesses, the game goes on from the table."""
+        raised = self._situation.raised
         for decision in decisions:
-            new = isinstance(decision, RaiseFlag) and decision.topic not in self._situation.raised
-            if new and rests_on_guesses(search, decision.flag):
-                if search.observation.whole:
-                    yield from take_up(self._situation, search.fit)
-                    self.accept(search.observation)
+            new = decision.flag if isinstance(decision, RaiseFlag) and decision.topic not in raised else None
+            if not (new and rests_on_guesses(search, new)):
+                yield decision
+            elif search.observation.whole:
+                yield from take_up(self._situation, search.fit)
+                self.accept(search.observation)
                 return
-            yield decision
 
     def _note_if_lost(self, search: HypothesisSearch) -> None:
         history, mismatches = search.history, search.mismatches(search.best)

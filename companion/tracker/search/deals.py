@@ -137,6 +137,17 @@ def _revisions(
             yield variant.prior + len(history.entries) - broken, supposed(history, revision), revision
 
 
+def _since_taken(revised: HypothesisSearch, entered: Deal) -> int:
+    """How many moves ago the revised factory was taken from. That move may have been of the misread colour."""
+    dealt, moves = revised.history.rounds[-1].factories, revised.recorded[::-1]
+    takes = (
+        back
+        for back, move in enumerate(moves, 1)
+        if move.takes and move.source >= 0 and dealt[move.source] != entered[move.source]
+    )
+    return next(takes, 1)
+
+
 def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> ReviseDeal | None:
     """The change to one factory of the deal that explains the table better than any hypothesis so far, if one does."""
     to_beat, best = (
@@ -147,11 +158,9 @@ def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mism
         if search.budget.exhausted:
             break
         if prior < to_beat:
-            other = (
-                search.supposing(history, ceiling=to_beat - prior - search.params.margin.clear)
-                .explore()
-                .explore(back=1)
-            )
+            other = search.supposing(history, ceiling=to_beat - prior - search.params.margin.clear).explore()
+            for back in sorted({1, _since_taken(other, search.history.rounds[-1].factories)}):
+                other.explore(back)
             cost = other.innocent.cost
             if (
                 prior < search.params.prior.misread_deal + search.params.plain.slight
