@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 import cv2
 import numpy as np
 
-from vision.arrays import Array, Picture
+from vision.arrays import Array, Picture, Point
 from vision.boards import advice
 from vision.boards.seat import Seat
 from vision.draft import ring
@@ -22,6 +22,7 @@ from vision.reading import Advice, Reading, Zone
 
 MOST_BOARDS = 4
 SAME_PLACE_MM = 90.0
+AHEAD_MM = 80.0
 PUSHED_SHARE = 0.08  # of a board's side
 OVERLAP = 0.3  # of its area: the most by which a new board may lie over the others
 EXTRAS_SECONDS = 30.0  # a shared board is read after each deal, and this often in case a deal was missed
@@ -83,7 +84,9 @@ class Table:
 
     def _seat_clockwise(self, picture: Picture, time: float) -> None:
         plane = self._surveyed()
-        self.seats = [self.seats[i] for i in ring.clockwise(plane.millimetres([s.reading.at for s in self.seats]))]
+        self.seats = [
+            self.seats[i] for i in in_turn(self.seats[0].board.size, [seat.plane.homography for seat in self.seats])
+        ]
         self.draft.expected = self.components.factories(max(len(self.seats), 2))
         self._mark_boards(plane)
         self.draft.find(picture, time, table=plane)
@@ -105,7 +108,7 @@ class Table:
         table, so there are as many ways to match them as there are seats. `likeness` says which looks most right."""
         if len(boards) != len(self.seats):
             return None
-        order = ring.clockwise(np.array([_middle(board) for board in boards]))
+        order = in_turn(boards[0].size, [board.homography for board in boards])
         corners = rectangle(*boards[0].size)
         new = [project(boards[index].homography, corners) for index in order]
         old = np.vstack([seat.plane.pixels(corners) for seat in self.seats])
@@ -200,6 +203,13 @@ class Table:
 def _middle(board: BoardReader) -> Array:
     middle: Array = project(board.homography, rectangle(*board.size)[2] / 2)[0]
     return middle
+
+
+def in_turn(size: Point, homographies: Sequence[Array]) -> list[int]:
+    """Clockwise, round a point a little ahead of the boards: round their own middle, a row of them has no order."""
+    spots = rectangle(*size)[2] / 2 - np.array([(0, 0), (0, AHEAD_MM)])
+    middles, ahead = np.stack([project(homography, spots) for homography in homographies], axis=1)
+    return ring.clockwise(middles, ahead.mean(axis=0))
 
 
 def _lies_over(board: BoardReader, seats: Sequence[Seat]) -> bool:

@@ -16,9 +16,9 @@ SAME_SHIFT_MM = 12.0  # factories that end up this near to their places agree on
 PUSHED_MM = 70.0
 
 
-def clockwise(points: Array) -> list[int]:
+def clockwise(points: Array, middle: Array | None = None) -> list[int]:
     """The order of points round their middle as seen from above, from the bottom of the picture."""
-    x, y = (points - points.mean(axis=0)).T
+    x, y = (points - (points.mean(axis=0) if middle is None else middle)).T
     return [int(index) for index in np.argsort((np.arctan2(y, x) - np.pi / 3) % (2 * np.pi))]
 
 

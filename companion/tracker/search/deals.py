@@ -121,7 +121,10 @@ def _variants(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatc
 def _revisions(
     search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches
 ) -> Iterator[tuple[float, History, ReviseDeal]]:
-    """Each with its prior and the history that it gives. Open moves that it makes illegal go, at a cost of 1 each."""
+    """Each with its prior and the history that it gives. Open moves that it makes illegal go, at a cost of 1 each.
+
+    The take from that factory may stay legal and yet have been of another colour, so it is also tried afresh.
+    """
     history = search.history
     variants = _variants(search, looks, mismatches)
     for variant in sorted(variants, key=lambda each: each.prior - search.params.plain.noticed * each.turned_up)[
@@ -135,17 +138,12 @@ def _revisions(
         elif broken >= search.base:
             revision = ReviseDeal(revision.factories, keep=broken)
             yield variant.prior + len(history.entries) - broken, supposed(history, revision), revision
-
-
-def _since_taken(revised: HypothesisSearch, entered: Deal) -> int:
-    """How many moves ago the revised factory was taken from. That move may have been of the misread colour."""
-    dealt, moves = revised.history.rounds[-1].factories, revised.recorded[::-1]
-    takes = (
-        back
-        for back, move in enumerate(moves, 1)
-        if move.takes and move.source >= 0 and dealt[move.source] != entered[move.source]
-    )
-    return next(takes, 1)
+        taken = next(
+            (turn.index for turn in revised.rounds[-1].turns if turn.move and turn.move.source == variant.factory), -1
+        )
+        if variant.turned_up and broken is None and search.base <= taken < len(history.entries) - 1:
+            revision = ReviseDeal(revision.factories, keep=taken)
+            yield variant.prior + 1, supposed(history, revision), revision
 
 
 def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> ReviseDeal | None:
@@ -158,9 +156,11 @@ def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mism
         if search.budget.exhausted:
             break
         if prior < to_beat:
-            other = search.supposing(history, ceiling=to_beat - prior - search.params.margin.clear).explore()
-            for back in sorted({1, _since_taken(other, search.history.rounds[-1].factories)}):
-                other.explore(back)
+            other = (
+                search.supposing(history, ceiling=to_beat - prior - search.params.margin.clear)
+                .explore()
+                .explore(back=1)
+            )
             cost = other.innocent.cost
             if (
                 prior < search.params.prior.misread_deal + search.params.plain.slight
