@@ -15,6 +15,7 @@ from companion.tracker.model.observation import BoardEvidence, Observation
 from companion.tracker.policy import flags
 from companion.tracker.policy.agreement import recording
 from companion.tracker.policy.flags import Suspicion
+from companion.tracker.policy.recovery import rests_on_guesses
 from companion.tracker.policy.situation import Decisions, Situation
 from companion.tracker.search.hypotheses import HypothesisSearch
 from companion.tracker.search.hypothesis import Hypothesis
@@ -55,14 +56,23 @@ def _suspicion(search: HypothesisSearch) -> Suspicion | None:
     code = mistake.violation.code
     if not _in_view(observation, mistake.move, code) or not observation.boards[mistake.before.turn]:
         return None
+    flag = _flag(search.fit, mistake, mistake.violation)
     plain = search.innocent.cost >= best.cost + search.params.margin.mistake and not _blames_another(search)
+    if code in LEFT_IN_CENTRE and _many_inferred(search) and not rests_on_guesses(search, flag):
+        plain = False  # what lay there depends on the order of the unseen turns
     delay = search.params.delay.slow_hand if code in SOON_MENDED else search.params.delay.mistake
     return Suspicion(
-        _flag(search.fit, mistake, mistake.violation),
+        flag,
         StandingTurn(search.base, recording(search, best.moves), mistake.move, mistake.before, mistake.expected.state),
         delay if plain else None,
         ignored_after=search.params.delay.mistake if best.played_on >= search.params.count.ignored_turns else None,
     )
+
+
+def _many_inferred(search: HypothesisSearch) -> bool:
+    """Whether the last turn, and many others of its round, were worked out and not seen."""
+    inferred = [turn.inferred for turn in search.history.rounds[-1].turns]
+    return sum(inferred) >= search.params.count.long_run and inferred[-1]
 
 
 def _in_view(observation: Observation, move: Move, code: object) -> bool:

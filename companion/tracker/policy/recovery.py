@@ -63,7 +63,8 @@ def rests_on_guesses(search: HypothesisSearch, flag: Flag) -> bool:
         return False  # a board that is wrong in itself needs no history to prove it
     left_over = sum(len(mismatch.extra) for mismatch in _plain(search.params, search.mismatches(best)))
     unseen = len(best.moves) - common_length(best.moves, search.recorded) + 1 + best.played_on
-    return _round_is_a_guess(search) or unseen >= count.long_run or left_over >= count.lost_tiles
+    dealt_again = not best.drafting and search.observation.factories_hold_tiles
+    return _round_is_a_guess(search) or dealt_again or unseen >= count.long_run or left_over >= count.lost_tiles
 
 
 def untiled(fit: TableFit, state: State) -> tuple[State, int]:
