@@ -211,6 +211,16 @@ def test_what_does_not_fit_after_many_unseen_turns_is_asked_about_and_not_flagge
     assert table.tracker.provisional
 
 
+def test_whoever_starts_a_round_after_many_unseen_turns_is_not_accused():
+    table = played(ROUND[:3]).cover("lens")
+    for move in ROUND[3:]:
+        table.play(*move)
+    table.cover().wait(5).tidy().wait(3).deal(SECOND).wait(3)
+    assert table.history.state.turn == 1 and table.undisturbed
+    table.play(0, 1, "yellow", 1).wait(5)
+    assert table.tracker.flag_log == () and table.tracker.provisional
+
+
 def test_a_board_that_is_wrong_in_itself_is_flagged_even_after_many_unseen_turns():
     table = after_five_unseen_turns().take("white", CENTRE).put(1, 3)
     assert table.wait(3).flag.code == "mixed-colours"

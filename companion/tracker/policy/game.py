@@ -195,7 +195,7 @@ class GamePolicy:
         if observation.whole:
             self._note_if_lost(search)
         behind = far_behind(search, self.suppressed.outvoted)  # then it can accuse nobody
-        if not behind:
+        if not (behind or self.lost):
             yield from judge_deal(situation, search)
         yield from self._founded(search, judge_turn(situation, search, not behind and self._trusted(search, best)))
         if behind or situation.history is not history:

@@ -47,8 +47,11 @@ def far_behind(search: HypothesisSearch, outvoted: Container[Mismatch]) -> bool:
 
 
 def _round_is_a_guess(search: HypothesisSearch) -> bool:
-    """Whether this round has been played on from a table that was taken up, or from many turns worked out at once."""
-    turns = search.history.rounds[-1].turns
+    """Whether this round has been played on from a table that was taken up, or from many turns worked out at once.
+
+    Its first turn rests on the round before, in which the marker was taken.
+    """
+    turns = next((round_.turns for round_ in reversed(search.history.rounds[-2:]) if round_.turns), ())
     runs = Counter(turn.time for turn in takewhile(lambda turn: not turn.stood, reversed(turns)) if turn.inferred)
     taken_up = any(turn.stood and turn.stood.is_gap for turn in turns[:-1])
     return taken_up or max(runs.values(), default=0) > search.params.count.long_run
