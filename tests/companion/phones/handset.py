@@ -51,6 +51,9 @@ class Handset:
             self.page.locator(f'[data-tap="{id}"]').first.tap()
         return self
 
+    def keys(self, prefix):
+        return set(self.page.locator(f'[data-tap^="{prefix}"]').evaluate_all("all => all.map(key => key.dataset.tap)"))
+
     def shows(self, kind):
         expect(self.page.locator("#page")).to_have_attribute("data-kind", kind)
         assert self.page.evaluate(FAULTS) == []

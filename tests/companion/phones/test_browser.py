@@ -266,6 +266,9 @@ def test_a_game_against_the_computer_is_played_and_reviewed_on_the_page(browser,
             if history.state.phase is Phase.DEAL:
                 phone.tap("skip", "deal")
             else:
+                # A tap on the table as it was before the computer's move is dropped, as it should be.
+                takes = {f"take-{source}-{colour}" for source, colour in history.game.takes(history.state)}
+                until(lambda takes=takes: phone.keys("take-") == takes)
                 move = sensible_move(history.game, history.state, rng)
                 phone.tap(f"take-{move.source}-{move.colour}", f"to-{move.to}")
             until(lambda history=history: served.history is not history)
