@@ -66,8 +66,9 @@ class EngineProcess:
         try:
             if (process := self.process) is None:
                 command = [sys.executable, "-P", "-m", __name__]
+                # A group of its own keeps Ctrl-C from it. In a session of its own, Linux would ignore its niceness.
                 process = self.process = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
                 )
             assert process.stdin and process.stdout
             pickle.dump((game, players, method, *given), process.stdin)
