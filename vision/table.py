@@ -22,7 +22,7 @@ from vision.reading import Advice, Reading, Zone
 
 MOST_BOARDS = 4
 SAME_PLACE_MM = 90.0
-AHEAD_MM = 80.0
+AHEAD_MM = 80.0  # enough to order an uneven row of boards, and too little to leave a ring of them
 PUSHED_SHARE = 0.08  # of a board's side
 OVERLAP = 0.3  # of its area: the most by which a new board may lie over the others
 EXTRAS_SECONDS = 30.0  # a shared board is read after each deal, and this often in case a deal was missed

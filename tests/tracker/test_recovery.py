@@ -207,7 +207,7 @@ def after_five_unseen_turns():
 )
 def test_what_does_not_fit_after_many_unseen_turns_is_asked_about_and_not_flagged(oddity):
     oddity(table := after_five_unseen_turns())
-    assert table.wait(8).tracker.flag_log == () and table.tracker.question.kind is Ask.TABLE
+    assert table.wait(5).tracker.flag_log == () and table.tracker.question.kind is Ask.TABLE
     assert table.tracker.provisional
 
 

@@ -78,6 +78,11 @@ class GamePolicy:
         self.suppressed.searched = set(mismatches)
         strays.forgive(self._situation, self.suppressed, mismatches)
 
+    def go_on_from(self, search: HypothesisSearch, missed_rounds: int = 0) -> Decisions:
+        """Take the game up from the table that was searched, and accept whatever that leaves unexplained."""
+        yield from take_up(self._situation, search.fit, missed_rounds)
+        self.accept(search.observation)
+
     def forget_seats(self) -> None:
         """The players have been given other boards."""
         self.suppressed.searched, self.suppressed.outvoted = set(), set()
@@ -222,8 +227,7 @@ class GamePolicy:
             if not (new and rests_on_guesses(search, new)):
                 yield decision
             elif search.observation.whole:
-                yield from take_up(self._situation, search.fit)
-                self.accept(search.observation)
+                yield from self.go_on_from(search)
                 return
 
     def _note_if_lost(self, search: HypothesisSearch) -> None:

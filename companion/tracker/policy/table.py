@@ -1,7 +1,7 @@
 """The policy for the table: starts, joins or resumes each game, and finds it again when it is lost."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -17,11 +17,11 @@ from companion.tracker.model.observer import Observer
 from companion.tracker.policy import flags
 from companion.tracker.policy.game import GamePolicy
 from companion.tracker.policy.opening import TableKind, joining, kind_of_table, swept
-from companion.tracker.policy.recovery import rounds_behind, take_up, untiled
+from companion.tracker.policy.recovery import rounds_behind, untiled
 from companion.tracker.policy.scores import ScorePolicy
 from companion.tracker.policy.seating import Seating, rotated
 from companion.tracker.policy.situation import Decisions, Situation
-from vision.reading import Reading
+from vision.reading import Reading, Zone
 
 
 class TablePolicy:
@@ -153,7 +153,7 @@ class TablePolicy:
         if not game.lost:
             yield from self._scores.follow(reading, self._seating.seats)
         if observation.whole and situation.history is history:
-            yield from self._recover(game, observation, reading)
+            yield from self._recover(game, observation, reading, extras)
 
     def _observe(self, game: GamePolicy, reading: Reading) -> Observation | None:
         """The same object for as long as no part changes, so that its search is kept."""
@@ -233,9 +233,10 @@ class TablePolicy:
 
     # A lost game
 
-    def _recover(self, game: GamePolicy, observation: Observation, reading: Reading) -> Decisions:
+    def _recover(
+        self, game: GamePolicy, observation: Observation, reading: Reading, extras: Mapping[str, Zone]
+    ) -> Decisions:
         situation, history = self._situation, self._situation.history
-        extras = self._observers[history.game.name].extras(reading)
         missed = rounds_behind(history, game.model.round_seen(extras))
         if game.lost:
             if not self._stays_lost(game, observation) or (search := game.search(observation)).only_glanced:
@@ -251,13 +252,11 @@ class TablePolicy:
                 yield joining(game.model, history.state, observation, extras)
                 self._game = game if history.joined else None
             elif kind is not TableKind.BARE or untiled(search.fit, history.state)[1] >= self.params.count.misread_tiles:
-                yield from take_up(situation, search.fit)
-                game.accept(observation)
+                yield from game.go_on_from(search)
             else:
                 return
         elif missed and self._timers.stood("behind", self.params.delay.slow_hand):
-            yield from take_up(situation, game.search(observation).fit, missed)
-            game.accept(observation)
+            yield from game.go_on_from(game.search(observation), missed)
         game.blind = False
         self._lost_looks.clear()
 

@@ -135,15 +135,14 @@ def _revisions(
         broken = next((turn.index for turn in revised.rounds[-1].turns if turn.violation), None)
         if broken is None:
             yield variant.prior, revised, revision
+            turns = revised.rounds[-1].turns
+            taken = next((turn.index for turn in turns if turn.move and turn.move.source == variant.factory), -1)
+            if variant.turned_up and search.base <= taken < len(history.entries) - 1:
+                revision = ReviseDeal(revision.factories, keep=taken)
+                yield variant.prior + 1, supposed(history, revision), revision
         elif broken >= search.base:
             revision = ReviseDeal(revision.factories, keep=broken)
             yield variant.prior + len(history.entries) - broken, supposed(history, revision), revision
-        taken = next(
-            (turn.index for turn in revised.rounds[-1].turns if turn.move and turn.move.source == variant.factory), -1
-        )
-        if variant.turned_up and broken is None and search.base <= taken < len(history.entries) - 1:
-            revision = ReviseDeal(revision.factories, keep=taken)
-            yield variant.prior + 1, supposed(history, revision), revision
 
 
 def misread_deal(search: HypothesisSearch, looks: FactoryLooks, mismatches: Mismatches) -> ReviseDeal | None:
