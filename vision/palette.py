@@ -12,11 +12,13 @@ Shade: TypeAlias = tuple[int, int, int]  # red, green, blue, with the lamp's col
 
 
 class PaletteError(ValueError):
-    """Colours could not be taught or loaded. The message is one line that says what to do."""
+    """A stored palette cannot be loaded. The message is one line that says what to do."""
 
-    def __init__(self, message: str, code: str = "damaged", colours: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
-        self.code = code  # damaged, no-board, covered, missing, mixed or alike
+
+class NotTaught(Exception):
+    def __init__(self, code: str, *colours: str) -> None:
+        super().__init__(code)
+        self.code = code  # no-board, covered, missing, mixed or alike
         self.colours = colours  # those that the code is about
 
 

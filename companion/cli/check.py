@@ -8,8 +8,9 @@ from xml.etree import ElementTree
 import click
 
 from companion.cli.options import data_dir_option
-from companion.cli.output import plain, say
+from companion.cli.output import say
 from companion.errors import InputError
+from companion.presenter.terminal.lines import plain
 
 if TYPE_CHECKING:
     from companion.cli.cases import Verdict

@@ -7,17 +7,14 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_dir_option, json_option
-from companion.cli.output import say, say_error, say_json, say_table
+from companion.cli.output import say, say_error, say_json
 from companion.errors import StorageError
 from companion.history.names import name_key
 from companion.journal.shelf import PastGame, awaiting_rescue, opened, stored_games
 from companion.journal.spreadsheet import games_csv, standings_csv
-from companion.journal.standings import Period, Standing, Tables, standings, standings_by_game
-from companion.presenter.doubts import provisional_sentence
+from companion.journal.standings import Period, Tables, standings, standings_by_game
 from companion.presenter.fields import provisional_fields
-from companion.presenter.stored import marks
-from companion.presenter.words import Words, capital
-from companion.records.results import standing_line, winners_line
+from companion.presenter.terminal.past import games_lines
 from companion.records.writing import aids_fields
 
 
@@ -68,24 +65,7 @@ def command(
         hint = "`companion play` stores each game as it is played."
         say(f"No games in {data_dir} are deleted." if deleted else f"No games are stored in {data_dir}. {hint}")
     else:
-        if not by_player:
-            say_table([("Id", "Started", "Game", "Scores", ""), *map(game_row, games)])
-        elif not tables:
-            say("No game with named players has been finished and settled yet.")
-        for at, (game, table) in enumerate(tables.items()):
-            if at or not by_player:
-                say()
-            say(game)
-            say_table(
-                [("Player", "Rating", "Games", "Wins", "Average", "Best", "Ahead-behind"), *map(player_row, table)],
-                "  ",
-            )
-
-
-def player_row(standing: Standing) -> tuple[object, ...]:
-    against = ", ".join(f"{other.ahead}-{other.behind} {other.name}" for other in standing.against)
-    figures = standing.rating, standing.games, standing.wins, f"{standing.average:.1f}", standing.best
-    return standing.name, *figures, against
+        say(*games_lines([] if by_player else games, tables))
 
 
 def player_fields(games: list[PastGame], tables: Tables) -> list[dict[str, object]]:
@@ -117,17 +97,6 @@ def say_if_rescue_waits(data_dir: Path) -> None:
     with opened(data_dir) as connection:
         for path in awaiting_rescue(data_dir, connection):
             say_error(f"{path} was set aside as damaged, and may hold more games. `companion play` rescues them.")
-
-
-def game_row(past: PastGame) -> tuple[object, ...]:
-    summary = past.summary
-    outcome = f"Unfinished, in round {max(summary.rounds, 1)}."
-    outcome = winners_line(summary.players, summary.winners) if summary.finished else outcome
-    outcome += "" if summary.whole else " Some of its moves were lost."
-    outcome = f"{outcome} {provisional_sentence(Words('en', summary.game, summary.players), summary.doubts)}".strip()
-    outcome += "".join(f" {capital(mark)}." for mark in marks(Words(), summary))
-    scores = standing_line(summary.players, summary.scores)
-    return past.id, f"{past.started:%Y-%m-%d %H:%M}" + "?" * past.date_unsure, summary.game, scores, outcome
 
 
 def game_fields(past: PastGame) -> dict[str, object]:

@@ -9,21 +9,19 @@ from time import monotonic
 import click
 
 from companion.cli.options import json_option
-from companion.cli.output import say, say_json, say_table
-from companion.cli.score import breach_sentence, error_fields
+from companion.cli.output import say, say_json
 from companion.cli.thinking import own_engines
 from companion.computer.engines import OwnEngines
 from companion.engine.answers import RatedMove
 from companion.errors import InputError
 from companion.history import History
-from companion.presenter.computer import decision_phrase
-from companion.presenter.words import Words, capital
+from companion.presenter.terminal.advice import hint_lines
+from companion.presenter.terminal.game import breach_sentence, error_fields
 from companion.records.files import Document, documents_by_line, read_documents
 from companion.records.scoring import score
 from companion.records.writing import Fields, decision_fields
 from companion.rules import Phase
 
-SHOWN = 5  # moves, for people
 SPARE_SECONDS = 0.002  # in which to write the answer
 
 
@@ -50,7 +48,7 @@ def command(ctx: click.Context, file: Path, seconds: float, as_json: bool) -> No
         if as_json:
             say_json({"moves": [_fields(history, each) for each in advice]})
         else:
-            _say_advice(history, advice)
+            say(*hint_lines(history, advice))
     ctx.exit(0 if legal else 1)
 
 
@@ -82,16 +80,3 @@ def _fields(history: History, advice: RatedMove) -> Fields:
         "points": round(leads[player], 1),
         "chance": round(chances[player], 3),
     }
-
-
-def _say_advice(history: History, advice: tuple[RatedMove, ...]) -> None:
-    w, player = Words("en", history.game.name, history.names), advice[0].decision.player
-    rows = [
-        (
-            capital(decision_phrase(w, history.game, history.state, decision)),
-            f"{leads[player]:+.1f}",
-            f"{chances[player]:.0%}",
-        )
-        for decision, (leads, chances), _ in advice[:SHOWN]
-    ]
-    say_table([(f"For {history.names[player]}", "Final lead", "Chance"), *rows])

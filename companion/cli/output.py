@@ -3,22 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import TextIO
 
 import click
 
-CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from companion.presenter.terminal.lines import plain
 
 
-def plain(text: str) -> str:
-    """One line that cannot move the cursor, recolour the terminal or reorder what follows."""
-    return CONTROLS.sub(lambda found: " " if found[0].isspace() else ascii(found[0])[1:-1], text)
-
-
-def say(text: str = "") -> None:
-    click.echo(plain(text))
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(plain(line))
 
 
 def say_error(text: str) -> None:
@@ -35,11 +30,3 @@ def discard(stream: TextIO) -> None:
 
 def say_json(value: object) -> None:
     click.echo(json.dumps(value))
-
-
-def say_table(rows: Sequence[Sequence[object]], indent: str = "") -> None:
-    """Columns, each as wide as its widest entry."""
-    cells = [[plain(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        say((indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip())

@@ -7,7 +7,7 @@ import click
 
 from companion.cli.checking import finish_check, taught_colours
 from companion.cli.options import data_dir_option, expect_option, game_option, house_option, json_option
-from companion.cli.output import say_json
+from companion.cli.output import say, say_json
 from companion.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from companion.rules import OptionValue
     from vision.arrays import Picture
     from vision.reading import Reading
-
-DARK = 35  # mean grey level
-SMALL = 640  # pixels along the longer side
 
 
 @click.command("read")
@@ -45,7 +42,7 @@ def command(
     data_dir: Path,
 ) -> None:
     """Read the position in one picture, and say what each board would score if the round ended now."""
-    from companion.cli.position import say_position
+    from companion.presenter.terminal.position import position_lines
     from companion.records.expectations import load_expected, position_differences
     from hardware.pictures import load_picture, save_picture
     from vision.overlay import draw
@@ -60,7 +57,7 @@ def command(
     if as_json:
         say_json(position)
     elif expected is None:
-        say_position(reading, position, checked)
+        say(*position_lines(reading, position, checked))
     if expected is not None:
         finish_check(expected, [position], position_differences, as_json)
 
@@ -69,24 +66,13 @@ def position_in(
     image: Path, picture: "Picture", game: str | None, options: dict[str, object], data_dir: Path
 ) -> "tuple[Reading, Fields, Mapping[str, OptionValue]]":
     """The last is the house options that it was scored with."""
+    from companion.presenter.terminal.position import no_board_sentence
     from companion.records.positions import options_shown, position_of
     from companion.rules import GAMES
     from vision.table import read_picture
 
     reading = read_picture(picture, game, taught_colours(data_dir).palette)
     if reading is None:
-        raise InputError(f"No {f'{game} ' if game else ''}board in {image}. {why_no_board(picture)}")
+        raise InputError(no_board_sentence(image, game, picture))
     checked = GAMES[reading.game].setup(2, options=options_shown(reading) | options).options
     return reading, position_of(reading, checked), checked
-
-
-def why_no_board(picture: "Picture") -> str:
-    from vision.boards.advice import colourless
-
-    if max(picture.shape) < SMALL:
-        return f"At {picture.shape[1]}x{picture.shape[0]} pixels the picture is too small; use the full-size one."
-    if colourless(picture) and picture[::8, ::8].mean() >= DARK and picture[::8, ::8].std() > DARK / 4:
-        return "The picture has no colour, and pieces are told apart by theirs; take it again in colour."
-    if picture[::8, ::8].mean() < DARK:
-        return "The picture is too dark; take it again with more light."
-    return "Most of one player board at least must be in view, in colour, from above and not too far away."

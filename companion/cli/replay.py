@@ -15,7 +15,6 @@ from companion.errors import InputError
 
 if TYPE_CHECKING:
     from companion.history import History
-    from companion.loop.status import Status
     from companion.records.writing import Fields
     from hardware.frames import Frame
     from hardware.recordings import Recording
@@ -45,6 +44,7 @@ def command(
     explain: bool,
 ) -> None:
     """Follow a recorded game from a video or a folder of stills."""
+    from companion.presenter.terminal.game import replay_lines
     from companion.records.expectations import game_differences, load_expected
     from hardware.recordings import open_recording
 
@@ -54,7 +54,7 @@ def command(
         if as_json:
             say_json(record)
         elif expected is None:
-            say_game(history, record)
+            say(*replay_lines(history, record))
     if store:
         from companion.cli.storing import store_recorded
 
@@ -73,6 +73,7 @@ def games_in(
     names: Sequence[str] = (),
 ) -> "list[tuple[History, Fields]]":
     from companion.history import Renamed
+    from companion.presenter.terminal.game import why_no_game
     from companion.reporting.replay import follow, report
 
     calibration = calibration_for(source, data_dir)
@@ -107,41 +108,3 @@ def with_progress(recording: "Recording") -> Iterator["Frame"]:
             share = f" of {recording.count} ({min(number / recording.count, 0.99):.0%})" if recording.count else ""
             say_error(f"Frame {number}{share}")
         yield frame
-
-
-def why_no_game(status: "Status") -> str:
-    from companion.presenter.sentences import sentence
-
-    if status.gap:
-        return sentence(status.gap)
-    if status.reading is None:
-        return sentence(status.advice[0]) if status.advice else "Every player's board must be in view."
-    seen = f"Boards in view: {len(status.reading.boards)}; factories: {len(status.reading.factories)}."
-    return f"{seen} A game starts when two to four boards and all their factories are in view, and tiles are dealt."
-
-
-def say_game(history: "History", record: "Fields") -> None:
-    from companion.cli.results import say_scores
-    from companion.presenter.sentences import sentence
-
-    lines = [
-        (turn.time, sentence(turn, history.names, game=history.game.name) + " (worked out, not seen)" * turn.inferred)
-        for turn in history.turns
-    ]
-    for round_ in history.rounds:
-        dealt = 0.0 if round_.deal_index is None else history.entries[round_.deal_index].step.time
-        lines.append((dealt - 0.001, f"Round {round_.number + 1}"))
-    for flag in record["flags"]:
-        end = "It was not put right." if flag["cleared"] is None else f"Cleared at {flag['cleared']:.1f}."
-        lines.append((flag["time"], f"Flag: {flag['message']} {end}"))
-    lines += [(question["time"], f"Question: {question['message']}") for question in record["questions"]]
-    for gap in record["gaps"]:
-        end = "It was not followed again." if gap["until"] is None else f"It was followed again at {gap['until']:.1f}."
-        lines.append((gap["time"], f"Gap: {gap['message']} {end}"))
-    say(f"{history.game.name}, {history.players} players")
-    for when, text in sorted(lines, key=lambda line: line[0]):
-        say(f"{max(when, 0):7.1f}  {text}")
-    say()
-    say_scores(history)
-    if record["provisional"]:
-        say(f"  Provisional. {record['provisional_because']}")

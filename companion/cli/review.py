@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_dir_option, json_option
-from companion.cli.output import say, say_json, say_table
-from companion.cli.score import breach_sentence, error_fields
+from companion.cli.output import say, say_json
 from companion.cli.thinking import Progress, own_engines
 from companion.computer.engines import Engines
 from companion.computer.kept_reviews import keeping, kept_review
@@ -14,6 +13,8 @@ from companion.computer.review import GameReview, Point
 from companion.errors import InputError
 from companion.history import History
 from companion.presenter import verdicts
+from companion.presenter.terminal.advice import review_lines
+from companion.presenter.terminal.game import breach_sentence, error_fields
 from companion.presenter.words import Words
 from companion.records.files import Document, read_documents
 from companion.records.scoring import score
@@ -37,7 +38,10 @@ def command(ctx: click.Context, which: str, as_json: bool, data_dir: Path) -> No
         if not scored.history.turns:
             raise InputError(f"{document.place}: this game has no moves to review.")
         review = _review(scored.history, engines)
-        say_json(_with_verdicts(scored.record, scored.history, review)) if as_json else _say(scored.history, review)
+        if as_json:
+            say_json(_with_verdicts(scored.record, scored.history, review))
+        else:
+            say(*review_lines(scored.history, review))
     ctx.exit(0 if legal else 1)
 
 
@@ -87,19 +91,3 @@ def _with_verdicts(record: Fields, history: History, review: GameReview) -> Fiel
     record["luck"] = [round(review.luck(player), 3) for player in players]
     record["moments"] = [verdicts.moment(w, history, review, point) for point in review.moments]
     return record
-
-
-def _say(history: History, review: GameReview) -> None:
-    w = Words("en", history.game.name, history.names)
-    for point in review.points:
-        chances = " ".join(f"{chance:4.0%}" for chance in point.chances)
-        say(f"{chances}  {verdicts.step_words(w, history, point)}")
-        if point.poor:
-            indent = " " * (len(chances) + 4)
-            say(f"{indent}{verdicts.better_words(w, history, point)}.")
-            say(indent + verdicts.reason(w, history, point))
-    say()
-    say_table([("", *history.names), *verdicts.summary(w, review, range(history.players))])
-    say()
-    for point in review.moments:
-        say(verdicts.moment(w, history, review, point))

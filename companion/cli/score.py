@@ -6,10 +6,9 @@ import click
 
 from companion.cli.options import json_option
 from companion.cli.output import say, say_json
-from companion.cli.results import say_scores
-from companion.presenter.sentences import sentence
+from companion.presenter.terminal.game import breach_sentence, error_fields, scores_lines
 from companion.records.files import read_documents
-from companion.records.scoring import Breach, Scored, score
+from companion.records.scoring import score
 
 
 @click.command("score")
@@ -32,15 +31,5 @@ def command(ctx: click.Context, file: Path, as_json: bool) -> None:
         if breach:
             say(f"  {breach_sentence(scored, breach)}")
         else:
-            say_scores(history)
+            say(*scores_lines(history))
     ctx.exit(0 if legal else 1)
-
-
-def error_fields(scored: Scored, breach: Breach) -> dict[str, object]:
-    message = sentence(breach.violation, scored.history.names, game=scored.history.game.name)
-    return {"round": breach.round, "move": breach.move, "code": breach.violation.code.value, "message": message}
-
-
-def breach_sentence(scored: Scored, breach: Breach) -> str:
-    place = f"Round {breach.round}" + (f", move {breach.move}" if breach.move else "")
-    return f"{place} breaks the rules ({breach.violation.code}). {error_fields(scored, breach)['message']}"

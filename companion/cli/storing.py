@@ -10,10 +10,10 @@ from pathlib import Path
 from PIL import ExifTags, Image
 
 from companion.cli.output import say, say_error
-from companion.cli.score import breach_sentence
 from companion.journal.importing import held_game
 from companion.journal.journal import Journal
 from companion.presenter.merges import merge_sentences
+from companion.presenter.terminal.game import breach_sentence
 from companion.presenter.words import Words
 from companion.records.files import Document
 from companion.records.scoring import score

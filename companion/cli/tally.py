@@ -9,7 +9,7 @@ import click
 
 from companion.cli.checking import taught_colours
 from companion.cli.options import data_dir_option, game_option, house_option, json_option, store_option
-from companion.cli.output import say_json
+from companion.cli.output import say, say_json
 from companion.errors import InputError
 
 if TYPE_CHECKING:
@@ -56,10 +56,10 @@ def command(
 
     Each shows the whole table, from any side, or one board. They may come in any order, tiled or not.
     """
-    from companion.cli.sheet import Report
     from companion.history import Keeping
     from companion.history.questions import Ask
     from companion.match import Match
+    from companion.presenter.terminal.sheet import Report
 
     corrections, replies = [_correction(text) for text in fixes], [_reply(text) for text in answers]
     photos, refused = _read(_files(pictures), game, taught_colours(data_dir).palette)
@@ -83,7 +83,7 @@ def command(
     if as_json:
         say_json(sheet.fields())
     else:
-        sheet.say()
+        say(*sheet.lines())
     if store:
         from companion.cli.storing import store_recorded
         from companion.presenter.fields import game_fields
@@ -105,8 +105,8 @@ def _read(
     files: Sequence[Path], game: str | None, palette: "Palette | None"
 ) -> tuple[list[tuple[Path, "Photo"]], dict[Path, str]]:
     """The photos, and why each other picture is of no use. If none is, the first one's reason is an error."""
-    from companion.cli.read import why_no_board
-    from companion.match.photos import NO_ROUNDS
+    from companion.match import Refused
+    from companion.presenter.terminal.position import no_board_sentence
     from companion.tally.looking import look
     from hardware.errors import BadFile
     from hardware.pictures import load_picture
@@ -121,9 +121,9 @@ def _read(
             refused[file] = str(error)
             continue
         if (photo := look(picture, game, palette)) is None:
-            refused[file] = f"No {f'{game} ' if game else ''}board in {file}. {why_no_board(picture)}"
+            refused[file] = no_board_sentence(file, game, picture)
         elif not photo.boards:
-            refused[file] = f"{file}: {NO_ROUNDS}"
+            refused[file] = f"{file}: {Refused('no-rounds')}"
         else:
             photos.append((file, photo))
     if not photos:

@@ -1,5 +1,7 @@
 """A live table. The camera, vision, people's commands and the screen each have a thread, and none waits for another."""
 
+import errno
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -110,11 +112,8 @@ class Live:
             self._faults = [*(then for then in self._faults if now - then < FAULT_SECONDS), now]
             if len(self._faults) > MOST_FAULTS:
                 raise
-            cause = (
-                "there is not enough memory" if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
-            )
-            text = f"A picture could not be read ({cause}). The table is being found again."
-            self.referee.notify(Notice(About.FAULT, text))
+            cause = os.strerror(errno.ENOMEM) if isinstance(error, MemoryError) else f"{type(error).__name__}: {error}"
+            self.referee.notify(Notice(About.FAULT, cause))
             self._step.start_again()
             self._step.wait(0.0)
             return

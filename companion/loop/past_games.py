@@ -21,7 +21,7 @@ class ShelfCommand(ABC):
         try:
             return self._change(journal, match) or []
         except StorageError as error:
-            raise Refused(str(error), code="disk-full" if journal.disk_full else "no-storage") from error
+            raise Refused("disk-full" if journal.disk_full else "no-storage") from error
 
     @abstractmethod
     def _change(self, journal: "Journal", match: Match) -> list[Event] | None: ...

@@ -51,7 +51,7 @@ class Recorder:
             return
         self._room.acquire()
         if self._pictures.full():
-            self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: the disk is too slow.")
+            self._stop(About.RECORDING_FAILED)
         else:
             self._pictures.put(self._packer.submit(self._packed, picture))
 
@@ -79,12 +79,11 @@ class Recorder:
                 whole = False
                 with suppress(OSError):
                     self._draft.unlink()
-                cause = str(error) if isinstance(error, StorageError) else f"{error.strerror}."
-                self._stop(About.RECORDING_FAILED, f"Recording into {self._folder} has stopped: {cause}")
+                self._stop(About.RECORDING_FAILED, getattr(error, "strerror", None) or str(error))
 
     def _write(self, data: bytes) -> bool:
         if self._bytes + len(data) > self._limit:
-            self._stop(About.RECORDING_FULL, f"{self._folder} has reached its limit of {self._limit / 1e6:g} MB.")
+            self._stop(About.RECORDING_FULL)
             return False
         if (calibration := self._referee.vision_setup.calibration) != self._calibration:
             save_calibration(self._folder, calibration)
@@ -94,6 +93,6 @@ class Recorder:
         self._draft.replace(self._folder / f"{self._number:06}.webp")
         return True
 
-    def _stop(self, code: About, text: str) -> None:
+    def _stop(self, code: About, cause: str = "") -> None:
         self._stopped = True
-        self._referee.notify(Notice(code, text))
+        self._referee.notify(Notice(code, cause, facts={"folder": self._folder, "megabytes": self._limit / 1e6}))

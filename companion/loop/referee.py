@@ -130,7 +130,7 @@ class Referee(Viewing):
         if not any(notice.code is About.CUBE for notice in status.notices) and (
             found := self._cubes.miscount(status.history, status.reading, self._match.time)
         ):
-            self.notify(Notice(About.CUBE, player=found.player, numbers=(found.cube, found.score)))
+            self.notify(Notice(About.CUBE, facts={"player": found.player, "seen": found.cube, "score": found.score}))
 
     def change_camera(self, camera: Camera) -> None:
         with self._lock:
@@ -157,7 +157,7 @@ class Referee(Viewing):
         try:
             self._carry_out(command)
         except Refused as error:
-            self.notify(Notice(About.REFUSED, str(error), error.violation, error.code))
+            self.notify(Notice(About.REFUSED, str(error.__cause__ or ""), error))
         except CompanionError as error:
             self.notify(Notice(About.SETTINGS, str(error)))
 

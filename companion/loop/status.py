@@ -1,9 +1,10 @@
 """All that the screen, the light and the buzzer need to know, as one immutable value."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from companion.history import History
 from companion.history.doubts import Doubt
@@ -13,11 +14,12 @@ from companion.journal.calibration import Calibration
 from companion.journal.shelf import Shelf
 from companion.loop.commands import Command, Moment
 from companion.loop.gaps import Gap
-from companion.match import Stage
+from companion.match import Refused, Stage
 from companion.match.plans import Plan
-from companion.rules import Phase, Violation
+from companion.rules import Phase
 from companion.settings.values import Settings
 from vision.arrays import Picture
+from vision.palette import NotTaught
 from vision.reading import Advice, Reading
 
 if TYPE_CHECKING:
@@ -36,22 +38,22 @@ class Camera(StrEnum):
 class About(StrEnum):
     """What a notice is about."""
 
-    REFUSED = "refused"  # a command; `violation` or `detail` may say why
+    REFUSED = "refused"  # a command
     RESUMED = "resumed"  # an unfinished game goes on
     DISK_FULL = "disk-full"  # play goes on; it goes away by itself once all is saved
     NOT_SAVED = "not-saved"  # likewise, for any other cause
     SAVED = "saved"  # the journal has caught up
-    JOURNAL_DAMAGED = "journal-damaged"  # it was set aside; `detail` is its new name
+    JOURNAL_DAMAGED = "journal-damaged"  # it was set aside
     NO_GPIO = "no-gpio"
     SETTINGS = "settings"  # the settings or the calibration cannot be read or saved
-    RECORDING_FULL = "recording-full"
-    RECORDING_FAILED = "recording-failed"
+    RECORDING_FULL = "recording-full"  # in `folder`, at `megabytes`
+    RECORDING_FAILED = "recording-failed"  # in `folder`
     TAUGHT = "taught"
-    NOT_TAUGHT = "not-taught"  # `detail` and `colours` are PaletteError's code and colours
+    NOT_TAUGHT = "not-taught"
     FAULT = "fault"  # the camera's pictures could not be followed for a moment; the game is safe
     NO_PHONES = "no-phones"  # the page for phones cannot be served
     CASE = "case"  # the players have put the camera right, and `Status.disputed` can be saved
-    CUBE = "cube"  # a score cube seems miscounted: `player`, and in `numbers` where it stands and the score
+    CUBE = "cube"  # the score cube of `player` is `seen` on another square than `score`
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +62,8 @@ class Notice:
 
     code: About
     text: str = ""  # the message of the error behind it, if there was one
-    violation: Violation | None = None
-    detail: str = ""
-    colours: tuple[str, ...] = ()
-    player: int | None = None
-    numbers: tuple[int, ...] = ()
+    why: Refused | NotTaught | None = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

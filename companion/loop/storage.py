@@ -38,7 +38,7 @@ class Storage:
         bulletin = self._bulletin
         if journal.set_aside and journal.set_aside != self._set_aside:
             self._set_aside = journal.set_aside
-            bulletin.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report, detail=journal.set_aside.name))
+            bulletin.notify(Notice(About.JOURNAL_DAMAGED, journal.rescue_report))
         if bool(journal.problem) != bulletin.status.unsaved:
             bulletin.report(unsaved=bool(journal.problem))
             if journal.problem:

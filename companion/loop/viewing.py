@@ -15,7 +15,7 @@ from companion.loop.commands import (
 )
 from companion.loop.status import About, Camera, Notice, Status
 from vision.arrays import Picture
-from vision.palette import Palette, PaletteError
+from vision.palette import NotTaught, Palette
 
 if TYPE_CHECKING:
     pass
@@ -50,12 +50,11 @@ class Viewing(Bulletin):
     def show_preview(self, picture: Picture | None) -> None:
         self._preview = picture
 
-    def taught(self, result: Palette | PaletteError) -> None:
+    def taught(self, result: Palette | NotTaught) -> None:
         with self._lock:
             self._publish(teaching=False)
-            if isinstance(result, PaletteError):
-                notice = Notice(About.NOT_TAUGHT, str(result), detail=result.code, colours=result.colours)
-                self.notify(notice, instead_of=(About.TAUGHT,))
+            if isinstance(result, NotTaught):
+                self.notify(Notice(About.NOT_TAUGHT, why=result), instead_of=(About.TAUGHT,))
             else:
                 self.notify(Notice(About.TAUGHT), instead_of=(About.NOT_TAUGHT,))
                 self._calibrate(replace(self.status.calibration, palette=result))
@@ -86,7 +85,7 @@ class Viewing(Bulletin):
             case TeachColours() if status.camera is Camera.RUNNING:
                 self._publish(teaching=True)
             case TeachColours():
-                self.taught(PaletteError("There is no picture to learn the colours from.", "no-board"))
+                self.taught(NotTaught("no-board"))
 
     def _forget_view(self) -> dict[str, Any]:
         """With the corners that were marked in it. Returns the changes to the status."""

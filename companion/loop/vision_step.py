@@ -12,7 +12,7 @@ from hardware import memory
 from vision.arrays import Array
 from vision.frame import Frame
 from vision.games.registry import teach_colours
-from vision.palette import PaletteError
+from vision.palette import NotTaught
 from vision.reading import Advice, Reading
 from vision.watcher import Watcher
 
@@ -107,5 +107,5 @@ class VisionStep:
     def _teach(self, frame: Frame, size: tuple[int, int]) -> None:
         try:
             self.referee.taught(teach_colours(frame.picture(), corners_in(self.referee.vision_setup.calibration, size)))
-        except PaletteError as error:
+        except NotTaught as error:
             self.referee.taught(error)

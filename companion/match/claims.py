@@ -22,7 +22,7 @@ def tiles_in(game: Game, cells: Cells, zone: str, row: int) -> Tiles:
 def _board(history: History, round_: int, player: int) -> ScoredBoard:
     boards = next((own.boards for own in sheet_of(history) if own.number == round_), ())
     if not 0 <= player < len(boards) or (board := boards[player]) is None:
-        raise Refused(f"There is no photo of player {player + 1}'s board in round {round_ + 1}.")
+        raise Refused("no-photo", number=player + 1, round=round_ + 1)
     return board
 
 
@@ -31,7 +31,7 @@ def _about(history: History, kind: Ask, round_: int, player: int) -> Claim:
     verdicts = enumerate(history.recount.verdicts if history.recount else ())
     spots = [(round_ - (v.round or 0), (n, v.players.index(player))) for n, v in verdicts if player in v.players]
     if not spots:
-        raise Refused(f"There is no photo of player {player + 1}'s board.")
+        raise Refused("no-photo", number=player + 1, round=round_ + 1)
     ahead, spot = min(spots[::-1], key=lambda each: abs(each[0]))
     return Claim(kind, spot, ahead)
 
@@ -47,7 +47,7 @@ def cell_claim(history: History, round_: int, player: int, cell: Cell, tile: str
     game, (zone, row, column) = history.game, cell
     shape = game.zones[zone]
     if not (0 <= row < shape.rows and 0 <= column < shape.columns):
-        raise Refused(f"A {game.name} board has no such cell.")
+        raise Refused("no-such-cell")
     cells = {**_board(history, round_, player).cells, cell: tile}
     return row_claim(history, round_, player, zone, row, tiles_in(game, cells, zone, row))
 
@@ -61,17 +61,17 @@ def score_claims(history: History, round_: int, player: int, score: int) -> list
 def check_claim(history: History, claim: Claim) -> None:
     game, (photo, board) = history.game, claim.spot
     if not (0 <= photo < len(history.photos) and 0 <= board < len(history.photos[photo].boards)):
-        raise Refused(f"There is no such board in photo {photo + 1}.")
+        raise Refused("no-such-board", number=photo + 1)
     if claim.about is Ask.SCORE and claim.number not in (scores := possible_scores(game)):
-        raise Refused(f"A score is from {scores[0]} to {scores[-1]}.")
+        raise Refused("score-range", low=scores[0], high=scores[-1])
     if (shape := game.zones.get(claim.about.value)) is None:
         return
     if not 0 <= claim.row < shape.rows:
-        raise Refused(f"A {game.name} board has no such row.")
+        raise Refused("no-such-cell")
     room, count = claim.row + 1 if shape.triangle else shape.columns, claim.number or len(claim.tiles)
     if not 0 <= count <= room or (shape.ordered and count < room):
-        raise Refused(f"That row has {room} cells, not {count}.")
+        raise Refused("row-length", room=room, count=count)
     floor = claim.about is Ask.FLOOR
     allowed = (*game.colours, *[MARKER] * floor)
     if strange := set(claim.tiles) - {*allowed, *[""] * shape.ordered, *[UNSAID] * floor}:
-        raise Refused(f"{min(strange)!r:.40} cannot lie there. Use {', '.join(allowed)}.")
+        raise Refused("stray-tile", text=f"{min(strange)!r:.40}", places=", ".join(allowed))

@@ -63,7 +63,7 @@ class Ledger:
     @property
     def game(self) -> History:
         if self.history is None:
-            raise Refused("No game has started.")
+            raise Refused("not-started")
         return self.history
 
     @property

@@ -95,7 +95,7 @@ def _check_names(names: Sequence[str], before: Sequence[str] = ()) -> None:
     keys = [name_key(name) for name in names]
     for name, key, old in zip(names, keys, [*before, *[None] * len(names)], strict=False):
         if key and keys.count(key) > 1 and name != old:
-            raise Refused(f"Two players cannot both be called {name}.")
+            raise Refused("same-name", name=name)
 
 
 def may_resign(history: History) -> list[int]:
@@ -247,19 +247,19 @@ class Match:
         question = self.ledger.question_number if question is None else question
         history, asked = self.ledger.game, None if question is None else self.question_log[question]
         if question is None or asked is None or (asked.closed is not None and not asked.spot):
-            raise Refused("That question is no longer open.")
+            raise Refused("question-closed")
         if asked.kind is Ask.SCORE:
             claims = [claim._replace(number=number) for claim in asked.answers[0].claims]
             return self._enter(Closed(self.time, question, 0), self._stated(claims))
         if not 0 <= number < len(asked.answers):
-            raise Refused(f"That question has answers 1 to {len(asked.answers)}.")
+            raise Refused("no-such-answer", count=len(asked.answers))
         answer = asked.answers[number]
         events = [self._stated(answer.claims)] if asked.spot else revising.answered(history, asked, answer, self.time)
         return self._enter(Closed(self.time, question, number), *events)
 
     def _flag_on_show(self) -> int:
         if not self.ledger.flags:
-            raise Refused("No mistake is flagged.")
+            raise Refused("no-flag")
         return min(self.ledger.flags)
 
     def let_stand(self) -> list[Event]:
@@ -285,7 +285,7 @@ class Match:
     def undo(self) -> list[Event]:
         """Take back the last step, correction or piece of evidence. The camera then waits for a change."""
         if (last := self.ledger.game.last_done) is None:
-            raise Refused("There is nothing to undo.")
+            raise Refused("nothing-to-undo")
         if isinstance(last, Correction):
             return self._enter(Corrected(self.time, last.step, last.old))
         self._tell(News.UNDONE)
@@ -298,7 +298,7 @@ class Match:
     def redo(self) -> list[Event]:
         """Put back what was last taken back."""
         if not self.can_redo:
-            raise Refused("There is nothing to redo.")
+            raise Refused("nothing-to-redo")
         return self._enter(self.ledger.undone[0])
 
     # Photos
@@ -336,7 +336,7 @@ class Match:
         With no `box`, the product lays the game out and deals.
         """
         if game is not None and game not in GAMES:
-            raise Refused(f"There is no game called {game}.")
+            raise Refused("no-such-game", name=game)
         _check_names(names)
         if game is None or players is None:
             self.ledger, self.watching = Ledger(), True
@@ -346,7 +346,7 @@ class Match:
             try:
                 setup = GAMES[game].setup(players, first_player, options)
             except SetupError as error:
-                raise Refused(str(error)) from error
+                raise Refused("set-up", text=str(error)) from error
             bag = None if box else getrandbits(32)
             if bag is not None:
                 setup = replace(GAMES[game].shuffled_setup(players, Random(bag), options), first_player=first_player)
@@ -371,7 +371,7 @@ class Match:
         """In a game with no box. After an undo, the same bag gives the same deal."""
         history, state = self.ledger.game, self.ledger.game.state
         if history.has_box or state.phase is not Phase.DEAL:
-            raise Refused("There is nothing to deal.")
+            raise Refused("nothing-to-deal")
         return self.enter_deal(history.game.draw(state, Random(f"{history.started.bag} {state.round}")))
 
     def enter_move(self, move: Move) -> list[Event]:
@@ -391,7 +391,7 @@ class Match:
         if history.state.phase is Phase.TILING and 0 <= tiling.player < history.players:
             choice = history.game.next_choice(history.state, tiling.player, history.tiling)
         if choice is None or choice.line != tiling.line or tiling.column not in choice.columns:
-            raise Refused("That tile cannot go in that column now.")
+            raise Refused("wrong-column")
         return self._enter(Tiled(self.time, tiling, by_hand=True))
 
     def tell(self, unknown: Unknown, answer: Tiles) -> list[Event]:
@@ -411,14 +411,14 @@ class Match:
         history = self.ledger.game
         levels = tuple(aids.level(player) for player in range(history.players))
         if not set(levels) <= {0, *LEVELS}:
-            raise Refused(f"The computer's levels are {LEVELS[0]} to {LEVELS[-1]}.")
+            raise Refused("no-such-level", low=LEVELS[0], high=LEVELS[-1])
         if (aids := aids._replace(levels=levels if any(levels) else ())) != history.aids and history.by_moves:
             self.write(Aided(self.time, aids))
 
     def aid(self, /, place: int | None = None, level: int = 0, **switches: bool) -> list[Event]:
         """Give a place to the computer at this level, or with 0 to a person; or switch `hints` or `chances`."""
         if (history := self.ledger.game).over or not history.by_moves:
-            raise Refused("The computer joins only a game that is being played move by move.")
+            raise Refused("no-computer")
         levels = (level if own == place else history.aids.level(player) for player, own in enumerate(history.places))
         self.set_aids(history.aids._replace(levels=tuple(levels), **switches))
         return self.drain()
@@ -436,7 +436,7 @@ class Match:
     def lay_plan(self) -> list[Event]:
         """A person has laid what the computer chose, and there is no camera to see it."""
         if not self.ledger.plans_due:
-            raise Refused("The computer has nothing to lay.")
+            raise Refused("nothing-to-lay")
         plan = self.ledger.plans_due[0]
         return self._lay(plan.move, plan.columns_due(self.ledger.game))
 
@@ -452,7 +452,7 @@ class Match:
         """
         history = self.ledger.game
         if not 0 <= index < len(history.entries):
-            raise Refused("There is no such move.")
+            raise Refused("no-such-entry")
         game, old, before = history.game, history.entries[index].step, history.entries[index].before
         step: Moved | Tiled | Dealt
         if isinstance(truth, Move) and isinstance(old, Moved | Stood):
@@ -460,30 +460,30 @@ class Match:
             step = Moved(old.time, game.complete(before, truth), by_hand=True)
         elif isinstance(truth, Tiling) and isinstance(old, Tiled) and truth == old.tiling._replace(column=truth.column):
             if not any(truth in way for way in game.tilings(before, truth.player)):
-                raise Refused("That tile cannot go in that column.")
+                raise Refused("wrong-column")
             step = Tiled(old.time, truth, by_hand=True)
         elif not isinstance(truth, Move | Tiling) and isinstance(old, Dealt):
             refuse(game.deal_refusal(before, truth, bag=False))
             step = Dealt(old.time, _sorted(truth), by_hand=True)
         else:
-            raise Refused("A move, a column or a deal can only be replaced by another of its kind.")
+            raise Refused("other-kind")
         return self._enter(Corrected(self.time, index, step, by_hand=True))
 
     def adjust(self, points: Sequence[int]) -> list[Event]:
         """Add these points to each player's score. A negative number takes them away."""
         if (history := self.ledger.game).totalled:
-            raise Refused("These scores were given as totals. Correct those instead.")
+            raise Refused("totalled")
         if len(points) != history.players or max(map(abs, points)) > MOST_POINTS:
-            raise Refused(f"Give each of the {history.players} players at most {MOST_POINTS} points either way.")
+            raise Refused("too-many-points", count=history.players, limit=MOST_POINTS)
         if history.game.stops_at_zero(history.setup) and any(
             score + own < 0 for score, own in zip(history.state.scores, points, strict=True) if own
         ):
-            raise Refused("In this game a score stops at 0.")
+            raise Refused("stops-at-zero")
         return self._enter(*(Adjusted(self.time, player, own) for player, own in enumerate(points) if own))
 
     def resign(self, player: int) -> list[Event]:
         if player not in may_resign(self.ledger.game):
-            raise Refused("That player cannot resign now.")
+            raise Refused("cannot-resign")
         return self._enter(Resigned(self.time, player))
 
     def set_scores(
@@ -495,9 +495,9 @@ class Match:
         """
         history = self.ledger.game
         if len(scores) != history.players or (steps is not None and len(steps) != history.players):
-            raise Refused(f"Give one number for each of the {history.players} players.")
+            raise Refused("one-each", count=history.players)
         if round is not None and not 0 <= round < (history.game.rounds or round + 1):
-            raise Refused(f"This game has no round {round + 1}.")
+            raise Refused("no-such-round", round=round + 1)
         gaps = [(i, step) for i, step in enumerate(history.steps) if isinstance(step, Stood) and step.is_gap]
         unanswered = history.joined and not history.joined.scores_known
         event: Event
@@ -509,7 +509,7 @@ class Match:
             event = replace(joined, round=joined.round if round is None else round, steps=tuple(steps or joined.steps))
             kind = Ask.SCORES
         else:
-            raise Refused("This game was followed from its start. Correct a move instead.")
+            raise Refused("not-joined")
         self._close(self.ledger.open_questions(kind), 0)
         return self._enter(event)
 
@@ -535,7 +535,7 @@ class Match:
             try:
                 checked = history.game.setup(history.players, 0, options).options
             except SetupError as error:
-                raise Refused(str(error)) from error
+                raise Refused("set-up", text=str(error)) from error
             events.append(SetUp(self.time, replace(history.setup, options=checked), chosen=tuple(options)))
             self._close(n for n, asked in self.ledger.open_questions(Ask.OPTION).items() if asked.colour in options)
         self._expect((), options)
@@ -558,12 +558,12 @@ class Match:
     def settle(self) -> list[Event]:
         """A provisional result is right as it stands."""
         if not (history := self.ledger.game).over or not self.ledger.doubts:
-            raise Refused("There is no provisional result.")
+            raise Refused("not-provisional")
         return self._enter(Settled(self.time, history.unadjusted_scores, len(history.undoable_steps)))
 
     def end_game(self) -> list[Event]:
         if self.ledger.game.over:
-            raise Refused("The game is already over.")
+            raise Refused("over")
         return self._enter(Ended(self.time))
 
     def _expect(self, names: Sequence[str], options: Mapping[str, object] | None) -> None:

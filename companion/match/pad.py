@@ -10,14 +10,14 @@ from companion.match.refused import Refused, refuse
 def entered(history: History, step: SheetStep, index: int | None, now: float) -> Event:
     """A new step, or one in the place of step `index`. Every later step must still be possible."""
     if history.by_moves or (history.by_photos and not isinstance(step, Totalled)):
-        raise Refused("This game is not kept on the score pad.")
+        raise Refused("not-the-pad")
     event: Event = replace(step, time=now)
     if index is not None:
         if not 0 <= index < len(history.entries) or type(history.steps[index]) is not type(step):
-            raise Refused("There is no such entry.")
+            raise Refused("no-such-entry")
         event = Corrected(now, index, replace(step, time=history.steps[index].time), by_hand=True)
     elif history.over or (isinstance(step, Counted) and step.player in history.counted):
-        raise Refused("That has been entered already.")
+        raise Refused("entered")
     for entry in history.then(event).entries[len(history.entries) if index is None else index :]:
         if isinstance(entry.step, Counted | Jotted | Totalled):
             refuse(sheet_refusal(history.game, entry))
@@ -39,5 +39,5 @@ def may_withdraw(history: History, index: int) -> bool:
 
 def withdrawn(history: History, index: int, now: float) -> list[Event]:
     if not may_withdraw(history, index):
-        raise Refused("That entry can no longer be taken back. Correct it instead.")
+        raise Refused("built-on")
     return [Undone(now, index), *history.steps[index + 1 :]]

@@ -12,16 +12,15 @@ from companion.match.refused import Refused
 from companion.tally import Given, propose
 
 MOST_PHOTOS = 80  # twice what nine rounds of four boards need
-NO_ROUNDS = "This game scores at each move, so a photo a round cannot score it."
 
 
 def check_photos(history: History, photos: Sequence[Photo]) -> None:
     if not history.takes_photos:
-        raise Refused("This game is not scored from photos.")
+        raise Refused("not-photos")
     if history.game.scores_in_turns or not all(photo.boards for photo in photos):
-        raise Refused(NO_ROUNDS, code="no-rounds")
+        raise Refused("no-rounds")
     if len(history.photos) + len(photos) > MOST_PHOTOS:
-        raise Refused(f"One game can have at most {MOST_PHOTOS} photos.", code="too-many-photos")
+        raise Refused("too-many-photos", limit=MOST_PHOTOS)
 
 
 def _given(history: History) -> Given:

@@ -5,13 +5,19 @@ from companion.rules import Violation
 
 
 class Refused(InputError):
-    """A command that cannot be carried out now. `violation` says why, where the rules are the reason."""
+    """`code` and `facts` say why, or `violation` where the rules are the reason."""
 
-    def __init__(self, message: str, violation: Violation | None = None, code: str = "") -> None:
-        super().__init__(message)
-        self.violation, self.code = violation, code
+    def __init__(self, code: str, violation: Violation | None = None, **facts: str | int) -> None:
+        super().__init__(code)
+        self.code, self.violation, self.facts = code, violation, facts
+
+    def __str__(self) -> str:
+        from companion.presenter.refusals import refused_sentence
+        from companion.presenter.words import Words
+
+        return refused_sentence(Words(), self)
 
 
 def refuse(violation: Violation | None) -> None:
     if violation:
-        raise Refused(f"The rules do not allow that: {violation.code.value}.", violation)
+        raise Refused("rules", violation)

@@ -41,7 +41,7 @@ def _decoded(content: bytes) -> Picture:
     try:
         with Image.open(io.BytesIO(content)) as image:
             if image.width * image.height > limits.PHOTO_MEGAPIXELS * 2**20:
-                raise TurnedAway(413, "too-many-pixels", limits.PHOTO_MEGAPIXELS)
+                raise TurnedAway(413, "too-many-pixels", limit=limits.PHOTO_MEGAPIXELS)
         with tempfile.TemporaryDirectory() as folder:
             (path := Path(folder, "photo")).write_bytes(content)
             return load_picture(path)
@@ -78,7 +78,7 @@ class PictureDesk:
         verdict.set_running_or_notify_cancel()  # the referee answers even if the phone has gone
         self._desk.submit(AddPhoto(photo, verdict.set_result))
         if error := await asyncio.wrap_future(verdict):
-            raise TurnedAway(422, error.code) if error.code else TurnedAway(409, "not-photos")
+            raise TurnedAway(422 if error.code in ("no-rounds", "too-many-photos") else 409, error.code, **error.facts)
 
     def _read(self, content: bytes) -> Photo:
         if (photo := look(_decoded(content), None, self._desk.status.calibration.palette)) is None:

@@ -20,8 +20,9 @@ from companion.phones.pictures import PictureDesk
 from companion.phones.refusals import TurnedAway
 from companion.presenter.catalogue import LANGUAGES
 from companion.presenter.merges import merge_sentences
-from companion.presenter.page_words import page_words, refusal_sentence
+from companion.presenter.page_words import page_words
 from companion.presenter.pages.sharing import BACKUP, CASE, PICTURE, SPREADSHEET
+from companion.presenter.refusals import refusal_sentence
 from companion.presenter.words import Words
 from hardware.errors import BadFile
 from hardware.phone import PhoneCamera
@@ -67,7 +68,7 @@ def _from_another_site(request: web.BaseRequest) -> bool:
 
 def _check_size(size: int | None, most: int) -> None:
     if (size or 0) > most:
-        raise TurnedAway(413, "too-large", most // 1000)
+        raise TurnedAway(413, "too-large", limit=most // 1000)
 
 
 async def _body(request: web.BaseRequest, kind: str, most: int, seconds: float = limits.ARRIVAL_SECONDS) -> bytes:
@@ -108,7 +109,7 @@ class Routes:
     async def answer(self, request: web.BaseRequest) -> web.StreamResponse:
         secret, slash, name = request.path.removeprefix("/").partition("/")
         if (role := self.secrets.role(secret)) is None:
-            text = "\n\n".join(refusal_sentence(language, "no-secret") for language in LANGUAGES)
+            text = "\n\n".join(refusal_sentence(Words(language), "no-secret") for language in LANGUAGES)
             response = _reply(text.encode(), "text/plain", 403)
             response.force_close()
             return response
@@ -118,7 +119,7 @@ class Routes:
                 return web.Response(status=307, headers={**HEADERS, "Location": f"/{secret}/"})
             return await self._route(request, role, name)
         except TurnedAway as refusal:
-            sentence = refusal.sentence(language_of(request.query, self._desk.status.settings.language))
+            sentence = refusal_sentence(Words(self._language(request)), refusal.code, **refusal.facts)
             response = _reply(json.dumps({"code": refusal.code, "error": sentence}).encode(), status=refusal.status)
             if "text/html" in request.headers.get("Accept", ""):  # a person has followed a link
                 response = _reply(sentence.encode(), "text/plain", refusal.status)
@@ -133,7 +134,7 @@ class Routes:
         if not self._requests.setdefault((request.remote, role), Allowance(*limits.REQUESTS)).take():
             raise TurnedAway(429, "too-fast")
         if not self.door.admit(request.protocol, role):
-            raise TurnedAway(503, "too-many-pages", limits.MOST_PAGES)
+            raise TurnedAway(503, "too-many-pages", limit=limits.MOST_PAGES)
 
     async def _route(self, request: web.BaseRequest, role: Role, name: str) -> web.StreamResponse:
         reads = request.method in ("GET", "HEAD")
@@ -150,21 +151,23 @@ class Routes:
             raise TurnedAway(404, "not-found")
         return await route(request, role)
 
+    def _language(self, request: web.BaseRequest) -> str:
+        return language_of(request.query, self._desk.status.settings.language)
+
     def _sender(self, request: web.BaseRequest, role: Role) -> OpenPage:
         if (page := self._pages.find(request.query.get("page", ""), role)) is None:
             raise TurnedAway(409, "lost-place")
         return page
 
     async def _words(self, request: web.BaseRequest, role: Role) -> web.Response:
-        language = language_of(request.query, self._desk.status.settings.language)
-        return _reply(json.dumps(page_words(language)).encode())
+        return _reply(json.dumps(page_words(self._language(request))).encode())
 
     async def _views(self, request: web.BaseRequest, role: Role) -> web.StreamResponse:
         """The whole view, then each change. A slow page misses the views in between, and nothing queues up for it."""
         if not self._openings[role].take():
             raise TurnedAway(429, "too-fast")
         if (page := self._pages.connect(role, request.query)) is None or (line := page.line) is None:
-            raise TurnedAway(503, "too-many-pages", limits.MOST_PAGES)
+            raise TurnedAway(503, "too-many-pages", limit=limits.MOST_PAGES)
         response = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"})
         sent: View | None = None
         try:
@@ -194,7 +197,7 @@ class Routes:
 
     async def _events(self, request: web.BaseRequest, role: Role) -> web.StreamResponse:
         if len(self.feed.listeners) >= limits.MOST_PAGES:
-            raise TurnedAway(503, "too-many-pages", limits.MOST_PAGES)
+            raise TurnedAway(503, "too-many-pages", limit=limits.MOST_PAGES)
         response = web.StreamResponse(headers={**HEADERS, "Content-Type": "text/event-stream"})
         with self.feed.listening() as lines, suppress(OSError):
             await response.prepare(request)
@@ -250,10 +253,8 @@ class Routes:
         return _reply(await self.pictures.preview(), "image/jpeg")
 
     async def _result(self, request: web.BaseRequest, role: Role) -> web.Response:
-        language = language_of(request.query, self._desk.status.settings.language)
-        return _file(
-            await self._downloads.picture(request.query.get("game", ""), language), "image/png", PICTURE, "inline"
-        )
+        picture = await self._downloads.picture(request.query.get("game", ""), self._language(request))
+        return _file(picture, "image/png", PICTURE, "inline")
 
     async def _spreadsheet(self, request: web.BaseRequest, role: Role) -> web.Response:
         return _file(await self._downloads.spreadsheet(), "text/csv", SPREADSHEET)
@@ -270,5 +271,5 @@ class Routes:
         async with self._restoring:
             content = await _body(request, "application/octet-stream", limits.PHOTO_BYTES, limits.PHOTO_SECONDS)
             report = await self._downloads.restore(content)
-        w = Words(language_of(request.query, self._desk.status.settings.language))
+        w = Words(self._language(request))
         return _reply(json.dumps({"message": " ".join(merge_sentences(w, report))}).encode())

@@ -25,14 +25,14 @@ from companion.history import (
     Tiled,
     Undone,
 )
-from companion.loop.status import About, Camera, Notice, Status
+from companion.loop.status import Camera, Status
 from companion.presenter.computer import aids_sentence, plan_sentence
 from companion.presenter.fields import flag_fields, next_player, provisional_fields, question_fields
-from companion.presenter.notices import notice_sentence
+from companion.presenter.notices import notice_line
 from companion.presenter.photos import photo_sentence
 from companion.presenter.sentences import sentence
+from companion.presenter.terminal.lines import standing_line, winners_line
 from companion.presenter.words import Words
-from companion.records.results import standing_line, winners_line
 from companion.records.writing import (
     Fields,
     from_one,
@@ -51,10 +51,6 @@ CAMERA = {
     Camera.LOST: "The camera is lost, and the game waits for it.",
     Camera.ENDED: "The recording has ended.",
 }
-GOING_ON = {
-    **dict.fromkeys((About.DISK_FULL, About.NOT_SAVED), "Play goes on, and is saved as soon as it can be."),
-    **dict.fromkeys((About.RECORDING_FULL, About.RECORDING_FAILED), "Play goes on."),
-}
 
 
 def announcements(before: Status, after: Status, events: Sequence[Event]) -> Iterator[Fields]:
@@ -70,7 +66,8 @@ def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator
         yield "phones", f"Phones: {links.url} to play, {links.watch_url} to watch.", vars(links)
     for notice in after.notices:
         if notice not in before.notices:
-            yield "notice", _notice_line(notice, after.history), {"code": notice.code.value}
+            words = Words("en", after.history.game.name, after.history.names) if after.history else Words()
+            yield "notice", notice_line(words, notice), {"code": notice.code.value}
     if before.paused != after.paused:
         yield "pause", "Paused." if after.paused else "Play goes on.", {"paused": after.paused}
     if after.gap and not before.gap:
@@ -86,14 +83,6 @@ def _changes(before: Status, after: Status, events: Sequence[Event]) -> Iterator
     if after.history:
         fresh = any(isinstance(event, Started) for event in events)
         yield from _flags_and_questions(Status() if fresh else before, after, after.history)
-
-
-def _notice_line(notice: Notice, history: History | None) -> str:
-    """A log has room for the cause, which the screen leaves out."""
-    if notice.code is About.CASE:
-        return "This round can be saved as a test case, from the page for phones."
-    words = Words("en", history.game.name, history.names) if history else Words()
-    return f"{notice.text} {GOING_ON.get(notice.code, '')}".strip() or notice_sentence(words, notice)
 
 
 def _event(event: Event, old: History | None, history: History) -> Iterator[tuple[str, str, Fields]]:

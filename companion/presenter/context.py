@@ -1,7 +1,7 @@
 """What a page is given to make its view from, and where its buttons lead."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -11,7 +11,21 @@ from companion.loop.commands import AsSeen, Command, Do
 from companion.loop.status import Camera, Desk, Status
 from companion.match import Match
 from companion.presenter.words import Words
-from ui.model import ROWS_A_PAGE, ROWS_ON_A_PHONE, Body, Button, Device, Drawing, Header, Point, Row, Tone, View
+from ui.model import (
+    ROWS_A_PAGE,
+    ROWS_ON_A_PHONE,
+    Body,
+    Button,
+    Device,
+    Drawing,
+    Header,
+    Point,
+    Prompt,
+    Row,
+    Rows,
+    Tone,
+    View,
+)
 
 if TYPE_CHECKING:
     from companion.games.usual.pages import Pages
@@ -178,10 +192,13 @@ class Context:
         enabled: object = True,
         does: Device | None = None,
         repeats: bool = False,
+        chosen: object = False,
     ) -> Button:
         if enabled:
             self.target(id, *actions)
-        return Button(id, label, detail, drawing, tone, bool(enabled), does=does, repeats=repeats)
+        return Button(
+            id, label, detail, drawing, "chosen" if chosen else tone, bool(enabled), does=does, repeats=repeats
+        )
 
     def back_button(self) -> Button:
         return self.button("back", self.w("Back"), self.on_undo or self.back)
@@ -196,6 +213,14 @@ class Context:
         mark: Drawing | None = None,
     ) -> View:
         return View(kind, Header(title, subtitle, mark), body, tuple(filter(None, actions)))
+
+    def sure(self, kind: str, title: str, question: str, text: str, verb: str, *actions: Action) -> View:
+        """Asks before these actions. The focus starts on Back."""
+        self.first, yes = "back", self.button("yes", verb, *actions, tone="alarm")
+        return self.view(kind, title, Prompt(question, text, tone="warning"), self.back_button(), yes)
+
+    def choice(self, kind: str, title: str, question: str, choices: Iterable[Button], *actions: Button) -> View:
+        return self.view(kind, title, Prompt(question, choices=tuple(choices)), self.back_button(), *actions)
 
 
 @dataclass
@@ -227,6 +252,8 @@ class Pager:
             [more] if self.pages(count) == 2 else [c.button("previous", c.w("Previous"), turn(-1), repeats=True), more]
         )
 
-    def position(self, w: Words, count: int) -> str:
+    def view(self, c: Context, kind: str, title: str, body: Rows, count: int, *actions: Button | None) -> View:
+        """`body` has the rows that are `shown`, of so many."""
         pages = self.pages(count)
-        return w("Page {page} of {pages}", page=self.page + 1, pages=pages) if pages > 1 else ""
+        position = c.w("Page {page} of {pages}", page=self.page + 1, pages=pages) if pages > 1 else ""
+        return c.view(kind, title, body, c.back_button(), *self.buttons(c, count), *actions, subtitle=position)

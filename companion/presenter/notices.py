@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from companion.errors import InputError
 from companion.presenter.catalogue import N_
-from companion.presenter.violations import violation_sentence
+from companion.presenter.refusals import refused_sentence
 from companion.presenter.words import Words
 
 if TYPE_CHECKING:
     from companion.loop.status import Notice
+    from vision.palette import NotTaught
 
 NOTICES = {
     "refused": N_("That cannot be done now."),
@@ -27,10 +29,6 @@ NOTICES = {
     "case": N_("Touch here to save this round as a test case."),
     "cube": N_("A score cube may be miscounted."),
 }
-REFUSED = {
-    "disk-full": N_("The disk is full, so nothing was changed."),
-    "no-storage": N_("The stored games cannot be read or saved just now."),
-}
 NOT_TAUGHT = {
     "no-board": N_("No board of the printed kit is in view."),
     "covered": N_("The board is covered. Take your hand away."),
@@ -38,16 +36,31 @@ NOT_TAUGHT = {
     "mixed": N_("The counters in the row for {colours} differ."),
     "alike": N_("These look too alike: {colours}."),
 }
+# A log has room for the cause, which the screen leaves out.
+LOGGED = {
+    "disk-full": "{cause}. Play goes on, and is saved as soon as it can be.",
+    "not-saved": "{cause}. Play goes on, and is saved as soon as it can be.",
+    "recording-full": "{folder} has reached its limit of {megabytes:g} MB. Play goes on.",
+    "recording-failed": "Recording into {folder} has stopped: {cause}. Play goes on.",
+    "fault": "A picture could not be read ({cause}). The table is being found again.",
+    "case": "This round can be saved as a test case, from the page for phones.",
+}
+
+
+def not_taught_sentence(w: Words, error: "NotTaught") -> str:
+    return w(NOT_TAUGHT[error.code], colours=w.all_of([w.colour(colour) for colour in error.colours]))
 
 
 def notice_sentence(w: Words, notice: "Notice") -> str:
-    if notice.violation:
-        return violation_sentence(w, notice.violation)
-    if notice.code == "cube" and notice.player is not None:
-        name, (seen, score) = w.name(notice.player), notice.numbers
-        return w("{name}'s cube is on {seen}. By the referee's count it is {score}.", name=name, seen=seen, score=score)
-    if notice.code == "refused" and notice.detail in REFUSED:
-        return w(REFUSED[notice.detail])
-    if notice.code == "not-taught" and notice.detail in NOT_TAUGHT:
-        return w(NOT_TAUGHT[notice.detail], colours=w.all_of([w.colour(colour) for colour in notice.colours]))
-    return w(NOTICES[notice.code]) if notice.code in NOTICES else w.plain(notice.text)
+    if why := notice.why:
+        return refused_sentence(w, why) if isinstance(why, InputError) else not_taught_sentence(w, why)
+    if "player" in notice.facts:
+        message = N_("{name}'s cube is on {seen}. By the referee's count it is {score}.")
+        return w(message, name=w.name(notice.facts["player"]), **notice.facts)
+    return w(NOTICES[notice.code])
+
+
+def notice_line(w: Words, notice: "Notice") -> str:
+    if notice.code in LOGGED:
+        return LOGGED[notice.code].format(cause=notice.text.rstrip(".") or "the disk is too slow", **notice.facts)
+    return notice.text or notice_sentence(w, notice)

@@ -53,6 +53,6 @@ def sentence(
         return turn_sentence(w, thing)
     if hasattr(thing, "until"):
         return gap_sentence(w, thing.code)
-    if hasattr(thing, "violation"):
+    if hasattr(thing, "why"):
         return notice_sentence(w, cast("Notice", thing))
     return "{}. {}".format(*advice_words(w, thing.code))

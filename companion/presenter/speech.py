@@ -8,6 +8,7 @@ from companion.presenter.advice import gap_sentence
 from companion.presenter.computer import plan_sentence
 from companion.presenter.doubts import provisional_sentence
 from companion.presenter.flags import flag_sentence
+from companion.presenter.pages.outcome import winners_sentence
 from companion.presenter.questions import question_sentence
 from companion.presenter.signals import rounds_scored
 from companion.presenter.words import Words
@@ -28,10 +29,9 @@ def _news(w: Words, old: History, new: History, turns: bool) -> Iterator[str]:
     state = new.state
     if result := new.result:
         if result != old.result:
-            names = [w.name(player) for player in result.winners]
             yield w("Game over")
             yield _scores(w, result.scores)
-            yield w("{names} share the win", names=w.all_of(names)) if names[1:] else w("{name} wins", name=names[0])
+            yield winners_sentence(w, result.winners)
         return
     if rounds_scored(new) > rounds_scored(old):
         round_ = next(round_ for round_ in reversed(new.rounds) if round_.scores is not None)

@@ -17,6 +17,7 @@ LEAST_WHITE = 55  # the level of white print below which colours drown in noise
 GLARE_SHARE = 0.12  # of a board, washed out to white
 WASHED_OUT, EDGE_MM = 248, 12  # a level; how much of a board's edge may be out of the picture
 LEAST_COLOUR = 6.0  # levels in full light, which the most colourful spots must differ by from others as bright
+SMALLEST_PICTURE, DARK_PICTURE = 640, 35  # pixels along the longer side; a mean level
 LEAST_SHARPNESS = 0.5  # the finest detail against detail twice as coarse
 
 
@@ -38,6 +39,15 @@ def colourless(picture: Picture, or_tinted: bool = False) -> bool:
     expected = shades @ np.linalg.lstsq(shades, samples, rcond=None)[0] if or_tinted else 255 * grey
     colour = np.abs(samples - expected).max(axis=1)
     return bool(np.percentile(colour, 99.7) < LEAST_COLOUR * (np.percentile(grey, 99) + 0.1))
+
+
+def why_no_board(picture: Picture) -> str:
+    """The likeliest reason that none was found in it, as a code of `Advice`."""
+    if max(picture.shape) < SMALLEST_PICTURE:
+        return "too-small"
+    if (samples := picture[::8, ::8]).mean() < DARK_PICTURE:
+        return "too-dark"
+    return "no-colour" if colourless(picture) and samples.std() > DARK_PICTURE / 4 else "no-board"
 
 
 def _faults(steady: SteadyPicture, seat: Seat) -> list[str]:

@@ -60,5 +60,5 @@ def components_for(game: str | None) -> list[Components]:
 
 
 def teach_colours(picture: Picture, corners: Sequence[Array] = ()) -> Palette:
-    """The colours of people's own pieces, laid out on a board in this picture; or PaletteError."""
+    """The colours of people's own pieces, laid out on a board in this picture; or NotTaught."""
     return next(components.teach for components in COMPONENTS if components.teach)(picture, corners)

@@ -6,8 +6,11 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_dir_option, json_option
-from companion.cli.output import say, say_json, say_table
+from companion.cli.output import say, say_json
 from companion.errors import InputError
+from companion.presenter.terminal.lines import columns
+
+HOW = "On one board, lay red counters in row 1, blue in 2, yellow in 3, green in 4, white in 5 and black in 6."
 
 
 @click.command("teach")
@@ -26,21 +29,23 @@ def command(image: Path | None, forget: bool, data_dir: Path, as_json: bool) -> 
     import json
 
     from companion.journal.calibration import load_calibration, save_calibration
+    from companion.presenter.notices import not_taught_sentence
+    from companion.presenter.words import Words
     from hardware.pictures import load_picture
     from vision.games.nine_row.teach import teach
-    from vision.palette import PaletteError
+    from vision.palette import NotTaught
 
     calibration = load_calibration(data_dir)
     try:
         palette = teach(load_picture(image)) if image else None
-    except PaletteError as error:
-        raise InputError(f"{image}: {error}") from error
+    except NotTaught as error:
+        raise InputError(f"{image}: {not_taught_sentence(Words(), error)} {HOW}") from error
     save_calibration(data_dir, replace(calibration, palette=palette))
     stored = json.loads(palette.to_json()) if palette else None
     if as_json:
         say_json(stored)
     elif stored:
         say(f"Learnt these colours, and stored them in {data_dir}:")
-        say_table(list(stored["colours"].items()), indent="  ")
+        say(*columns(list(stored["colours"].items()), "  "))
     else:
         say("The colours are those of the kit's own pieces again.")

@@ -139,6 +139,4 @@ def round_colours(c: Context) -> View | None:
         )
         for number, colour in enumerate(colours)
     )
-    return c.view(
-        "round-colours", w("Round colours"), Prompt(w("Touch one to change it."), choices=choices), c.back_button()
-    )
+    return c.choice("round-colours", w("Round colours"), w("Touch one to change it."), choices)

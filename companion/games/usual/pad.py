@@ -92,7 +92,7 @@ class BoardEntry:
                     label,
                     partial(self._tap, c, line, here),
                     drawing=Drawing(1, 1, (Cell(0, 0, piece, under, mark="right" if new else None),)),
-                    tone="chosen" if new else "plain",
+                    chosen=new,
                     enabled=here,
                 )
                 keys.append(replace(key, spoken=w.listed(filter(None, (spoken, w.colour(piece or under))))))

@@ -10,7 +10,7 @@ from companion.loop.commands import Do
 from companion.match import Match
 from companion.presenter.computer import LEVEL_NAMES
 from companion.presenter.context import Context
-from companion.presenter.pages.new_game import NewGamePage, game_keys, next_game
+from companion.presenter.pages.new_game import NewGamePage, game_keys, leaving, next_game
 from companion.presenter.pages.opponents import aids_page, named
 from companion.rules import GAMES
 from ui.model import Button, Row, Rows, View
@@ -41,16 +41,15 @@ def _start(c: Context, level: int) -> None:
 
 
 def against(c: Context) -> View:
-    w, history = c.w, c.status.history
+    w = c.w
     games = game_keys(c, GAMES, next_game(c).name, partial(setattr, c.session.draft, "game"))
     levels = (
         c.button(f"level-{level}", w(LEVEL_NAMES[level]), partial(_start, c, level), tone="primary") for level in LEVELS
     )
     rows = Row(w("Game"), buttons=tuple(games)), Row(w("Level"), buttons=tuple(levels))
     more = c.button("no-box", w("More players"), partial(NewGamePage.start_afresh, c, "no-box"))
-    leaving = w("This leaves the present game") if history and not history.over else ""
     body = Rows(rows, w("No box is needed. Touch a level to start."))
-    return c.view("against", w("Play the computer"), body, c.back_button(), more, subtitle=leaving)
+    return c.view("against", w("Play the computer"), body, c.back_button(), more, subtitle=leaving(c))
 
 
 def against_button(c: Context, label: str = "", detail: str = "") -> Button | None:

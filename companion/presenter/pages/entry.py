@@ -77,7 +77,7 @@ class MoveEntry:
 
         players = range(len(self.state.scores))
         choices = tuple(c.button(f"starter-{p}", c.w.name(p), partial(give, p), c.back) for p in players)
-        return c.view("starter", c.w("Who starts"), Prompt(choices=choices), c.back_button())
+        return c.choice("starter", c.w("Who starts"), "", choices)
 
     def show(self, c: Context, *actions: Button) -> View:
         w, history, state = c.w, c.history, self.state

@@ -22,7 +22,7 @@ def how_to_play(c: Context) -> View:
         for game in GAMES
     )
     c.first = present
-    return c.view("how-to-play", w("How to play"), Prompt(w("Which game?"), choices=choices), c.back_button())
+    return c.choice("how-to-play", w("How to play"), w("Which game?"), choices)
 
 
 @dataclass

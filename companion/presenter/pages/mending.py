@@ -32,13 +32,12 @@ def _clash(name: str, c: Context) -> View:
 
 
 def _merging(old: str, new: str, c: Context) -> View:
-    w, c.first, players = c.w, "back", _everywhere(c, old)
+    w, players = c.w, _everywhere(c, old)
     names = {"old": w.plain(old), "new": w.plain(new)}
     games = w.plural("{count} game", "{count} games", len(players))
     text = w("{old} becomes {new} in {games}, and their results are counted together.", games=games, **names)
-    yes = c.button("yes", w("Merge"), partial(c.submit, MendName(players, new)), c.back, tone="alarm")
-    body = Prompt(w("Are {old} and {new} one player?", **names), text, tone="warning")
-    return c.view("merge-names", w("Rename"), body, c.back_button(), yes)
+    question, merge = w("Are {old} and {new} one player?", **names), partial(c.submit, MendName(players, new))
+    return c.sure("merge-names", w("Rename"), question, text, w("Merge"), merge, c.back)
 
 
 def _rename_everywhere(old: str, c: Context, new: str) -> None:

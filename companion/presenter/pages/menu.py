@@ -19,13 +19,7 @@ from companion.presenter.pages.phones import invite, phone_camera, stop_filming
 from companion.presenter.pages.rulings import Adjustment, resignation
 from companion.presenter.pages.settings import SettingsPage
 from companion.presenter.pages.ways import start_afresh
-from ui.model import Button, Prompt, View
-
-
-def _sure(kind: str, question: str, text: str, verb: str, command: Command, c: Context) -> View:
-    c.first = "back"
-    yes = c.button("yes", verb, partial(c.submit, command), c.home, tone="alarm")
-    return c.view(kind, verb, Prompt(question, text, tone="warning"), c.back_button(), yes)
+from ui.model import Button, View
 
 
 def menu(c: Context) -> View:
@@ -36,14 +30,14 @@ def menu(c: Context) -> View:
     def item(id: str, label: str, page: Page, enabled: object = True) -> Button:
         return c.button(id, label, partial(c.open, page), enabled=enabled)
 
+    def ask(id: str, verb: str, question: str, text: str, command: Command, enabled: object = True) -> Button:
+        return item(
+            id, verb, lambda c: c.sure(id, verb, question, text, verb, partial(c.submit, command), c.home), enabled
+        )
+
     ending = w("End the game now?"), w("This round is scored as it stands, and then the bonuses are added.")
     closing = w("Shut down?"), w("An unfinished game goes on at the next start.")
-    end = item(
-        "end-game",
-        w("End the game"),
-        partial(_sure, "end-game", *ending, w("End the game"), Do(Match.end_game)),
-        playing,
-    )
+    end = ask("end-game", w("End the game"), *ending, Do(Match.end_game), playing)
     if playing and (finish := c.game_pages.ending(c)):
         end = c.button("end-game", w("End the game"), finish)
     choices = [
@@ -60,7 +54,7 @@ def menu(c: Context) -> View:
         item("how-to-play", w("How to play"), how_to_play),
         item("settings", w("Settings"), SettingsPage()),
         c.button("phones", w("Phones"), partial(invite, c)),
-        item("shut-down", w("Shut down"), partial(_sure, "shut-down", *closing, w("Shut down"), ShutDown())),
+        ask("shut-down", w("Shut down"), *closing, ShutDown()),
     ]
     if status.computer:
         choices.insert(3, item("computer", w("Computer"), computer_menu))
@@ -70,7 +64,7 @@ def menu(c: Context) -> View:
         choices.insert(6, c.button("stop-filming", w("Stop filming"), partial(stop_filming, c), c.home))
     elif c.visitor and status.cameras and (history is None or history.by_moves):
         choices.insert(6, item("phone-camera", w("Use as camera"), phone_camera))
-    return c.view("menu", w("Menu"), Prompt(choices=tuple(choices)), c.back_button())
+    return c.choice("menu", w("Menu"), "", choices)
 
 
 def scores_menu(c: Context) -> View | None:
@@ -89,4 +83,4 @@ def scores_menu(c: Context) -> View | None:
     if not history.over and not history.by_moves:
         choices.append(c.button("totals", w("Final scores"), partial(final_scores, c)))
     choices += c.game_pages.scores_buttons(c)
-    return c.view("scores-menu", w("Scores"), Prompt(choices=tuple(choices)), c.back_button())
+    return c.choice("scores-menu", w("Scores"), "", choices)

@@ -142,5 +142,4 @@ class MoveList:
             label = w("Round {number}", number=items[earlier[0]][0].number + 1)
             jump = c.button("round", label, lambda: setattr(self.pager, "page", earlier[0] // c.rows_a_page))
         body = Rows(rows, w("Touch an entry to correct it.") if rows else w("Nothing has been played yet."))
-        actions = (c.back_button(), *self.pager.buttons(c, len(items)), jump)
-        return c.view("moves", w("Moves"), body, *actions, subtitle=self.pager.position(w, len(items)))
+        return self.pager.view(c, "moves", w("Moves"), body, len(items), jump)

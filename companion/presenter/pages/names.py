@@ -7,7 +7,7 @@ from functools import partial
 
 from companion.history.names import name_key
 from companion.presenter.context import Context
-from ui.model import Button, Group, Picker, Prompt, View
+from ui.model import Button, Group, Picker, View
 
 LONGEST_NAME = 16
 MOST_OFFERED = 12
@@ -52,34 +52,19 @@ class NamePage:
 
     def __call__(self, c: Context) -> View:
         w = c.w
-        known = [name for name in c.status.names if name not in self.taken][:MOST_OFFERED]
+        known = [name for name in c.status.names if name not in self.taken]
+        offered = [
+            c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
+            for number, name in enumerate(known[: MOST_ON_A_PHONE if c.visitor else MOST_OFFERED])
+        ]
         if c.visitor:
-            return self._on_a_phone(c, known)
+            c.on_fill, done = self._fill, c.button("done", w("Done"), partial(self._done, c), tone="primary")
+            cancel = c.button("back", w("Cancel"), c.back)
+            return c.view("keyboard", w("Type a name"), Picker((), entry=self.name), *offered, cancel, done)
         if self.typing or not known:
             return self._keyboard(c)
-        choices = tuple(
-            c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
-            for number, name in enumerate(known)
-        )
         keyboard = c.button("type", w("Type a name"), lambda: setattr(self, "typing", True), tone="primary")
-        return c.view("names", w("Who is playing?"), Prompt(choices=choices), c.back_button(), keyboard)
-
-    def _on_a_phone(self, c: Context, known: list[str]) -> View:
-        w = c.w
-        c.on_fill = self._fill
-        offered = tuple(
-            c.button(f"known-{number}", w.plain(name), partial(self.give, c, name), c.back)
-            for number, name in enumerate(known[:MOST_ON_A_PHONE])
-        )
-        done = c.button("done", w("Done"), partial(self._done, c), tone="primary")
-        return c.view(
-            "keyboard",
-            w("Type a name"),
-            Picker((), entry=self.name),
-            *offered,
-            c.button("back", w("Cancel"), c.back),
-            done,
-        )
+        return c.choice("names", w("Who is playing?"), "", offered, keyboard)
 
     def _fill(self, text: str) -> None:
         self.name = typed(text)
@@ -102,7 +87,7 @@ class NamePage:
 
         rows = [list(map(key, row)) for row in ALPHABETS[labels[shown]]]
         shift = partial(setattr, self, "shifted", not self.shifted)
-        rows[-1][:0] = [c.button("shift", "Aa", shift, tone="chosen" if capitals else "plain")] * (shown != 1)
+        rows[-1][:0] = [c.button("shift", "Aa", shift, chosen=capitals)] * (shown != 1)
         others = (
             c.button(f"alphabet-{number}", w.plain(label), partial(setattr, self, "alphabet", number))
             for number, label in enumerate(labels)

@@ -17,7 +17,7 @@ from companion.presenter.pages.opponents import give_seat, level_button, named
 from companion.presenter.pages.options import OptionsPage
 from companion.presenter.stored import game_title
 from companion.rules import GAMES, PLAYERS, Game
-from ui.model import Button, Prompt, Row, Rows, View
+from ui.model import Button, Row, Rows, View
 
 Way: TypeAlias = Literal["camera", "by-hand", "pad", "no-box"]
 
@@ -36,21 +36,21 @@ def next_game(c: Context) -> Game:
     return GAMES[c.session.draft.game or (known.game if known else next(iter(GAMES)))]
 
 
+def leaving(c: Context) -> str:
+    return c.w("This leaves the present game") if c.status.history and not c.history.over else ""
+
+
 def game_keys(c: Context, games: Iterable[str], chosen: str | None, *give: Callable[[str], object]) -> list[Button]:
     return [
         c.button(
-            f"game-{game}",
-            game_title(c.w, game),
-            *(partial(action, game) for action in give),
-            tone="chosen" if game == chosen else "plain",
+            f"game-{game}", game_title(c.w, game), *(partial(action, game) for action in give), chosen=game == chosen
         )
         for game in games
     ]
 
 
 def choose_game(games: Iterable[str], chosen: str, give: Callable[[str], object], c: Context) -> View:
-    choices = tuple(game_keys(c, games, chosen, give, lambda _: c.back()))
-    return c.view("which-game", c.w("Which game?"), Prompt(choices=choices), c.back_button())
+    return c.choice("which-game", c.w("Which game?"), "", game_keys(c, games, chosen, give, lambda _: c.back()))
 
 
 def _plan_name(c: Context, place: int, name: str) -> None:
@@ -136,13 +136,10 @@ class NewGamePage:
         games = game_keys(c, GAMES, chosen, partial(setattr, draft, "game"))
         if seeing and (draft.game or reading is None):
             free = partial(setattr, draft, "game", None)
-            games.append(c.button("game-any", w("Any"), free, tone="plain" if chosen else "chosen"))
+            games.append(c.button("game-any", w("Any"), free, chosen=not chosen))
         counts = tuple(
             c.button(
-                f"players-{count}",
-                w.number(count),
-                partial(setattr, draft, "players", count),
-                tone="chosen" if count == players else "plain",
+                f"players-{count}", w.number(count), partial(setattr, draft, "players", count), chosen=count == players
             )
             for count in PLAYERS
         )
@@ -181,6 +178,4 @@ class NewGamePage:
         way = self.way or ("camera" if seeing else "by-hand")
         actions.append(c.button("start", w("Start"), partial(self._start, c, players, way), tone="primary"))
         c.first = "start"
-        leaving = self.afresh and c.status.history is not None and not c.history.over
-        subtitle = w("This leaves the present game") if leaving else ""
-        return c.view("new-game", w("New game"), body, *actions, subtitle=subtitle)
+        return c.view("new-game", w("New game"), body, *actions, subtitle=leaving(c) * self.afresh)

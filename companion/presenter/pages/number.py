@@ -39,7 +39,7 @@ class NumberPage:
             c.button(f"digit-{digit}", w.digits(digit), partial(self._type, digit), repeats=True)
             for digit in "1234567890"
         ]
-        minus = c.button("minus", "−", partial(self._type, "-"), tone="chosen" if self.negative else "plain")
+        minus = c.button("minus", "−", partial(self._type, "-"), chosen=self.negative)
         groups = (Group("digits-low", tuple(keys[:5])), Group("digits-high", tuple(keys[5:])))
         c.on_type, c.on_undo, c.key = self._type, self._delete if self.digits else None, self.title
         given = self.digits and value in self.limits

@@ -10,7 +10,7 @@ from companion.match import Match
 from companion.presenter.computer import LEVEL_NAMES
 from companion.presenter.context import Context
 from companion.presenter.words import Words
-from ui.model import Button, Prompt, Row, Rows, View
+from ui.model import Button, Row, Rows, View
 
 
 def named(w: Words, names: Sequence[str], levels: Sequence[int]) -> tuple[str, ...]:
@@ -37,11 +37,11 @@ class LevelPage:
                 partial(self.give, c, level),
                 c.back,
                 detail=w("Computer, level {number}", number=level) if level else "",
-                tone="chosen" if level == self.level else "plain",
+                chosen=level == self.level,
             )
             for level in (0, *LEVELS)
         )
-        return c.view("level", self.name, Prompt(w("Who plays this seat?"), choices=choices), c.back_button())
+        return c.choice("level", self.name, w("Who plays this seat?"), choices)
 
 
 def level_button(c: Context, player: int, name: str, level: int, give: Callable[[Context, int], object]) -> Button:
@@ -56,12 +56,7 @@ def give_seat(place: int, c: Context, level: int) -> None:
 def _switch(c: Context, name: str, label: str, detail: str) -> Row:
     on, states = getattr(c.history.aids, name), ((True, c.w("On")), (False, c.w("Off")))
     keys = (
-        c.button(
-            f"{name}-{state}",
-            word,
-            partial(c.submit, Do(Match.aid, **{name: state})),
-            tone="chosen" if state == on else "plain",
-        )
+        c.button(f"{name}-{state}", word, partial(c.submit, Do(Match.aid, **{name: state})), chosen=state == on)
         for state, word in states
     )
     return Row(label, detail, buttons=tuple(keys))
@@ -74,8 +69,7 @@ def aids_page(c: Context, *actions: Button) -> View | None:
     w, players = c.w, range(history.players)
     seats = (LevelPage(w.name(p), history.aids.level(p), partial(give_seat, history.places[p])) for p in players)
     keys = tuple(
-        c.button(f"plays-{p}", page.name, partial(c.open, page), tone="chosen" if page.level else "plain")
-        for p, page in enumerate(seats)
+        c.button(f"plays-{p}", page.name, partial(c.open, page), chosen=page.level) for p, page in enumerate(seats)
     )
     rows = (
         Row(w("Seats"), w("The computer plays those that are lit"), buttons=keys),

@@ -40,7 +40,7 @@ class OptionsPage:
                     f"{option.key}-{choice}",
                     _label(w, self.game, choice),
                     partial(self.set, c, option, choice),
-                    tone="chosen" if choice == value else "plain",
+                    chosen=choice == value,
                 )
                 for choice in option.choices
             )
@@ -93,5 +93,5 @@ class NumbersPage:
         done = c.button(
             "done", w("Done"), partial(self.owner.set, c, self.option, tuple(numbers)), c.back, tone="primary"
         )
-        actions = (c.back_button(), *self.pager.buttons(c, len(rows)), done)
-        return c.view("numbers", _label(w, self.owner.game, self.option.key), Rows(self.pager.rows(c, rows)), *actions)
+        title = _label(w, self.owner.game, self.option.key)
+        return self.pager.view(c, "numbers", title, Rows(self.pager.rows(c, rows)), len(rows), done)

@@ -8,7 +8,7 @@ from companion.loop.commands import Do
 from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.pages.number import NumberPage
-from ui.model import Button, Prompt, View
+from ui.model import Button, View
 
 
 def _players(c: Context, shown: int, choose: "PadChoice") -> tuple[Button, ...]:
@@ -58,8 +58,7 @@ def final_scores(c: Context, scores: tuple[int, ...] = (), index: int | None = N
     def tie(c: Context) -> View:
         choices = [c.button(f"winner-{p}", c.w.name(p), partial(enter, c, (p,))) for p in best]
         shared = c.button("shared", c.w("They share the win"), partial(enter, c, best))
-        body = Prompt(c.w("Who won the tie-break?"), choices=(*choices, shared))
-        return c.view("pad-tie", c.w("Final scores"), body, c.back_button())
+        return c.choice("pad-tie", c.w("Final scores"), c.w("Who won the tie-break?"), (*choices, shared))
 
     if len(best) > 1:
         c.open(tie)

@@ -41,16 +41,10 @@ class PastGames:
             Row(scores_line(w, past.summary), _about(w, past), id=c.target(f"game-{past.id}", _opener(c, past)))
             for past in (games[at] for at in self.pager.shown(c, len(games)))
         )
-        return c.view(
-            "past-games",
-            w("Past games"),
-            Rows(rows, "" if rows else w("No game has been finished yet.")),
-            c.back_button(),
-            *self.pager.buttons(c, len(games)),
-            c.button("standings", w("Standings"), lambda: c.open(Standings()), enabled=_any_count(games)),
-            c.button("manage", w("Manage"), partial(c.open, _manage)),
-            subtitle=self.pager.position(w, len(games)),
-        )
+        body = Rows(rows, "" if rows else w("No game has been finished yet."))
+        standings = c.button("standings", w("Standings"), lambda: c.open(Standings()), enabled=_any_count(games))
+        manage = c.button("manage", w("Manage"), partial(c.open, _manage))
+        return self.pager.view(c, "past-games", w("Past games"), body, len(games), standings, manage)
 
 
 def _any_count(games: tuple[PastGame, ...]) -> bool:
@@ -65,7 +59,7 @@ def _manage(c: Context) -> View:
     w, count = c.w, len(c.status.shelf.deleted)
     detail = w.plural("{count} game", "{count} games", count)
     deleted = c.button("deleted", w("Deleted games"), lambda: c.open(DeletedGames()), detail=detail, enabled=count)
-    return c.view("manage-games", w("Past games"), Prompt(choices=(deleted, *keeping(c))), c.back_button())
+    return c.choice("manage-games", w("Past games"), "", (deleted, *keeping(c)))
 
 
 @dataclass
@@ -84,8 +78,7 @@ class DeletedGames:
             )
             rows.append(Row(scores_line(w, past.summary), _about(w, past), buttons=(back, *filter(None, [erase]))))
         body = Rows(tuple(rows), "" if rows else w("Every game is back in the list."))
-        actions = (c.back_button(), *self.pager.buttons(c, len(games)))
-        return c.view("deleted-games", w("Deleted games"), body, *actions, subtitle=self.pager.position(w, len(games)))
+        return self.pager.view(c, "deleted-games", w("Deleted games"), body, len(games))
 
 
 def _erasing(game: int, c: Context) -> View | None:
@@ -167,11 +160,8 @@ class PastGamePage:
             self._resume(c)
 
     def _sure(self, c: Context) -> View:
-        w, c.first = c.w, "back"
-        text = w("The present game is kept among the past games, and can be resumed too.")
-        yes = c.button("yes", w("Resume"), partial(self._resume, c), tone="primary")
-        body = Prompt(w("Leave the present game?"), text, tone="warning")
-        return c.view("resume-game", w("Resume"), body, c.back_button(), yes)
+        verb, text = c.w("Resume"), c.w("The present game is kept among the past games, and can be resumed too.")
+        return c.sure("resume-game", verb, c.w("Leave the present game?"), text, verb, partial(self._resume, c))
 
     def _resume(self, c: Context) -> None:
         """Paused, or the camera would take whatever lies on the table for moves that it had missed."""

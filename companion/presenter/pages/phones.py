@@ -59,16 +59,13 @@ class InvitationPage:
 
 
 def _renewing(c: Context) -> View:
-    w, c.first = c.w, "back"
-
     def renew() -> None:
         if c.visitor:
             c.visitor.renewing = True
         c.submit(RenewLinks())
 
-    body = Prompt(w("Make new links?"), w("The old ones stop working, and everybody scans again."), tone="warning")
-    yes = c.button("yes", w("New links"), renew, c.back, tone="alarm")
-    return c.view("renew-links", w("Phones"), body, c.back_button(), yes)
+    w, text = c.w, c.w("The old ones stop working, and everybody scans again.")
+    return c.sure("renew-links", w("Phones"), w("Make new links?"), text, w("New links"), renew, c.back)
 
 
 def camera_words(w: Words, source: str, name: str = "") -> tuple[str, str]:
@@ -100,10 +97,9 @@ class CameraChooser:
         for number, (source, name) in enumerate(c.status.cameras):
             chosen = source == c.status.settings.camera
             choose, label = partial(self._choose, c, source), w("In use") if chosen else w("Use")
-            use = c.button(f"camera-{number}", label, choose, tone="chosen" if chosen else "plain")
+            use = c.button(f"camera-{number}", label, choose, chosen=chosen)
             rows.append(Row(*camera_words(w, source, name), buttons=(use,)))
-        body = Rows(self.pager.rows(c, rows))
-        return c.view("cameras", w("Camera"), body, c.back_button(), *self.pager.buttons(c, len(rows)))
+        return self.pager.view(c, "cameras", w("Camera"), Rows(self.pager.rows(c, rows)), len(rows))
 
 
 def phone_camera(c: Context, afresh: bool = False) -> View | None:

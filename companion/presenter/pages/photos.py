@@ -180,10 +180,7 @@ class PhotoList:
             rows.append(
                 Row(w("Photo {number}", number=number + 1), capital(verdict_words(w, verdict)), buttons=buttons)
             )
-        body, position = Rows(self.pager.rows(c, rows)), self.pager.position(w, len(rows))
-        return c.view(
-            "photo-list", w("Photos"), body, c.back_button(), *self.pager.buttons(c, len(rows)), subtitle=position
-        )
+        return self.pager.view(c, "photo-list", w("Photos"), Rows(self.pager.rows(c, rows)), len(rows))
 
 
 def _correcting(number: int, player: int, cell: Cell, board: ScoredBoard, c: Context) -> View | None:
@@ -200,7 +197,7 @@ def _correcting(number: int, player: int, cell: Cell, board: ScoredBoard, c: Con
             partial(c.submit, Do(Match.state, cell_claim(c.history, number, player, cell, tile))),
             c.back,
             drawing=boards.pieces([tile]) if tile else None,
-            tone="chosen" if tile == board.cells.get(cell, "") else "plain",
+            chosen=tile == board.cells.get(cell, ""),
         )
         for tile in (*tiles, "")
     )

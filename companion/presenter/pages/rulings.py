@@ -9,7 +9,7 @@ from companion.match import Match
 from companion.match.claims import possible_scores
 from companion.match.match import MOST_POINTS, may_resign
 from companion.presenter.context import Context
-from ui.model import Prompt, Row, Rows, View
+from ui.model import Row, Rows, View
 
 STEPS = (-10, -1, 1, 10)
 
@@ -55,13 +55,12 @@ class Adjustment:
 def _sure(game: Hashable, player: int, c: Context) -> View | None:
     if c.status.moment.game != game or player not in (playing := may_resign(c.history)):
         return None
-    w, c.first = c.w, "back"
+    w = c.w
     text = w("The others play on. The board stays on the table, and is tiled with the rest when this round ends.")
     if len(others := [other for other in playing if other != player]) == 1:
         text = w("The game is scored as it stands, and {name} wins.", name=w.name(others[0]))
-    yes = c.button("yes", w("Resign"), partial(c.submit, Do(Match.resign, player)), c.home, tone="alarm")
-    body = Prompt(w("Does {name} resign?", name=w.name(player)), text, tone="warning")
-    return c.view("resign", w("Resign"), body, c.back_button(), yes)
+    question, resign = w("Does {name} resign?", name=w.name(player)), partial(c.submit, Do(Match.resign, player))
+    return c.sure("resign", w("Resign"), question, text, w("Resign"), resign, c.home)
 
 
 def resignation(c: Context) -> View | None:

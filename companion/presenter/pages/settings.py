@@ -20,7 +20,7 @@ def _keys(c: Context, key: str, choices: Sequence[tuple[object, str]]) -> tuple[
             f"{key}-{value}",
             label,
             partial(c.submit, ChangeSettings({key: value})),
-            tone="chosen" if getattr(c.status.settings, key) == value else "plain",
+            chosen=getattr(c.status.settings, key) == value,
         )
         for value, label in choices
     )
@@ -59,6 +59,4 @@ class SettingsPage:
 
     def __call__(self, c: Context) -> View:
         rows = _rows(c)
-        body, paging = Rows(self.pager.rows(c, rows)), self.pager.buttons(c, len(rows))
-        subtitle = self.pager.position(c.w, len(rows))
-        return c.view("settings", c.w("Settings"), body, c.back_button(), *paging, subtitle=subtitle)
+        return self.pager.view(c, "settings", c.w("Settings"), Rows(self.pager.rows(c, rows)), len(rows))

@@ -48,7 +48,7 @@ class Share:
             _offer(c, "picture", w("A picture of the result"), w("The winner, the boards and the chart"), picture),
             _offer(c, "bg-stats", w("Log it in {app}", app=w.plain("BG Stats")), w("Opens the app"), play_link(past)),
         )
-        return c.view("share", w("Share"), Prompt(choices=choices), c.back_button())
+        return c.choice("share", w("Share"), "", choices)
 
 
 def case_page(c: Context) -> View | None:

@@ -15,7 +15,7 @@ from companion.presenter.pages.mending import mend_everywhere
 from companion.presenter.pages.new_game import choose_game
 from companion.presenter.stored import game_title, stored_name
 from companion.presenter.words import Words
-from ui.model import Card, Chart, Prompt, Results, Row, Rows, View
+from ui.model import Card, Chart, Results, Row, Rows, View
 
 MOST_LABELS = 11  # under a chart
 MOST_POINTS = 60  # in a chart of ratings
@@ -71,11 +71,11 @@ class Standings:
                 c.w(label),
                 partial(self._show, self.game, period),
                 c.back,
-                tone="chosen" if period is self.period else "plain",
+                chosen=period is self.period,
             )
             for period, label in PERIODS.items()
         )
-        return c.view("period", c.w("Standings"), Prompt(choices=choices), c.back_button())
+        return c.choice("period", c.w("Standings"), "", choices)
 
     def __call__(self, c: Context) -> View | None:
         w, tables = c.w, tables_of(c, self.period)
@@ -88,21 +88,12 @@ class Standings:
             standing = table[at]
             id = c.target(f"player-{at}", partial(c.open, Rivals(game, standing.name, self.period)))
             rows.append(Row(stored_name(w, standing.name), _record(w, standing), w.number(standing.rating), id=id))
-        return c.view(
-            "standings",
-            w("{name}: {text}", name=w("Standings"), text=game_title(w, game)),
-            Rows(
-                tuple(rows),
-                w("By rating. Touch a player for more, or to rename.") if rows else w("No game has been finished yet."),
-            ),
-            c.back_button(),
-            *self.pager.buttons(c, len(table)),
-            c.button("period", w(PERIODS[self.period]), partial(c.open, self._choose_period)),
-            c.button("game", game_title(w, game), partial(c.open, partial(choose_game, games, game, self._choose)))
-            if games[1:]
-            else None,
-            subtitle=self.pager.position(w, len(table)),
-        )
+        title = w("{name}: {text}", name=w("Standings"), text=game_title(w, game))
+        note = w("By rating. Touch a player for more, or to rename.") if rows else w("No game has been finished yet.")
+        period = c.button("period", w(PERIODS[self.period]), partial(c.open, self._choose_period))
+        other = c.button("game", game_title(w, game), partial(c.open, partial(choose_game, games, game, self._choose)))
+        body = Rows(tuple(rows), note)
+        return self.pager.view(c, "standings", title, body, len(table), period, other if games[1:] else None)
 
 
 @dataclass

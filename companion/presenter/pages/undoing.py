@@ -12,7 +12,7 @@ from companion.match.pad import may_withdraw
 from companion.presenter.context import Context
 from companion.presenter.steps import step_sentence
 from companion.presenter.words import Words
-from ui.model import Button, Prompt, View
+from ui.model import Button, View
 
 MOST_ACTIONS = 5  # that fit the bar
 SPARE = ("moves", "scores", "share")  # the first of these that is there makes room for Redo
@@ -60,10 +60,8 @@ def _meant(c: Context) -> object:
 def _sure(kind: str, question: str, verb: str, steps: Hashable, c: Context) -> View | None:
     if c.status.moment.steps() != steps:
         return None
-    w, c.first = c.w, "back"
-    yes = c.button("yes", verb, partial(c.submit, Do(Match.undo)), c.home, tone="alarm")
-    text = w("This takes back: {step}", step=_name(w, c.history, c.history.last_done))
-    return c.view(kind, w("Undo"), Prompt(question, text, tone="warning"), c.back_button(), yes)
+    text = c.w("This takes back: {step}", step=_name(c.w, c.history, c.history.last_done))
+    return c.sure(kind, c.w("Undo"), question, text, verb, partial(c.submit, Do(Match.undo)), c.home)
 
 
 def undo(c: Context) -> None:

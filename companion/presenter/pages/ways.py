@@ -9,7 +9,7 @@ from companion.loop.status import Camera
 from companion.match import Match
 from companion.presenter.context import Context
 from companion.presenter.pages.against import against_button
-from companion.presenter.pages.new_game import NewGamePage, Way
+from companion.presenter.pages.new_game import NewGamePage, Way, leaving
 from companion.presenter.pages.phones import phone_camera
 from companion.rules import PLAYERS
 from ui.model import Button, Prompt, View
@@ -59,6 +59,5 @@ def ways(c: Context, leave: Button) -> View:
     choices += filter(
         None, [against_button(c, w("Play the computer"), w("Or each other, on the screen. No box is needed."))]
     )
-    leaving = w("This leaves the present game") if status.history and not status.history.over else ""
     body = Prompt(w("How shall the score be kept?"), choices=tuple(choices))
-    return c.view("ways", w("New game"), body, leave, subtitle=leaving)
+    return c.view("ways", w("New game"), body, leave, subtitle=leaving(c))

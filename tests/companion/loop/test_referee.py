@@ -52,7 +52,7 @@ def test_a_refused_command_is_a_notice_until_the_next_one_works():
     referee = Referee()
     before = new_game(referee, Random(1), steps=2).history
     [notice] = tell(referee, Do(Match.enter_move, Move(0, 0, "red", 0))).notices
-    assert (notice.code, notice.violation.code) == (About.REFUSED, Code.OUT_OF_TURN)
+    assert (notice.code, notice.why.violation.code) == (About.REFUSED, Code.OUT_OF_TURN)
     assert referee.status.history is before
     assert play(referee, Random(1), 1).notices == ()
     assert tell(referee, Do(Match.enter_move, Move(1, 0, "red", 0)), Dismiss("refused")).notices == ()

@@ -67,7 +67,7 @@ def test_another_move_leaves_nothing_to_redo():
     seat = started()
     seat.tap("undo", "take-0-blue", "to-0")
     assert "redo" not in seat.ids
-    assert tell(seat.referee, Do(Match.redo)).notices[-1].text == "There is nothing to redo."
+    assert str(tell(seat.referee, Do(Match.redo)).notices[-1].why) == "There is nothing to redo."
 
 
 def test_a_finished_game_is_reopened_only_when_that_is_confirmed():

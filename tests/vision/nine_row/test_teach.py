@@ -12,7 +12,7 @@ from vision.games.nine_row import measures as m
 from vision.games.nine_row.colours import from_shade, to_shade
 from vision.games.nine_row.teach import teach
 from vision.nets.network import WHITE
-from vision.palette import PaletteError
+from vision.palette import NotTaught
 from vision.reading import MARKER
 from vision.table import read_picture
 
@@ -35,7 +35,7 @@ def photograph(cells, counters=BUTTONS, lamp=(0.85, 0.95, 1.0), tilt=15):
 
 
 def refusal(picture):
-    with pytest.raises(PaletteError) as caught:
+    with pytest.raises(NotTaught) as caught:
         teach(picture)
     return caught.value.code, caught.value.colours
 

@@ -11,10 +11,9 @@ from vision.games.nine_row.board import NineRowBoard
 from vision.games.nine_row.colours import GROUND, PIECES, Colours, from_shade, to_shade
 from vision.games.nine_row.finder import find_places, place_at
 from vision.geometry.plane import Lens, Plane
-from vision.palette import Palette, PaletteError
+from vision.palette import NotTaught, Palette
 from vision.reading import MARKER
 
-HOW = "Lay red counters in row 1, blue in 2, yellow in 3, green in 4, white in 5 and black in 6."
 DISTINCT = 4.0  # log odds by which each colour must be itself and no other
 
 
@@ -31,30 +30,26 @@ def teach(picture: Picture, corners: Sequence[Array] = ()) -> Palette:
             rows = [taken[m.LINES.cells[taken, 0] == row] for row in range(len(PIECES))]
             boards.append(([seen.cells.colours[row] for row in rows], not seen.visible[np.concatenate(rows)].all()))
     if not boards:
-        raise PaletteError("No nine-row board is in view. One whole board must be, with counters on it.", "no-board")
+        raise NotTaught("no-board")
     laid, covered = max(boards, key=lambda board: (sum(len(row) > 0 for row in board[0]), not board[1]))
     if covered:
-        raise PaletteError("The board's rows are covered or out of the picture. Show them all.", "covered")
+        raise NotTaught("covered")
     return _palette({name: row for name, row in zip(PIECES, laid, strict=True) if len(row)})
 
 
 def _palette(laid: dict[str, Array]) -> Palette:
-    missing = tuple(name for name in m.COLOURS if name not in laid)
-    if missing:
-        rows = ", ".join(f"{PIECES.index(name) + 1} ({name})" for name in missing)
-        raise PaletteError(f"No counter is in row {rows}. {HOW}", "missing", missing)
+    if missing := [name for name in m.COLOURS if name not in laid]:
+        raise NotTaught("missing", *missing)
     palette = Palette({name: to_shade(np.median(row, axis=0)) for name, row in laid.items()})
     colours = Colours(palette)
     for name, row in laid.items():
         scores = colours.likelihoods(row)
         own = scores[:, PIECES.index(name)]
         if (own < scores[:, :GROUND].max(axis=1) - DISTINCT).any() or (own < scores[:, -1]).any():
-            message = f"Row {PIECES.index(name) + 1} ({name}) holds more than one colour. {HOW}"
-            raise PaletteError(message, "mixed", (name,))
+            raise NotTaught("mixed", name)
     shades = np.array([from_shade(palette.shades.get(name, m.INKS[MARKER])) for name in PIECES])
     scores = colours.likelihoods(shades)
     for a, b in combinations(range(len(PIECES)), 2):
         if min(scores[a, a] - scores[a, b], scores[b, b] - scores[b, a]) < DISTINCT:
-            message = f"The camera cannot tell {PIECES[a]} from {PIECES[b]}. Use another colour for one of them."
-            raise PaletteError(message, "alike", (PIECES[a], PIECES[b]))
+            raise NotTaught("alike", PIECES[a], PIECES[b])
     return palette

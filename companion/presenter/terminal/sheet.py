@@ -1,11 +1,10 @@
 """A game that was scored from photos, as JSON and told to people."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from companion.cli.output import say, say_table
 from companion.history import Result
 from companion.history.photos import Note
 from companion.history.questions import Ask, Question
@@ -17,8 +16,9 @@ from companion.presenter.fields import provisional_fields
 from companion.presenter.flags import flag_sentence
 from companion.presenter.photos import answer_words, note_words, question_words, verdict_words
 from companion.presenter.reasons import reason_sentence
+from companion.presenter.terminal.game import points_lines, totals_lines
+from companion.presenter.terminal.lines import winners_line
 from companion.presenter.words import Words
-from companion.records.results import winners_line
 from companion.records.writing import Fields, from_one, tiling_fields
 from companion.rules import Reasons, total
 
@@ -128,58 +128,51 @@ class Report:
 
     # For people
 
-    def _say_points(self, heading: str, reasons: Reasons) -> None:
-        say(f"  {heading}")
-        for reason in reasons:
-            say(f"    {reason.points:+3}  {reason_sentence(self.w, reason)}")
-
-    def say(self) -> None:
+    def lines(self) -> Iterator[str]:
         w, result = self.w, self.result
-        say(f"{w.game}: {self.players} player{'s' * (self.players != 1)}")
-        _say_list("Pictures", [f"{Path(each['picture']).name}: {each['message']}" for each in self.pictures])
+        yield f"{w.game}: {self.players} player{'s' * (self.players != 1)}"
+        yield from _listed("Pictures", [f"{Path(each['picture']).name}: {each['message']}" for each in self.pictures])
         for number, boards, scores in (round_ for round_ in self.rounds if any(round_.boards)):
-            say()
-            say(f"Round {number + 1}")
+            yield ""
+            yield f"Round {number + 1}"
             for name, board, score in zip(w.names, boards, scores, strict=True):
                 if board:
                     own = self._board_fields(board)
                     place = (
                         "{} at ({}, {})".format(Path(own["picture"]).name, *own["at"]) if board.spot else "worked out"
                     )
-                    reached = "?" if score is None else score
-                    self._say_points(f"{name}: {total(board.reasons):+}, to {reached}   [{place}]", board.reasons)
+                    heading = f"{name}: {total(board.reasons):+}, to {'?' if score is None else score}   [{place}]"
+                    yield from points_lines(w, heading, board.reasons)
         if result and any(result.bonuses):
-            say()
-            say("End bonuses")
+            yield ""
+            yield "End bonuses"
             for name, reasons in zip(w.names, result.bonuses, strict=True):
-                self._say_points(f"{name}: {total(reasons):+}", reasons)
-        say()
-        self._say_totals()
-        _say_list("Not allowed (scored as it lay)", [flag[-1] for flag in self.flags])
-        _say_list("Notes", [note_words(w, note) for note in self.notes])
+                yield from points_lines(w, f"{name}: {total(reasons):+}", reasons)
+        yield ""
+        yield from self._totals()
+        yield from _listed("Not allowed (scored as it lay)", [flag[-1] for flag in self.flags])
+        yield from _listed("Notes", [note_words(w, note) for note in self.notes])
         if questions := self.ledger.open_questions():
-            say()
-            say("Questions. The scores above go by each first answer. To answer, add --answer QUESTION=ANSWER.")
+            yield ""
+            yield "Questions. The scores above go by each first answer. To answer, add --answer QUESTION=ANSWER."
         for number, question in questions.items():
-            say(f"  {self.asked.index(number) + 1}. {question_words(w, question)}")
+            yield f"  {self.asked.index(number) + 1}. {question_words(w, question)}"
             answers = [f"{number}) {answer}" for number, answer in enumerate(self.answers(question), 1)]
-            say("     " + ("   ".join(answers) or "Answer with the score."))
+            yield "     " + ("   ".join(answers) or "Answer with the score.")
 
-    def _say_totals(self) -> None:
+    def _totals(self) -> Iterator[str]:
         w, result = self.w, self.result
-        rows: list[list[object]] = [["", *w.names]]
-        rows += [[f"Round {n + 1}", *("?" if s is None else s for s in scores)] for n, _, scores in self.rounds]
-        if result:
-            rows += [["Bonuses", *(f"{total(reasons):+}" for reasons in result.bonuses)], ["Final", *result.scores]]
-        say_table(rows, indent="  ")
+        rows: list[list[object]] = [
+            [f"Round {n + 1}", *("?" if s is None else s for s in scores)] for n, _, scores in self.rounds
+        ]
+        yield from totals_lines(w.names, rows, result)
         if result and self.players > 1:
-            say(f"  {winners_line(w.names, result.winners)}")
+            yield f"  {winners_line(w.names, result.winners)}"
         elif not result and not self.waiting:
-            say("  The game is not finished. If it is, add --final.")
+            yield "  The game is not finished. If it is, add --final."
         if self.ledger.doubts:
-            say(f"  {provisional_sentence(Words(game=w.game, names=self.history.names), self.ledger.doubts)}")
+            yield f"  {provisional_sentence(Words(game=w.game, names=self.history.names), self.ledger.doubts)}"
 
 
-def _say_list(heading: str, lines: Sequence[str]) -> None:
-    for line in ["", heading] * bool(lines) + [f"  {line}" for line in lines]:
-        say(line)
+def _listed(heading: str, lines: Sequence[str]) -> list[str]:
+    return ["", heading] * bool(lines) + [f"  {line}" for line in lines]

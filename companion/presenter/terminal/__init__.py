@@ -1,0 +1,1 @@
+"""What the commands print for people, line by line, in English."""
