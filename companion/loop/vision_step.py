@@ -63,6 +63,7 @@ class VisionStep:
         elif not 0 <= frame.time - self._previewed < PREVIEW_SECONDS:
             self._preview(frame)
         if self._watcher is None or self._vision_setup is not referee.vision_setup:
+            memory.keep_what_is_loaded()
             self._vision_setup = vision_setup = referee.vision_setup
             self._watcher = Watcher(
                 vision_setup.game, vision_setup.calibration.palette, corners_in(vision_setup.calibration, self._size)

@@ -77,16 +77,19 @@ class OpenPage:
             return
         if view is not self.view and changes(self.view, view):
             self.serial += 1
-            self._seen.pop(self.serial - REMEMBERED_VIEWS, None)
             if self.line:
                 self.line.set()
-        self.view, self._seen[self.serial] = view, self._presenter.context
+        context = self._presenter.context
+        for serial in (self.serial - REMEMBERED_VIEWS, self.serial):
+            if (old := self._seen.pop(serial, context)) is not context:
+                old.release()
+        self.view, self._seen[self.serial] = view, context
 
     def handle(self, commands: Iterable[Command], serial: int) -> bool:
         """False if the view on which they were given is too old to be known."""
+        self.refresh()
         if (seen := self._seen.get(serial)) is None:
             return False
-        self.refresh()
         for command in commands:
             self._presenter.handle(command, seen)
         self.refresh()

@@ -139,6 +139,11 @@ class Context:
     def rows_a_page(self) -> int:
         return ROWS_ON_A_PHONE if self.visitor else ROWS_A_PAGE
 
+    def release(self) -> None:
+        """Nobody sees its view any more. Its actions refer back to it, and collecting such cycles holds up a move."""
+        self.actions.clear()
+        self.on_undo = None
+
     def wake_at(self, time: float) -> None:
         self.wake = min(self.wake, time)
 

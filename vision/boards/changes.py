@@ -6,7 +6,7 @@ import numpy as np
 from vision.arrays import Array, Picture
 
 PATCH = 40  # pixels across what is seen of a cell
-SPOTS = PATCH // 4  # across a patch; each is 4 mm wide
+SPOTS = 10  # across a patch; each is at most 4 mm wide
 CHANGED = 20  # levels that a spot must move by
 MOST_RELIT = 0.22  # the share by which a spot's light may change and be put down to what `evenly_lit` left over
 
@@ -23,7 +23,7 @@ class Looks:
 
     def changed(self, patches: Picture, wanted: Array | bool = True) -> Array:
         """Which `wanted` patches differ from their copies, or were not wanted last time. Those are copied anew."""
-        column = np.ascontiguousarray(patches).reshape(-1, PATCH, 3)
+        column = np.ascontiguousarray(patches).reshape(-1, *patches.shape[2:])
         small = cv2.resize(column, (SPOTS, SPOTS * len(patches)), interpolation=cv2.INTER_AREA)
         looks = small.reshape(len(patches), -1, 3).astype(np.float32)
         self._looks = looks if self._looks is None else self._looks

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture, Point
-from vision.geometry.plane import Plane, project, rectangle, rigid
-from vision.motion.registration import relief
+from vision.geometry.plane import Plane, rectangle, rigid
+from vision.motion.registration import matched_features, relief
 
 PIXELS = 180  # the side of a square with as many pixels as the remembered view
 IN_PLACE_MM = 0.7  # a smaller shift than this is noise
@@ -47,7 +47,7 @@ class Landmarks:
 
     def _look(self, picture: Picture, plane: Plane, margin: float = 0.0) -> Picture:
         size = (self._size[0] + 2 * margin, self._size[1] + 2 * margin)
-        grey = cv2.cvtColor(plane.flatten(picture, (-margin, -margin), size, self._scale), cv2.COLOR_BGR2GRAY)
+        grey = plane.flatten(picture, (-margin, -margin), size, self._scale, grey=True)
         return relief(cv2.blur(grey, (2, 2)), span=15)
 
     def _track(self, view: Picture, levels: int) -> tuple[Array, Array]:
@@ -120,20 +120,11 @@ class Landmarks:
 
     def _search(self, picture: Picture, plane: Plane) -> Plane | None:
         """Look for the board at any turn, around where it was."""
-        wide = self._look(picture, plane, FAR_MM)
-        (old, old_looks), (new, new_looks) = (
-            cv2.ORB.create(count, nlevels=1, edgeThreshold=12, patchSize=23).detectAndCompute(view, None)
-            for view, count in ((self._view, 400), (wide, 1500))
-        )
-        if len(old) < FEWEST or len(new) < FEWEST:
+        finder = cv2.ORB.create(400, nlevels=1, edgeThreshold=12, patchSize=23)
+        old, new = matched_features(finder, self._view, self._look(picture, plane, FAR_MM), most_new=1500)
+        if len(old) < FEWEST:
             return None
-        pairs = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(old_looks, new_looks)
-        if len(pairs) < FEWEST:
-            return None
-        before = project(rigid(scale=1 / self._scale), np.array([old[pair.queryIdx].pt for pair in pairs]))
-        after = project(
-            rigid(-FAR_MM, -FAR_MM, scale=1 / self._scale), np.array([new[pair.trainIdx].pt for pair in pairs])
-        )
+        before, after = old.astype(float) / self._scale, new.astype(float) / self._scale - FAR_MM
         change, agree = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=3.0, maxIters=3000)
         if change is None or agree.sum() < 10 or abs(np.hypot(*change[0, :2]) - 1) > FAR_RESCALED:
             return None

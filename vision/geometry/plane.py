@@ -142,7 +142,9 @@ class Plane:
         turning, mirroring = math.hypot(a + d, b - c), math.hypot(a - d, b + c)  # a 2 x 2 matrix's singular values
         return (turning + mirroring) / abs(2 * depth), abs(turning - mirroring) / abs(2 * depth)
 
-    def flatten(self, picture: Picture, corner: Point, size: Point, scale: float, height: float = 0.0) -> Picture:
+    def flatten(
+        self, picture: Picture, corner: Point, size: Point, scale: float, height: float = 0.0, grey: bool = False
+    ) -> Picture:
         """A rectangle as if seen from straight above, at `scale` pixels a millimetre.
 
         Pixel (column, row) shows the point `corner + (column, row) / scale`. Off the picture it is black.
@@ -159,8 +161,10 @@ class Plane:
             cells = (np.clip(spots.max(axis=0) + 2 * step, 0, limit).astype(int) - low) // step
             if cells.min() >= 1:
                 crop = picture[low[1] : low[1] + cells[1] * step, low[0] : low[0] + cells[0] * step]
+                crop = cv2.cvtColor(crop, cv2.COLOR_BGR2GRAY) if grey else crop  # a third as much to average
                 picture = cv2.resize(crop, (int(cells[0]), int(cells[1])), interpolation=cv2.INTER_AREA)
                 to_picture = np.linalg.solve(
                     rigid(low[0] + (step - 1) / 2, low[1] + (step - 1) / 2, scale=step), to_picture
                 )
-        return cv2.warpPerspective(picture, to_picture, (width, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        view = cv2.warpPerspective(picture, to_picture, (width, rows), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+        return cv2.cvtColor(view, cv2.COLOR_BGR2GRAY) if grey and view.ndim == 3 else view

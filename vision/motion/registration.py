@@ -37,6 +37,18 @@ def relief(grey: Picture, span: int = 9) -> Picture:
     return cv2.divide(grey, cv2.max(cv2.blur(grey, (span, span)), 8), scale=RELIEF_LEVEL)
 
 
+def matched_features(finder: cv2.ORB, old: Picture, new: Picture, most_new: int = 0) -> tuple[Array, Array]:
+    """The pixels in each view of the features that both show, at any turn."""
+    old_places, old_looks = finder.detectAndCompute(old, None)
+    finder.setMaxFeatures(most_new or finder.getMaxFeatures())
+    new_places, new_looks = finder.detectAndCompute(new, None)
+    matcher = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True)
+    pairs = matcher.match(old_looks, new_looks) if old_places and new_places else ()
+    ends = np.array([(old_places[each.queryIdx].pt, new_places[each.trainIdx].pt) for each in pairs], np.float32)
+    before, after = np.ascontiguousarray(ends.reshape(-1, 2, 2).swapaxes(0, 1))
+    return before, after
+
+
 def _area(points: Array) -> float:
     return float(cv2.contourArea(cv2.convexHull(points.astype(np.float32)))) if len(points) > 2 else 0.0
 
@@ -149,12 +161,9 @@ class Registration:
     def _match(self, seen: Picture) -> Alignment:
         """The same from anywhere, by features that are known again at any turn. One board can pass for another."""
         finder = cv2.ORB.create(700, nlevels=3, edgeThreshold=10, patchSize=21, fastThreshold=12)
-        (old, old_looks), (new, new_looks) = (finder.detectAndCompute(view, None) for view in (self._reference, seen))
-        matcher = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True)
-        pairs = matcher.match(old_looks, new_looks) if min(len(old), len(new)) >= LEAST_LANDMARKS else ()
-        if len(pairs) >= LEAST_LANDMARKS:
-            ends = np.array([(old[pair.queryIdx].pt, new[pair.trainIdx].pt) for pair in pairs], np.float32)
-            start = cv2.estimateAffinePartial2D(ends[:, 0].copy(), ends[:, 1].copy(), ransacReprojThreshold=3.0)[0]
+        old, new = matched_features(finder, self._reference, seen)
+        if len(old) >= LEAST_LANDMARKS:
+            start = cv2.estimateAffinePartial2D(old, new, ransacReprojThreshold=3.0)[0]
             if start is not None and np.linalg.det(start[:, :2]) > 0.1:
                 found = self._leap(seen, np.vstack([start, (0, 0, 1)]), levels=1)
                 if found.share >= SURE_SHARE:

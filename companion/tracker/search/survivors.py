@@ -5,8 +5,10 @@ its worst moment, and a new hypothesis inherits the regret of the survivor that 
 same table beats it no worse, so it is no new evidence.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -25,8 +27,8 @@ def under_way(move: Move) -> Move:
     return Move(*move.take, UNDER_WAY)
 
 
-def _takes(moves: Sequence[Move]) -> int:
-    return sum(move.takes for move in moves)
+def _takes(moves: Sequence[Move]) -> list[Move]:
+    return [move for move in moves if move.takes]
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,17 @@ class Survivors:
         """Whether all agree that something has been played."""
         return all(own.moves for own in self.each)
 
+    @cached_property
+    def _takes(self) -> list[tuple[float, list[Move]]]:
+        return [(regret, _takes(moves)) for regret, moves in self.each]
+
     def regret(self, moves: tuple[Move, ...]) -> float:
         """What earlier observations say against these moves, or against any play that begins with them."""
         if (known := self._regrets.get(moves)) is None:
-            known = min(own.regret + self._apart(own.moves, moves) for own in self.each)
+            known, takes = math.inf, _takes(moves)
+            for regret, own in self._takes:
+                if regret < known:
+                    known = min(known, regret + self._apart(own, takes))
             known += sum(self.specks.get((move.player, move.to, move.colour), 0.0) for move in moves)
             self._regrets[moves] = known
         return known
@@ -72,9 +81,9 @@ class Survivors:
         return Survivors(self.params, tuple(kept), self.specks)
 
     def _apart(self, moves: Sequence[Move], others: Sequence[Move]) -> float:
-        """The cost of one line of play having become the other, as far as both go. Turns with no take do not count."""
+        """The cost of one line of takes having become the other, as far as both go."""
         cost = 0.0
-        for move, other in zip((m for m in moves if m.takes), (m for m in others if m.takes), strict=False):
+        for move, other in zip(moves, others, strict=False):
             if (move.source, move.colour) != (other.source, other.colour):
                 return self.params.prior.out_of_order
             if move.to != other.to and UNDER_WAY not in (move.to, other.to):
@@ -82,11 +91,8 @@ class Survivors:
         return cost
 
     def _regret_of_stopping(self, moves: tuple[Move, ...]) -> float:
-        return min(
-            own.regret
-            + (self.params.prior.out_of_order if _takes(own.moves) > _takes(moves) else self._apart(own.moves, moves))
-            for own in self.each
-        )
+        takes, dropped = _takes(moves), self.params.prior.out_of_order
+        return min(regret + (dropped if own[len(takes) :] else self._apart(own, takes)) for regret, own in self._takes)
 
     def past(self, entered: tuple[Move, ...]) -> "Survivors":
         """Once these moves have been entered."""

@@ -132,7 +132,7 @@ class ClassicBoard:
         """Bring the changed cells up to date. The floor is read as a whole."""
         floor = changed[_FLOOR].any()
         which = np.union1d(_ALL[changed], _FLOOR) if floor else _ALL[changed]
-        self._p[which], shifts = view.name(which)
+        self._p[which], shifts = view.name(which, quick=bool(self._zones))  # a photo has no later look to mend it
         self._p = twins.compared(view, self._p, changed)
         if floor:
             self._look_lower(view)

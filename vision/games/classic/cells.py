@@ -18,14 +18,15 @@ SCALE = 1.1  # pixels a millimetre
 TOWARDS_BASE = 0.3  # a patch is moved this share of the way from a top to its base, to take in the tile's sides
 STEEPEST = 2.6  # the longest lean that was trained on
 TEMPERATURE = 1.25  # real pictures are less familiar than rendered ones, so the network's certainty is softened
+BEYOND_DOUBT = 0.99  # in the real photos, the second network made no such cell unsure, except on the floor
 SHIFT_UNIT = 10.0  # millimetres, of the network's last two outputs
 
 CORNER, SIZE = (-8.0, 72.0), (292 / SCALE, 200 / SCALE)  # the part of the board that patches can come from
 MIDDLES = np.array([m.cell(*cell) for cell in m.CELLS])
 # What is printed under each cell: one of the wall's five colours, a line's socket, or a floor space.
 _PRINTS = np.eye(7)[[(c - r) % 5 if zone == "wall" else 5 + (zone == "floor") for zone, r, c in m.CELLS]]
-# Two networks that were trained apart go wrong on different real tiles, so each cell gets the mean of their scores.
-_NETWORKS = [Network("vision.games.classic", name) for name in ("cells.onnx", "glossy_cells.onnx")]
+# Two networks that were trained apart go wrong on different real tiles, so a cell gets the mean of their scores.
+_FIRST, _SECOND = (Network("vision.games.classic", name) for name in ("cells.onnx", "glossy_cells.onnx"))
 
 
 class CellView(NamedTuple):
@@ -66,11 +67,19 @@ class CellView(NamedTuple):
         turns = [Flips.of(lean) for lean in self.leans[which]]
         return np.array([np.eye(2)[int(turn.swap)] * (-1 if turn.mirror else 1) for turn in turns])
 
-    def name(self, which: Array, slides: Array | float = 0.0, drop: float = 0.0) -> tuple[Array, Array]:
-        """Probabilities of CLASSES for these cells, and how far right of its patch's middle each tile stands."""
+    def name(
+        self, which: Array, slides: Array | float = 0.0, drop: float = 0.0, quick: bool = False
+    ) -> tuple[Array, Array]:
+        """Probabilities of CLASSES for these cells, and how far right of its patch's middle each tile stands.
+
+        If `quick`, the second network is not asked about what the first puts beyond doubt.
+        """
         if not len(which):
             return np.empty((0, len(CLASSES))), np.empty(0)
-        inputs = self.network_inputs(which, slides, drop)
-        answers = np.mean([each.run(*inputs) for each in _NETWORKS], axis=0, dtype=float).reshape(len(which), -1)
+        patches, facts = self.network_inputs(which, slides, drop)
+        answers = _FIRST.run(patches, facts).reshape(len(which), -1).astype(float)
+        sure = softmax(answers[:, : len(CLASSES)] / TEMPERATURE).max(axis=1) > BEYOND_DOUBT
+        if (again := ~(sure & quick) | (_PRINTS[which, -1] > 0)).any():
+            answers[again] = (answers[again] + _SECOND.run(patches[again], facts[again]).reshape(again.sum(), -1)) / 2
         shifts = SHIFT_UNIT * (answers[:, len(CLASSES) :] * self.rightwards(which)).sum(axis=1)
         return softmax(answers[:, : len(CLASSES)] / TEMPERATURE), shifts

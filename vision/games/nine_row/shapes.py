@@ -3,19 +3,19 @@
 import numpy as np
 
 from vision.arrays import Array, Picture
-from vision.boards.changes import PATCH
-from vision.games.nine_row.flat_view import PATCH as SAMPLES
+from vision.boards.changes import PATCH, SPOTS, Looks
 from vision.games.nine_row.flat_view import BoardView
 from vision.games.nine_row.lattice import BORDER, SCALE
-from vision.nets.network import Flips, Network, balanced, softmax, turned_leans
+from vision.nets.network import WHITE, Flips, Network, balanced, softmax, turned_leans
 
 PIECE, BARE, COVERED = range(3)
 HEIGHT = 2.5  # millimetres above the print, at which a patch is centred: between a piece's base and its top
 STEEPEST = 2.6  # the longest lean that was trained on
 DEEPEST_SHADE = 5.0  # the most that a patch is brightened by
 TEMPERATURE = 1.2  # real pictures are less familiar than rendered ones, so the network's certainty is softened
-CHANGED = 0.09  # of the board's white: what a sample must move by for the network to be asked again
+LOOKED_AT = 10.4  # millimetres from a place's middle within which a change calls for the network
 
+_SPOTS = LOOKED_AT * np.mgrid[-1 : 1 : SPOTS * 1j, -1 : 1 : SPOTS * 1j].T
 _NETWORK = Network("vision.games.nine_row", "shapes.onnx")
 
 
@@ -38,17 +38,14 @@ class Shapes:
 
     def __init__(self, places: Array, on_paper: bool = False) -> None:
         self._places, self._on_paper = places, on_paper
-        self._looks = np.full((len(places), len(SAMPLES)), np.inf)
+        self._looks = Looks()
         self._p = np.zeros((len(places), 3))
 
     def read(self, view: BoardView, leans: Array, asked: Array) -> Array:
         """Probabilities for each place. Those that are not `asked` about are known to be bare."""
-        which = np.flatnonzero(asked)
-        if len(which):
-            looks = view.raw(self._places[which, None] + 1.3 * SAMPLES).mean(axis=2) / (view.white.mean() + 1)
-            changed = np.abs(looks - self._looks[which]).max(axis=1) > CHANGED * looks.max(axis=1).clip(0.4, 1)
-            self._looks[which[changed]], which = looks[changed], which[changed]
-        if len(which):
+        gains = WHITE / np.maximum(view.white_at(self._places), 8)
+        looks = view.raw(self._places[:, None, None] + _SPOTS) * gains[:, None, None]
+        if len(which := np.flatnonzero(self._looks.changed(looks, asked))):
             on_paper = np.full(len(which), self._on_paper)
             inputs = network_inputs(view.flat, view.white, self._places[which], leans[which], on_paper)
             self._p[which] = softmax(_NETWORK.run(*inputs).reshape(len(which), -1) / TEMPERATURE)

@@ -31,6 +31,7 @@ SURE_ARROW = 4.0  # log odds: the most that one frame can say about a mirror
 _AROUND = np.round(0.5 * STEP_PIXELS * np.array([wave(np.arange(8) * np.pi / 4) for wave in (np.sin, np.cos)])).astype(
     int
 )
+_LOGS = np.log(np.arange(256, dtype=np.float32) + 25)
 _NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 _GLASS_AND_LEAD = np.array(
     [(i * x / m.COLUMN, j * y) for i in (-1, 1) for j in (-1, 1) for x, y in ((0.33, 0.5), (0.36, 0.17))]
@@ -46,7 +47,7 @@ class Lattice(NamedTuple):
 def _spots(picture: Picture) -> tuple[Array, Array]:
     """The places of spots of colour as large as a space, and their hues as unit vectors."""
     opponents = np.array([[0, -1, 1], [1.15, -0.58, -0.58]], np.float32)
-    colour = cv2.transform(cv2.log(picture + np.float32(25)), opponents)
+    colour = cv2.transform(cv2.LUT(picture, _LOGS), opponents)
     near = cv2.GaussianBlur(colour, (7, 7), 0.17 * STEP_PIXELS)
     contrast = near - cv2.GaussianBlur(near, (11, 11), 0.28 * STEP_PIXELS)
     strength = cv2.transform(contrast * near, np.ones((1, 2))) / (cv2.magnitude(*cv2.split(near)) + 0.05)
