@@ -8,7 +8,7 @@ import click
 from companion.cli.games import say_if_rescue_waits
 from companion.cli.options import data_dir_option
 from companion.cli.output import say
-from companion.errors import InputError
+from companion.errors import InputError, writing
 from companion.journal.backup import OWNER_ONLY, make_backup
 from companion.journal.shelf import stored_games
 from companion.saving import save_whole
@@ -32,8 +32,6 @@ def command(out: Path, data_dir: Path) -> None:
     if str(out) == "-":
         click.echo(content, nl=False)
         return
-    try:
+    with writing(out):
         save_whole(out, content, OWNER_ONLY)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
     say(f"Saved {out}. Games in it: {len(stored_games(data_dir))}.")

@@ -1,27 +1,18 @@
 """`companion demo`."""
 
-import re
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from companion.cli.options import game_choice, phones_option
+from companion.cli.options import game_choice, phones_option, size_option
 from companion.cli.output import say, say_error
-from companion.errors import InputError
 from companion.games import FIRST_GAME
 
 SPEED = 1.5  # of the simulated players, in a window
 ANSWER_SECONDS = 6.0  # they then give the likeliest answer to a question
 LINGER_SECONDS = 20.0  # the last screen stays this long
-
-
-def _size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{3,4})\s*[xX×]\s*(\d{3,4})\s*", text)
-    if not found or not all(320 <= int(side) <= 4000 for side in found.groups()):
-        raise click.BadParameter("give a width and a height from 320 to 4000, such as 800x480")
-    return int(found[1]), int(found[2])
 
 
 @click.command("demo")
@@ -34,7 +25,7 @@ def _size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[in
     help="Save each kind of screen as a PNG, and exit. This needs no display.",
 )
 @click.option("--language", type=click.Choice(["en", "fa"], case_sensitive=False), default="en", show_default=True)
-@click.option("--size", metavar="WxH", default="800x480", show_default=True, callback=_size, help="The screen's size.")
+@size_option("800x480", range(320, 4001), "Of the screen.")
 @click.option("--rounds", type=click.IntRange(1), help="Stop after this many rounds.")
 @phones_option
 def command(
@@ -52,10 +43,6 @@ def command(
         return
     from companion.tour.screenshots import save_screenshots
 
-    try:
-        screenshots.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make {screenshots}: {error.strerror}.") from error
     for path in save_screenshots(screenshots, game, language, size):
         say(str(path))
 

@@ -7,7 +7,7 @@ import click
 from companion.cli.games import say_if_rescue_waits
 from companion.cli.options import data_dir_option
 from companion.cli.output import say, say_error, say_json
-from companion.errors import InputError
+from companion.errors import InputError, writing
 from companion.journal.bg_stats import play_link
 from companion.journal.held import HeldGame
 from companion.journal.shelf import PastGame, quick_history, stored_entries, stored_games, stored_ledger
@@ -67,7 +67,5 @@ def save_picture(past: PastGame, data_dir: Path, path: Path, language: str) -> N
 
     if path.suffix.lower() != ".png":
         raise InputError(f"The picture is a PNG file, so give a name that ends in .png, not {path.name}.")
-    try:
+    with writing(path):
         path.write_bytes(result_picture(past, quick_history(data_dir, past.id), language))
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -10,13 +10,12 @@ import click
 
 from companion.cli.options import json_option
 from companion.cli.output import say, say_json
-from companion.cli.thinking import own_engines
+from companion.cli.thinking import own_engines, tell_breach
 from companion.computer.engines import OwnEngines
 from companion.engine.answers import RatedMove
 from companion.errors import InputError
 from companion.history import History
 from companion.presenter.terminal.advice import hint_lines
-from companion.presenter.terminal.game import breach_sentence, error_fields
 from companion.records.files import Document, documents_by_line, read_documents
 from companion.records.scoring import score
 from companion.records.writing import Fields, decision_fields
@@ -39,9 +38,8 @@ def command(ctx: click.Context, file: Path, seconds: float, as_json: bool) -> No
     engines, legal = own_engines(), True
     for began, document in _documents(file):
         scored = score(document)
-        if breach := scored.breach:
+        if tell_breach(scored, as_json):
             legal = False
-            say_json({"error": error_fields(scored, breach)}) if as_json else say(breach_sentence(scored, breach))
             continue
         history = scored.history
         advice = _advice(engines, history, document.place, began + seconds - SPARE_SECONDS, seconds)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -41,6 +42,19 @@ def _phones(ctx: click.Context, parameter: click.Parameter, value: str | None) -
         except ValueError as error:
             raise click.BadParameter(f"give {error}") from error
     return value
+
+
+def size_option(default: str, sides: range, help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def size(ctx: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+        found = re.fullmatch(r"\s*(\d{1,5})\s*[x×]\s*(\d{1,5})\s*", text.lower())
+        if not found or any(int(side) not in sides for side in found.groups()):
+            both = "both even and" if sides.step == 2 else "each"
+            raise click.BadParameter(
+                f"give a width and a height, {both} from {sides[0]} to {sides[-1]}, as in {default}"
+            )
+        return int(found[1]), int(found[2])
+
+    return click.option("--size", metavar="WxH", default=default, show_default=True, callback=size, help=help)
 
 
 phones_option = click.option(

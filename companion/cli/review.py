@@ -6,7 +6,7 @@ import click
 
 from companion.cli.options import data_dir_option, json_option
 from companion.cli.output import say, say_json
-from companion.cli.thinking import Progress, own_engines
+from companion.cli.thinking import Progress, own_engines, tell_breach
 from companion.computer.engines import Engines
 from companion.computer.kept_reviews import keeping, kept_review
 from companion.computer.review import GameReview, Point
@@ -14,7 +14,6 @@ from companion.errors import InputError
 from companion.history import History
 from companion.presenter import verdicts
 from companion.presenter.terminal.advice import review_lines
-from companion.presenter.terminal.game import breach_sentence, error_fields
 from companion.presenter.words import Words
 from companion.records.files import Document, read_documents
 from companion.records.scoring import score
@@ -31,9 +30,8 @@ def command(ctx: click.Context, which: str, as_json: bool, data_dir: Path) -> No
     engines, legal = own_engines(), True
     for document in _documents(which, data_dir):
         scored = score(document)
-        if breach := scored.breach:
+        if tell_breach(scored, as_json):
             legal = False
-            say_json({"error": error_fields(scored, breach)}) if as_json else say(breach_sentence(scored, breach))
             continue
         if not scored.history.turns:
             raise InputError(f"{document.place}: this game has no moves to review.")

@@ -1,26 +1,16 @@
 """`companion simulate`."""
 
 import json
-import re
 import tempfile
 from pathlib import Path
 
 import click
 
-from companion.cli.options import game_choice
+from companion.cli.options import game_choice, size_option
 from companion.cli.output import say
-from companion.errors import InputError
+from companion.errors import InputError, writing
 from companion.games import FIRST_GAME
 from vision.render.restless import Restless
-
-SIDES = range(240, 4097)  # pixels
-
-
-def _size(ctx: click.Context, parameter: click.Parameter, value: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{1,5})\s*[x×]\s*(\d{1,5})\s*", value.lower())
-    if not found or any(int(side) not in SIDES or int(side) % 2 for side in found.groups()):
-        raise click.BadParameter(f"give WIDTHxHEIGHT, both even and from {SIDES[0]} to {SIDES[-1]}")
-    return int(found[1]), int(found[2])
 
 
 def _fps(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
@@ -39,7 +29,7 @@ def _fps(ctx: click.Context, parameter: click.Parameter, value: float) -> float:
 @click.option("--stills", is_flag=True, help="Write the folder OUT of settled pictures instead of a film.")
 @click.option("--rounds", type=click.IntRange(1), help="Stop after this many rounds.")
 @click.option("--fps", type=float, default=5.0, show_default=True, callback=_fps, help="Frames a second.")
-@click.option("--size", default="2304x1296", show_default=True, callback=_size, metavar="WxH", help="In pixels.")
+@size_option("2304x1296", range(240, 4097, 2), "In pixels.")
 @click.option(
     "--restless",
     is_flag=False,
@@ -80,7 +70,7 @@ def command(
     for path in (truth,) if stills else (truth, film):
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.")
-    try:
+    with writing(film):
         out.parent.mkdir(parents=True, exist_ok=True)
         # Written beside its place and then moved, so that an interrupted run spoils no earlier film.
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".simulate-") as scratch:
@@ -95,6 +85,4 @@ def command(
                 write_video(draft, frames, simulation.film_size, fps)
             draft.replace(film)
         truth.write_text(json.dumps(simulation.truth(stills)) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"Cannot write {film}: {error.strerror}.") from error
     say(f"Wrote {film} ({count} {'pictures' if stills else 'frames'}) and {truth}.")

@@ -2,8 +2,10 @@
 
 import sys
 
-from companion.cli.output import say_error
+from companion.cli.output import say, say_error, say_json
 from companion.computer.engines import OwnEngines
+from companion.presenter.terminal.game import breach_sentence, error_fields
+from companion.records.scoring import Scored
 
 
 class Progress:
@@ -27,3 +29,10 @@ class Progress:
 
 def own_engines() -> OwnEngines:
     return OwnEngines(Progress("Compiling the engine for this game, which is done once"))
+
+
+def tell_breach(scored: Scored, as_json: bool) -> bool:
+    """Whether the record breaks the rules."""
+    if breach := scored.breach:
+        say_json({"error": error_fields(scored, breach)}) if as_json else say(breach_sentence(scored, breach))
+    return bool(breach)

@@ -38,14 +38,14 @@ def load_calibration(folder: Path) -> Calibration:
         corners = tuple(tuple((float(x), float(y)) for x, y in board) for board in stored.get("corners", ()))
         if not all(len(board) == 4 and math.isfinite(sum(map(sum, board))) for board in corners):
             raise ValueError
-        palette = Palette.from_json(json.dumps(stored["palette"])) if stored.get("palette") else None
+        palette = Palette.from_fields(stored["palette"]) if stored.get("palette") else None
         width, height = stored.get("picture_size") or (0, 0)
         return Calibration(corners, palette, (int(width), int(height)) if width else None)
     except (FileNotFoundError, NotADirectoryError):
         return UNCALIBRATED
     except OSError as error:
         raise StorageError(f"Cannot read {path}: {error.strerror}.") from error
-    except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, KeyError, OverflowError, RecursionError) as error:
         raise StorageError(
             f"{path} is damaged. Delete it, then drag the corners or teach the colours again."
         ) from error
@@ -56,7 +56,7 @@ def calibration_json(calibration: Calibration) -> str:
         "version": VERSION,
         "corners": calibration.corners,
         "picture_size": calibration.picture_size,
-        "palette": json.loads(calibration.palette.to_json()) if calibration.palette else None,
+        "palette": calibration.palette and calibration.palette.fields(),
     }
     return json.dumps(stored)
 

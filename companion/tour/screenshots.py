@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.errors import InputError
+from companion.errors import writing
 from companion.tour.stops import tour
 from ui.window import save_picture
 
@@ -13,9 +13,7 @@ def save_screenshots(
     paths = []
     for name, view in tour(game, language, players):
         paths.append(path := folder / f"{name}.png")
-        try:
+        with writing(path):
             folder.mkdir(parents=True, exist_ok=True)
             save_picture(view, size, path)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
     return paths

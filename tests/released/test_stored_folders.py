@@ -88,7 +88,7 @@ def test_the_calibration_keeps_its_corners_and_colours(folder):
     written, calibration = json.loads((folder / "calibration.json").read_text()), load_calibration(folder)
     assert [[list(corner) for corner in board] for board in calibration.corners] == written["corners"]
     assert list(calibration.picture_size) == written["picture_size"]
-    assert (calibration.palette and json.loads(calibration.palette.to_json())) == written["palette"]
+    assert (calibration.palette and calibration.palette.fields()) == written["palette"]
 
 
 @pytest.fixture(params=["by-hand", "pad-and-photos", "renamed"])

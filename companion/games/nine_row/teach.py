@@ -26,7 +26,6 @@ def command(image: Path | None, forget: bool, data_dir: Path, as_json: bool) -> 
     """
     if forget == (image is not None):
         raise click.UsageError("Give either a picture or --forget", click.get_current_context())
-    import json
 
     from companion.journal.calibration import load_calibration, save_calibration
     from companion.presenter.notices import not_taught_sentence
@@ -41,7 +40,7 @@ def command(image: Path | None, forget: bool, data_dir: Path, as_json: bool) -> 
     except NotTaught as error:
         raise InputError(f"{image}: {not_taught_sentence(Words(), error)} {HOW}") from error
     save_calibration(data_dir, replace(calibration, palette=palette))
-    stored = json.loads(palette.to_json()) if palette else None
+    stored = palette.fields() if palette else None
     if as_json:
         say_json(stored)
     elif stored:

@@ -30,6 +30,11 @@ def _shares(status: Status, points: tuple[Point, ...]) -> tuple[Point, ...]:
     return tuple((round(float(x) / width, 3), round(float(y) / height, 3)) for x, y in points)
 
 
+def ring(x: float, y: float, radius: float) -> tuple[Point, ...]:
+    angles = (math.tau * step / 20 for step in range(20))
+    return tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles)
+
+
 def outlines(c: Context) -> tuple[Outline, ...]:
     status, found = c.status, []
     if status.picture_size is None:
@@ -40,9 +45,7 @@ def outlines(c: Context) -> tuple[Outline, ...]:
             if len(part.outline):
                 found.append(Outline(_shares(status, part.outline), label, "good" if part.clear else "warning"))
     for x, y in (advice.at for advice in status.advice if advice.at):
-        radius, angles = GLARE_RADIUS * status.picture_size[0], (math.tau * step / 20 for step in range(20))
-        ring = tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles)
-        found.append(Outline(_shares(status, ring), "!", "alarm"))
+        found.append(Outline(_shares(status, ring(x, y, GLARE_RADIUS * status.picture_size[0])), "!", "alarm"))
     return tuple(found)
 
 

@@ -11,6 +11,7 @@ from companion.match import Match
 from companion.presenter.boards.table import board_of, source_of
 from companion.presenter.context import Context
 from companion.presenter.flags import flag_fault, flag_source
+from companion.presenter.pages.aiming import ring
 from companion.presenter.pages.entry import MoveEntry
 from companion.presenter.pages.moves import deal_correction
 from companion.presenter.violations import TITLES
@@ -49,8 +50,7 @@ def _doubted(c: Context, flag: Flag, part: PartReading) -> list[tuple[Point, ...
     for cell, (x, y) in spots.items():
         if is_blamed(*cell):
             radius = 0.7 * min((math.dist((x, y), at) for other, at in spots.items() if other != cell), default=0.0)
-            angles = (math.tau * step / 20 for step in range(20))
-            rings.append(tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles))
+            rings.append(ring(x, y, radius))
     return rings
 
 
@@ -79,7 +79,7 @@ class CloseUp:
                 across, down = down, 1 - across
             return round(float(across), 3), round(float(down), 3)
 
-        rings = tuple(Outline(tuple(share(*at) for at in ring), tone="alarm") for ring in _doubted(c, flag, part))
+        rings = tuple(Outline(tuple(share(*at) for at in own), tone="alarm") for own in _doubted(c, flag, part))
         body = Aim(
             w(TITLES[flag.code]),
             capital(flag_fault(w, flag)),

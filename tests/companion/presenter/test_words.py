@@ -1,3 +1,4 @@
+import ast
 import re
 import subprocess
 import sys
@@ -14,12 +15,13 @@ from companion.presenter.catalogue import translations
 from companion.presenter.notices import NOTICES
 from companion.presenter.photos import ABOUT_A_PHOTO, ABOUT_A_ROUND
 from companion.presenter.questions import QUESTIONS
+from companion.presenter.refusals import REFUSALS
 from companion.presenter.sentences import sentence
 from companion.presenter.terms import terms_of
 from companion.presenter.violations import FAULTS
 from companion.presenter.words import Words
 from companion.rules import CENTRE, GAMES, Code, Move, Reason, Violation, Why
-from companion.tracker import Answer, Flag, Question
+from companion.tracker import Answer, Flag, Question, Refused, Tracker
 from ui.bidi import drawn
 from ui.theme import PIECES
 from vision.reading import Advice
@@ -78,6 +80,28 @@ def test_every_sentence_is_whole_in_both_languages(game):
         assert english[0].isupper() or english[0].isdigit(), english
         assert not re.search(r"None|[{}\n]|  | [.,]", english), english
         assert not re.search("[A-Za-z0-9{}]", persian), persian
+
+
+def test_every_refusal_that_is_raised_has_a_sentence_for_its_facts():
+    calls = [
+        node
+        for path in Path(companion.presenter.__file__).parents[1].rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Refused", "TurnedAway")
+    ]
+    for call in calls:
+        codes = [each.value for each in ast.walk(call.args[call.func.id == "TurnedAway"]) if hasattr(each, "kind")]
+        for code in set(codes) - {"rules"}:
+            assert fields(REFUSALS[code]) == {fact.arg for fact in call.keywords}, code
+    assert len(calls) > len(REFUSALS)
+
+
+def test_a_refusal_says_why_in_either_language_and_to_a_program():
+    with pytest.raises(Refused) as caught:
+        Tracker().new_game("classic", 2, ["{Ann}", "{ann}"])
+    notice = Notice(About.REFUSED, why=caught.value)
+    assert str(caught.value) == sentence(notice) == "Two players cannot both be called {Ann}."
+    assert sentence(notice, language="fa") == "اسم دو بازیکن نمی‌شود هر دو {Ann} باشد."
 
 
 def test_a_flag_names_the_player_the_cells_and_the_fix():

@@ -6,7 +6,7 @@ import click
 
 from companion.cli.options import house_option
 from companion.cli.output import say
-from companion.errors import InputError
+from companion.errors import InputError, writing
 from companion.presenter.catalogue import LANGUAGES
 from companion.rules import GAMES
 
@@ -39,9 +39,7 @@ def command(out: Path, paper: str, players: int, language: str, options: dict[st
         raise InputError(f"The kit is for nine-row, which has no option {min(other)}. It has window_fill.")
     game = GAMES["nine-row"]
     pdf = make_kit(paper, players, language, str(game.option(game.setup(2, options=options), "window_fill")))
-    try:
+    with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_bytes(pdf)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from error
     say(f"Wrote {out} for {paper.capitalize()} paper. Print it on one side at actual size, and start with page 1.")
