@@ -5,6 +5,7 @@ import numpy as np
 from vision.arrays import Array
 from vision.games.nine_row import colours as c
 from vision.games.nine_row import measures as m
+from vision.games.nine_row.washed_out import unwashed
 from vision.layout import Pieces
 from vision.nets.network import WHITE, Network, softmax
 from vision.reading import SURE
@@ -40,11 +41,6 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     glare = on_ground * np.maximum(ground - c.GROUND_LEVEL, 0)  # or else brighter light: the likelier counts
     scores = np.maximum(colours.likelihoods(as_lit), colours.likelihoods(seen - glare[:, None]) - LIGHT_DOUBT)
     even = np.sort(np.abs(tops - seen[:, None]).max(axis=2), axis=1)[:, 2 * len(c.TOP) // 3] < EVEN_TOP
-    # The lamp's reflection only adds light, so on a patchy top the darkest part may have the true colour.
-    darkest = np.take_along_axis(tops, tops.sum(axis=2).argsort(axis=1)[:, : len(c.TOP) // 4, None], axis=1).mean(
-        axis=1
-    )
-    scores[~even, : c.GROUND] = np.maximum(scores, colours.likelihoods(darkest) - LIGHT_DOUBT)[~even, : c.GROUND]
     scores[:, c.GROUND : c.OTHER] -= FOUND_ODDS
     contrast = np.abs(np.log((seen.mean(axis=1) + 1) / ground))
     # Ground in deep shade is as dark as a black piece under glare, but it goes on beyond where a piece would end.
@@ -56,7 +52,9 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     set_off = (contrast > SOLID_CONTRAST) | (c.chroma(seen) > SOLID_CHROMA)
     solid = on_ground & even & set_off & (kinds[:, : c.GROUND].max(axis=1) > SURE)
     named = kinds[:, : c.GROUND] + kinds[:, c.OTHER :] * softmax(0.5 * scores[:, : c.GROUND])
-    named = _confirmed(pieces, solid)[:, None] * (0.998 * named + 0.001 / len(c.PIECES))
+    named = _confirmed(pieces, solid)[:, None] * (
+        0.998 * unwashed(named, pieces, gains, colours) + 0.001 / len(c.PIECES)
+    )
     return np.column_stack([named, 1 - named.sum(axis=1)])
 
 
