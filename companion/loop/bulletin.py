@@ -4,13 +4,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import RLock
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from companion.history import Event
 from companion.loop.status import About, Camera, Notice, Status
-
-if TYPE_CHECKING:
-    pass
 
 Listener: TypeAlias = Callable[[Status, Status, Sequence[Event]], None]  # before, after, and what happened between
 

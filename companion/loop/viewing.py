@@ -4,21 +4,15 @@ import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from companion.errors import CompanionError
 from companion.journal.calibration import Calibration, save_calibration
 from companion.loop.bulletin import Bulletin
-from companion.loop.commands import (
-    SetCorners,
-    TeachColours,
-)
+from companion.loop.commands import SetCorners, TeachColours
 from companion.loop.status import About, Camera, Notice, Status
 from vision.arrays import Picture
 from vision.palette import NotTaught, Palette
-
-if TYPE_CHECKING:
-    pass
 
 PREVIEW_SECONDS = 2.0  # previews stop this long after the last was asked for
 
