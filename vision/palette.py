@@ -29,8 +29,8 @@ class Palette:
     @staticmethod
     def from_fields(stored: Mapping[str, Any]) -> "Palette":
         """Raises ValueError, or what any other shape leads to."""
-        colours = stored.get("colours") or stored["colors"]
-        if stored["version"] != VERSION:
-            raise ValueError("another version")
+        colours = stored.get("colours", stored.get("colors"))
+        if stored["version"] != VERSION or not colours:
+            raise ValueError("another version, or no colours")
         levels = {name.strip().lower(): bytes.fromhex(text.strip().removeprefix("#")) for name, text in colours.items()}
         return Palette({name: (red, green, blue) for name, (red, green, blue) in levels.items()})

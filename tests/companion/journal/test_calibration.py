@@ -28,6 +28,7 @@ def test_an_editor_may_save_it_its_own_way(tmp_path, encoding):
         ("[" * 50_000, "damaged"),
         ('{"version": 1, "palette": [1]}', "damaged"),
         ('{"version": 1, "palette": {"version": 1}}', "damaged"),
+        ('{"version": 1, "palette": {"version": 1, "colors": {}}}', "damaged"),
         ('{"version": 1, "palette": {"version": 2, "colours": {"red": "#c80a1e"}}}', "damaged"),
         ('{"version": 1, "palette": {"version": 1, "colours": {"red": "#12"}}}', "damaged"),
         ('{"version": 1, "palette": {"version": 1, "colours": {"red": 7}}}', "damaged"),
