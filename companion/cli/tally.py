@@ -105,8 +105,9 @@ def _read(
     files: Sequence[Path], game: str | None, palette: "Palette | None"
 ) -> tuple[list[tuple[Path, "Photo"]], dict[Path, str]]:
     """The photos, and why each other picture is of no use. If none is, the first one's reason is an error."""
-    from companion.match import Refused
+    from companion.presenter.refusals import refusal_sentence
     from companion.presenter.terminal.position import no_board_sentence
+    from companion.presenter.words import Words
     from companion.tally.looking import look
     from hardware.errors import BadFile
     from hardware.pictures import load_picture
@@ -123,7 +124,7 @@ def _read(
         if (photo := look(picture, game, palette)) is None:
             refused[file] = no_board_sentence(file, game, picture)
         elif not photo.boards:
-            refused[file] = f"{file}: {Refused('no-rounds')}"
+            refused[file] = f"{file}: {refusal_sentence(Words(), 'no-rounds')}"
         else:
             photos.append((file, photo))
     if not photos:

@@ -178,4 +178,4 @@ class NewGamePage:
         way = self.way or ("camera" if seeing else "by-hand")
         actions.append(c.button("start", w("Start"), partial(self._start, c, players, way), tone="primary"))
         c.first = "start"
-        return c.view("new-game", w("New game"), body, *actions, subtitle=leaving(c) * self.afresh)
+        return c.view("new-game", w("New game"), body, *actions, subtitle=leaving(c) if self.afresh else "")

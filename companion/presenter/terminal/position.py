@@ -32,7 +32,7 @@ def position_lines(reading: Reading, position: Fields, options: Mapping[str, Opt
     for number, (board, fields) in enumerate(zip(reading.boards, position["boards"], strict=True), 1):
         yield ""
         yield "Board {}, at ({}, {})".format(number, *fields["at"])
-        yield from _board_lines(game, fields)
+        yield from _board_lines(w, game, fields)
         if board.cube is not None:
             yield f"  score cube: {board.cube}"
         for problem in fields["problems"]:
@@ -61,13 +61,13 @@ def spelt(cells: list[str | None], width: int = 0) -> str:
     return " ".join((cell or ".").ljust(width) for cell in cells)
 
 
-def _board_lines(game: Game, fields: Fields) -> Iterator[str]:
+def _board_lines(w: Words, game: Game, fields: Fields) -> Iterator[str]:
     """The zones that have a row for each line side by side, and the others below."""
     tall = {name: shape for name, shape in game.zones.items() if 1 not in (shape.rows, shape.columns)}
     width = max(map(len, game.colours))
     rows: list[list[str]] = [["", *tall]]
     for row in range(game.zones[game.target_zone].rows):
-        rows.append([Words(game=game.name).line(row)])
+        rows.append([w.line(row)])
         for name, shape in tall.items():
             cells = fields[name][row]
             rows[-1].append(spelt([None] * (row + 1 - len(cells)) + cells) if shape.triangle else spelt(cells, width))

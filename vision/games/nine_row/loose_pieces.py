@@ -52,9 +52,8 @@ def name_pieces(pieces: Pieces, colours: c.Colours) -> Array:
     set_off = (contrast > SOLID_CONTRAST) | (c.chroma(seen) > SOLID_CHROMA)
     solid = on_ground & even & set_off & (kinds[:, : c.GROUND].max(axis=1) > SURE)
     named = kinds[:, : c.GROUND] + kinds[:, c.OTHER :] * softmax(0.5 * scores[:, : c.GROUND])
-    named = _confirmed(pieces, solid)[:, None] * (
-        0.998 * unwashed(named, pieces, gains, colours) + 0.001 / len(c.PIECES)
-    )
+    named = unwashed(named, pieces, gains, colours)
+    named = _confirmed(pieces, solid)[:, None] * (0.998 * named + 0.001 / len(c.PIECES))
     return np.column_stack([named, 1 - named.sum(axis=1)])
 
 
