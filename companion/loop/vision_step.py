@@ -19,7 +19,7 @@ from vision.watcher import Watcher
 PREVIEW_SIDE = 800
 CLOSE_UP_SIDE = 2304  # while a flag is up, since one board of it fills the screen
 PREVIEW_SECONDS = 0.15
-GIVE_BACK_SECONDS = 10.0  # between times at which freed memory goes back to the system
+GIVE_BACK_SECONDS = 30.0  # between times at which freed memory goes back to the system
 
 
 def corners_in(calibration: Calibration, size: tuple[int, int]) -> list[Array]:

@@ -6,6 +6,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
+from vision.draft.heap import CONTEXT_MM
+from vision.draft.patch import Patch
 from vision.draft.places import DraftPlaces
 from vision.motion.steady import SteadyPicture
 from vision.parts import Part
@@ -48,8 +50,10 @@ class DraftArea(DraftPlaces):
 
     def _look(self, view: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         def skin(points: Array) -> Array:
-            self.centre.patch.read(view.around(self.centre.patch.outline, SPARE), white)
-            return self.centre.patch.under_hand(points)
+            (left, top), (width, height) = points.min(axis=0) - CONTEXT_MM, np.ptp(points, axis=0) + 2 * CONTEXT_MM
+            patch = Patch(self._layout, self.table, (left, top), (width, height))
+            patch.read(view.around(patch.outline, SPARE), white)
+            return patch.under_hand(points)
 
         assert self._backdrop is not None
         self._backdrop.look(view, white, time, settled, skin)

@@ -57,11 +57,11 @@ class Motion:
         expected = _lit_like(before, now)
         edges = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, _NEAR)
         change = cv2.absdiff(now, expected)
-        if shaken or _softening(change, edges, step) > SLIP:
+        if shaken or (softening := _softening(change, edges, step)) > SLIP:
             # Resampled or out of focus, a frame keeps more or less of its finest detail.
-            soft = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3)))
-            change, edges = soft, cv2.blur(edges, (3, 3))
-        slip = min(max(SLIP, SOFTENING * _softening(change, edges, step)), MOST_SLIP)
+            change, edges = cv2.absdiff(cv2.blur(now, (3, 3)), cv2.blur(expected, (3, 3))), cv2.blur(edges, (3, 3))
+            softening = _softening(change, edges, step)
+        slip = min(max(SLIP, SOFTENING * softening), MOST_SLIP)
         allowed = cv2.addWeighted(cv2.max(cv2.convertScaleAbs(expected, alpha=CONTRAST), step), 1, edges, slip, 0)
         mask = _over(cv2.subtract(change, allowed), 0)
         if mask is not None and shaken:  # thin lines glint as they cross the samples
@@ -77,8 +77,8 @@ class Motion:
 
 def _softening(change: Picture, edges: Picture, step: float) -> float:
     """The share of its height by which most edges have changed. Hands touch few of them; blur and shake touch all."""
-    change, edges = change[::3, ::3], edges[::3, ::3]
-    shares = change[strong] / edges[strong] if (strong := edges > 2 * step).any() else np.zeros(1)
+    change, edges = change[::3, ::3].ravel(), edges[::3, ::3].ravel()
+    shares = change[strong] / edges[strong] if len(strong := np.flatnonzero(edges > int(2 * step))) else np.zeros(1)
     return float(np.partition(shares, len(shares) // 2)[len(shares) // 2])
 
 
@@ -112,7 +112,6 @@ class Regions:
     """Outlines in the full picture, as a map of the tiny frame. Where they overlap, the earlier one wins."""
 
     def __init__(self, outlines: list[Array], shape: tuple[int, ...], small: tuple[int, ...]) -> None:
-        self._count = len(outlines)
         self._map = np.zeros(small, np.uint8)
         scale = np.array([small[1] / shape[1], small[0] / shape[0]])
         for label, outline in reversed(list(enumerate(outlines, 1))):
@@ -121,8 +120,7 @@ class Regions:
 
     def touched(self, mask: Picture) -> list[int]:
         """The regions in which more than a speck changed."""
-        counts = cv2.calcHist([self._map], [0], mask, [self._count + 1], [0, self._count + 1]).ravel()
-        return [int(index) for index in np.flatnonzero(counts[1:] > SPECK)]
+        return [index for index, count in enumerate(np.bincount(self._map[mask > 0])[1:].tolist()) if count > SPECK]
 
     def changed_outside(self, mask: Picture) -> int:
         """The area of the largest change outside every region. The gaps in its pattern count as part of it."""

@@ -24,6 +24,7 @@ STALE_SHARE = 0.7  # with fewer agreeing, the reference is renewed
 STALE_SECONDS = 3.0
 MATCH_SECONDS = 0.5  # between attempts to find a lost table by its features
 RELIEF_LEVEL = 120  # of a plain surface
+_AROUND = np.mgrid[-2:3, -2:3].reshape(2, -1).T  # the pixels of a landmark, from its middle
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.02)
 
 
@@ -68,6 +69,7 @@ class Registration:
         found = cv2.goodFeaturesToTrack(self._reference, LANDMARKS, 0.02, 11, mask=shown, blockSize=5)
         self._landmarks = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
         self._span = _area(self._landmarks)
+        self._around = (self._landmarks.astype(int)[:, None] + _AROUND) @ (1, self.shape[1])  # as flat indices
 
     def steadied(self, small: Picture, beyond: Picture | None = None, homography: Array | None = None) -> Picture:
         """A frame as the reference's camera would have seen it, with `beyond` wherever the frame does not reach."""
@@ -87,8 +89,7 @@ class Registration:
 
     def untouched(self, change: Picture) -> bool:
         """Whether most landmarks lie clear of a change in the frame. A camera cannot move without touching them all."""
-        columns, rows = self._landmarks.astype(int).T
-        touched = cv2.dilate(change, np.ones((5, 5), np.uint8))[rows, columns]
+        touched = change.take(self._around).any(axis=1)
         return len(touched) >= LEAST_LANDMARKS and int(np.count_nonzero(touched)) < (1 - STALE_SHARE) * len(touched)
 
     def follow(self, small: Picture, time: float) -> bool:

@@ -55,6 +55,7 @@ class ClassicBoard:
         self._looks, self._side, self._overflow = Looks(), Side(), overflow.Overflow()
         self._cube = Cube()
         self._p = np.zeros((len(m.CELLS), len(cells.CLASSES)))
+        self._named, self._shifts = self._p.copy(), np.zeros(len(m.CELLS))  # the networks' answers, uncorrected
         self._outside = np.zeros(len(m.CELLS), bool)
         self._held = np.zeros(len(m.CELLS), bool)
         self._hidden_at_fit: int | None = None  # how many cells were covered when its pose was last fitted
@@ -94,7 +95,7 @@ class ClassicBoard:
         outside = _outside(picture, plane)
         changed = self._looks.changed(view.patches(_ALL), ~outside)
         self._ask(view, changed)
-        self._p[outside] = np.eye(len(cells.CLASSES))[-1]
+        self._p[outside] = self._named[outside] = np.eye(len(cells.CLASSES))[-1]
         hand = self._p[:, -1]
         covered, beside, visible = hand > COVERED, _COVER.beside(hand, outside), _COVER.visible(hand, outside)
         if visible.any():
@@ -129,22 +130,22 @@ class ClassicBoard:
                 self.homography = better @ rigid(0, self._top)
 
     def _ask(self, view: cells.CellView, changed: Array) -> None:
-        """Bring the changed cells up to date. The floor is read as a whole."""
-        floor = changed[_FLOOR].any()
-        which = np.union1d(_ALL[changed], _FLOOR) if floor else _ALL[changed]
-        self._p[which], shifts = view.name(which, quick=bool(self._zones))  # a photo has no later look to mend it
-        self._p = twins.compared(view, self._p, changed)
-        if floor:
-            self._look_lower(view)
-            self._follow_floor(view, m.FLOOR_X + shifts[-len(_FLOOR) :])
+        """Bring the changed cells up to date. The floor's tiles are followed from its first space again."""
+        quick = bool(self._zones)  # a photo has no later look to mend it
+        self._named[changed], self._shifts[changed] = view.name(_ALL[changed], quick=quick)
+        self._p = twins.compared(view, np.where(changed[:, None], self._named, self._p), changed)
+        if changed[_FLOOR].any():
+            self._p[_FLOOR] = self._named[_FLOOR]
+            self._look_lower(view, quick)
+            self._follow_floor(view, m.FLOOR_X + self._shifts[_FLOOR])
 
-    def _look_lower(self, view: cells.CellView) -> None:
+    def _look_lower(self, view: cells.CellView, quick: bool) -> None:
         """The penalty is printed at the top of a floor space, and people leave it showing."""
         best = self._p[_FLOOR].argmax(axis=1)
         gaps = (best == _EMPTY) & np.append(best[1:] < _EMPTY, False)
         again = gaps | (self._p[_FLOOR].max(axis=1) < SURE)
         which = _FLOOR[again]
-        lower, _ = view.name(which, drop=LOWER)
+        lower, _ = view.name(which, drop=LOWER, quick=quick)
         better = (lower.max(axis=1) > self._p[which].max(axis=1)) | (gaps[again] & (lower.argmax(axis=1) < _EMPTY))
         self._p[which[better]] = lower[better]
 

@@ -11,7 +11,7 @@ from vision.games.classic import light
 from vision.games.classic import measures as m
 from vision.geometry.plane import Plane
 from vision.nets.network import Flips, Network, softmax, turned_leans
-from vision.reading import EMPTY, MARKER
+from vision.reading import EMPTY, MARKER, SURE
 
 CLASSES = (*m.COLOURS, MARKER, EMPTY, "covered")
 SCALE = 1.1  # pixels a millimetre
@@ -72,14 +72,15 @@ class CellView(NamedTuple):
     ) -> tuple[Array, Array]:
         """Probabilities of CLASSES for these cells, and how far right of its patch's middle each tile stands.
 
-        If `quick`, the second network is not asked about what the first puts beyond doubt.
+        If `quick`, the second network is not asked about what the first puts beyond doubt, or under a hand.
         """
         if not len(which):
             return np.empty((0, len(CLASSES))), np.empty(0)
         patches, facts = self.network_inputs(which, slides, drop)
         answers = _FIRST.run(patches, facts).reshape(len(which), -1).astype(float)
-        sure = softmax(answers[:, : len(CLASSES)] / TEMPERATURE).max(axis=1) > BEYOND_DOUBT
-        if (again := ~(sure & quick) | (_PRINTS[which, -1] > 0)).any():
+        first = softmax(answers[:, : len(CLASSES)] / TEMPERATURE)
+        plain = (first.max(axis=1) > BEYOND_DOUBT) & (_PRINTS[which, -1] == 0) | (first[:, -1] > SURE)
+        if (again := ~(plain & quick)).any():
             answers[again] = (answers[again] + _SECOND.run(patches[again], facts[again]).reshape(again.sum(), -1)) / 2
         shifts = SHIFT_UNIT * (answers[:, len(CLASSES) :] * self.rightwards(which)).sum(axis=1)
         return softmax(answers[:, : len(CLASSES)] / TEMPERATURE), shifts
