@@ -51,7 +51,7 @@ class Recorder:
             return
         self._room.acquire()
         if self._pictures.full():
-            self._stop(About.RECORDING_FAILED)
+            self._stop(About.RECORDING_FAILED, "the disk is too slow")
         else:
             self._pictures.put(self._packer.submit(self._packed, picture))
 

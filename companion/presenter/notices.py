@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from vision.palette import NotTaught
 
 NOTICES = {
-    "refused": N_("That cannot be done now."),
     "resumed": N_("The unfinished game goes on."),
     "disk-full": N_("The disk is full. Play goes on, but is not being saved."),
     "not-saved": N_("The game cannot be saved just now. Play goes on."),
@@ -23,11 +22,10 @@ NOTICES = {
     "recording-full": N_("The recording has reached its size limit. Play goes on."),
     "recording-failed": N_("The recording cannot be written. Play goes on."),
     "taught": N_("The colours are learnt."),
-    "not-taught": N_("The colours could not be learnt."),
     "fault": N_("The camera was not followed for a moment. The game is safe."),
     "no-phones": N_("The page for phones cannot be served."),
     "case": N_("Touch here to save this round as a test case."),
-    "cube": N_("A score cube may be miscounted."),
+    "cube": N_("{name}'s cube is on {seen}. By the referee's count it is {score}."),
 }
 NOT_TAUGHT = {
     "no-board": N_("No board of the printed kit is in view."),
@@ -54,13 +52,12 @@ def not_taught_sentence(w: Words, error: "NotTaught") -> str:
 def notice_sentence(w: Words, notice: "Notice") -> str:
     if why := notice.why:
         return refused_sentence(w, why) if isinstance(why, InputError) else not_taught_sentence(w, why)
-    if "player" in notice.facts:
-        message = N_("{name}'s cube is on {seen}. By the referee's count it is {score}.")
-        return w(message, name=w.name(notice.facts["player"]), **notice.facts)
+    if notice.code == "cube":
+        return w(NOTICES["cube"], name=w.name(notice.facts["player"]), **notice.facts)
     return w(NOTICES[notice.code])
 
 
 def notice_line(w: Words, notice: "Notice") -> str:
     if notice.code in LOGGED:
-        return LOGGED[notice.code].format(cause=notice.text.rstrip(".") or "the disk is too slow", **notice.facts)
+        return LOGGED[notice.code].format(cause=notice.text.rstrip("."), **notice.facts)
     return notice.text or notice_sentence(w, notice)

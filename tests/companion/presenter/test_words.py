@@ -49,7 +49,7 @@ def test_every_game_colour_and_notice_has_words_and_every_colour_its_own_symbol(
     colours = {colour for game in GAMES.values() for colour in game.colours}
     assert {terms_of(game).title for game in GAMES} | colours <= set(translations("fa"))
     assert len({PIECES[colour][1] for colour in colours}) == len(colours)
-    assert set(NOTICES) == set(About)
+    assert set(NOTICES) == set(About) - {About.REFUSED, About.NOT_TAUGHT}  # those two say why
 
 
 def everything_said(game):
@@ -68,7 +68,7 @@ def everything_said(game):
     )
     yield from (Question(0, kind, (Answer(),), 0, 1, "red") for kind in (*QUESTIONS, *own.questions))
     yield from (Question(0, kind, (Answer(),), 0, 1, spot=(0, 0)) for kind in (*ABOUT_A_PHOTO, *ABOUT_A_ROUND))
-    yield from (Notice(about, "In English") for about in About)
+    yield from (Notice(About(code), "In English", facts={"player": 0, "seen": 3, "score": 4}) for code in NOTICES)
     yield from (Advice("glare"), Advice("new"), Move(0, CENTRE, "red", -1, ("red", 1)))
     yield from [Move.passing(1)] * bool(own.passing)
 

@@ -22,11 +22,10 @@ _IS_WHITE = np.array(c.PIECES) == "white"
 
 def unwashed(named: Array, pieces: Pieces, gains: Array, colours: c.Colours) -> Array:
     """The probabilities `named`, with white's share divided among the colours that it may hide."""
-    white = named[:, _IS_WHITE]
-    pale = white[:, 0] > PALE
+    pale = named[:, _IS_WHITE][:, 0] > PALE
     if not pale.any():
         return named
-    edges = _edges(pieces) * gains[:, None]
+    edges = _edges(pieces, pale) * gains[pale, None]
     unlike_white = np.maximum(c.chroma(edges) - TINTED, DARK - edges.mean(axis=2))
     clearest = unlike_white.argsort(axis=1)[:, -len(EDGE) // 8 :]
     coloured = 1 / (1 + np.exp(-np.take_along_axis(unlike_white, clearest[:, :1], axis=1) / EDGE_DOUBT))
@@ -36,13 +35,14 @@ def unwashed(named: Array, pieces: Pieces, gains: Array, colours: c.Colours) -> 
     more_pale = np.where(pale, 1, -1)[pieces.sure > 0.5].sum() - 1
     odds = BLANK_ODDS * EACH_PALE ** np.clip(more_pale, 0, MOST_PALE)
     blank = np.where(_IS_WHITE, 1, odds / (len(c.PIECES) - 1)) / (1 + odds)
-    shared_out: Array = named * ~_IS_WHITE + white * (coloured * hue + (1 - coloured) * blank)
+    shared_out = named.copy()
+    shared_out[pale] = named[pale] * ~_IS_WHITE + named[pale][:, _IS_WHITE] * (coloured * hue + (1 - coloured) * blank)
     return shared_out
 
 
-def _edges(pieces: Pieces) -> Array:
-    """Samples across each piece's edge. One that lies nearer to another piece says nothing, so it is given as white."""
-    spots = pieces.spots[:, None] + EDGE * pieces.scale
+def _edges(pieces: Pieces, which: Array) -> Array:
+    """Samples across these pieces' edges. One that lies nearer to another piece says nothing, so it is given as white."""
+    spots = pieces.spots[which, None] + EDGE * pieces.scale
     nearest = np.linalg.norm(spots[:, :, None] - pieces.spots, axis=3).argmin(axis=2)
-    own = nearest == np.arange(len(spots))[:, None]
+    own = nearest == np.flatnonzero(which)[:, None]
     return np.where(own[..., None], c.sample(pieces.view, spots), WHITE)
