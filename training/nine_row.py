@@ -23,9 +23,9 @@ from vision.render.scene import BoardScene
 from vision.render.sprites import lay
 from vision.render.surfaces import table_top
 
-PLACES = np.vstack([MIDDLES, ENDS])
+PLACES = np.vstack([MIDDLES, ENDS, m.GLASS_PLACES])
+GROUNDS = np.repeat([shapes.CELL, shapes.PAPER, shapes.GLASS], [len(MIDDLES), len(ENDS), len(m.GLASS_PLACES)])
 ROWS = np.concatenate([m.LINES.cells[:, 0], m.WINDOW.cells[:, 0], np.arange(len(ENDS))])
-ON_PAPER = np.arange(len(PLACES)) >= len(MIDDLES)
 NAMES = (*m.COLOURS, "white", "white", "black")  # white and black are the hardest
 LANGUAGES = 60
 CORNER, SIZE = (-BORDER, -BORDER), (m.BOARD_SIZE[0] + 2 * BORDER, m.BOARD_SIZE[1] + 2 * BORDER)
@@ -42,15 +42,24 @@ def wording(number: int) -> Wording:
 
 
 def position(rng: Generator) -> Array:
-    """Which places hold a piece: rows that are full or filled from one end, and a window in runs and blocks."""
-    taken, fullness = np.zeros(len(PLACES), bool), rng.uniform(0.1, 0.9)
+    """Which places of ROWS hold a piece: rows that are full or filled from one end, and a window in runs and blocks."""
+    taken, fullness = np.zeros(len(ROWS), bool), rng.uniform(0.1, 0.9)
     for row in range(m.ROWS):
         line, window, *end = np.split(np.flatnonzero(row == ROWS), [row + 1, row + 1 + m.ROWS])
         count = row + 1 if rng.random() < 0.5 else rng.integers(row + 1)
         taken[line[:: rng.choice([1, -1])][:count]] = True
         taken[np.roll(window, -row)[: rng.binomial(m.ROWS, fullness / 2)]] = True
         taken[end[0]] = count > row and rng.random() < 0.5
-    return taken ^ (rng.random(len(PLACES)) < 0.04)
+    return taken ^ (rng.random(len(ROWS)) < 0.04)
+
+
+def broken_glass(rng: Generator, colours: int) -> tuple[Array, Array]:
+    """Where its pieces lie, scattered or in one heap that is out of step with the places, and their colours in runs."""
+    count = int(len(m.GLASS_PLACES) * max(rng.uniform(-0.2, 1), 0) ** 2)
+    apart = np.linalg.norm(m.GLASS_PLACES - rng.choice(m.GLASS_PLACES), axis=1)
+    order = np.argsort(apart + rng.choice([5, 30, 500]) * rng.random(len(apart)))[:count]
+    runs = np.cumsum(rng.random(count) < rng.choice([0.05, 0.3, 1]))
+    return m.GLASS_PLACES[order] + rng.normal(0, 3.5, 2), rng.integers(colours, size=count + 1)[runs]
 
 
 def paint(rng: Generator, box: NineRowBox, looks: list[Solid], cloth: Array) -> tuple[PaintedPhoto, Array]:
@@ -59,16 +68,15 @@ def paint(rng: Generator, box: NineRowBox, looks: list[Solid], cloth: Array) -> 
     for sheet, lying in zip(m.SHEETS, box.board(0, BoardScene())[0], strict=True):
         lay(lying.print, shot.plane, tuple(sheet.outline.mean(axis=0)), 0).paint(shot.picture)
     kinds = rng.integers(len(NAMES), size=m.ROWS)[ROWS]
-    kinds = np.where(rng.random(len(PLACES)) < 0.06, rng.integers(len(looks), size=len(PLACES)), kinds)
-    broken = m.GLASS_PLACES[rng.random(len(m.GLASS_PLACES)) < rng.uniform(-0.3, 0.4)]
-    places = np.vstack([PLACES[taken], broken])
-    kinds = np.append(kinds[taken], rng.integers(len(looks), size=len(broken)))
-    care = rng.uniform(0.3, 1.7)
-    loose = np.append(ON_PAPER[taken], np.ones(len(broken), bool))[:, None]  # no printed cell guides the hand there
+    kinds = np.where(rng.random(len(ROWS)) < 0.06, rng.integers(len(looks), size=len(ROWS)), kinds)
+    (broken, colours), own = broken_glass(rng, len(looks)), np.flatnonzero(taken)
+    places, kinds, care = np.vstack([PLACES[own], broken]), np.append(kinds[own], colours), rng.uniform(0.3, 1.7)
+    loose = np.append(GROUNDS[own] != shapes.CELL, np.ones(len(broken)))[:, None]  # no printed cell guides the hand
     places = places + rng.normal(0, care + 1.5 * loose, places.shape).clip(-3.5 - 1.5 * loose, 3.5 + 1.5 * loose)
     angles = 90 * rng.integers(4, size=len(places)) + rng.normal(0, 5 * care, len(places))
     shot.set_out([PlacedSolid(looks[k], (x, y), a) for k, (x, y), a in zip(kinds, places, angles, strict=True)])
-    return shot, taken
+    apart = np.linalg.norm(m.GLASS_PLACES[:, None] - places[len(own) :], axis=2).min(axis=1, initial=m.PITCH)
+    return shot, np.append(taken, apart < m.PITCH / 2)
 
 
 def labelled(taken: Array, photo: Photo) -> list[Array]:
@@ -76,11 +84,12 @@ def labelled(taken: Array, photo: Photo) -> list[Array]:
     (shot, white, plane), covered, rng = photo, photo.covered(PLACES), photo.shot.rng
     truth = np.column_stack([taken * (1 - covered), ~taken * (1 - covered), covered])
     # The reader asks about a bare cell only when its flower is unclear, which is likeliest beside something.
-    share = np.select([ON_PAPER, covered > 0.99, taken | (covered > 0)], [1, 0.4, 0.6], 0.15)
+    kinds = [GROUNDS == shapes.PAPER, GROUNDS == shapes.GLASS, covered > 0.99, taken | (covered > 0)]
+    share = np.select(kinds, [1, 0.7, 0.4, 0.6], 0.15)
     kept = np.flatnonzero(rng.random(len(PLACES)) < np.maximum(share, 0.4 * (_BESIDE @ (taken | (covered > 0)))))
     places = PLACES[kept] + rng.normal(0, rng.choice([0.3, 0.8, 1.8]), (len(kept), 2))
     flat = plane.flatten(shot.picture, CORNER, SIZE, SCALE)
-    inputs = shapes.network_inputs(flat, white * rng.uniform(0.6, 1.1), places, plane.lean(places), ON_PAPER[kept])
+    inputs = shapes.network_inputs(flat, white * rng.uniform(0.6, 1.1), places, plane.lean(places), GROUNDS[kept])
     return [*inputs, truth[kept].astype(np.float32)]
 
 

@@ -105,11 +105,22 @@ def test_a_sleeve_of_any_colour_hides_cells_and_puts_nothing_in_them(sleeve):
     assert zones["lines"].visible.all()
 
 
-def test_an_arm_over_the_broken_glass_hides_it():
+@pytest.mark.parametrize("sleeve", [*(ink for name, ink in COUNTERS.items() if name != "white"), (120, 150, 205)])
+def test_an_arm_hides_the_broken_glass_until_it_has_gone(sleeve):
+    home, cells = household(tilt=5), {("floor", 0, 0): "blue"}
+    home.board(0, 0, 0, cells)
+    clear = home.photograph()
+    board, plane = find(clear)
+    home.thing(on_table(-100, 45, 180, 70), sleeve)
+    assert not board.read(home.photograph(), plane)["floor"].visible.all()
+    assert misread(board.read(clear, plane), cells) == []
+
+
+def test_a_plain_white_sleeve_passes_for_sun_and_puts_no_pieces_on_the_broken_glass():
     home = household(tilt=5)
-    home.board(0, 0, 0, CELLS)
-    home.thing(on_table(-100, 45, 180, 70), COUNTERS["red"])
-    assert not read(home.photograph())["floor"].visible.all()
+    home.board(0, 0, 0, {})
+    home.thing(on_table(-100, 45, 180, 70), COUNTERS["white"])
+    assert not read(home.photograph())["floor"].pieces()
 
 
 @pytest.mark.parametrize("depth", [18, 24, 30])

@@ -15,8 +15,7 @@ from vision.games.nine_row.colours import Colours, sample
 from vision.games.nine_row.extra_piece import ENDS, read_overflow
 from vision.games.nine_row.finder import Place, find_again
 from vision.games.nine_row.flat_view import MIDDLES, BoardView
-from vision.games.nine_row.occlusion import over_the_glass
-from vision.games.nine_row.shapes import Shapes
+from vision.games.nine_row.shapes import PAPER, Shapes
 from vision.games.nine_row.tags import MODULES, modules
 from vision.geometry.plane import Plane, project, rectangle
 from vision.nets.network import WHITE
@@ -51,7 +50,7 @@ class BoardSurvey:
     view: BoardView
     cells: Cells
     visible: Array  # for each of `view.MIDDLES`
-    glass: Plane | None  # where the broken glass lies, if it is in plain view
+    glass: Plane | None  # where the broken glass lies, if it is in the picture
 
 
 def _look(picture: Picture, sheet: m.Sheet, homography: Array, faintest: float, corrections: int = 2) -> _Sheet:
@@ -95,7 +94,7 @@ class NineRowBoard:
         self.homography = place.homography
         self._colours, self._glass = colours, BrokenGlass(colours)
         self._white = np.full(3, WHITE)
-        self._cells, self._ends = Shapes(MIDDLES), Shapes(ENDS, on_paper=True)
+        self._cells, self._ends = Shapes(MIDDLES), Shapes(ENDS, PAPER)
         self._join(place)
 
     def _join(self, place: Place) -> None:
@@ -141,9 +140,8 @@ class NineRowBoard:
             _in_picture(picture, window.homography, m.WINDOW.middles, m.MOTIF / 2),
         ]
         glass_in_view = whole and _in_picture(picture, lines.homography, m.GLASS_PLACES, 5.0).all()
-        glass_shows = glass_in_view and not over_the_glass(view, cells, m.TALLEST_PIECE * leans)
         left = Plane(lines.homography / np.linalg.solve(plane.homography, lines.homography)[2, 2], plane.up)
-        return BoardSurvey(view, cells, np.concatenate(in_view) & ~cells.covered, left if glass_shows else None)
+        return BoardSurvey(view, cells, np.concatenate(in_view) & ~cells.covered, left if glass_in_view else None)
 
     def read(self, picture: Picture, plane: Plane) -> Mapping[str, Zone]:
         seen = self.survey(picture, plane)

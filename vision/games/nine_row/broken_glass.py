@@ -4,10 +4,12 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array, Picture
+from vision.boards import cover
 from vision.games.nine_row import measures as m
-from vision.games.nine_row.colours import SKIN, Colours, chroma, sample
+from vision.games.nine_row.colours import Colours, chroma
 from vision.games.nine_row.flat_view import LEFT_MARGIN, SLOPE, TOP_MARGIN, BoardView
 from vision.games.nine_row.loose_pieces import APART, NETWORK, name_pieces
+from vision.games.nine_row.shapes import COVERED, GLASS, shapes_at
 from vision.geometry.plane import Plane
 from vision.layout import Pieces
 from vision.nets import loose
@@ -22,7 +24,6 @@ PIECE_REACH = 12.5  # from the middle of a piece to near its corners
 LIT_MARGIN = 1.2  # times the white of the paper between the cells
 CROSSED = 0.6  # of the paper's level: something lies over a margin that is darker
 BURNT_OUT, UNSEEN_WHITE = 235, 6  # on a ground of this level, so many white pieces may lie and not show
-HAND_AREA = 700.0  # square millimetres of something that is no piece: about two fingertips
 FEWEST_CHANGED = 7  # samples
 COLOURED = 30  # the chroma of a sample that is no ground
 # Levels, as shares of the ground's
@@ -65,6 +66,9 @@ class BrokenGlass:
     def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
         seen = _evenly_lit(view)
         if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) >= FEWEST_CHANGED:
+            if shapes_at(view, m.GLASS_PLACES, sheet.lean(m.GLASS_PLACES), GLASS)[:, COVERED].max() > cover.COVERED:
+                self._last = None
+                return Zone.hidden_heap(m.CLASSES)
             self._last = seen, self._count(picture, sheet, view, seen)
         zone = self._last[1]
         if zone.visible.all() and np.median(view.raw(_POINTS[::7]).max(axis=1)) > BURNT_OUT:
@@ -92,20 +96,15 @@ class BrokenGlass:
         flat = sheet.flatten(picture, (x, y), (size[0], size[1]), loose.SCALE, m.USUAL_HEIGHT)
         white = view.white_at(middle)[0] * ground / view.ground_level
         sunlit = np.percentile(flat[::2, ::2, 1], 97) * WHITE / (white[1] * BURNT_OUT + 1)  # where the cells are not
-        found, hands = loose.search(balanced(flat, white * max(sunlit, 1)), lean, NETWORK)
+        found, _ = loose.search(balanced(flat, white * max(sunlit, 1)), lean, NETWORK)
         tops = found.spots / loose.SCALE + low
         own = _depth(tops - m.USUAL_HEIGHT * lean) > -OVERHANG
         tops, sure = tops[own], found.sure[own]
 
         solid = marked & (coloured | (grey < SOLID_DARK * ground) | (grey > SOLID_PALE * ground))
-        left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        strange = left | solid & (sample(hands, (_POINTS - low) * loose.SCALE)[:, 0] > 0.5)
-        strange[strange.copy()] = self._colours.likelihoods(seen[strange]).argmax(axis=1) >= SKIN
-        if _wide(strange, 3).sum() * STEP**2 > HAND_AREA:
-            return Zone.hidden_heap(m.CLASSES)
         sure = _confirmed(tops, sure, solid)
         left = solid & ~_shown_by(tops[sure > 0.5], lean)
-        # A dark patch in which the finder sees no piece may be a black one, or a sleeve if one crosses the margin.
+        # A dark patch in which the finder sees no piece may be a black one, or a deep shadow if one crosses the margin.
         darkest, *_, paper, _, _ = np.sort(view.colours(_ROUND_IT).mean(axis=1))
         if darkest < CROSSED * paper and len(_missed(left & ~coloured & (grey < ground), lean)):
             return Zone.hidden_heap(m.CLASSES)

@@ -41,7 +41,7 @@ def unwashed(named: Array, pieces: Pieces, gains: Array, colours: c.Colours) -> 
 
 
 def _edges(pieces: Pieces, which: Array) -> Array:
-    """Samples across these pieces' edges. One that lies nearer to another piece says nothing, so it is given as white."""
+    """Samples across these pieces' edges. One that is nearer to another piece says nothing, so it is given as white."""
     spots = pieces.spots[which, None] + EDGE * pieces.scale
     nearest = np.linalg.norm(spots[:, :, None] - pieces.spots, axis=3).argmin(axis=2)
     own = nearest == np.flatnonzero(which)[:, None]
