@@ -13,7 +13,7 @@ from ui.pieces import stamps
 from ui.theme import Colour
 
 FINER = 3  # shapes are drawn this much too large
-LEGIBLE = 7  # pixels; smaller labels are left out
+LEGIBLE = 7  # pixels. A smaller label is enlarged if it would still fit in a cell, as a count does, or else left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +77,10 @@ def sprites(figure: Figure, side: int, right_to_left: bool) -> Iterator[tuple[Sp
         if isinstance(shape, Stamp):
             sprite, x, y = stamp(shape.name, side), shape.x, shape.y
         elif isinstance(shape, Label):
-            if (pixels := int(shape.size * side)) < LEGIBLE:
+            pixels = int(shape.size * side)
+            if pixels < LEGIBLE and lettering.fitted(shape._replace(size=1), 1).size * side < LEGIBLE:
                 continue
-            sprite = _label(shape.text, pixels, shape.colour, right_to_left)
+            sprite = _label(shape.text, max(pixels, LEGIBLE), shape.colour, right_to_left)
             x, y = shape.x - sprite.image.width / 2 / side, shape.y - sprite.image.height / 2 / side
         else:
             cornered, x, y, width, height = _cornered(shape)
