@@ -63,6 +63,12 @@ class Computer:
             with self._lock:
                 self._jobs[TURN, (id(desk), id(after))] = partial(self._turn, desk)
             self._woken.set()
+        elif (history := after.history) and any(history.aids.levels) and not history.over:
+            self._wanted((HINT, (history.game.name, history.players)), partial(self._get_ready, history))
+
+    def _get_ready(self, history: History) -> Iterator[None]:
+        """While people think, so that the first move does not wait for the compiler."""
+        yield self.engines.ask(history.game.name, history.players, "get_ready")
 
     def _turn(self, desk: Desk) -> Iterator[None]:
         """For whatever is awaited by now. The match drops a decision for a position that has gone."""

@@ -33,9 +33,13 @@ class Engine:
         self.game, self._home = game, home
         with np.load(weights_file(home, players)) as weights:
             self._net: Network = network_of(weights, input_offsets(home.BOARD_INPUTS, players)[0])
-        start = game.start(game.setup(players))
-        self._work: Workspace = workspace(len(home.pack(game, start)), MEMOS)
-        self.analyse(game.deal(start, [game.colours[:1]] * len(start.factories)), depth=1)
+        self._start = game.start(game.setup(players))
+        self._work: Workspace = workspace(len(home.pack(game, self._start)), MEMOS)
+        self.get_ready()
+
+    def get_ready(self) -> None:
+        """One tiny search, which compiles whatever has not been."""
+        self.analyse(self.game.deal(self._start, [self.game.colours[:1]] * len(self._start.factories)), depth=1)
 
     def _set_root(self, state: State, tiling: Sequence[Tiling] = ()) -> dict[int, list[Decision]]:
         """Returns what may be decided there, by its packed form."""

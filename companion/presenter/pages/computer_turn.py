@@ -63,7 +63,7 @@ def computer_turn(c: Context, *actions: Button) -> View | None:
         entry: MoveEntry = c.kept("move", history.state, lambda: MoveEntry(history.state))
         view = entry.show(c, *actions)  # somebody may move for it meanwhile
     else:
-        view = play(c, *actions)
+        view, c.first = play(c, *actions), "menu"  # not Undo: one press too many must not take the move back
     words = engine_words(c, "")
     if isinstance(view.body, Scores) and (words or not history.rounds[-1].turns):
         view = replace(view, body=replace(view.body, last_move=words or w("Thinking…"), last_pieces=None))

@@ -74,6 +74,21 @@ def no_box(levels=(0, 2), **switches):
     return seat
 
 
+@pytest.mark.parametrize(("levels", "wanted"), [((0, 2), [("classic", 2)]), ((0, 0), [])])
+def test_the_engine_is_loaded_while_the_first_person_thinks_and_only_if_it_has_a_seat(levels, wanted):
+    seat, loaded = no_box(levels), []
+    seat.computer.engines.engine = lambda *table: loaded.append(table) or engine_for(*table)
+    assert seat.view.kind == "enter-take" and seat.view and loaded == wanted
+
+
+def test_a_press_too_many_while_the_computer_thinks_takes_nothing_back():
+    seat = no_box()
+    seat.computer.step = lambda: False
+    while not seat.history.turns:
+        seat.press("confirm")
+    assert seat.press("confirm").kind == "menu" and len(seat.history.turns) == 1
+
+
 def test_undo_takes_back_the_computers_reply_too_and_the_bag_deals_the_same_again():
     seat, rng = no_box(), Random(0)
     while seat.view.kind == "enter-take":
