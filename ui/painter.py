@@ -10,7 +10,7 @@ from ui.lettering import fitted
 from ui.model import Cell, Drawing, Patch, Point
 from ui.theme import INK, MARKS, TEXT, WHITE
 
-BOARD_RIM, LOOSE_RIM = 0.3, 0.06  # cells
+BOARD_RIM, LOOSE_RIM, NUMBER_ABOVE = 0.3, 0.06, 0.35  # cells
 SIGNS = {  # wrong and right differ in shape too
     "wrong": (((-0.1, -0.1), (0.1, 0.1)), ((-0.1, 0.1), (0.1, -0.1))),
     "right": (((-0.11, 0), (-0.03, 0.08), (0.11, -0.09)),),
@@ -40,10 +40,16 @@ def painted(drawing: Drawing) -> Figure:
     shapes += [shape for patch in drawing.patches if patch.label for shape in _over(patch)]
     shapes += [_arrow(start, end) for start, end in drawing.arrows if math.dist(start, end) >= 1.5]
     shapes += [shape for cell in drawing.cells if cell.mark in SIGNS for shape in _sign(cell)]
-    targets = [Target(p.id, p.spoken, p.x, p.y, p.width, p.height) for p in drawing.patches if p.id]
+    targets = [_target(patch) for patch in drawing.patches if patch.id]
     targets += [Target(c.id, c.spoken, c.x + 0.5, c.y + 0.5, 1, 1) for c in drawing.cells if c.id]
     origin = next(((patch.x, patch.y) for patch in drawing.patches if patch.mark == "new"), None)
     return Figure(x - width / 2, y - height / 2, width, height, tuple(shapes), tuple(targets), origin)
+
+
+def _target(patch: Patch) -> Target:
+    """A factory's takes in the number on its rim, so that the ring round it does not strike that out."""
+    above = NUMBER_ABOVE * (patch.kind == "factory")
+    return Target(patch.id, patch.spoken, patch.x, patch.y - above / 2, patch.width, patch.height + above)
 
 
 def _stamp(cell: Cell, glass: bool) -> str:

@@ -1,7 +1,7 @@
 """The game, its players and their names: for the next game, or for the one being played."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -77,6 +77,7 @@ class NewGamePage:
     afresh: bool = False  # the present game is left when the new one is started, and not before
     leaves: float | None = None  # when that game started
     way: Way | None = None  # if it has been chosen already
+    other: Callable[[Context], Button | None] = field(default=lambda _: None)  # one more way, from another page
 
     @staticmethod
     def remember(c: Context) -> None:
@@ -90,10 +91,11 @@ class NewGamePage:
                 draft.game, draft.players = history.game.name, history.players
 
     @staticmethod
-    def start_afresh(c: Context, way: Way | None = None) -> None:
+    def start_afresh(c: Context, way: Way | None = None) -> "NewGamePage":
         NewGamePage.remember(c)
         history = c.status.history
-        c.open(NewGamePage(True, history.started.time, way) if history else NewGamePage(way=way))
+        c.open(page := NewGamePage(True, history.started.time, way) if history else NewGamePage(way=way))
+        return page
 
     def __call__(self, c: Context) -> View:
         draft, history = c.session.draft, c.status.history
@@ -102,7 +104,7 @@ class NewGamePage:
             if seats := history.started.seats:  # else somebody else has started it, with these names or their own
                 c.submit(Do(Match.rename, tuple((*draft.names, *[""] * history.players)[seat] for seat in seats)))
                 c.submit(Do(Match.set_options, draft.options.get(history.game.name, {})))
-        return self.show(c, c.back_button())
+        return self.show(c, c.back_button(), self.other(c))
 
     def _present(self, c: Context) -> History | None:
         return None if self.afresh else c.status.history

@@ -19,6 +19,8 @@ def start_afresh(c: Context) -> None:
     """What "New game" leads to."""
     if c.visitor:
         c.open(lambda c: ways(c, c.back_button()))
+    elif c.status.history and not c.history.has_box:  # the next game is likely to have none either
+        NewGamePage.start_afresh(c).other = against_button
     else:
         NewGamePage.start_afresh(c)
 

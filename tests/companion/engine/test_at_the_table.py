@@ -89,6 +89,13 @@ def test_a_press_too_many_while_the_computer_thinks_takes_nothing_back():
     assert seat.press("confirm").kind == "menu" and len(seat.history.turns) == 1
 
 
+def test_after_a_game_with_no_box_the_next_is_offered_under_new_game():
+    seat = no_box()
+    assert seat.tap("menu", "new-game").kind == "new-game" and "start" in seat.ids
+    seat.tap("against", "level-4")
+    assert seat.history.aids.levels == (0, 4) and not seat.history.has_box
+
+
 def test_undo_takes_back_the_computers_reply_too_and_the_bag_deals_the_same_again():
     seat, rng = no_box(), Random(0)
     while seat.view.kind == "enter-take":
