@@ -115,7 +115,7 @@ class Referee(Viewing):
             status, match = self.status, self._match
             if status.paused or not status.watching or status.camera is Camera.NONE or status.stage is Stage.OVER:
                 self._gaps.excuse(match.time)
-            else:
+            elif status.camera is not Camera.ENDED:  # nothing is missed after the end of a recording
                 progress = Progress(
                     match.history, self._following, self._camera.undecided, status.stage is not Stage.PLAYING
                 )

@@ -104,6 +104,8 @@ def banner(c: Context, view: View) -> Banner | None:
         if status.settings.camera == PHONE:
             text = w("The phone has stopped sending pictures. The game goes on when it is back.")
         return Banner(text, "alarm", c.target("banner", partial(c.open, _camera_page)))
+    if status.camera is Camera.ENDED and not c.by_hand:
+        return Banner(w("The recording has ended."), "plain")
     if status.advice and not status.following and not c.by_hand:
         return Banner("{}. {}".format(*advice_words(w, status.advice[0].code)))
     return None

@@ -73,7 +73,9 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     if v.code is Code.TILES_LEFT_BEHIND and v.colour:
         tiles = w.tiles([v.colour] * v.count) if v.count else w.colour(v.colour)
         lying = w.source(CENTRE if v.source is None else v.source)
-        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=w.line(v.line))
+        overflows = seen and len(flag.right) < (v.count or 0)  # some have no cell: they break, or the floor is full
+        there = dict.fromkeys([*places(w, flag.right), *[w.line(FLOOR)] * bool(overflows)]) or [w.line(v.line)]
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=w.all_of(list(there)))
     if flag.right and not flag.wrong and v.code is not Code.UNEXPLAINED:
         return w("Use {places}.", places=_targets(w, flag.right))
     wrong = flag.wrong
@@ -85,7 +87,8 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     tiles = w.tiles(lying_tiles) if lying_tiles else w.colour(v.colour) or w(w.terms.pieces)
     here = w.all_of(places(w, wrong))
     if flag.wrong and flag.right and (v.code is not Code.UNEXPLAINED or len(flag.wrong) == len(flag.right)):
-        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=_targets(w, flag.right))
+        to = w.all_of(targets) if v.code is Code.SPLIT_TAKE else _targets(w, flag.right)  # a split leaves no choice
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=to)
     if flag.wrong and v.kind == "two-colours":
         return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=here, there=w.source(CENTRE))
     fixes = []

@@ -2,6 +2,7 @@
 
 import pytest
 
+from companion.presenter.sentences import sentence
 from companion.rules import CENTRE, FLOOR, MARKER, Phase
 from companion.tracker import Refused
 from tests.tracker.table import ROUND, Table, played
@@ -34,6 +35,19 @@ def test_a_tile_left_behind():
     table = Table().take("red", 0).put(0, 2, count=2).drop(CENTRE)
     assert flagged(table) == ("tiles-left-behind", 0) and table.flag.right == (("lines", 2, 2),)
     assert table.take("red", CENTRE, marker=False).put(0, 2).wait().flag is None and table.moves == ROUND[:1]
+
+
+@pytest.mark.parametrize(
+    ("line", "placed", "there"), [(2, 2, "line 3"), (0, 1, "the floor"), (1, 1, "line 2 and the floor")]
+)
+def test_tiles_left_behind_are_sent_where_there_is_room(line, placed, there):
+    table = Table().take("red", 0).put(0, line, count=placed).drop(CENTRE)
+    assert sentence(table.wait(4).flag).endswith(f"from the centre to {there}.")
+
+
+def test_the_rest_of_a_split_take_is_sent_to_its_line_and_the_floor():
+    table = Table().take("yellow", 3).put(0, 2, count=2).put(0, 4)
+    assert sentence(table.wait(4).flag).endswith("from line 5 to line 3 and the floor.")
 
 
 @pytest.mark.parametrize(("other", "kind"), [(3, "two-lines"), (FLOOR, "floor")])

@@ -55,7 +55,9 @@ def _advice(c: Context) -> tuple[str, str, Tone]:
         return w("One moment"), w("The camera is starting."), "plain"
     if status.camera is Camera.LOST and status.settings.camera == PHONE:
         return w("No phone is filming"), w("Open the table's page on a phone, and choose “Use as camera”."), "warning"
-    if status.camera in (Camera.LOST, Camera.ENDED):
+    if status.camera is Camera.ENDED:
+        return w("No camera"), w("The recording has ended."), "plain"
+    if status.camera is Camera.LOST:
         return w("No camera"), w("Check its cable. Or start a new game and enter the moves by hand."), "alarm"
     if status.advice:
         return *advice_words(w, status.advice[0].code), "warning"

@@ -8,6 +8,7 @@ import pytest
 from companion.history import Stood
 from companion.loop.referee import Referee
 from companion.loop.status import Camera
+from companion.loop.vision_step import VisionStep
 from companion.presenter.speech import speech
 from companion.rules import CENTRE
 from tests.companion.presenter.lens import SIZE, PlacingLens
@@ -40,6 +41,14 @@ def bearing(table, label):
     x, y = np.mean([(patch.x, patch.y) for patch in numbers], axis=0)
     patch = next(patch for patch in table.patches if patch.label == label)
     return math.degrees(math.atan2(patch.x - x, y - patch.y)) % 360
+
+
+def test_the_end_of_a_recording_is_not_blamed_on_a_cable(seat):
+    seat.referee.report_camera(Camera.ENDED)
+    step = VisionStep(seat.referee)
+    for _ in range(30):
+        step.wait(1.0)
+    assert seat.view.banner.text == "The recording has ended." and not seat.referee.status.gap
 
 
 def test_a_flag_marks_the_seat_and_the_factory_where_they_lie(seat):
