@@ -27,7 +27,7 @@ class Looks:
         small = cv2.resize(column, (SPOTS, SPOTS * len(patches)), interpolation=cv2.INTER_AREA)
         looks = small.reshape(len(patches), -1, 3).astype(np.float32)
         self._looks = looks if self._looks is None else self._looks
-        changed: Array = np.abs(looks - self._looks).reshape(len(looks), -1).max(axis=1) > CHANGED
+        changed: Array = (np.abs(looks - self._looks).reshape(len(looks), -1).max(axis=1) > CHANGED) & wanted
         if changed.any():
             changed[changed] = _beyond_light(self._looks[changed], looks[changed]) > CHANGED
         changed, self._wanted = (changed | np.logical_not(self._wanted)) & wanted, wanted

@@ -61,12 +61,13 @@ class BrokenGlass:
     def __init__(self, colours: Colours) -> None:
         self._colours = colours
         self._last: tuple[Array, Zone] | None = None
+        self._covered: Array = np.zeros((0, 2))  # the places that were, at the last look
         self.spots: Array = np.zeros((0, 2))  # the pieces, in the sheet's millimetres
 
     def read(self, picture: Picture, sheet: Plane, view: BoardView) -> Zone:
         seen = _evenly_lit(view)
         if self._last is None or np.count_nonzero(np.abs(seen - self._last[0]) > CHANGED) >= FEWEST_CHANGED:
-            if shapes_at(view, m.GLASS_PLACES, sheet.lean(m.GLASS_PLACES), GLASS)[:, COVERED].max() > cover.COVERED:
+            if self._is_covered(sheet, view):
                 self._last = None
                 return Zone.hidden_heap(m.CLASSES)
             self._last = seen, self._count(picture, sheet, view, seen)
@@ -74,6 +75,15 @@ class BrokenGlass:
         if zone.visible.all() and np.median(view.raw(_POINTS[::7]).max(axis=1)) > BURNT_OUT:
             return Zone.heap(m.CLASSES, np.vstack([zone.p[0], np.tile(_PALE, (UNSEEN_WHITE, 1))]))
         return zone
+
+    def _is_covered(self, sheet: Plane, view: BoardView) -> bool:
+        """A resting hand is most likely still where it was, so that is looked at first."""
+        for places in (self._covered[:2], m.GLASS_PLACES):
+            hands = shapes_at(view, places, sheet.lean(places), GLASS)[:, COVERED] if len(places) else np.zeros(0)
+            self._covered = places[hands > cover.COVERED]
+            if len(self._covered):
+                return True
+        return False
 
     def _count(self, picture: Picture, sheet: Plane, view: BoardView, seen: Array) -> Zone:
         self.spots = np.zeros((0, 2))

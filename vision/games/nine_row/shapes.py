@@ -50,8 +50,10 @@ class Shapes:
 
     def read(self, view: BoardView, leans: Array, asked: Array) -> Array:
         """Probabilities for each place. Those that are not `asked` about are known to be bare."""
-        gains = WHITE / np.maximum(view.white_at(self._places), 8)
-        looks = view.raw(self._places[:, None, None] + _SPOTS) * gains[:, None, None]
+        looks = np.zeros((len(asked), SPOTS, SPOTS, 3), np.float32)
+        if len(places := self._places[asked]):
+            gains = WHITE / np.maximum(view.white_at(places), 8)
+            looks[asked] = view.raw(places[:, None, None] + _SPOTS) * gains[:, None, None]
         if (changed := self._looks.changed(looks, asked)).any():
             self._p[changed] = shapes_at(view, self._places[changed], leans[changed], self._ground)
         return np.where(asked[:, None], self._p, np.eye(3)[BARE])
