@@ -73,9 +73,11 @@ def flag_fix(w: Words, flag: "Flag") -> str:
     if v.code is Code.TILES_LEFT_BEHIND and v.colour:
         tiles = w.tiles([v.colour] * v.count) if v.count else w.colour(v.colour)
         lying = w.source(CENTRE if v.source is None else v.source)
-        overflows = seen and len(flag.right) < (v.count or 0)  # some have no cell: they break, or the floor is full
-        there = dict.fromkeys([*places(w, flag.right), *[w.line(FLOOR)] * bool(overflows)]) or [w.line(v.line)]
-        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=w.all_of(list(there)))
+        cells = flag.right
+        if seen and len(cells) < (v.count or 0):  # some have no cell: they break, or the floor is full
+            cells = (*cells, ("floor", 0, 0))
+        there = w.all_of(places(w, cells) or [w.line(v.line)])
+        return w("Move the {tiles} from {here} to {there}.", tiles=tiles, here=lying, there=there)
     if flag.right and not flag.wrong and v.code is not Code.UNEXPLAINED:
         return w("Use {places}.", places=_targets(w, flag.right))
     wrong = flag.wrong

@@ -6,7 +6,6 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.draft.factory import MOST_RIM, WHOLE_RIM, Factory
-from vision.draft.heap import CONTEXT_MM
 from vision.draft.patch import Patch
 from vision.draft.places import DraftPlaces
 from vision.motion.steady import SteadyPicture
@@ -50,8 +49,7 @@ class DraftArea(DraftPlaces):
 
     def _look(self, view: SteadyPicture, white: Array, time: float, settled: bool) -> None:
         def skin(points: Array) -> Array:
-            (left, top), (width, height) = points.min(axis=0) - CONTEXT_MM, np.ptp(points, axis=0) + 2 * CONTEXT_MM
-            patch = Patch(self._layout, self.table, (left, top), (width, height))
+            patch = Patch.with_context(self._layout, self.table, points.min(axis=0), np.ptp(points, axis=0))
             patch.read(view.around(patch.outline, SPARE), white)
             return patch.under_hand(points)
 

@@ -13,7 +13,6 @@ from vision.reading import MARKER, Zone
 
 OVERHANG_MM = 2.5  # a piece whose middle is this far off a factory's edge still lies on it
 SECOND_LOOK_SECONDS = 1.0  # after a change: it was seen with an arm or its shadow still near
-CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
 
 
 class Heap(Part):
@@ -34,8 +33,7 @@ class Heap(Part):
 
     def _watch(self, table: Plane, shape: Array) -> None:
         self._table = table
-        low, high = shape.min(axis=0) - CONTEXT_MM, shape.max(axis=0) + CONTEXT_MM
-        self.patch = Patch(self._layout, table, (low[0], low[1]), (high[0] - low[0], high[1] - low[1]))
+        self.patch = Patch.with_context(self._layout, table, shape.min(axis=0), np.ptp(shape, axis=0))
         self.stale = True
 
     def _holds(self, own: Array, p: Array, time: float, room: int = 0) -> None:

@@ -14,7 +14,6 @@ from vision.arrays import Array
 from vision.draft import backdrop
 from vision.draft.centre import AROUND_MM, Centre, free_table
 from vision.draft.factory import Factory
-from vision.draft.heap import CONTEXT_MM
 from vision.draft.patch import Patch
 from vision.geometry.plane import Plane
 from vision.layout import Layout
@@ -100,8 +99,8 @@ class Leftovers:
         outside[outside] = ~centre.owns(fresh[outside])
         odd[:], odd[rows[outside], columns[outside]] = 0, 1
         for left, top, width, height in _likeliest_places(novelty * odd) / backdrop.SCALE:
-            corner = left + self._corner[0] - CONTEXT_MM, top + self._corner[1] - CONTEXT_MM
-            patch = Patch(self._layout, self.table, corner, (width + 2 * CONTEXT_MM, height + 2 * CONTEXT_MM))
+            corner = left + self._corner[0], top + self._corner[1]
+            patch = Patch.with_context(self._layout, self.table, corner, (width, height))
             patch.read(view.around(patch.outline, 4), white)
             new = (np.linalg.norm(patch.spots[:, None] - fresh[outside], axis=2) < ON_NOVEL_MM).any(axis=1)
             new &= (patch.p[:, -1] < 1 - SURE) & free_table(patch.spots, factories, centre.boards)

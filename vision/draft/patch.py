@@ -11,6 +11,7 @@ from vision.layout import Layout, OwnNetwork
 from vision.nets import loose
 from vision.nets.network import WHITE, balanced
 
+CONTEXT_MM = 14.0  # what the detector needs to see beyond the middle of a piece
 CHANGED = 14  # levels, after balancing, that a spot 4 mm across must move by: a translucent piece moves it little
 PALE_PRINT = 205  # the least level of a lit factory's palest parts
 DEEPEST_SHADE = 3.0  # the most gain that is given to bring them there
@@ -47,6 +48,12 @@ class Patch:
         self._hands: Array = np.zeros((1, 1))
         self.spots: Array = np.zeros((0, 2))  # table millimetres
         self.p: Array = np.zeros((0, len(layout.classes)))
+
+    @staticmethod
+    def with_context(layout: Layout, table: Plane, corner: Array | Point, size: Array | Point) -> "Patch":
+        """For pieces whose middles lie in this rectangle."""
+        (left, top), (width, height) = np.subtract(corner, CONTEXT_MM), np.add(size, 2 * CONTEXT_MM)
+        return Patch(layout, table, (left, top), (width, height))
 
     def read(self, picture: Picture, white: Array, shade: Shade | None = None, pale_print: bool = False) -> bool:
         """Bring `spots` and `p` up to date, and say whether they were worked out anew.

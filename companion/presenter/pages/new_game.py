@@ -1,7 +1,7 @@
 """The game, its players and their names: for the next game, or for the one being played."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -20,6 +20,7 @@ from companion.rules import GAMES, PLAYERS, Game
 from ui.model import Button, Row, Rows, View
 
 Way: TypeAlias = Literal["camera", "by-hand", "pad", "no-box"]
+OtherWay: TypeAlias = Callable[[Context], Button | None]  # gives a button that leads to another page
 
 
 def _seeing(c: Context) -> bool:
@@ -77,7 +78,7 @@ class NewGamePage:
     afresh: bool = False  # the present game is left when the new one is started, and not before
     leaves: float | None = None  # when that game started
     way: Way | None = None  # if it has been chosen already
-    other: Callable[[Context], Button | None] = field(default=lambda _: None)  # one more way, from another page
+    other: OtherWay | None = None
 
     @staticmethod
     def remember(c: Context) -> None:
@@ -91,11 +92,10 @@ class NewGamePage:
                 draft.game, draft.players = history.game.name, history.players
 
     @staticmethod
-    def start_afresh(c: Context, way: Way | None = None) -> "NewGamePage":
+    def start_afresh(c: Context, way: Way | None = None, other: OtherWay | None = None) -> None:
         NewGamePage.remember(c)
         history = c.status.history
-        c.open(page := NewGamePage(True, history.started.time, way) if history else NewGamePage(way=way))
-        return page
+        c.open(NewGamePage(bool(history), history.started.time if history else None, way, other))
 
     def __call__(self, c: Context) -> View:
         draft, history = c.session.draft, c.status.history
@@ -104,7 +104,7 @@ class NewGamePage:
             if seats := history.started.seats:  # else somebody else has started it, with these names or their own
                 c.submit(Do(Match.rename, tuple((*draft.names, *[""] * history.players)[seat] for seat in seats)))
                 c.submit(Do(Match.set_options, draft.options.get(history.game.name, {})))
-        return self.show(c, c.back_button(), self.other(c))
+        return self.show(c, c.back_button(), self.other(c) if self.other else None)
 
     def _present(self, c: Context) -> History | None:
         return None if self.afresh else c.status.history

@@ -20,7 +20,7 @@ def start_afresh(c: Context) -> None:
     if c.visitor:
         c.open(lambda c: ways(c, c.back_button()))
     elif c.status.history and not c.history.has_box:  # the next game is likely to have none either
-        NewGamePage.start_afresh(c).other = against_button
+        NewGamePage.start_afresh(c, other=against_button)
     else:
         NewGamePage.start_afresh(c)
 

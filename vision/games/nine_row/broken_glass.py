@@ -93,7 +93,7 @@ class BrokenGlass:
         # Glare and shade are light or dark too, but they have no edges.
         steps = cv2.morphologyEx(_spread(grey / ground, 1.0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         edged = cv2.dilate(steps * _WELL_INSIDE, np.ones((7, 7), np.uint8))[_INSIDE] > EDGE
-        marked = _wide(coloured | edged & (np.abs(grey / ground - 1) > EDGED_APART) | (grey < ALWAYS_DARK * ground), 2)
+        marked = _wide(coloured | edged & (np.abs(grey / ground - 1) > EDGED_APART) | (grey < ALWAYS_DARK * ground))
         if not marked.any():
             return Zone.heap(m.CLASSES, np.zeros((0, len(m.CLASSES))))
 
@@ -170,7 +170,7 @@ def _spread(values: Array, around: float = 0.0) -> Array:
     return grid
 
 
-def _wide(chosen: Array, samples: int) -> Array:
-    """Those of the chosen samples that are part of something so many samples wide."""
-    wide: Array = cv2.morphologyEx(_spread(chosen), cv2.MORPH_OPEN, np.ones((samples, samples), np.uint8))[_INSIDE] > 0
+def _wide(chosen: Array) -> Array:
+    """Those of the chosen samples that are part of something two samples wide."""
+    wide: Array = cv2.morphologyEx(_spread(chosen), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))[_INSIDE] > 0
     return wide
